@@ -1,0 +1,1 @@
+//! Gyre's representation of LLVM IR.
