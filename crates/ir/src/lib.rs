@@ -1,1 +1,50 @@
 //! Gyre's representation of LLVM IR.
+//!
+//! A [`Module`] holds what functions share: types, globals, attributes and metadata. It is
+//! read-only while functions are worked on, apart from its interning tables, which any thread
+//! may add to. A [`Function`] holds one body, in flat tables indexed by [`Value`], [`Inst`] and
+//! [`Block`]. A [`Builder`] makes a body; passes change one only through `gyre-edit`.
+
+mod attributes;
+mod call;
+mod constant;
+mod data_layout;
+mod debug;
+mod effects;
+pub mod entity;
+mod function;
+mod global;
+mod graph;
+pub mod hash;
+mod ident;
+mod int;
+mod intern;
+mod intrinsic;
+mod keyword;
+mod layout;
+mod metadata;
+mod module;
+mod op;
+mod predicate;
+mod types;
+
+pub use attributes::{Attribute, AttributeSet, Attributes, MemoryEffects, ModRef};
+pub use call::{Bundle, Call, CallSite, CallSiteId, TailKind};
+pub use constant::{Constant, ConstantExpr, ConstantKind, InlineAsm};
+pub use data_layout::{DataLayout, DataLayoutError};
+pub use debug::{DebugAssign, DebugKind, DebugPlace, DebugRecord, RecordId};
+pub use effects::Effects;
+pub use function::{
+    Block, Builder, Def, Edge, Function, Inst, Name, PhiMismatch, Position, Use, Value,
+};
+pub use global::{Global, GlobalId, GlobalKind, Linkage, Signature, Variable};
+pub use graph::Cfg;
+pub use ident::{Ident, is_name_byte, write_name, write_quoted};
+pub use int::{Int, Signedness};
+pub use intrinsic::Intrinsic;
+pub use layout::Layout;
+pub use metadata::{Attachment, Md, MdKind, MdNode, MdOperand, MdOrigin};
+pub use module::{Bodies, Decoder, Module, Symbol};
+pub use op::{Access, Align, BinaryOp, CastOp, Flags, Indices, Op, Ordering, RmwOp};
+pub use predicate::{FloatPredicate, IntPredicate};
+pub use types::{AddressSpace, Compound, FloatKind, FunctionType, StructType, Type, Types};

@@ -1,0 +1,1 @@
+//! A dominator tree that is updated in place.

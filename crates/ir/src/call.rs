@@ -1,0 +1,206 @@
+//! Calls: what a call site states, and a view that joins it with what the callee states.
+
+use smallvec::SmallVec;
+
+use crate::keyword::keywords;
+use crate::{
+    Attribute, AttributeSet, Attributes, ConstantKind, Function, GlobalId, Inst, Intrinsic,
+    MemoryEffects, ModRef, Signature, Symbol, Type, Value,
+};
+
+crate::entity! {
+    /// An interned [`CallSite`]. See [`Module::call_site`](crate::Module::call_site).
+    pub struct CallSiteId;
+}
+
+keywords! {
+    /// The marker before `call`.
+    pub enum TailKind {
+        Tail = "tail",
+        MustTail = "musttail",
+        NoTail = "notail",
+    }
+}
+
+/// Everything about a call but its operands.
+///
+/// An argument whose parameter has type `metadata`, but which has another type itself, is a
+/// wrapped value (`metadata i32 %x`).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CallSite {
+    /// The type with which the callee is called.
+    pub function_type: Type,
+    /// The tail marker.
+    pub tail: Option<TailKind>,
+    /// The calling convention as it is spelled, such as `fastcc` or `cc 10`.
+    pub convention: Option<Symbol>,
+    /// The attributes of the call itself.
+    pub function: Attributes,
+    /// The attributes of the result.
+    pub result: Attributes,
+    /// The attributes of each argument; there are as many as arguments.
+    pub arguments: SmallVec<[Attributes; 8]>,
+    /// The operand bundles.
+    pub bundles: Vec<Bundle>,
+}
+
+impl CallSite {
+    /// A call site with no attributes.
+    pub fn plain(function_type: Type, argument_count: usize) -> Self {
+        Self {
+            function_type,
+            tail: None,
+            convention: None,
+            function: Attributes::NONE,
+            result: Attributes::NONE,
+            arguments: SmallVec::from_elem(Attributes::NONE, argument_count),
+            bundles: Vec::new(),
+        }
+    }
+}
+
+/// An operand bundle, without its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bundle {
+    /// The tag, such as `deopt`.
+    pub tag: Symbol,
+    /// How many operands belong to it.
+    pub len: u32,
+}
+
+/// A `call`, `invoke` or `callbr`. Get one from [`Function::as_call`].
+#[derive(Clone, Copy)]
+pub struct Call<'f> {
+    function: &'f Function<'f>,
+    operands: &'f [Value],
+    /// What the instruction itself states.
+    pub site: &'f CallSite,
+}
+
+impl Function<'_> {
+    /// The instruction as a call, if it is one.
+    #[inline]
+    pub fn as_call(&self, inst: Inst) -> Option<Call<'_>> {
+        let site = self.module().call_site(self.op(inst).call_site()?);
+        Some(Call { function: self, operands: self.operands(inst), site })
+    }
+
+    /// The intrinsic that `inst` calls, if it calls one.
+    #[inline]
+    pub fn intrinsic(&self, inst: Inst) -> Option<Intrinsic> {
+        self.as_call(inst)?.intrinsic()
+    }
+}
+
+impl<'f> Call<'f> {
+    /// What is called.
+    #[inline]
+    pub fn callee(self) -> Value {
+        self.operands[0]
+    }
+
+    /// The arguments, without bundle inputs.
+    #[inline]
+    pub fn arguments(self) -> &'f [Value] {
+        &self.operands[1..=self.site.arguments.len()]
+    }
+
+    /// The tag and inputs of each operand bundle.
+    pub fn bundles(self) -> impl Iterator<Item = (&'f [u8], &'f [Value])> {
+        let mut rest = &self.operands[1 + self.site.arguments.len()..];
+        self.site.bundles.iter().map(move |bundle| {
+            let inputs;
+            (inputs, rest) = rest.split_at(bundle.len as usize);
+            (self.function.module().symbol_text(bundle.tag), inputs)
+        })
+    }
+
+    /// The global that is called, if the call is direct.
+    #[inline]
+    pub fn direct_callee(self) -> Option<GlobalId> {
+        self.function.as_global(self.callee())
+    }
+
+    /// The intrinsic that is called.
+    #[inline]
+    pub fn intrinsic(self) -> Option<Intrinsic> {
+        self.function.module().global(self.direct_callee()?).intrinsic()
+    }
+
+    #[inline]
+    fn signature(self) -> Option<&'f Signature> {
+        self.function.module().global(self.direct_callee()?).signature()
+    }
+
+    /// What the call site and then the callee state at one position.
+    #[inline]
+    fn both(
+        self,
+        own: Attributes,
+        declared: impl FnOnce(&Signature) -> Option<Attributes>,
+    ) -> [&'f AttributeSet; 2] {
+        let declared = self.signature().and_then(declared).unwrap_or(Attributes::NONE);
+        [own, declared].map(|attributes| self.function.module().attributes(attributes))
+    }
+
+    /// The function attributes of the call site and of the callee.
+    #[inline]
+    pub fn function_attributes(self) -> [&'f AttributeSet; 2] {
+        self.both(self.site.function, |signature| Some(signature.function))
+    }
+
+    /// The result attributes of the call site and of the callee.
+    pub fn result_attributes(self) -> [&'f AttributeSet; 2] {
+        self.both(self.site.result, |signature| Some(signature.result))
+    }
+
+    /// The attributes of one argument at the call site and in the callee.
+    pub fn argument_attributes(self, index: usize) -> [&'f AttributeSet; 2] {
+        self.both(self.site.arguments[index], |signature| signature.params.get(index).copied())
+    }
+
+    /// Whether the call site or the callee states this function attribute.
+    #[inline]
+    pub fn has(self, attribute: Attribute) -> bool {
+        self.function_attributes().iter().any(|set| set.has(attribute))
+    }
+
+    /// What the call may do to memory, its operand bundles and `byval` copies included.
+    pub fn memory(self) -> MemoryEffects {
+        let [own, declared] = self.function_attributes();
+        let known = self.intrinsic().and_then(Intrinsic::behaviour);
+        let mut memory = own.memory.intersection(known.map_or(declared.memory, |it| it.memory));
+        if self.is_volatile() {
+            return MemoryEffects::default();
+        }
+        if self.intrinsic() != Some(Intrinsic::Assume) {
+            for (tag, _) in self.bundles() {
+                memory = memory.union(MemoryEffects::everywhere(bundle_access(tag)));
+            }
+        }
+        let copies =
+            |index| self.argument_attributes(index).iter().any(|set| set.has(Attribute::ByVal));
+        if !memory.arguments.contains(ModRef::READ) && (0..self.site.arguments.len()).any(copies) {
+            memory.arguments |= ModRef::READ;
+        }
+        memory
+    }
+
+    /// Whether this is assembly with side effects, or a volatile `memcpy`, `memmove` or `memset`.
+    pub fn is_volatile(self) -> bool {
+        if let Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet) = self.intrinsic() {
+            let flag = self.arguments().last().and_then(|&flag| self.function.as_int(flag));
+            return !flag.is_some_and(|flag| flag.is_zero());
+        }
+        let callee = self.function.as_constant(self.callee()).map(|callee| &callee.kind);
+        matches!(callee, Some(ConstantKind::InlineAsm(asm)) if asm.has_side_effects)
+    }
+}
+
+fn bundle_access(tag: &[u8]) -> ModRef {
+    match tag {
+        b"ptrauth" | b"kcfi" | b"convergencectrl" => ModRef::empty(),
+        b"deopt" | b"funclet" => ModRef::READ,
+        _ => ModRef::all(),
+    }
+}

@@ -1,0 +1,139 @@
+//! Constants, which belong to no function.
+
+use std::sync::Arc;
+
+use crate::{Flags, GlobalId, Ident, Int, Md, Op, Type, Types};
+
+/// A constant with its type. Cloning one is cheap.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Constant {
+    /// Its type.
+    pub ty: Type,
+    /// Its value.
+    pub kind: ConstantKind,
+}
+
+/// The value of a [`Constant`]. A scalar has one form only; a vector or aggregate may have several.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ConstantKind {
+    /// An integer.
+    Int(Int),
+    /// A float, as the integer that a `bitcast` would give.
+    Float(Int),
+    /// `null`, `none`, or the `zeroinitializer` of a type that is no integer or float.
+    Zero,
+    /// `undef`
+    Undef,
+    /// `poison`
+    Poison,
+    /// The address of a global.
+    Global(GlobalId),
+    /// The members of a struct, array or fixed vector.
+    Aggregate(Arc<[Constant]>),
+    /// `c"text"`: an array of `i8`.
+    Bytes(Arc<[u8]>),
+    /// `splat (i32 1)`
+    Splat(Arc<Constant>),
+    /// An operation on constants, such as `getelementptr` or `ptrtoint`.
+    Expr(Arc<ConstantExpr>),
+    /// `blockaddress(@f, %label)`. See [`Function::block_with_label`](crate::Function::block_with_label).
+    BlockAddress(GlobalId, Arc<Ident>),
+    /// `dso_local_equivalent @f`
+    DsoLocalEquivalent(GlobalId),
+    /// `no_cfi @f`
+    NoCfi(GlobalId),
+    /// `ptrauth (...)`, with its operands.
+    PtrAuth(Arc<[Constant]>),
+    /// The callee of a call to inline assembly.
+    InlineAsm(Arc<InlineAsm>),
+    /// An argument of type `metadata` that wraps no value.
+    Metadata(Md),
+}
+
+/// A constant expression.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ConstantExpr {
+    /// The operation, as an instruction would have it.
+    pub op: Op,
+    /// Its flags.
+    pub flags: Flags,
+    /// Its operands.
+    pub operands: Box<[Constant]>,
+    /// The bounds in `inrange(start, end)`.
+    pub in_range: Option<(i64, i64)>,
+}
+
+/// A piece of inline assembly.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct InlineAsm {
+    /// Everything from the keyword `asm` to the end of the constraints.
+    pub text: Box<[u8]>,
+    /// Whether it is marked `sideeffect`.
+    pub has_side_effects: bool,
+}
+
+impl Constant {
+    /// An integer constant of the value's own width.
+    #[inline]
+    pub fn int(value: Int) -> Self {
+        Self { ty: Type::int(value.width()), kind: ConstantKind::Int(value) }
+    }
+
+    /// `true` or `false`.
+    pub fn bool(value: bool) -> Self {
+        Self::int(Int::from_bool(value))
+    }
+
+    /// The value of `ty` whose bits are all zero.
+    pub fn zero(ty: Type) -> Self {
+        let kind = match (ty.int_width(), ty.float_kind()) {
+            (Some(width), _) => ConstantKind::Int(Int::zero(width)),
+            (_, Some(kind)) => ConstantKind::Float(Int::zero(kind.width())),
+            _ => ConstantKind::Zero,
+        };
+        Self { ty, kind }
+    }
+
+    /// `undef`
+    pub fn undef(ty: Type) -> Self {
+        Self { ty, kind: ConstantKind::Undef }
+    }
+
+    /// `poison`
+    pub fn poison(ty: Type) -> Self {
+        Self { ty, kind: ConstantKind::Poison }
+    }
+
+    /// The value of a scalar integer.
+    #[inline]
+    pub fn as_int(&self) -> Option<&Int> {
+        match &self.kind {
+            ConstantKind::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether it is `undef` or `poison` as a whole.
+    #[inline]
+    pub fn is_undefined(&self) -> bool {
+        matches!(self.kind, ConstantKind::Undef | ConstantKind::Poison)
+    }
+
+    /// A field, element or lane. `None` if there is no such member, or this is an expression.
+    pub fn member(&self, types: &Types, index: u64) -> Option<Self> {
+        let ty =
+            types.member(self.ty, index).filter(|_| Some(index) < types.member_count(self.ty))?;
+        match &self.kind {
+            ConstantKind::Zero => Some(Self::zero(ty)),
+            ConstantKind::Undef | ConstantKind::Poison => {
+                Some(Self { ty, kind: self.kind.clone() })
+            }
+            ConstantKind::Aggregate(members) => members.get(index as usize).cloned(),
+            ConstantKind::Bytes(bytes) => {
+                Some(Self::int(Int::new(8, bytes[index as usize].into())))
+            }
+            ConstantKind::Splat(lane) => Some(Self::clone(lane)),
+            _ => None,
+        }
+    }
+}

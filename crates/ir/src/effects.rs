@@ -1,0 +1,126 @@
+//! The one table of what each instruction may do besides computing its value.
+
+use crate::{
+    Attribute, Attributes, BinaryOp, Call, Function, Inst, Intrinsic, ModRef, Op, TailKind, Value,
+};
+
+bitflags::bitflags! {
+    /// What an instruction may do. One with none of these may be run anywhere, or not at all.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Effects: u8 {
+        /// It may read memory.
+        const READ = 1 << 0;
+        /// It may write memory, or be seen from outside in another way.
+        const WRITE = 1 << 1;
+        /// It may be undefined behaviour, or mean something else, where it did not run before.
+        const TRAP = 1 << 2;
+        /// It may unwind.
+        const UNWIND = 1 << 3;
+        /// It may run forever or end the program.
+        const NOT_RETURN = 1 << 4;
+        /// The set of threads that run it together must not change.
+        const CONVERGENT = 1 << 5;
+        /// It must not be copied.
+        const NO_DUPLICATE = 1 << 6;
+        /// The effects that keep an unused instruction alive.
+        const OBSERVABLE = Self::WRITE.bits() | Self::UNWIND.bits() | Self::NOT_RETURN.bits();
+        /// The effects after which the next instruction may not run.
+        const INTERRUPT = Self::UNWIND.bits() | Self::NOT_RETURN.bits();
+    }
+}
+
+impl Function<'_> {
+    /// What `inst` may do.
+    #[inline]
+    pub fn effects(&self, inst: Inst) -> Effects {
+        const MEMORY: Effects = Effects::READ.union(Effects::WRITE).union(Effects::TRAP);
+        let stalls = |volatile| if volatile { Effects::NOT_RETURN } else { Effects::empty() };
+        match self.op(inst) {
+            Op::Binary(op) if op.is_division() => self.division_effects(op, self.operands(inst)[1]),
+            Op::Binary(_)
+            | Op::FNeg
+            | Op::Cast(_)
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::Select
+            | Op::Freeze
+            | Op::GetElementPtr(_)
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::ShuffleVector
+            | Op::ExtractValue(_)
+            | Op::InsertValue(_) => Effects::empty(),
+            Op::Phi
+            | Op::Debug(_)
+            | Op::Alloca { .. }
+            | Op::LandingPad { .. }
+            | Op::CleanupPad
+            | Op::Ret
+            | Op::Jump
+            | Op::Branch
+            | Op::Switch
+            | Op::Unreachable => Effects::TRAP,
+            Op::IndirectBr => Effects::TRAP | Effects::NO_DUPLICATE,
+            Op::Load(access) if access.is_unordered() => Effects::READ | Effects::TRAP,
+            Op::Store(access) if access.is_unordered() => Effects::WRITE | Effects::TRAP,
+            Op::Load(_) | Op::Fence(_) | Op::VaArg | Op::CatchPad | Op::CatchRet => MEMORY,
+            Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw(_, access) => {
+                MEMORY | stalls(access.volatile)
+            }
+            Op::Resume | Op::CatchSwitch { .. } | Op::CleanupRet => Effects::TRAP | Effects::UNWIND,
+            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => {
+                self.as_call(inst).map_or(Effects::all(), call_effects)
+            }
+        }
+    }
+
+    /// Whether `inst` could be deleted if nothing used its value.
+    #[inline]
+    pub fn is_removable(&self, inst: Inst) -> bool {
+        let op = self.op(inst);
+        let is_structural = op.is_terminator() || op.is_pad() || op.is_debug();
+        !is_structural && !self.effects(inst).intersects(Effects::OBSERVABLE)
+    }
+
+    fn division_effects(&self, op: BinaryOp, divisor: Value) -> Effects {
+        let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+        match self.as_int(divisor) {
+            Some(divisor) if !(divisor.is_zero() || is_signed && divisor.is_all_ones()) => {
+                Effects::empty()
+            }
+            _ => Effects::TRAP,
+        }
+    }
+}
+
+fn call_effects(call: Call<'_>) -> Effects {
+    let [own, declared] = call.function_attributes();
+    let has = |attribute| own.has(attribute) || declared.has(attribute);
+    let mut effects = match call.intrinsic().and_then(Intrinsic::behaviour) {
+        Some(known) => known.control,
+        // An intrinsic declared without its attributes could be a barrier.
+        None if call.intrinsic().is_some() && declared.text.is_empty() => return Effects::all(),
+        None => {
+            let mut effects = Effects::empty();
+            effects.set(Effects::TRAP, !has(Attribute::Speculatable));
+            effects.set(Effects::UNWIND, !has(Attribute::NoUnwind));
+            effects.set(Effects::NOT_RETURN, !has(Attribute::WillReturn));
+            effects
+        }
+    };
+    let access = call.memory().overall();
+    effects.set(Effects::READ, access.contains(ModRef::READ));
+    effects.set(Effects::WRITE, access.contains(ModRef::WRITE));
+    effects.set(Effects::CONVERGENT, has(Attribute::Convergent));
+    effects.set(Effects::NO_DUPLICATE, has(Attribute::NoDuplicate));
+    let site = call.site;
+    // A broken promise such as `noundef` on the call is undefined behaviour.
+    if site.result != Attributes::NONE || site.arguments.iter().any(|&set| set != Attributes::NONE)
+    {
+        effects |= Effects::TRAP;
+    }
+    if call.is_volatile() || site.tail == Some(TailKind::MustTail) || has(Attribute::NoReturn) {
+        effects |= Effects::TRAP | Effects::NOT_RETURN;
+    }
+    effects
+}

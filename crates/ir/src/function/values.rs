@@ -1,0 +1,194 @@
+//! Values: what each is, and how constants and instructions are made.
+
+use super::{Function, Inst, Kind, Value, ValueData};
+use crate::entity::Entity;
+use crate::hash::hash_of;
+use crate::{Constant, ConstantKind, Flags, GlobalId, Int, Op, Type};
+
+/// What a value is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Def<'f> {
+    /// The result of an instruction.
+    Inst(Inst),
+    /// The argument at this position.
+    Argument(usize),
+    /// A constant.
+    Constant(&'f Constant),
+}
+
+impl Function<'_> {
+    /// One more than the greatest index of a value, for sizing side tables.
+    #[inline]
+    pub fn value_capacity(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The arguments, in order.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value> + Clone + use<> {
+        (0..self.argument_count).map(Value::from_index)
+    }
+
+    /// The type of a value.
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    /// What `value` is.
+    #[inline]
+    pub fn def(&self, value: Value) -> Def<'_> {
+        match self.values[value].kind {
+            Kind::Inst(_) => Def::Inst(Inst(value.0)),
+            Kind::Argument(index) => Def::Argument(index as usize),
+            Kind::Constant(index) => Def::Constant(&self.constants[index as usize]),
+            Kind::Placeholder => panic!("a forward reference was never resolved"),
+        }
+    }
+
+    /// The instruction that computes `value`, if one does.
+    #[inline]
+    pub fn as_inst(&self, value: Value) -> Option<Inst> {
+        matches!(self.values[value].kind, Kind::Inst(_)).then_some(Inst(value.0))
+    }
+
+    /// The operation and operands of the instruction that computes `value`, for matching on.
+    #[inline]
+    pub fn as_op(&self, value: Value) -> Option<(Op, &[Value])> {
+        self.as_inst(value).map(|inst| (self.op(inst), self.operands(inst)))
+    }
+
+    /// The constant that `value` is, if it is one.
+    #[inline]
+    pub fn as_constant(&self, value: Value) -> Option<&Constant> {
+        match self.values[value].kind {
+            Kind::Constant(index) => Some(&self.constants[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// The value of a scalar integer constant.
+    #[inline]
+    pub fn as_int(&self, value: Value) -> Option<&Int> {
+        self.as_constant(value)?.as_int()
+    }
+
+    /// The global whose address `value` is.
+    #[inline]
+    pub fn as_global(&self, value: Value) -> Option<GlobalId> {
+        match self.as_constant(value)?.kind {
+            ConstantKind::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+
+    /// What `inst` does.
+    #[inline]
+    pub fn op(&self, inst: Inst) -> Op {
+        match self.values[inst.value()].kind {
+            Kind::Inst(op) => op,
+            _ => unreachable!("an `Inst` names an instruction"),
+        }
+    }
+
+    /// The flags of `inst`.
+    #[inline]
+    pub fn flags(&self, inst: Inst) -> Flags {
+        self.values[inst.value()].flags
+    }
+
+    /// The value that stands for `constant` in this function.
+    #[inline]
+    pub fn constant(&mut self, constant: Constant) -> Value {
+        let hash = hash_of(&constant);
+        let found = self.constant_values.find(hash, |&it| self.as_constant(it) == Some(&constant));
+        match found {
+            Some(&value) => value,
+            None => self.add_constant(constant, hash),
+        }
+    }
+
+    fn add_constant(&mut self, constant: Constant, hash: u64) -> Value {
+        let value = self.push_value(Kind::Constant(self.constants.len() as u32), constant.ty);
+        self.constants.push(constant);
+        self.constant_values.insert_unique(hash, value, |&it| match self.values[it].kind {
+            Kind::Constant(index) => hash_of(&self.constants[index as usize]),
+            _ => unreachable!("the table holds constants"),
+        });
+        value
+    }
+
+    /// Makes an instruction that is in no block yet.
+    #[inline]
+    pub fn create_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        let inst = Inst(self.push_value(Kind::Inst(op), ty).0);
+        self.allocate_operands(inst, operands);
+        inst
+    }
+
+    /// Makes a copy of `inst` with other operands and no name, in no block yet.
+    pub fn copy_inst(&mut self, inst: Inst, operands: &[Value]) -> Inst {
+        let original = self.values[inst.value()];
+        let copy = self.create_inst(self.op(inst), original.ty, operands);
+        let data = &mut self.values[copy.value()];
+        data.flags = original.flags;
+        data.location = original.location;
+        data.first_attachment = original.first_attachment;
+        data.attachment_count = original.attachment_count;
+        copy
+    }
+
+    /// Changes what `inst` does. Its operands and successors must suit the new operation.
+    pub fn set_op(&mut self, inst: Inst, op: Op) {
+        debug_assert_eq!(self.op(inst).is_debug(), op.is_debug());
+        self.values[inst.value()].kind = Kind::Inst(op);
+    }
+
+    /// Replaces the flags of `inst`.
+    #[inline]
+    pub fn set_flags(&mut self, inst: Inst, flags: Flags) {
+        self.values[inst.value()].flags = flags;
+    }
+
+    /// Removes `inst` for good. Debug records that named it name `poison`.
+    ///
+    /// Panics if anything else still uses it. A terminator's edges are removed separately.
+    pub fn erase(&mut self, inst: Inst) {
+        self.clear_operands(inst);
+        assert!(self.is_unused(inst.value()), "erasing an instruction that is still used");
+        if self.values[inst.value()].first_debug_use.is_some() {
+            self.replace_with_poison(inst.value());
+        }
+        self.detach(inst);
+    }
+
+    /// Makes every use of `value` a use of `poison`, or of `none` for a token.
+    pub fn replace_with_poison(&mut self, value: Value) {
+        let data = &self.values[value];
+        if data.first_use.is_some() || data.first_debug_use.is_some() {
+            let make = if data.ty == Type::TOKEN { Constant::zero } else { Constant::poison };
+            let poison = self.constant(make(data.ty));
+            self.replace_all_uses(value, poison);
+        }
+    }
+
+    #[inline]
+    pub(super) fn push_value(&mut self, kind: Kind, ty: Type) -> Value {
+        self.values.push(ValueData {
+            kind,
+            ty,
+            name: None,
+            first_use: None,
+            first_debug_use: None,
+            flags: Flags::empty(),
+            attachment_count: 0,
+            first_attachment: 0,
+            location: None,
+            first_operand: 0,
+            operand_count: 0,
+            block: None,
+            previous: None,
+            next: None,
+            sequence: 0,
+        })
+    }
+}
