@@ -1,1 +1,218 @@
 //! A dominator tree that is updated in place.
+//!
+//! A fresh tree answers [`DomTree::dominates`] with an interval test. Renumbering the intervals
+//! after each edit would cost the whole function, so an edited tree answers from a link-cut tree
+//! in logarithmic time, and renumbers only once enough queries have come in to pay for it.
+
+mod check;
+mod link_cut;
+mod solver;
+mod update;
+mod values;
+
+use std::cell::{Cell, RefCell};
+use std::iter;
+
+use gyre_ir::entity::{Entity, SideTable};
+use gyre_ir::{Block, Function};
+
+pub use check::Mismatch;
+
+use link_cut::LinkCut;
+use solver::Solver;
+
+#[derive(Clone, Default)]
+struct Node {
+    is_reachable: bool,
+    parent: Option<Block>,
+    first_child: Option<Block>,
+    previous_sibling: Option<Block>,
+    next_sibling: Option<Block>,
+    /// The preorder numbers of this block and of its last descendant.
+    interval: Cell<(u32, u32)>,
+}
+
+/// Which blocks lie on every path from the entry to which others.
+#[derive(Default)]
+pub struct DomTree {
+    root: Option<Block>,
+    nodes: SideTable<Block, Node>,
+    /// How many more queries go to `paths` before the intervals are renewed. Zero if they are current.
+    slow_queries_left: Cell<usize>,
+    /// Mirrors the parent links, once [`Self::paths`] has been asked for.
+    paths: RefCell<LinkCut>,
+    /// An upper bound on the number of blocks.
+    capacity: usize,
+    solver: Solver,
+    region: update::Region,
+}
+
+impl DomTree {
+    /// The tree of `function`.
+    pub fn new(function: &Function) -> Self {
+        let mut tree = Self::default();
+        tree.recompute(function);
+        tree
+    }
+
+    /// Becomes the tree of `function`, keeping its buffers.
+    pub fn recompute(&mut self, function: &Function) {
+        let entry = function.entry();
+        self.root = Some(entry);
+        self.capacity = function.block_capacity();
+        self.nodes.reset(self.capacity);
+        self.paths.get_mut().clear();
+        self.nodes[entry].is_reachable = true;
+        if !function.successors(entry).is_empty() {
+            self.solver.reset(self.capacity);
+            for block in function.blocks() {
+                for successor in function.successors(block).iter().rev() {
+                    self.solver.add_edge(block.index(), successor.index());
+                }
+            }
+            self.solver.solve(entry.index());
+            for position in (0..self.solver.answer_count()).rev() {
+                let (block, parent) = self.solver.answer(position);
+                self.add_child(Block::from_index(parent), Block::from_index(block));
+            }
+        }
+        self.renumber();
+    }
+
+    /// Whether some path leads from the entry to `block`.
+    #[inline]
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.nodes[block].is_reachable
+    }
+
+    /// The closest strict dominator; `None` for the entry and for unreachable blocks.
+    #[inline]
+    pub fn idom(&self, block: Block) -> Option<Block> {
+        self.nodes[block].parent
+    }
+
+    /// `block`, then its dominators, closest first.
+    #[inline]
+    pub fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
+        iter::successors(Some(block), |&block| self.idom(block))
+    }
+
+    /// The blocks whose immediate dominator is `block`.
+    #[inline]
+    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> + Clone {
+        iter::successors(self.nodes[block].first_child, |&child| self.nodes[child].next_sibling)
+    }
+
+    /// The blocks that `top` dominates, each after its dominators.
+    pub fn preorder(&self, top: Block) -> impl Iterator<Item = Block> + Clone {
+        iter::successors(Some(top), move |&block| {
+            self.nodes[block].first_child.or_else(|| {
+                let below_top = self.ancestors(block).take_while(|&above| above != top);
+                below_top.filter_map(|above| self.nodes[above].next_sibling).next()
+            })
+        })
+    }
+
+    /// Whether every path from the entry to `block` passes `dominator`.
+    ///
+    /// A block dominates itself, and every block dominates one that is unreachable.
+    #[inline]
+    pub fn dominates(&self, dominator: Block, block: Block) -> bool {
+        let (upper, lower) = (&self.nodes[dominator], &self.nodes[block]);
+        if dominator == block || !lower.is_reachable || lower.parent == Some(dominator) {
+            return true;
+        }
+        if !upper.is_reachable || upper.parent == Some(block) {
+            return false;
+        }
+        if !self.has_intervals() {
+            return self.paths().common_ancestor(dominator, block) == dominator;
+        }
+        let (first, last) = upper.interval.get();
+        (first..=last).contains(&lower.interval.get().0)
+    }
+
+    /// Whether `dominator` dominates `block` and is another block.
+    #[inline]
+    pub fn strictly_dominates(&self, dominator: Block, block: Block) -> bool {
+        dominator != block && self.dominates(dominator, block)
+    }
+
+    /// The closest block that dominates both, which must be reachable.
+    pub fn common_dominator(&self, first: Block, second: Block) -> Block {
+        debug_assert!(self.is_reachable(first) && self.is_reachable(second));
+        if first == second { first } else { self.paths().common_ancestor(first, second) }
+    }
+
+    /// Counts one query, and says whether the intervals may answer it.
+    #[inline]
+    fn has_intervals(&self) -> bool {
+        match self.slow_queries_left.get() {
+            0 => {}
+            1 => self.renumber(),
+            left => self.slow_queries_left.set(left - 1),
+        }
+        self.slow_queries_left.get() == 0
+    }
+
+    fn renumber(&self) {
+        self.slow_queries_left.set(0);
+        let (mut next, mut number) = (self.root, 0);
+        while let Some(block) = next {
+            number += 1;
+            self.nodes[block].interval.set((number, number));
+            next = self.nodes[block].first_child.or_else(|| {
+                self.ancestors(block).find_map(|finished| {
+                    let node = &self.nodes[finished];
+                    node.interval.set((node.interval.get().0, number));
+                    node.next_sibling
+                })
+            });
+        }
+    }
+
+    fn paths(&self) -> std::cell::RefMut<'_, LinkCut> {
+        let mut paths = self.paths.borrow_mut();
+        if paths.is_empty() {
+            paths.build((0..self.capacity).map(|index| self.idom(Block::from_index(index))));
+        }
+        paths
+    }
+
+    /// Links a block that has no parent below `parent`, leaving `paths` alone.
+    #[inline]
+    fn add_child(&mut self, parent: Block, child: Block) {
+        let next = self.nodes[parent].first_child.replace(child);
+        if let Some(next) = next {
+            self.nodes[next].previous_sibling = Some(child);
+        }
+        let node = &mut self.nodes[child];
+        (node.is_reachable, node.parent) = (true, Some(parent));
+        (node.previous_sibling, node.next_sibling) = (None, next);
+    }
+
+    /// Puts `block`, which has no parent, below `parent` with all that it dominates.
+    fn attach(&mut self, block: Block, parent: Block) {
+        self.paths().link(block, parent);
+        self.add_child(parent, block);
+        self.capacity = self.capacity.max(block.index() + 1);
+        self.slow_queries_left.set(self.capacity / 4 + 2);
+    }
+
+    /// Cuts `block`, with all that it dominates, from its parent.
+    fn detach(&mut self, block: Block) {
+        let Node { parent: Some(parent), previous_sibling, next_sibling, .. } = self.nodes[block]
+        else {
+            return;
+        };
+        self.paths().cut(block);
+        self.nodes[block].parent = None;
+        match previous_sibling {
+            Some(previous) => self.nodes[previous].next_sibling = next_sibling,
+            None => self.nodes[parent].first_child = next_sibling,
+        }
+        if let Some(next) = next_sibling {
+            self.nodes[next].previous_sibling = previous_sibling;
+        }
+    }
+}

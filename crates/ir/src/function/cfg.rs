@@ -103,12 +103,17 @@ impl Function<'_> {
 
     /// The edge that the `br` or `switch` of `block` takes, if its condition is a constant.
     pub fn constant_edge(&self, block: Block) -> Option<Edge> {
-        let terminator = self.terminator(block);
-        let index = match (self.op(terminator), self.operands(terminator)) {
-            (Op::Branch, &[condition]) => usize::from(self.as_int(condition)?.is_zero()),
-            (Op::Switch, [condition, cases @ ..]) => {
-                self.as_int(*condition)?;
-                cases.iter().position(|case| case == condition).map_or(0, |case| case + 1)
+        self.edge_for(block, *self.operands(self.terminator(block)).first()?)
+    }
+
+    /// The edge that the `br` or `switch` of `block` would take on `condition`, if that is a constant.
+    pub fn edge_for(&self, block: Block, condition: Value) -> Option<Edge> {
+        let (terminator, constant) = (self.terminator(block), self.as_int(condition)?);
+        let index = match self.op(terminator) {
+            Op::Branch => usize::from(constant.is_zero()),
+            Op::Switch => {
+                let cases = &self.operands(terminator)[1..];
+                cases.iter().position(|&case| case == condition).map_or(0, |case| case + 1)
             }
             _ => return None,
         };
