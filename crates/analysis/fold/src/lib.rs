@@ -1,1 +1,29 @@
-//! Constant folding, known bits and instruction simplification.
+//! Constant folding, facts about values, and instruction simplification.
+//!
+//! Nothing here changes the IR, and every walk is bounded, so a query takes constant time even in
+//! the cycles that unreachable code may have. The input must have passed the verifier.
+//!
+//! - A [`Folder`] computes operations on constants, and loads from constant globals.
+//! - [`split_gep`] and [`strip_offsets`] turn address arithmetic into bytes.
+//! - [`known_bits`], [`known_range`], [`is_never_poison`] and their like say what a value can be.
+//! - A [`Simplifier`] finds an existing value or a constant that can replace an instruction.
+//!
+//! A replacement always *refines* the original: it may be defined where the original was poison or
+//! undefined behaviour, and may fix a choice that `undef` left open, but never the reverse.
+
+mod address;
+mod constant;
+mod facts;
+mod known_bits;
+mod range;
+mod simplify;
+
+pub use address::{Offset, Stripped, Term, split_gep, strip_constant_offsets, strip_offsets};
+pub use constant::{Folder, load_constant, splat, splat_int};
+pub use facts::{
+    is_known_non_zero, is_never_poison, is_never_undef_or_poison, known_bits, known_range,
+    may_create_poison, sign_bits,
+};
+pub use known_bits::KnownBits;
+pub use range::Range;
+pub use simplify::{Simplified, Simplifier};

@@ -1,0 +1,144 @@
+//! Address arithmetic in bytes. Every offset has the index width of its address space, and wraps.
+
+use gyre_ir::{Constant, ConstantKind, Flags, Function, Int, Module, Op, Signedness, Type, Value};
+use smallvec::SmallVec;
+
+/// How many `getelementptr`s are stripped from one pointer.
+const MAX_STRIPPED: usize = 16;
+
+/// What a `getelementptr` adds to its base: `constant` plus every term.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offset<I = Value> {
+    /// The sum of the constant indices, in bytes.
+    pub constant: Int,
+    /// The other indices, in order. One that steps over an empty type is left out.
+    pub terms: SmallVec<[Term<I>; 2]>,
+}
+
+/// `index * scale`, with the index first sign-extended or truncated to the width of the scale.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term<I = Value> {
+    /// The operand.
+    pub index: I,
+    /// The bytes for each step.
+    pub scale: Int,
+}
+
+/// A pointer as a base and a constant distance from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stripped<P = Value> {
+    /// The pointer that is left, which has the same provenance.
+    pub base: P,
+    /// The distance in bytes.
+    pub offset: Int,
+    /// The flags that every stripped `getelementptr` had.
+    pub flags: Flags,
+}
+
+/// The offset of `getelementptr source, operands`.
+///
+/// `None` for a vector of addresses, a scalable type, or a module whose layout is unknown.
+pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Offset> {
+    let (&base, indices) = operands.split_first()?;
+    let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
+    split(function.module(), source, function.ty(base), indices)
+}
+
+/// Strips `getelementptr` instructions with constant indices from a scalar pointer.
+///
+/// A base that is a constant expression can be taken further by [`strip_constant_offsets`].
+/// `None` if it is no pointer or the layout is unknown.
+pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped> {
+    strip(function.module(), pointer, function.ty(pointer), |pointer| {
+        let inst = function.as_inst(pointer)?;
+        let Op::GetElementPtr(source) = function.op(inst) else { return None };
+        let operands = function.operands(inst);
+        let offset = split_gep(function, source, operands).filter(|it| it.terms.is_empty())?;
+        Some(Stripped { base: operands[0], offset: offset.constant, flags: function.flags(inst) })
+    })
+}
+
+/// [`strip_offsets`] for constant expressions.
+pub fn strip_constant_offsets<'c>(
+    module: &Module,
+    pointer: &'c Constant,
+) -> Option<Stripped<&'c Constant>> {
+    strip(module, pointer, pointer.ty, |pointer| {
+        let ConstantKind::Expr(expr) = &pointer.kind else { return None };
+        let Op::GetElementPtr(source) = expr.op else { return None };
+        let (base, indices) = expr.operands.split_first()?;
+        let offset = constant_offset(module, source, base.ty, indices.iter())?;
+        Some(Stripped { base, offset, flags: expr.flags })
+    })
+}
+
+/// The offset that constant indices add to a pointer of type `base`.
+pub(crate) fn constant_offset<'c>(
+    module: &Module,
+    source: Type,
+    base: Type,
+    indices: impl Iterator<Item = &'c Constant>,
+) -> Option<Int> {
+    let offset = split(module, source, base, indices.map(|it| ((), it.ty, it.as_int())))?;
+    offset.terms.is_empty().then_some(offset.constant)
+}
+
+fn strip<P: Copy>(
+    module: &Module,
+    pointer: P,
+    ty: Type,
+    step: impl Fn(P) -> Option<Stripped<P>>,
+) -> Option<Stripped<P>> {
+    let offset = Int::zero(module.layout()?.index_width(ty.address_space()?));
+    let mut total = Stripped { base: pointer, offset, flags: Flags::INBOUNDS | Flags::NUW };
+    for _ in 0..MAX_STRIPPED {
+        let Some(Stripped { base, offset, flags }) = step(total.base) else { break };
+        total = Stripped { base, offset: total.offset.add(&offset), flags: total.flags & flags };
+    }
+    Some(total)
+}
+
+fn split<'c, I>(
+    module: &Module,
+    source: Type,
+    base: Type,
+    indices: impl Iterator<Item = (I, Type, Option<&'c Int>)>,
+) -> Option<Offset<I>> {
+    let (layout, types) = (module.layout()?, module.types());
+    let width = layout.index_width(base.address_space()?);
+    let mut offset = Offset { constant: Int::zero(width), terms: SmallVec::new() };
+    let mut container = None;
+    for (index, index_type, known) in indices {
+        index_type.int_width()?;
+        if let Some(record) = container.filter(|&ty| types.as_struct(ty).is_some()) {
+            let field = known?.to_u64()?;
+            container = Some(types.member(record, field)?);
+            let bytes = layout.field_offsets(record)?[field as usize];
+            offset.constant = offset.constant.add(&Int::new(width, bytes));
+            continue;
+        }
+        let (element, stride) = match container {
+            None => (source, layout.alloc_size(source)?),
+            Some(sequence) => (types.member(sequence, 0)?, stride(module, sequence)?),
+        };
+        container = Some(element);
+        let scale = Int::new(width, stride);
+        match known {
+            Some(known) => {
+                let bytes = known.resize(width, Signedness::Signed).mul(&scale);
+                offset.constant = offset.constant.add(&bytes);
+            }
+            None if scale.is_zero() => {}
+            None => offset.terms.push(Term { index, scale }),
+        }
+    }
+    Some(offset)
+}
+
+/// The bytes between the elements of an array, or the lanes of a vector that an array would match.
+pub(crate) fn stride(module: &Module, sequence: Type) -> Option<u64> {
+    let (layout, element) = (module.layout()?, module.types().member(sequence, 0)?);
+    let bytes = layout.alloc_size(element)?;
+    let is_padded = || layout.size_in_bits(element) != bytes.checked_mul(8);
+    (!module.types().is_vector(sequence) || !is_padded()).then_some(bytes)
+}

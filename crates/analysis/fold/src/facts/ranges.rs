@@ -1,0 +1,124 @@
+//! Bounds that known bits cannot express, such as those of a remainder or a `!range`.
+
+use gyre_ir::Signedness::{Signed, Unsigned};
+use gyre_ir::{BinaryOp, CastOp, Flags, Inst, Int, Intrinsic, MdKind, Op, Value};
+
+use super::{Query, as_intrinsic, int_of};
+use crate::Range;
+use crate::constant::min_max_predicate;
+
+impl Query<'_> {
+    /// A range that holds the integer `value`, whose lanes have `width` bits.
+    pub(crate) fn range(&mut self, value: Value, width: u32) -> Range {
+        if let Some(constant) = int_of(self.function, value) {
+            return Range::single(constant);
+        }
+        let stated = self.stated_range(value, width);
+        let range =
+            stated.or_else(|| self.descend(value, |it, inst| it.computed_range(inst, width)));
+        range.unwrap_or_else(|| Range::full(width))
+    }
+
+    /// What a `range` attribute or `!range` promises.
+    pub(super) fn stated_range(&self, value: Value, width: u32) -> Option<Range> {
+        let range = |start: &Int, end: &Int| {
+            (start.width() == width && end.width() == width).then(|| Range::half_open(start, end))
+        };
+        if let Some((start, end)) = self.attributes(value).find_map(|set| set.range.as_ref()) {
+            return range(start, end);
+        }
+        let node = self.function.attachment(self.function.as_inst(value)?, MdKind::Range)?;
+        let node = self.function.node(node)?;
+        let mut pairs =
+            node.operands().chunks(2).map(|pair| range(pair[0].as_int()?, pair.get(1)?.as_int()?));
+        let first = pairs.next()??;
+        pairs.try_fold(first, |all, pair| Some(all.hull(&pair?)))
+    }
+
+    fn computed_range(&mut self, inst: Inst, width: u32) -> Option<Range> {
+        match (self.function.op(inst), self.function.operands(inst)) {
+            (Op::Binary(op), &[left, right]) => {
+                let right = int_of(self.function, right)?;
+                self.binary_range(op, self.function.flags(inst), left, &right)
+            }
+            (Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)), &[source]) => {
+                let signedness = if op == CastOp::SExt { Signed } else { Unsigned };
+                Some(self.range(source, self.width(source)?).extend(width, signedness))
+            }
+            (Op::Select, [_, inputs @ ..]) | (Op::Phi, inputs) => {
+                let (&first, rest) = inputs.split_first()?;
+                rest.iter().try_fold(self.range(first, width), |all, &input| {
+                    (!all.is_full()).then(|| all.hull(&self.range(input, width)))
+                })
+            }
+            (Op::Call(_), _) => self.intrinsic_range(inst, width),
+            _ => None,
+        }
+    }
+
+    fn binary_range(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        left: Value,
+        right: &Int,
+    ) -> Option<Range> {
+        let width = right.width();
+        let (zero, one) = (Int::zero(width), Int::one(width));
+        match op {
+            BinaryOp::Add => {
+                let left = self.range(left, width);
+                let exact = [(Flags::NUW, Unsigned), (Flags::NSW, Signed)].into_iter();
+                let exact = exact.filter(|it| flags.contains(it.0)).map(|(_, signedness)| {
+                    let add =
+                        |bound: Int, limit| bound.checked_add(right, signedness).unwrap_or(limit);
+                    Range::new(
+                        add(left.min(signedness), Int::min_value(width, signedness)),
+                        add(left.max(signedness), Int::max_value(width, signedness)),
+                    )
+                });
+                Some(exact.fold(left.shifted(right), Range::or_smaller))
+            }
+            BinaryOp::And => Some(Range::new(zero, right.clone())),
+            BinaryOp::Or => Some(Range::new(right.clone(), Int::all_ones(width))),
+            BinaryOp::URem => Some(Range::half_open(&zero, right)),
+            BinaryOp::SRem if !right.is_zero() => {
+                let greatest = right.abs().sub(&one);
+                Some(Range::new(greatest.neg(), greatest))
+            }
+            BinaryOp::UDiv | BinaryOp::SDiv if op == BinaryOp::UDiv || !right.is_negative() => {
+                let signedness = if op == BinaryOp::SDiv { Signed } else { Unsigned };
+                let left = self.range(left, width);
+                let divide = |bound: Int| bound.checked_div(right, signedness);
+                Some(Range::new(divide(left.min(signedness))?, divide(left.max(signedness))?))
+            }
+            BinaryOp::LShr | BinaryOp::AShr => {
+                let signedness = if op == BinaryOp::AShr { Signed } else { Unsigned };
+                let (left, amount) = (self.range(left, width), right.to_u64()?.try_into().ok()?);
+                let shift = |bound: Int| bound.shr(amount, signedness);
+                Some(Range::new(shift(left.min(signedness)), shift(left.max(signedness))))
+            }
+            _ => None,
+        }
+    }
+
+    fn intrinsic_range(&mut self, inst: Inst, width: u32) -> Option<Range> {
+        use Intrinsic::*;
+        match as_intrinsic(self.function, inst.value())? {
+            (CtPop | Ctlz | Cttz, _) => {
+                Some(Range::new(Int::zero(width), Int::new(width, width.into())))
+            }
+            (SCmp | UCmp, _) => Some(Range::new(Int::all_ones(width), Int::one(width))),
+            (Abs, _) => Some(Range::new(Int::zero(width), Int::min_value(width, Signed))),
+            (intrinsic, &[left, right]) => {
+                let predicate = min_max_predicate(intrinsic)?;
+                let signedness = predicate.signedness()?;
+                let (left, right) = (self.range(left, width), self.range(right, width));
+                let pick = |a: Int, b: Int| if predicate.holds(&a, &b) { a } else { b };
+                let first = pick(left.min(signedness), right.min(signedness));
+                Some(Range::new(first, pick(left.max(signedness), right.max(signedness))))
+            }
+            _ => None,
+        }
+    }
+}

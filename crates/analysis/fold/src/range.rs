@@ -1,0 +1,132 @@
+//! Intervals of integers, which may wrap around.
+
+use gyre_ir::Signedness::{self, Unsigned};
+use gyre_ir::{Int, IntPredicate};
+
+use crate::KnownBits;
+
+/// The integers met when counting up from `first` to `last`, both included. It is never empty.
+#[derive(Clone, Debug)]
+pub struct Range {
+    first: Int,
+    last: Int,
+}
+
+impl Range {
+    /// From `first` up to and including `last`.
+    pub fn new(first: Int, last: Int) -> Self {
+        Self { first, last }
+    }
+
+    /// Every integer of this width.
+    pub fn full(width: u32) -> Self {
+        Self::new(Int::zero(width), Int::all_ones(width))
+    }
+
+    /// One integer.
+    pub fn single(value: Int) -> Self {
+        Self::new(value.clone(), value)
+    }
+
+    /// From `start` up to but without `end`, as `!range` has it. Equal ends give every integer.
+    pub fn half_open(start: &Int, end: &Int) -> Self {
+        Self::new(start.clone(), end.sub(&Int::one(end.width())))
+    }
+
+    /// From the least to the greatest integer that has these bits.
+    pub fn of_bits(bits: &KnownBits, signedness: Signedness) -> Self {
+        Self::new(bits.min(signedness), bits.max(signedness))
+    }
+
+    /// Exactly the `x` for which `x predicate bound` holds; `None` if there are none.
+    pub fn satisfying(predicate: IntPredicate, bound: &Int) -> Option<Self> {
+        use IntPredicate::*;
+        let (width, signedness) = (bound.width(), predicate.signedness().unwrap_or(Unsigned));
+        let (min, max) = (Int::min_value(width, signedness), Int::max_value(width, signedness));
+        let above = bound.add(&Int::one(width));
+        match predicate {
+            Eq => Some(Self::single(bound.clone())),
+            Ne => Some(Self::half_open(&above, bound)),
+            Ult | Slt => (*bound != min).then(|| Self::half_open(&min, bound)),
+            Ule | Sle => Some(Self::new(min, bound.clone())),
+            Ugt | Sgt => (*bound != max).then(|| Self::new(above, max)),
+            Uge | Sge => Some(Self::new(bound.clone(), max)),
+        }
+    }
+
+    /// Whether it holds every integer of its width.
+    pub fn is_full(&self) -> bool {
+        self.span().is_all_ones()
+    }
+
+    /// Whether it holds `value`.
+    pub fn contains(&self, value: &Int) -> bool {
+        value.sub(&self.first).compare(&self.span(), Unsigned).is_le()
+    }
+
+    /// Whether no integer is in both.
+    pub fn is_disjoint(&self, other: &Self) -> bool {
+        !self.contains(&other.first) && !other.contains(&self.first)
+    }
+
+    /// The least member.
+    pub fn min(&self, signedness: Signedness) -> Int {
+        let least = Int::min_value(self.first.width(), signedness);
+        if self.contains(&least) { least } else { self.first.clone() }
+    }
+
+    /// The greatest member.
+    pub fn max(&self, signedness: Signedness) -> Int {
+        let greatest = Int::max_value(self.first.width(), signedness);
+        if self.contains(&greatest) { greatest } else { self.last.clone() }
+    }
+
+    /// The bits that all members share.
+    pub fn bits(&self) -> KnownBits {
+        KnownBits::between(&self.min(Unsigned), &self.max(Unsigned))
+    }
+
+    /// Each member plus `amount`, wrapping.
+    pub fn shifted(&self, amount: &Int) -> Self {
+        Self::new(self.first.add(amount), self.last.add(amount))
+    }
+
+    /// A range that holds each member, extended to `width` bits.
+    pub fn extend(&self, width: u32, signedness: Signedness) -> Self {
+        let extend = |bound: Int| bound.resize(width, signedness);
+        Self::new(extend(self.min(signedness)), extend(self.max(signedness)))
+    }
+
+    /// A range that holds the members of both.
+    pub fn hull(&self, other: &Self) -> Self {
+        let within = |signedness| {
+            let order = |left: &Int, right: &Int| left.compare(right, signedness);
+            let first = std::cmp::min_by(self.min(signedness), other.min(signedness), order);
+            Self::new(first, std::cmp::max_by(self.max(signedness), other.max(signedness), order))
+        };
+        within(Unsigned).or_smaller(within(Signedness::Signed))
+    }
+
+    /// Whichever has fewer members.
+    pub fn or_smaller(self, other: Self) -> Self {
+        if other.span().compare(&self.span(), Unsigned).is_lt() { other } else { self }
+    }
+
+    /// The outcome of `x predicate y`, if it is the same for every `x` here and `y` in `right`.
+    pub fn compare(&self, predicate: IntPredicate, right: &Self) -> Option<bool> {
+        let Some(signedness) = predicate.signedness() else {
+            let is_equal =
+                self.span().is_zero() && right.span().is_zero() && self.first == right.first;
+            let is_decided = is_equal || self.is_disjoint(right);
+            return is_decided.then_some(is_equal == (predicate == IntPredicate::Eq));
+        };
+        let at_lowest = predicate.holds(&self.min(signedness), &right.max(signedness));
+        let at_highest = predicate.holds(&self.max(signedness), &right.min(signedness));
+        (at_lowest == at_highest).then_some(at_lowest)
+    }
+
+    /// One less than the number of members.
+    fn span(&self) -> Int {
+        self.last.sub(&self.first)
+    }
+}

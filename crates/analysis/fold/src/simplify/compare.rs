@@ -1,0 +1,146 @@
+//! Integer and pointer comparisons.
+
+use gyre_ir::IntPredicate::{self, *};
+use gyre_ir::Signedness::{Signed, Unsigned};
+use gyre_ir::{BinaryOp, CastOp, ConstantKind, Flags, Int, Op, Type, Value};
+
+use super::implication::predicate_implies;
+use super::{Simplified, Simplifier, boolean, poison};
+use crate::constant::{compare_offsets, min_max_predicate};
+use crate::facts::as_intrinsic;
+use crate::{Range, strip_offsets};
+
+impl Simplifier<'_> {
+    pub(super) fn icmp(
+        self,
+        predicate: IntPredicate,
+        ty: Type,
+        left: Value,
+        right: Value,
+    ) -> Option<Simplified> {
+        let (predicate, left, right) = self.constant_last(predicate, left, right);
+        if self.is_poison(left) || self.is_poison(right) {
+            return poison(ty);
+        } else if self.is_undef(left) || self.is_undef(right) {
+            return boolean(ty, predicate.accepts(std::cmp::Ordering::Equal));
+        }
+        let of_condition = self
+            .int(right)
+            .and_then(|bound| self.test_of(left, ty, |it| predicate.holds(it, &bound)));
+        of_condition.or_else(|| {
+            let outcome = self.decide(predicate, left, right);
+            boolean(ty, outcome.or_else(|| self.decided_by_branch(predicate, left, right))?)
+        })
+    }
+
+    pub(super) fn constant_last(
+        self,
+        predicate: IntPredicate,
+        left: Value,
+        right: Value,
+    ) -> (IntPredicate, Value, Value) {
+        let swaps = self.is_constant(left) && !self.is_constant(right);
+        if swaps { (predicate.swapped(), right, left) } else { (predicate, left, right) }
+    }
+
+    /// `test(value)` as a boolean of type `ty`, where a condition picks `value` from two constants.
+    pub(super) fn test_of(
+        self,
+        value: Value,
+        ty: Type,
+        test: impl Fn(&Int) -> bool,
+    ) -> Option<Simplified> {
+        let width = self.int_width(value)?;
+        let (condition, if_true, if_false) = match self.function.as_op(value) {
+            _ if width == 1 => (value, Int::one(1), Int::zero(1)),
+            Some((Op::Cast(CastOp::ZExt), &[it])) => (it, Int::one(width), Int::zero(width)),
+            Some((Op::Cast(CastOp::SExt), &[it])) => (it, Int::all_ones(width), Int::zero(width)),
+            Some((Op::Select, &[it, if_true, if_false])) => {
+                (it, self.int(if_true)?, self.int(if_false)?)
+            }
+            _ => return None,
+        };
+        match (test(&if_true), test(&if_false)) {
+            _ if self.function.ty(condition) != ty => None,
+            (true, false) => self.same(condition),
+            (false, true) => self.same(self.as_not(condition)?),
+            (outcome, _) => boolean(ty, outcome),
+        }
+    }
+
+    /// The outcome that a comparison has anywhere, for every value of `undef`, unless it is poison.
+    pub(super) fn decide(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
+        let (predicate, left, right) = self.constant_last(predicate, left, right);
+        if left == right {
+            return predicate_implies(Eq, predicate);
+        } else if self.function.ty(left).is_pointer() {
+            return self.decide_pointers(predicate, left, right);
+        }
+        let by_shape = || {
+            let forward = || predicate_implies(self.relation(left, right)?, predicate);
+            let backward = || predicate_implies(self.relation(right, left)?.swapped(), predicate);
+            forward().or_else(backward).or_else(|| self.decide_sums(predicate, left, right))
+        };
+        by_shape().or_else(|| self.decide_by_facts(predicate, left, right))
+    }
+
+    /// How `value` compares with `operand`, if that is one of its operands.
+    fn relation(self, value: Value, operand: Value) -> Option<IntPredicate> {
+        use BinaryOp::*;
+        let (Op::Binary(op), &[left, right]) = self.function.as_op(value)? else {
+            let (intrinsic, arguments) = as_intrinsic(self.function, value)?;
+            return min_max_predicate(intrinsic).filter(|_| arguments.contains(&operand));
+        };
+        match op {
+            _ if left != operand && right != operand => None,
+            Or => Some(Uge),
+            And => Some(Ule),
+            Add if self.has(value, Flags::NUW) => Some(Uge),
+            URem if right == operand => Some(Ult),
+            URem | UDiv | LShr if left == operand => Some(Ule),
+            Sub if left == operand && self.has(value, Flags::NUW) => Some(Ule),
+            _ => None,
+        }
+    }
+
+    fn decide_sums(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
+        let (left, right, flags) = self.common_base(left, right)?;
+        let needed = match predicate.signedness() {
+            None => Flags::empty(),
+            Some(Unsigned) => Flags::NUW,
+            Some(Signed) => Flags::NSW,
+        };
+        flags.contains(needed).then(|| predicate.holds(&left, &right))
+    }
+
+    fn decide_by_facts(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
+        let width = self.int_width(left)?;
+        let bound = self.query().range(right, width);
+        if let Some(outcome) = self.query().range(left, width).compare(predicate, &bound) {
+            return Some(outcome);
+        }
+        let right_bits = self.bits(right).filter(|bits| !bits.is_unknown())?;
+        let left_bits = self.bits(left)?;
+        let signedness = predicate.signedness().unwrap_or(Unsigned);
+        let range = |bits| Range::of_bits(bits, signedness);
+        range(&left_bits).compare(predicate, &range(&right_bits)).or_else(|| {
+            if left_bits.is_disjoint(&right_bits) {
+                return predicate_implies(Ne, predicate);
+            }
+            let outcome =
+                predicate_implies(Ugt, predicate).filter(|_| self.is(right, Int::is_zero))?;
+            self.query().is_non_zero(left).then_some(outcome)
+        })
+    }
+
+    fn decide_pointers(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
+        if self.function.as_constant(right).is_some_and(|it| it.kind == ConstantKind::Zero) {
+            let above =
+                || predicate_implies(Ugt, predicate).filter(|_| self.query().is_non_zero(left));
+            return predicate_implies(Uge, predicate).or_else(above);
+        }
+        let (left, right) =
+            (strip_offsets(self.function, left)?, strip_offsets(self.function, right)?);
+        if left.base == right.base { compare_offsets(predicate, &left, &right) } else { None }
+    }
+}
