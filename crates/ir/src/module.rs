@@ -10,7 +10,8 @@ use crate::hash::hash_of;
 use crate::intern::Interner;
 use crate::{
     AttributeSet, Attributes, CallSite, CallSiteId, Constant, ConstantKind, DataLayout, Function,
-    Global, GlobalId, GlobalKind, Ident, Indices, Layout, Md, MdNode, Signature, Type, Types,
+    Global, GlobalId, GlobalKind, Ident, Indices, Intrinsic, Layout, Md, MdNode, Signature, Type,
+    Types,
 };
 
 crate::entity! {
@@ -63,6 +64,8 @@ pub struct Module {
     globals: Vec<Global>,
     globals_by_name: HashTable<GlobalId>,
     late_globals: Interner<LateGlobal>,
+    /// For each [`Intrinsic`], whether some global is one.
+    intrinsics: [AtomicBool; Intrinsic::Unknown as usize + 1],
     triple: String,
     data_layout: Option<DataLayout>,
     decoder: Option<Box<dyn Decoder>>,
@@ -79,6 +82,7 @@ impl Default for Module {
             globals: Vec::new(),
             globals_by_name: HashTable::new(),
             late_globals: Interner::default(),
+            intrinsics: std::array::from_fn(|_| AtomicBool::new(false)),
             triple: String::new(),
             data_layout: Some(DataLayout::default()),
             decoder: None,
@@ -108,6 +112,7 @@ impl Module {
             return None;
         }
         let id = GlobalId::from_index(self.globals.len());
+        self.note_intrinsic(&global);
         self.globals.push(global);
         let hash = |id: &GlobalId| hash_ident(self.globals[id.index()].name());
         self.globals_by_name.insert_unique(hash(&id), id, hash);
@@ -181,6 +186,7 @@ impl Module {
             let mut global = Global::new(name.clone(), function_type, kind);
             global.address_space =
                 self.data_layout().map(DataLayout::program_space).unwrap_or_default();
+            self.note_intrinsic(&global);
             LateGlobal { global, needs_declaration: AtomicBool::new(false) }
         });
         GlobalId::from_index(self.globals.len() + index)
@@ -194,6 +200,17 @@ impl Module {
             late.needs_declaration.store(true, Ordering::Relaxed);
             id
         })
+    }
+
+    /// False if no function that has been read so far can call `intrinsic`. Use it only to skip a search.
+    pub fn may_call(&self, intrinsic: Intrinsic) -> bool {
+        self.intrinsics[intrinsic as usize].load(Ordering::Relaxed)
+    }
+
+    fn note_intrinsic(&self, global: &Global) {
+        if let Some(intrinsic) = global.intrinsic() {
+            self.intrinsics[intrinsic as usize].store(true, Ordering::Relaxed);
+        }
     }
 
     /// The declarations that [`Self::declare_intrinsic`] has added, sorted by name.

@@ -1,0 +1,151 @@
+//! The end of a reshape: works out from the changed edges what became of dominators and loops.
+//!
+//! A loop with its preheader is entered at one block. If it still leaves to the same blocks, the
+//! rest of the function sees no difference, and only its own blocks need looking at. Losing an exit
+//! is the hard case: a loop around it may shrink or vanish, and an irreducible cycle further on
+//! may lose its second entry. Then the search widens, to the whole nest or the whole function.
+
+use std::mem;
+
+use gyre_ir::entity::{Entity, Scratch};
+use gyre_ir::hash::Set;
+use gyre_ir::{Block, Function};
+use gyre_loopinfo::{Loop, LoopForest, Region};
+
+use crate::{Edit, Editor, Scope};
+
+/// The blocks that a reshape is expected to work in.
+#[derive(Default)]
+pub(crate) struct Extent {
+    /// The preheader, unless the extent is the whole function.
+    entry: Option<Block>,
+    pub(crate) blocks: Scratch<Block>,
+    /// The blocks outside that had an edge from inside. The entry counts as outside.
+    targets: Scratch<Block>,
+    pub(crate) first_new_block: usize,
+}
+
+impl Extent {
+    pub(crate) fn begin(&mut self, function: &Function, loops: &LoopForest, scope: Scope) {
+        self.blocks.clear();
+        self.targets.clear();
+        self.first_new_block = function.block_capacity();
+        self.entry = None;
+        let Scope::Loop(id) = scope else { return };
+        let view = loops.view(function, id);
+        self.entry = view.preheader();
+        view.blocks().chain(self.entry).for_each(|block| _ = self.blocks.insert(block));
+        view.exit_edges().for_each(|edge| _ = self.targets.insert(function.target(edge)));
+    }
+
+    fn new_blocks(&self, function: &Function) -> impl Iterator<Item = Block> + use<> {
+        (self.first_new_block..function.block_capacity()).map(Block::from_index)
+    }
+
+    /// Whether the edit kept to the extent.
+    fn covers(&self, changed_edges: &[(Block, Block)]) -> bool {
+        let is_inside = |block| self.blocks.contains(block) && Some(block) != self.entry;
+        let is_expected = |to| is_inside(to) || self.targets.contains(to);
+        changed_edges.iter().all(|&(from, to)| self.blocks.contains(from) && is_expected(to))
+    }
+}
+
+/// How far the loops may have changed.
+enum Reach {
+    Extent,
+    Nest(Loop),
+    Function,
+}
+
+impl Editor<'_> {
+    pub(crate) fn commit(&mut self) {
+        let mut extent = mem::take(&mut self.extent);
+        extent.new_blocks(self.function()).for_each(|block| _ = extent.blocks.insert(block));
+        let mut dead = Vec::new();
+        let mut blocks = match extent.entry.filter(|_| extent.covers(&self.body.changed_edges)) {
+            Some(entry) => {
+                self.dominators.update(&self.body.function, &self.body.changed_edges, &mut dead);
+                self.update_loops_near(&mut extent, entry, &dead)
+            }
+            None => {
+                self.dominators.recompute(&self.body.function);
+                let all = (0..self.function().block_capacity()).map(Block::from_index);
+                dead.extend(all.filter(|&block| !self.dominators.is_reachable(block)));
+                self.update_all_loops(&dead)
+            }
+        };
+        if mem::take(&mut self.may_have_unreachable) {
+            dead.extend(self.function().blocks());
+        }
+        dead.extend(extent.new_blocks(self.function()));
+        self.delete_unreachable(dead);
+        self.extent = extent;
+        blocks.retain(|&block| self.dominators.is_reachable(block));
+        self.restore_form(&blocks);
+    }
+
+    /// Updates the forest, and returns the blocks that it had to look at.
+    fn update_loops_near(
+        &mut self,
+        extent: &mut Extent,
+        entry: Block,
+        dead: &[Block],
+    ) -> Vec<Block> {
+        let (entry, around) = match self.reach(extent, entry, dead) {
+            Reach::Extent => (entry, self.loops.loop_of(entry)),
+            Reach::Nest(top) => {
+                self.loops.blocks(top).for_each(|block| _ = extent.blocks.insert(block));
+                (self.loops.header(top), None)
+            }
+            Reach::Function => return self.update_all_loops(dead),
+        };
+        let region = Region::Blocks { blocks: &extent.blocks, entry, around };
+        self.loops.rediscover(&self.body.function, &self.dominators, region, dead);
+        extent.blocks.keys().to_vec()
+    }
+
+    fn update_all_loops(&mut self, dead: &[Block]) -> Vec<Block> {
+        self.loops.rediscover(&self.body.function, &self.dominators, Region::Function, dead);
+        self.function().blocks().collect()
+    }
+
+    fn reach(&self, extent: &Extent, entry: Block, dead: &[Block]) -> Reach {
+        let (function, loops) = (self.function(), &self.loops);
+        let is_live = |block: &Block| self.dominators.is_reachable(*block);
+        let is_outside = |block: &Block| *block == entry || !extent.blocks.contains(*block);
+        let targets =
+            |block: &Block| function.successors(*block).iter().copied().filter(is_outside);
+        let kept: Set<Block> =
+            extent.blocks.keys().iter().filter(|it| is_live(it)).flat_map(targets).collect();
+        if kept.len() == extent.targets.keys().len() {
+            return Reach::Extent;
+        }
+        if loops.may_be_irreducible() {
+            return Reach::Function;
+        }
+        // A loop around the extent is unchanged if some way on through it is left for each one lost.
+        let level = |target: Block| loops.common_loop(entry, target);
+        let kept_levels: Set<Loop> = kept.iter().copied().filter_map(level).collect();
+        let formerly = extent.targets.keys().iter().copied().chain(dead.iter().flat_map(targets));
+        let is_intact =
+            formerly.filter(is_live).filter_map(level).all(|it| kept_levels.contains(&it));
+        match loops.ancestors(loops.loop_of(entry)).last() {
+            Some(top) if !is_intact => Reach::Nest(top),
+            _ => Reach::Extent,
+        }
+    }
+
+    fn restore_form(&mut self, blocks: &[Block]) {
+        let mut unsettled = mem::take(&mut self.body.unsettled);
+        if self.form.is_closed() {
+            unsettled.sort_unstable();
+            unsettled.dedup();
+            self.close_values(unsettled);
+            self.close_blocks(blocks);
+            self.close_operands(blocks);
+        }
+        if self.form.is_simplified() {
+            self.simplify_loops(blocks);
+        }
+    }
+}

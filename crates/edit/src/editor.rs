@@ -1,0 +1,198 @@
+//! The editor: a function, its analyses, and the form in which its loops are kept.
+
+use gyre_domtree::DomTree;
+use gyre_ir::{Block, Function, Op, Use, Value};
+use gyre_loopinfo::{Loop, LoopForest, LoopView};
+
+use crate::Edit;
+use crate::body::{Body, Owner};
+use crate::commit::Extent;
+
+/// What the editor promises about every loop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LoopForm {
+    /// Nothing.
+    #[default]
+    Any,
+    /// It has a preheader, one latch and dedicated exits, except where an edge cannot be split
+    /// (see [`can_split`](crate::can_split)). A function with a loop has no unreachable code.
+    Simplified,
+    /// LCSSA: its values, tokens apart, are used outside it only by phis in its exit blocks.
+    Closed,
+    /// Both simplified and closed. Loop passes get this.
+    Canonical,
+}
+
+impl LoopForm {
+    /// Whether it includes [`Self::Simplified`].
+    pub fn is_simplified(self) -> bool {
+        matches!(self, Self::Simplified | Self::Canonical)
+    }
+
+    /// Whether it includes [`Self::Closed`].
+    pub fn is_closed(self) -> bool {
+        matches!(self, Self::Closed | Self::Canonical)
+    }
+}
+
+/// A moment in an editor's life. Two are equal only if the function did not change between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision(u64);
+
+/// Owns a function, and keeps its analyses and loop form current through every edit.
+pub struct Editor<'m> {
+    pub(crate) body: Body<'m>,
+    pub(crate) dominators: DomTree,
+    pub(crate) loops: LoopForest,
+    pub(crate) form: LoopForm,
+    /// Whether the function may still have the unreachable blocks that it came with.
+    pub(crate) may_have_unreachable: bool,
+    pub(crate) extent: Extent,
+}
+
+impl<'m> Editor<'m> {
+    /// Takes over a function. One without blocks is only good for [`Self::load`].
+    pub fn new(function: Function<'m>) -> Self {
+        let mut editor = Self {
+            body: Body::new(function),
+            dominators: DomTree::default(),
+            loops: LoopForest::default(),
+            form: LoopForm::Any,
+            may_have_unreachable: true,
+            extent: Extent::default(),
+        };
+        if editor.function().blocks().next().is_some() {
+            editor.analyze();
+        }
+        editor
+    }
+
+    /// Lets `read` replace the function with another, so that one editor's buffers serve many.
+    ///
+    /// After an error, the editor is only good for another `load`.
+    pub fn load<E>(
+        &mut self,
+        read: impl FnOnce(&mut Function<'m>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        read(self.body.extend())?;
+        self.analyze();
+        Ok(())
+    }
+
+    fn analyze(&mut self) {
+        self.dominators.recompute(&self.body.function);
+        self.loops.recompute(&self.body.function, &self.dominators);
+        self.form = LoopForm::Any;
+        self.may_have_unreachable = true;
+    }
+
+    /// Gives the function back.
+    pub fn into_function(self) -> Function<'m> {
+        self.body.function
+    }
+
+    /// The dominator tree.
+    #[inline]
+    pub fn dominators(&self) -> &DomTree {
+        &self.dominators
+    }
+
+    /// The loop forest.
+    #[inline]
+    pub fn loops(&self) -> &LoopForest {
+        &self.loops
+    }
+
+    /// One loop, for questions about it.
+    #[inline]
+    pub fn view(&self, id: Loop) -> LoopView<'_> {
+        self.loops.view(&self.body.function, id)
+    }
+
+    /// The present moment, for telling later whether anything has changed.
+    pub fn revision(&self) -> Revision {
+        Revision(self.body.revision)
+    }
+
+    /// The form that is being kept.
+    pub fn form(&self) -> LoopForm {
+        self.form
+    }
+
+    /// Brings every loop into `form` and keeps it there, instead of the form kept so far.
+    pub fn keep(&mut self, form: LoopForm) {
+        let old = std::mem::replace(&mut self.form, form);
+        let simplifies = form.is_simplified() && !old.is_simplified();
+        let closes = form.is_closed() && !old.is_closed();
+        if self.loops.is_empty() || !(simplifies || closes) {
+            return;
+        }
+        if simplifies {
+            self.remove_unreachable_blocks();
+        }
+        let in_loops = |editor: &Self| -> Vec<Block> {
+            editor
+                .function()
+                .blocks()
+                .filter(|&block| editor.loops.loop_of(block).is_some())
+                .collect()
+        };
+        if simplifies {
+            self.simplify_loops(&in_loops(self));
+        }
+        if closes {
+            self.close_blocks(&in_loops(self));
+        }
+    }
+
+    /// Deletes the unreachable blocks that the function came with. Pinned ones are emptied.
+    pub fn remove_unreachable_blocks(&mut self) {
+        if std::mem::take(&mut self.may_have_unreachable) {
+            self.delete_unreachable(self.function().blocks().collect());
+        }
+    }
+
+    /// Deletes the unreachable ones among `blocks`, which only each other may enter.
+    pub(crate) fn delete_unreachable(&mut self, mut blocks: Vec<Block>) {
+        let function = &self.body.function;
+        let is_emptied = |block| {
+            let first = function.first_inst(block).map(|inst| function.op(inst));
+            function.is_address_taken(block) && first == Some(Op::Unreachable)
+        };
+        blocks.retain(|&it| {
+            !self.dominators.is_reachable(it) && function.has_block(it) && !is_emptied(it)
+        });
+        blocks.sort_unstable();
+        blocks.dedup();
+        self.body.delete_blocks(&blocks);
+        self.body.changed_edges.clear();
+    }
+}
+
+impl<'m> Owner<'m> for Editor<'m> {
+    #[inline]
+    fn body(&self) -> &Body<'m> {
+        &self.body
+    }
+
+    #[inline]
+    fn body_mut(&mut self) -> &mut Body<'m> {
+        &mut self.body
+    }
+
+    #[inline]
+    fn settle_value(&mut self, value: Value) {
+        if self.form.is_closed() {
+            self.close_values(vec![value]);
+        }
+    }
+
+    #[inline]
+    fn settle_use(&mut self, site: Use) {
+        if self.form.is_closed() && self.escapes(site) {
+            self.close_values(vec![self.function().used_value(site)]);
+        }
+    }
+}
+
+impl<'m> Edit<'m> for Editor<'m> {}

@@ -1,0 +1,188 @@
+//! Closes loops: routes each use of a value outside its loop through phis in the exit blocks.
+//!
+//! The work is driven by uses. Walk up the dominator tree from a use until the next step would be
+//! in the loop: the block reached is a *gate*, an exit or a join of several. The value cannot be
+//! redefined between a gate and the use, so one phi in the gate serves all that it dominates. That
+//! phi's inputs are uses in turn. No other phi is ever made.
+
+use gyre_ir::hash::Map;
+use gyre_ir::{Block, Inst, Type, Use, Value};
+use gyre_loopinfo::Loop;
+use smallvec::SmallVec;
+
+use crate::{Edit, Editor};
+
+/// How far to walk up from a use before trying the loop's gates from above instead.
+const LONGEST_WALK: usize = 32;
+
+/// An instruction that is used outside its loop other than by a phi in an exit block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a loop is not in LCSSA form: {0:?} is used outside it")]
+pub struct EscapingValue(pub Inst);
+
+#[derive(Default)]
+struct Gates {
+    /// For the value being closed, its phi in each gate.
+    phis: Map<Block, Value>,
+    /// Every gate of a loop, found only if a use is far away.
+    of_loop: Map<Loop, Vec<Block>>,
+}
+
+impl Editor<'_> {
+    /// Checks that every loop is closed, whatever form is being kept.
+    pub fn check_closed(&self) -> Result<(), EscapingValue> {
+        let function = self.function();
+        let mut insts = function.blocks().flat_map(|block| function.insts(block));
+        let escaping =
+            insts.find(|inst| function.uses(inst.value()).any(|site| self.escapes(site)));
+        escaping.map_or(Ok(()), |inst| Err(EscapingValue(inst)))
+    }
+
+    /// Whether `site` uses a value outside its loop, and could use a phi instead.
+    #[inline]
+    pub(crate) fn escapes(&self, site: Use) -> bool {
+        let value = self.function().used_value(site);
+        self.home(value).is_some_and(|home| self.is_outside(home, site))
+    }
+
+    /// The innermost loop that defines `value`, unless no phi can carry it.
+    #[inline]
+    fn home(&self, value: Value) -> Option<Loop> {
+        let home = self.loops.loop_of(self.function().defining_block(value)?)?;
+        (self.function().ty(value) != Type::TOKEN).then_some(home)
+    }
+
+    #[inline]
+    fn is_outside(&self, home: Loop, site: Use) -> bool {
+        let (function, block) = (self.function(), self.function().use_block(site));
+        // Only debug records and `metadata` arguments can fail the last test.
+        !self.loops.contains(home, block)
+            && self.dominators.is_reachable(block)
+            && self.dominators.dominates_use(function, site)
+    }
+
+    /// Closes the values that `blocks` define.
+    pub(crate) fn close_blocks(&mut self, blocks: &[Block]) {
+        let function = self.function();
+        let mut escaping = Vec::new();
+        for &block in blocks {
+            let Some(home) = self.loops.loop_of(block) else { continue };
+            let values = function.insts(block).map(Inst::value);
+            let all_uses = |value| function.uses(value).chain(function.debug_uses(value));
+            escaping
+                .extend(values.filter(|&it| all_uses(it).any(|site| self.is_outside(home, site))));
+        }
+        self.close_values(escaping);
+    }
+
+    /// Closes the values that `blocks` use, or pass to the phis of their successors.
+    pub(crate) fn close_operands(&mut self, blocks: &[Block]) {
+        let function = self.function();
+        let mut escaping = Vec::new();
+        let mut visit = |inst, index| {
+            let site = function.operand_use(inst, index);
+            escaping.extend(self.escapes(site).then(|| function.used_value(site)));
+        };
+        for &block in blocks {
+            for inst in function.insts(block).filter(|&inst| !function.is_phi(inst)) {
+                (0..function.operands(inst).len()).for_each(|index| visit(inst, index));
+            }
+            for edge in function.edges_from(block) {
+                function
+                    .phis(function.target(edge))
+                    .for_each(|phi| visit(phi, function.slot(edge)));
+            }
+        }
+        escaping.sort_unstable();
+        escaping.dedup();
+        self.close_values(escaping);
+    }
+
+    pub(crate) fn close_values(&mut self, mut values: Vec<Value>) {
+        let mut gates = Gates::default();
+        // A new phi may itself be in a loop, so it joins the list.
+        let mut next = 0;
+        while let Some(&value) = values.get(next) {
+            next += 1;
+            if let Some(home) = self.home(value) {
+                self.close_value(value, home, &mut gates, &mut values);
+            }
+        }
+    }
+
+    fn close_value(
+        &mut self,
+        value: Value,
+        home: Loop,
+        gates: &mut Gates,
+        reopened: &mut Vec<Value>,
+    ) {
+        let function = self.function();
+        let outside = |&site: &Use| self.is_outside(home, site);
+        let mut sites: SmallVec<[Use; 8]> = function.uses(value).filter(outside).collect();
+        let debug_sites: SmallVec<[Use; 8]> = function.debug_uses(value).filter(outside).collect();
+        if sites.is_empty() && debug_sites.is_empty() {
+            return;
+        }
+        gates.phis = self.existing_phis(value, home);
+        let mut used_phis = Vec::new();
+        while let Some(site) = sites.pop() {
+            let gate = self.gate_above(self.function().use_block(site), home, gates);
+            let phi = *gates.phis.entry(gate).or_insert_with(|| {
+                let phi = self.insert_closing_phi(value, gate);
+                let inputs = (0..self.function().operands(phi).len())
+                    .map(|n| self.function().operand_use(phi, n));
+                sites.extend(inputs.filter(|&input| self.is_outside(home, input)));
+                phi.value()
+            });
+            self.body.set_use(site, phi);
+            used_phis.push(phi);
+        }
+        // A debug record takes a phi if there is one, but must not cause one.
+        for site in debug_sites {
+            let gate = self.gate_above(self.function().use_block(site), home, gates);
+            if let Some(&phi) = gates.phis.get(&gate) {
+                self.body.set_use(site, phi);
+            }
+        }
+        used_phis.sort_unstable();
+        used_phis.dedup();
+        reopened.extend(used_phis);
+    }
+
+    /// The phis outside `home` that carry `value` and nothing else, by block.
+    fn existing_phis(&self, value: Value, home: Loop) -> Map<Block, Value> {
+        let function = self.function();
+        let first_operands = function.uses(value).filter(|&site| function.operand_index(site) == 0);
+        let phis = first_operands.map(|site| function.user(site)).filter(|&user| {
+            function.is_phi(user)
+                && !self.loops.contains(home, function.block_of(user))
+                && function.operands(user).iter().all(|&input| input == value)
+        });
+        phis.map(|phi| (function.block_of(phi), phi.value())).collect()
+    }
+
+    fn insert_closing_phi(&mut self, value: Value, gate: Block) -> Inst {
+        let function = self.function();
+        let inputs = SmallVec::<[Value; 4]>::from_elem(value, function.edges_into(gate).len());
+        let (ty, name) = (function.ty(value), function.name(value));
+        let phi = self.body.insert_phi(gate, ty, &inputs);
+        self.body.name_after(phi.value(), name, ".lcssa");
+        phi
+    }
+
+    /// The gate of `home` that dominates `block`, which lies outside and after that loop.
+    fn gate_above(&self, block: Block, home: Loop, gates: &mut Gates) -> Block {
+        let (dominators, loops) = (&self.dominators, &self.loops);
+        let is_gate =
+            |&block: &Block| dominators.idom(block).is_some_and(|up| loops.contains(home, up));
+        dominators.ancestors(block).take(LONGEST_WALK).find(is_gate).unwrap_or_else(|| {
+            let all = gates.of_loop.entry(home).or_insert_with(|| {
+                let children = loops.blocks(home).flat_map(|inside| dominators.children(inside));
+                children.filter(|&child| !loops.contains(home, child)).collect()
+            });
+            let gate = all.iter().copied().find(|&gate| dominators.dominates(gate, block));
+            gate.expect("a definition dominates its uses")
+        })
+    }
+}

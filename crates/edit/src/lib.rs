@@ -1,0 +1,33 @@
+//! The only way to change a function.
+//!
+//! An [`Editor`] owns a function with its dominator tree and loop forest, and keeps both current,
+//! along with the [`LoopForm`] that it was asked to keep. A transform plans with shared borrows,
+//! then applies its plan:
+//!
+//! - Instructions change through the [`Edit`] trait.
+//! - Edges change inside [`Editor::reshape`], where no analysis can be seen. When the closure
+//!   returns, the editor works out what happened to dominators and loops from the edges alone,
+//!   deletes what became unreachable, and restores the loop form.
+//!
+//! No transform names a dominator edge or a loop's blocks, so none can get them wrong.
+
+mod body;
+mod cloner;
+mod commit;
+mod editor;
+mod instructions;
+mod join;
+mod lcssa;
+mod reshape;
+mod scopes;
+mod simplify;
+mod split;
+mod weights;
+
+pub use cloner::{Copies, CopyEntry, CopyPlan};
+pub use editor::{Editor, LoopForm, Revision};
+pub use instructions::Edit;
+pub use lcssa::EscapingValue;
+pub use reshape::{Reshape, Scope};
+pub use split::can_split;
+pub use weights::BranchWeights;

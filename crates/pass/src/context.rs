@@ -1,0 +1,68 @@
+//! What one worker lends to every pass that it runs.
+
+use gyre_ir::{Attribute, Function};
+
+use crate::{Counter, Decision, Remark, Site, Statistics, Verdict};
+
+/// How much code size matters, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SizeGoal {
+    /// Speed comes first.
+    #[default]
+    Speed,
+    /// `optsize`
+    Small,
+    /// `minsize`
+    Smallest,
+}
+
+/// Settings that are common to all passes, and the place for their reports.
+#[derive(Default)]
+pub struct Context {
+    /// The goal for functions that do not ask for a stricter one.
+    pub size_goal: SizeGoal,
+    /// How often each thing was done.
+    pub statistics: Statistics,
+    /// The remarks so far. `None` turns them off, and then they cost nothing.
+    pub remarks: Option<Vec<Remark>>,
+}
+
+impl Context {
+    /// The goal for one function.
+    pub fn size_goal_of(&self, function: &Function) -> SizeGoal {
+        let own = match (function.has(Attribute::MinSize), function.has(Attribute::OptSize)) {
+            (true, _) => SizeGoal::Smallest,
+            (_, true) => SizeGoal::Small,
+            _ => SizeGoal::Speed,
+        };
+        own.max(self.size_goal)
+    }
+
+    /// Adds to a statistic.
+    pub fn count(&mut self, counter: &'static Counter, amount: usize) {
+        self.statistics.add(counter, amount as u64);
+    }
+
+    /// Reports what a pass did.
+    pub fn done(&mut self, pass: &'static str, site: Site, what: &impl Decision) {
+        self.remark(pass, site, Verdict::Done, what);
+    }
+
+    /// Reports why a pass did nothing.
+    pub fn refused(&mut self, pass: &'static str, site: Site, why: &impl Decision) {
+        self.remark(pass, site, Verdict::Refused, why);
+    }
+
+    fn remark(
+        &mut self,
+        pass: &'static str,
+        site: Site,
+        verdict: Verdict,
+        decision: &impl Decision,
+    ) {
+        if let Some(remarks) = &mut self.remarks {
+            let (name, message) = (decision.as_ref().to_owned(), decision.to_string());
+            remarks.push(Remark { pass, site, verdict, name, message });
+        }
+    }
+}
