@@ -71,24 +71,14 @@ impl Copies {
 
 impl Reshape<'_, '_> {
     /// Copies blocks. Nothing leads to the copy until [`Self::enter_copy`].
-    ///
-    /// The simplifier reads the originals, so change them only after the last copy is made.
     pub fn copy_blocks(&mut self, plan: CopyPlan) -> Copies {
         let (values, blocks, phi_origins, made) = Default::default();
         let copies = Copies { first: plan.blocks[0], values, blocks, phi_origins, made };
         let order = plan.blocks.iter().copied().zip(0..).collect();
         let renewal = Renewal::of_scopes_declared_in(self, plan.blocks);
-        let mut cloner =
-            Cloner { reshape: self, plan, order, copies, renewal, stand_ins: Vec::new() };
+        let mut cloner = Cloner { reshape: self, plan, order, copies, renewal };
         plan.blocks.iter().for_each(|&block| cloner.copy_block(block));
-        let Cloner { mut copies, stand_ins, .. } = cloner;
-        for &(stand_in, phi) in &stand_ins {
-            self.replace(stand_in, phi);
-        }
-        let revealed: Map<Value, Value> = stand_ins.iter().map(|it| (it.0.value(), it.1)).collect();
-        for value in copies.values.values_mut().filter(|_| !revealed.is_empty()) {
-            *value = revealed.get(value).copied().unwrap_or(*value);
-        }
+        let copies = cloner.copies;
         self.end_debug_uses_outside(plan.blocks);
         copies
     }
@@ -139,8 +129,6 @@ struct Cloner<'a, 'e, 'm> {
     order: Map<Block, usize>,
     copies: Copies,
     renewal: Renewal,
-    /// Opaque instructions, each with the copied phi that it stands in for.
-    stand_ins: Vec<(Inst, Value)>,
 }
 
 impl Cloner<'_, '_, '_> {
@@ -162,7 +150,7 @@ impl Cloner<'_, '_, '_> {
                 (Op::Phi, CopyEntry::Along(edge)) if is_first => {
                     self.copies.values.insert(inst.value(), function.phi_input(inst, edge));
                 }
-                (Op::Phi, _) if is_first || is_reentered => self.hide_phi(inst, block),
+                (Op::Phi, _) if is_first || is_reentered => {}
                 (Op::Phi, _) => self.fold_phi(inst),
                 (op, _) if op.is_terminator() => self.copy_terminator(original, block),
                 _ => self.copy_inst(inst, block),
@@ -198,22 +186,10 @@ impl Cloner<'_, '_, '_> {
         block
     }
 
-    fn copied_phi(&self, original: Inst) -> Inst {
-        let copy = self.copies.value(original.value());
-        self.reshape.function().as_inst(copy).expect("a phi is copied with its block")
-    }
-
-    /// Keeps the simplifier from drawing conclusions from a phi that still lacks inputs.
-    fn hide_phi(&mut self, original: Inst, block: Block) {
-        let (phi, ty) = (self.copied_phi(original), self.reshape.function().ty(original.value()));
-        let stand_in = self.reshape.body.insert(Position::End(block), Op::VaArg, ty, &[]);
-        self.copies.values.insert(original.value(), stand_in.value());
-        self.stand_ins.push((stand_in, phi.value()));
-    }
-
     /// Drops a complete phi whose inputs are all the same.
     fn fold_phi(&mut self, original: Inst) {
-        let phi = self.copied_phi(original);
+        let copy = self.copies.value(original.value());
+        let phi = self.reshape.function().as_inst(copy).expect("a phi is copied with its block");
         let inputs = self.reshape.function().operands(phi);
         if let Some(&input) = inputs.first().filter(|&first| inputs.iter().all(|it| it == first)) {
             self.copies.values.insert(original.value(), input);
@@ -225,7 +201,7 @@ impl Cloner<'_, '_, '_> {
         let function = self.reshape.function();
         let operands = self.copies.operands(function, inst);
         let is_removable = function.is_removable(inst);
-        let simplify = || Simplifier::new(function, None).with_operands(inst, &operands);
+        let simplify = || Simplifier::mid_edit(function).with_operands(inst, &operands);
         match is_removable.then(simplify).flatten() {
             Some(simplified) => {
                 let value = self.reshape.materialize(simplified);

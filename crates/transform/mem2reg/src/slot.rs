@@ -1,0 +1,40 @@
+//! Which stack slots can be promoted.
+
+use gyre_ir::{Function, Inst, Intrinsic, Op, Type};
+
+/// The one type with which a slot is accessed, if its address is used for nothing else.
+pub(crate) fn promotable_type(function: &Function, alloca: Inst) -> Option<Type> {
+    let Op::Alloca { ty: allocated, inalloca: false, .. } = function.op(alloca) else {
+        return None;
+    };
+    let mut accessed = None;
+    for site in function.uses(alloca.value()) {
+        let user = function.user(site);
+        let ty = match function.op(user) {
+            Op::Load(access) if !access.volatile => function.ty(user.value()),
+            Op::Store(access) if !access.volatile && function.operand_index(site) == 1 => {
+                function.ty(function.operands(user)[0])
+            }
+            Op::Call(_) if is_lifetime_marker(function, user) => continue,
+            _ => return None,
+        };
+        if accessed.replace(ty).is_some_and(|other| other != ty) {
+            return None;
+        }
+    }
+    function.has_inst(alloca).then_some(accessed.unwrap_or(allocated))
+}
+
+fn is_lifetime_marker(function: &Function, inst: Inst) -> bool {
+    matches!(function.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+}
+
+/// The slots of the entry block whose addresses are stored in `alloca`.
+pub(crate) fn slots_stored_in(function: &Function, alloca: Inst) -> impl Iterator<Item = Inst> {
+    let stores =
+        function.users(alloca.value()).filter(|&it| matches!(function.op(it), Op::Store(_)));
+    stores.filter_map(|store| function.as_inst(function.operands(store)[0])).filter(|&stored| {
+        matches!(function.op(stored), Op::Alloca { .. })
+            && function.block_of(stored) == function.entry()
+    })
+}
