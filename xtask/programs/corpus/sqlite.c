@@ -1,0 +1,2 @@
+// SQLite's amalgamation.
+#include <sqlite3.c>

@@ -1,0 +1,98 @@
+//! The C and C++ programs of the corpus.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::Module;
+use crate::tool::{self, CLANG, CommandExt};
+use crate::{cargo, paths};
+
+/// The IR of an optimized build, before any pass has run.
+const EMIT_RAW_IR: [&str; 5] = ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"];
+
+pub(crate) const PROGRAMS: [Program; 6] = [
+    SQLITE,
+    Program { name: "sqlite-g", flags: &["-g", "-fdebug-compilation-dir=."], ..SQLITE },
+    LUA,
+    Program { name: "stb_image", source: "stb_image.c", headers: SYSTEM, flags: &[] },
+    Program { name: "stb_vorbis", source: "stb_vorbis.c", headers: SYSTEM, flags: &[] },
+    Program {
+        name: "eigen",
+        source: "eigen.cpp",
+        headers: Headers::System("/usr/include/eigen3"),
+        flags: &["-DNDEBUG"],
+    },
+];
+
+pub(crate) const SQLITE: Program = Program {
+    name: "sqlite",
+    source: "sqlite.c",
+    headers: Headers::Package { name: "libsqlite3-sys", folder: "sqlite3" },
+    flags: &[],
+};
+
+pub(crate) const LUA: Program = Program {
+    name: "lua",
+    source: "lua.c",
+    headers: Headers::Package { name: "lua-src", folder: "lua-5.4.9" },
+    flags: &["-DLUA_USE_POSIX"],
+};
+
+const SYSTEM: Headers = Headers::System("/usr/include");
+
+pub(crate) struct Program {
+    name: &'static str,
+    /// A file of `xtask/programs/corpus`, which includes the program's code.
+    source: &'static str,
+    headers: Headers,
+    flags: &'static [&'static str],
+}
+
+/// Where a program's code is.
+enum Headers {
+    /// In a folder that a Debian package installs.
+    System(&'static str),
+    /// In a folder of a package that `xtask/programs/Cargo.toml` pins.
+    Package { name: &'static str, folder: &'static str },
+}
+
+impl Program {
+    /// Brings the program's module in the corpus up to date.
+    pub(crate) fn build(&self) -> Result<Module> {
+        let headers = self.headers()?;
+        let clang = || {
+            let mut clang = Command::new(CLANG);
+            clang.current_dir(paths::programs().join("corpus"));
+            clang.arg("-I").arg(&headers).args(self.flags).arg(self.source);
+            clang
+        };
+        // The preprocessed text stands for every header, whichever package it comes from.
+        let text = clang().args(["-O2", "-E"]).read()?;
+        let key = (tool::version(CLANG)?, EMIT_RAW_IR, self.flags, text);
+        Module::build(&super::folder(), self.name, key, |output| {
+            clang().args(EMIT_RAW_IR).arg("-o").arg(output).run()
+        })
+    }
+
+    /// The folder of the program's headers, fetched if need be.
+    pub(crate) fn headers(&self) -> Result<PathBuf> {
+        match self.headers {
+            Headers::System(folder) => Ok(folder.into()),
+            Headers::Package { name, folder } => Ok(fetch(name)?.join(folder)),
+        }
+    }
+}
+
+/// The folder into which cargo unpacks a pinned package.
+fn fetch(name: &str) -> Result<PathBuf> {
+    let mut command = cargo::command("metadata");
+    command.current_dir(paths::programs()).args(["--locked", "--format-version=1"]);
+    let metadata: Value = serde_json::from_str(&command.read()?)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let package = packages.find(|package| package["name"] == name);
+    let folder = package.and_then(|package| Path::new(package["manifest_path"].as_str()?).parent());
+    Ok(folder.with_context(|| format!("the package {name} is not pinned"))?.to_owned())
+}
