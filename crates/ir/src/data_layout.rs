@@ -7,6 +7,7 @@ use crate::{AddressSpace, Align, Type};
 /// The sizes and ABI alignments that a target gives to scalars.
 #[derive(Clone, Debug)]
 pub struct DataLayout {
+    stated: Option<Box<str>>,
     pub(crate) big_endian: bool,
     pub(crate) aggregate_align: Align,
     pub(crate) int_aligns: Vec<(u32, Align)>,
@@ -40,6 +41,7 @@ impl Default for DataLayout {
         let aligned = |width, bytes| (width, Align::from_bytes(bytes).expect("a power of two"));
         let (width, align) = aligned(64, 8);
         Self {
+            stated: None,
             big_endian: false,
             aggregate_align: Align::ONE,
             int_aligns: vec![aligned(8, 1), aligned(16, 2), aligned(32, 4), aligned(64, 4)],
@@ -59,7 +61,7 @@ impl FromStr for DataLayout {
     type Err = DataLayoutError;
 
     fn from_str(text: &str) -> Result<Self, DataLayoutError> {
-        let mut layout = Self::default();
+        let mut layout = Self { stated: Some(text.into()), ..Self::default() };
         for spec in text.split('-').filter(|_| !text.is_empty()) {
             layout.apply(spec).ok_or_else(|| DataLayoutError(spec.to_owned()))?;
         }
@@ -86,7 +88,12 @@ impl DataLayout {
             "wasm32" => "p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-ni:1:10:20".to_owned(),
             _ => return None,
         };
-        text.parse().ok()
+        Some(Self { stated: None, ..text.parse().ok()? })
+    }
+
+    /// The string that it was parsed from. A default or implied layout has none.
+    pub fn stated(&self) -> Option<&str> {
+        self.stated.as_deref()
     }
 
     fn apply(&mut self, spec: &str) -> Option<()> {

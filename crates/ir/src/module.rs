@@ -25,6 +25,10 @@ pub trait Decoder: Send + Sync {
     fn node(&self, module: &Module, md: Md) -> Option<MdNode>;
     /// The initializer of a variable, or the target of an alias.
     fn initializer(&self, module: &Module, global: GlobalId) -> Option<Constant>;
+    /// One more than the greatest number of a node; zero if there is none.
+    fn first_free_node(&self) -> u32 {
+        0
+    }
 }
 
 /// Gives out the bodies of a module's functions, which the [`Module`] itself does not hold.
@@ -239,6 +243,11 @@ impl Module {
     /// Decodes a numbered or inline node. Nothing is cached.
     pub fn node(&self, md: Md) -> Option<MdNode> {
         self.decoder.as_ref()?.node(self, md)
+    }
+
+    /// The number from which fresh nodes are counted on output.
+    pub fn first_free_node(&self) -> u32 {
+        self.decoder.as_ref().map_or(0, |decoder| decoder.first_free_node())
     }
 }
 

@@ -246,6 +246,17 @@ impl Types {
         self.entry(ty).is_some_and(|entry| entry.body.set(body).is_ok())
     }
 
+    /// Each named struct, sorted by name, with its body as a literal struct unless it is opaque.
+    pub fn named_structs(&self) -> Vec<(&Ident, Option<Type>)> {
+        let named = self.entries.iter().filter_map(|(_, entry)| match &entry.compound {
+            Compound::Named(name) => Some((name, entry.body.get().cloned().map(Compound::Struct))),
+            _ => None,
+        });
+        let mut structs: Vec<_> = named.collect();
+        structs.sort_by_key(|entry| entry.0);
+        structs.into_iter().map(|(name, body)| (name, body.map(|it| self.intern(&it)))).collect()
+    }
+
     #[inline]
     pub(crate) fn entry(&self, ty: Type) -> Option<&Entry> {
         ty.0.get().checked_sub(COMPOUNDS).map(|index| self.entries.get(index as usize))
