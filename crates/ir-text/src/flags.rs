@@ -1,0 +1,69 @@
+//! How [`Flags`] are spelled, and which operations take them.
+
+use gyre_ir::{BinaryOp, CastOp, Flags, Op};
+
+macro_rules! spellings {
+    ($($flag:ident = $word:literal,)*) => {
+        #[inline]
+        pub(crate) fn parse(word: &[u8]) -> Option<Flags> {
+            match word {
+                $($word => Some(Flags::$flag),)*
+                _ => None,
+            }
+        }
+
+        /// Appends each flag after a space.
+        pub(crate) fn write(mut flags: Flags, out: &mut Vec<u8>) {
+            $(if flags.contains(Flags::$flag) {
+                out.push(b' ');
+                out.extend_from_slice($word);
+                flags -= Flags::$flag;
+                if flags.is_empty() {
+                    return;
+                }
+            })*
+        }
+    };
+}
+
+// In LLVM's order, and each before the flags that it implies.
+spellings! {
+    INBOUNDS = b"inbounds",
+    NUSW = b"nusw",
+    NUW = b"nuw",
+    NSW = b"nsw",
+    EXACT = b"exact",
+    DISJOINT = b"disjoint",
+    NNEG = b"nneg",
+    SAMESIGN = b"samesign",
+    FAST = b"fast",
+    REASSOC = b"reassoc",
+    NNAN = b"nnan",
+    NINF = b"ninf",
+    NSZ = b"nsz",
+    ARCP = b"arcp",
+    CONTRACT = b"contract",
+    AFN = b"afn",
+}
+
+/// The flags that may follow the opcode of `op`.
+#[inline]
+pub(crate) fn allowed(op: Op) -> Flags {
+    use BinaryOp::*;
+    match op {
+        Op::Binary(Add | Sub | Mul | Shl) | Op::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
+        Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+        Op::Binary(Or) => Flags::DISJOINT,
+        Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+        Op::ICmp(_) => Flags::SAMESIGN,
+        Op::GetElementPtr(_) => Flags::INBOUNDS | Flags::NUW,
+        Op::Binary(FAdd | FSub | FMul | FDiv | FRem)
+        | Op::Cast(CastOp::FpTrunc | CastOp::FpExt)
+        | Op::FNeg
+        | Op::FCmp(_)
+        | Op::Select
+        | Op::Phi
+        | Op::Call(_) => Flags::FAST,
+        _ => Flags::empty(),
+    }
+}

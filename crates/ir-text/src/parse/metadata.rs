@@ -1,0 +1,183 @@
+//! Metadata. A specialized node is read as a list of fields, whatever its kind.
+
+use gyre_ir::{Md, MdNode, MdOperand, MdOrigin};
+
+use super::{Parser, is_node_name};
+use crate::cursor::{Class, Cursor, unescape};
+use crate::error::{ErrorKind, Limit, Parsed};
+use crate::limits::MAX_METADATA_NUMBER;
+use crate::print::respaced;
+use crate::source::NodeState;
+
+impl<'a> Parser<'a> {
+    /// `!7`, or a node that is written in place.
+    #[inline]
+    pub(crate) fn node(&mut self) -> Parsed<Md> {
+        if self.at_numbered(b'!') { self.node_reference() } else { self.rarer_node() }
+    }
+
+    fn rarer_node(&mut self) -> Parsed<Md> {
+        let mut ahead = self.cursor;
+        if ahead.eat(b'!') && ahead.peek().is_ascii_digit() {
+            return self.node_reference();
+        }
+        // An expression holds no parentheses, so a known one is found without parsing it.
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        if rest.starts_with(b"!DIExpression(")
+            && let Some(close) = memchr::memchr(b')', rest)
+            && let Some(md) = self.inline_nodes.get(&rest[..=close])
+        {
+            self.skip(close + 1);
+            return Ok(md);
+        }
+        self.nested(|p| p.node_body(false))?;
+        Ok(self.inline_since(start))
+    }
+
+    /// A node, or `!"text"`.
+    pub(crate) fn node_or_string(&mut self) -> Parsed<Md> {
+        let start = self.at;
+        match self.eat_metadata_string()? {
+            Some(_) => Ok(self.inline_since(start)),
+            None => self.node(),
+        }
+    }
+
+    /// The metadata that was passed since `start`, kept as text.
+    pub(crate) fn inline_since(&mut self, start: usize) -> Md {
+        let text = self.since(start);
+        self.inline_nodes.get(text).unwrap_or_else(|| {
+            let md = Md::new(MdOrigin::Inline(self.module.symbol(&respaced(text))));
+            self.inline_nodes.insert(text, md);
+            md
+        })
+    }
+
+    fn eat_metadata_string(&mut self) -> Parsed<Option<&'a [u8]>> {
+        let mut ahead = self.cursor;
+        if !(ahead.eat(b'!') && ahead.peek() == b'"') {
+            return Ok(None);
+        }
+        self.cursor = ahead;
+        self.string().map(Some)
+    }
+
+    /// The `N` of `!N`.
+    #[inline]
+    pub(crate) fn node_number(&mut self) -> Parsed<u32> {
+        let start = self.at;
+        self.expect(b'!')?;
+        match self.number::<u64>()? {
+            number if number <= MAX_METADATA_NUMBER.into() => Ok(number as u32),
+            _ => Err(self.fault_since(start, ErrorKind::Limit(Limit::MetadataNumber))),
+        }
+    }
+
+    #[inline]
+    fn node_reference(&mut self) -> Parsed<Md> {
+        let (start, number) = (self.at, self.node_number()?);
+        if !matches!(self.index.nodes.get(number), NodeState::Defined(_)) {
+            if self.forward.is_none() {
+                return Err(self.undefined(start));
+            }
+            self.index.to_mut().nodes.entry(number).note_use(start);
+        }
+        Ok(Md::new(MdOrigin::Numbered(number)))
+    }
+
+    /// What follows `!7 =`.
+    pub(crate) fn node_definition(&mut self) -> Parsed<MdNode> {
+        let distinct = self.eat_word("distinct");
+        self.node_body(distinct)
+    }
+
+    fn node_body(&mut self, distinct: bool) -> Parsed<MdNode> {
+        let start = self.at;
+        if !self.eat(b'!') {
+            return Err(self.unexpected("a metadata node"));
+        } else if self.eat(b'{') {
+            let mut operands = Vec::new();
+            self.list(b'}', |p| p.tuple_operand().map(|operand| operands.push(operand)))?;
+            return Ok(MdNode::Tuple { distinct, operands });
+        }
+        let name = self.word();
+        if !is_node_name(name) || self.at != start + 1 {
+            self.seek(start);
+            return Err(self.unexpected("a metadata node"));
+        }
+        self.skip(name.len());
+        self.expect(b'(')?;
+        let has_labels = !matches!(name, b"DIExpression" | b"DIArgList");
+        let mut fields = Vec::new();
+        self.list(b')', |p| {
+            let label = if has_labels { p.field_label()? } else { b"" };
+            fields.push((String::from_utf8_lossy(label).into(), p.field_value(label)?));
+            Ok(())
+        })?;
+        Ok(MdNode::Specialized { distinct, name: String::from_utf8_lossy(name).into(), fields })
+    }
+
+    fn tuple_operand(&mut self) -> Parsed<MdOperand> {
+        if let Some(text) = self.eat_metadata_string()? {
+            Ok(MdOperand::String(unescape(text).into()))
+        } else if self.peek() == b'!' {
+            self.node().map(MdOperand::Node)
+        } else if self.eat_word("null") {
+            Ok(MdOperand::Null)
+        } else {
+            self.typed_constant().map(MdOperand::Constant)
+        }
+    }
+
+    fn field_label(&mut self) -> Parsed<&'a [u8]> {
+        let label = self.word();
+        if label.is_empty() {
+            return Err(self.unexpected("a field's label"));
+        }
+        self.skip(label.len());
+        self.expect(b':')?;
+        Ok(label)
+    }
+
+    fn field_value(&mut self, label: &[u8]) -> Parsed<MdOperand> {
+        let start = self.at;
+        match self.peek() {
+            b'!' => return self.node_or_string().map(MdOperand::Node),
+            b'"' => return Ok(MdOperand::String(unescape(self.string()?).into())),
+            b'{' if label == b"operands" => {
+                self.skip(1);
+                self.list(b'}', |p| p.tuple_operand().map(drop))?;
+            }
+            _ if self.at_type() || self.word() == b"null" => return self.tuple_operand(),
+            _ => literals(self)?,
+        }
+        Ok(MdOperand::Literal(String::from_utf8_lossy(&respaced(self.since(start))).into()))
+    }
+
+    /// The name of an attachment or of named metadata, with its escapes.
+    #[inline]
+    pub(crate) fn metadata_name(&mut self) -> Parsed<&'a [u8]> {
+        let start = self.at + 1;
+        let end = Class::Token.run_end(self.text, start);
+        if self.peek() != b'!' || end == start || self.byte(start).is_ascii_digit() {
+            return Err(self.unexpected("a metadata name such as `!dbg`"));
+        }
+        self.seek(end);
+        Ok(&self.text[start..end])
+    }
+}
+
+/// Numbers and keywords, joined by `|`.
+fn literals(cursor: &mut Cursor) -> Parsed<()> {
+    loop {
+        let start = cursor.at + usize::from(cursor.peek() == b'-');
+        let end = Class::Word.run_end(cursor.text, start);
+        if end == start {
+            return Err(cursor.unexpected("a field's value"));
+        }
+        cursor.seek(end);
+        if !cursor.eat(b'|') {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Turns functions into text.
+//!
+//! Each function is printed on its own, by any thread, into a [`Printed`]. What depends on other
+//! functions is left as a hole, which the one [`Writer`] fills in input order.
+
+mod body;
+mod calls;
+mod constants;
+mod control;
+mod globals;
+mod joiner;
+mod names;
+mod respace;
+mod text;
+mod writer;
+
+use gyre_ir::entity::Entity;
+use gyre_ir::hash::Map;
+use gyre_ir::{Function, GlobalId, Ident, Inst, Module, Value};
+
+pub use names::Names;
+pub(crate) use respace::respaced;
+pub(crate) use text::Text;
+pub use writer::Writer;
+
+use self::body::BodyPrinter;
+use self::joiner::Joiner;
+use self::text::{Filler, Hole};
+use crate::Document;
+
+/// Prints the functions of one [`Document`]. Keep one for each thread: it holds buffers.
+#[derive(Default)]
+pub struct Printer<'d> {
+    /// Without a document, a header shows only what the IR holds.
+    document: Option<&'d Document>,
+    names: Names,
+}
+
+/// The text of one function, on its way to a [`Writer`]. It can be printed into again.
+#[derive(Default)]
+pub struct Printed {
+    id: Option<GlobalId>,
+    definition: Text,
+    /// The fresh nodes that the definition reaches. The holes of both texts count these from zero.
+    nodes: Text,
+    node_count: usize,
+    /// The new spelling of each label that `blockaddress` knows by a number.
+    labels: Vec<(u32, Box<[u8]>)>,
+}
+
+impl<'d> Printer<'d> {
+    pub(crate) fn new(document: &'d Document) -> Self {
+        Self { document: Some(document), names: Names::default() }
+    }
+
+    /// Replaces `printed` with the text of `function`.
+    pub fn print(&mut self, function: &Function, printed: &mut Printed) {
+        printed.id = Some(function.id());
+        printed.definition.clear();
+        self.names.assign(function);
+        self.header(function, &mut printed.definition);
+        BodyPrinter::new(function, &self.names, &mut printed.definition).body();
+        printed.print_fresh_nodes(function);
+        printed.labels.clear();
+        for (label, block) in function.address_labels() {
+            if let Ident::Numbered(number) = *label {
+                printed.labels.push((number, self.names.block_bytes(*block).into()));
+            }
+        }
+    }
+
+    fn header(&self, function: &Function, out: &mut Text) {
+        let (module, global) = (function.module(), function.global());
+        let written =
+            self.document.map(|document| (document.text(), document.definition(function.id())));
+        match written {
+            Some((text, definition)) => out.respace(&text[definition.head.clone()]),
+            None => out.header_head(module, global),
+        }
+        out.parameters(module, global, |out, position| {
+            out.put(" ");
+            self.names.put_value(function, Value::from_index(position), out);
+        });
+        match written {
+            Some((text, definition)) => {
+                out.put_if(!definition.tail.is_empty(), " ");
+                out.respace(&text[definition.tail.clone()]);
+            }
+            None => out.header_tail(module, global),
+        }
+    }
+}
+
+impl Printed {
+    /// The size of the definition's text, in bytes.
+    pub fn size(&self) -> usize {
+        self.definition.bytes.len()
+    }
+
+    /// Numbers the fresh nodes in the order in which they are first mentioned, and prints them.
+    fn print_fresh_nodes(&mut self, function: &Function) {
+        let (mut numbers, mut reached) = (vec![None; function.fresh_nodes().len()], Vec::new());
+        let mut renumber = |holes: &mut [Hole], reached: &mut Vec<usize>| {
+            for hole in holes {
+                if let Filler::Node(index) = &mut hole.filler {
+                    *index = *numbers[*index].get_or_insert_with(|| {
+                        reached.push(*index);
+                        reached.len() - 1
+                    });
+                }
+            }
+        };
+        renumber(&mut self.definition.holes, &mut reached);
+        self.nodes.clear();
+        self.node_count = 0;
+        while let Some(&index) = reached.get(self.node_count) {
+            let nodes = &mut self.nodes;
+            nodes.put("!");
+            nodes.hole_since(nodes.bytes.len(), Filler::Node(self.node_count));
+            nodes.put(" = ");
+            let first_hole = nodes.holes.len();
+            nodes.node(function.module(), &function.fresh_nodes()[index]);
+            nodes.put("\n");
+            renumber(&mut nodes.holes[first_hole..], &mut reached);
+            self.node_count += 1;
+        }
+    }
+}
+
+/// The definition of one function, followed by the metadata that passes added to it.
+///
+/// The header shows what the IR holds, so it lacks such things as a section or a personality.
+pub fn function_text(function: &Function) -> String {
+    let mut printed = Printed::default();
+    Printer::default().print(function, &mut printed);
+    let mut joiner = Joiner::new(function.module());
+    joiner.add_function(&printed);
+    Text::string(joiner.finish())
+}
+
+/// One instruction, without indentation or line's end.
+///
+/// It costs the size of the function; for many instructions, use [`Names::inst`].
+pub fn inst_text(function: &Function, inst: Inst) -> String {
+    Names::new(function).inst(function, inst)
+}
+
+impl Names {
+    /// An instruction of that function. Metadata that a pass added shows as a bare `!`.
+    pub fn inst(&self, function: &Function, inst: Inst) -> String {
+        let mut out = Text::default();
+        BodyPrinter::new(function, self, &mut out).inst(inst);
+        Text::string(out.bytes)
+    }
+}
+
+/// A module that was built in memory. A function that is not among `functions` is declared.
+pub fn module_text(module: &Module, functions: &[Function]) -> String {
+    let bodies: Map<_, _> = functions.iter().map(|it| (it.id(), it)).collect();
+    let (mut printer, mut printed) = (Printer::default(), Printed::default());
+    let (mut joiner, mut follows_body) = (Joiner::new(module), false);
+    joiner.held.preamble(module);
+    for id in module.global_ids() {
+        let body = bodies.get(&id);
+        joiner.held.put_if((follows_body || body.is_some()) && !joiner.held.bytes.is_empty(), "\n");
+        follows_body = body.is_some();
+        match body {
+            Some(function) => {
+                printer.print(function, &mut printed);
+                joiner.add_function(&printed);
+            }
+            None => joiner.held.global_line(module, id),
+        }
+    }
+    joiner.add_declarations();
+    Text::string(joiner.finish())
+}

@@ -1,0 +1,228 @@
+//! The final names of one function's values and blocks.
+
+use std::ops::Range;
+
+use gyre_ir::entity::SideTable;
+use gyre_ir::hash::hash_of;
+use gyre_ir::{Block, Function, Ident, Name, Type, Value, write_name};
+use hashbrown::hash_table::{Entry, HashTable};
+
+use super::text::Text;
+
+/// How the printer spells each value and block of a function, as that function is now.
+///
+/// What has no name is numbered. A name from the input is kept, and so is the label by which
+/// `blockaddress` knows a block. A derived name gets a number appended if it is taken.
+#[derive(Default)]
+pub struct Names {
+    /// Every spelling, with its `%`.
+    text: Text,
+    values: SideTable<Value, Spelling>,
+    blocks: SideTable<Block, Spelling>,
+    /// What has a derived name. These are spelled last, when all other names are known.
+    derived: Vec<(Local, Name)>,
+}
+
+/// A range of [`Names::text`]. The default is [`DETACHED`].
+#[derive(Clone, Copy)]
+struct Spelling {
+    start: u32,
+    len: u32,
+}
+
+/// What stands for a value or block that is not in the body, as only a broken one can mention.
+const DETACHED: &str = "%<detached>";
+/// A spelling up to this long is copied with one fixed-size move.
+const SHORT: usize = 32;
+
+impl Default for Spelling {
+    fn default() -> Self {
+        Self { start: 0, len: DETACHED.len() as u32 }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Local {
+    Value(Value),
+    Block(Block),
+}
+
+impl Names {
+    /// Names everything in `function`, in time that is linear in its size.
+    pub fn new(function: &Function) -> Self {
+        let mut names = Self::default();
+        names.assign(function);
+        names
+    }
+
+    /// A value of that function as an operand, without its type: `%5`, `@g` or `42`.
+    pub fn value(&self, function: &Function, value: Value) -> String {
+        let mut out = Text::default();
+        self.put_value(function, value, &mut out);
+        Text::string(out.bytes)
+    }
+
+    /// A block as an operand: `%for.body` or `%5`.
+    pub fn block(&self, block: Block) -> String {
+        Text::string(self.block_bytes(block).to_vec())
+    }
+
+    pub(super) fn assign(&mut self, function: &Function) {
+        self.text.clear();
+        self.text.put(DETACHED);
+        self.values.reset(function.value_capacity());
+        self.blocks.reset(function.block_capacity());
+        self.derived.clear();
+        for (label, block) in function.address_labels() {
+            if let Ident::Named(_) = label {
+                self.spell(Local::Block(*block), |text| text.ident(b'%', label));
+            }
+        }
+        let mut next_number = 0;
+        for argument in function.arguments() {
+            self.name(function, Local::Value(argument), function.name(argument), &mut next_number);
+        }
+        for block in function.blocks() {
+            if self.blocks[block].start == 0 {
+                self.name(
+                    function,
+                    Local::Block(block),
+                    function.block_name(block),
+                    &mut next_number,
+                );
+            }
+            let values = function.insts_and_records(block).map(|inst| inst.value());
+            for value in values.filter(|&value| function.ty(value) != Type::VOID) {
+                self.name(function, Local::Value(value), function.name(value), &mut next_number);
+            }
+        }
+        if !self.derived.is_empty() {
+            self.name_derived(function);
+        }
+        self.text.put([0; SHORT]);
+    }
+
+    #[inline(always)]
+    fn name(
+        &mut self,
+        function: &Function,
+        local: Local,
+        name: Option<Name>,
+        next_number: &mut u32,
+    ) {
+        match name.filter(|&name| !function.name_text(name).is_empty()) {
+            Some(name) if name.is_derived() => self.derived.push((local, name)),
+            Some(name) => self.spell(local, |text| put_name(function.name_text(name), text)),
+            None => self.spell(local, |text| {
+                text.put("%");
+                text.number(std::mem::replace(next_number, *next_number + 1));
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn spell(&mut self, local: Local, put: impl FnOnce(&mut Text)) {
+        let start = self.text.bytes.len();
+        put(&mut self.text);
+        let spelling =
+            Spelling { start: start as u32, len: (self.text.bytes.len() - start) as u32 };
+        match local {
+            Local::Value(value) => self.values[value] = spelling,
+            Local::Block(block) => self.blocks[block] = spelling,
+        }
+    }
+
+    fn name_derived(&mut self, function: &Function) {
+        let mut taken = Taken::default();
+        taken.extend(self, function);
+        // One counter serves all names, so that many copies of one name stay linear.
+        let (mut candidate, mut counter) = (Vec::new(), 0u64);
+        for position in 0..self.derived.len() {
+            let (local, name) = self.derived[position];
+            let base = function.name_text(name);
+            base.clone_into(&mut candidate);
+            self.spell(local, |text| {
+                let start = text.bytes.len();
+                put_name(&candidate, text);
+                while !taken.insert(&text.bytes, start..text.bytes.len()) {
+                    counter += 1;
+                    candidate.truncate(base.len());
+                    candidate.extend_from_slice(itoa::Buffer::new().format(counter).as_bytes());
+                    text.bytes.truncate(start);
+                    put_name(&candidate, text);
+                }
+            });
+        }
+    }
+
+    #[inline]
+    pub(super) fn put_value(&self, function: &Function, value: Value, out: &mut Text) {
+        match function.as_constant(value) {
+            Some(constant) => out.constant(function.module(), constant),
+            None => self.put(self.values[value], out),
+        }
+    }
+
+    #[inline]
+    pub(super) fn put_block(&self, block: Block, out: &mut Text) {
+        self.put(self.blocks[block], out);
+    }
+
+    #[inline(always)]
+    fn put(&self, spelling: Spelling, out: &mut Text) {
+        let (text, len) = (&self.text.bytes[spelling.start as usize..], spelling.len as usize);
+        match text.first_chunk::<SHORT>() {
+            Some(short) if len <= SHORT => {
+                let end = out.bytes.len() + len;
+                out.put(short);
+                out.bytes.truncate(end);
+            }
+            _ => out.put(&text[..len]),
+        }
+    }
+
+    pub(super) fn block_bytes(&self, block: Block) -> &[u8] {
+        &self.text.bytes[self.blocks[block].range()]
+    }
+}
+
+impl Spelling {
+    fn range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}
+
+fn put_name(name: &[u8], text: &mut Text) {
+    text.put("%");
+    write_name(name, &mut text.bytes);
+}
+
+/// The names that are in use, as ranges of the text of all spellings.
+#[derive(Default)]
+struct Taken(HashTable<Range<usize>>);
+
+impl Taken {
+    /// Adds every name that is spelled so far.
+    fn extend(&mut self, names: &Names, function: &Function) {
+        let insts = function.blocks().flat_map(|block| function.insts_and_records(block));
+        let values = function.arguments().chain(insts.map(|inst| inst.value()));
+        let blocks = function.blocks().map(|block| names.blocks[block]);
+        for spelling in values.map(|value| names.values[value]).chain(blocks) {
+            if spelling.start != 0
+                && !names.text.bytes[spelling.start as usize + 1].is_ascii_digit()
+            {
+                self.insert(&names.text.bytes, spelling.range());
+            }
+        }
+    }
+
+    /// Returns whether the name is new.
+    fn insert(&mut self, text: &[u8], range: Range<usize>) -> bool {
+        let of = |range: &Range<usize>| &text[range.clone()];
+        let entry =
+            self.0.entry(hash_of(of(&range)), |it| of(it) == of(&range), |it| hash_of(of(it)));
+        let is_new = matches!(entry, Entry::Vacant(_));
+        entry.or_insert(range);
+        is_new
+    }
+}

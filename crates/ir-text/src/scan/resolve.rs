@@ -1,0 +1,160 @@
+//! What the scan can only do once it has seen every definition.
+
+use gyre_ir::hash::Map;
+use gyre_ir::{Compound, GlobalKind, Type, Types};
+
+use super::{Outline, Scanner};
+use crate::cursor::{Cursor, RawName};
+use crate::error::{ErrorKind, Limit, Parsed, excerpt};
+use crate::limits::MAX_NESTING;
+use crate::parse::{Forward, Parser};
+use crate::source::NodeState;
+
+impl Scanner<'_> {
+    /// Ends the scan proper, and returns its notes for [`globals`].
+    pub(super) fn resolve_all_but_globals(&mut self) -> Parsed<Vec<Forward>> {
+        let forward = self.p.forward.take().unwrap_or_default();
+        for &used in &forward {
+            if let Forward::Type(at) = used {
+                self.check_type_use(at)?;
+            }
+        }
+        self.check_nesting()?;
+        self.check_comdats_and_nodes()?;
+        for scanned in &mut self.globals {
+            if let (Some(at), GlobalKind::Function(signature)) =
+                (scanned.attributes, &mut scanned.global.kind)
+            {
+                self.p.seek(at);
+                signature.function = self.p.attributes()?;
+            }
+        }
+        Ok(forward)
+    }
+
+    fn check_type_use(&mut self, at: usize) -> Parsed<()> {
+        let p = &mut self.p;
+        p.seek(at);
+        let name = p.name(b'%')?.to_ident();
+        let &ty = p.index.types.get(&name).ok_or_else(|| p.undefined(at))?;
+        if p.module.types().compound(ty) != Some(&Compound::Named(name)) {
+            return Err(p.invalid_at(at, "only a struct type may be used before its definition"));
+        }
+        Ok(())
+    }
+
+    fn check_nesting(&self) -> Parsed<()> {
+        let mut depths = Depths { types: self.p.module.types(), known: Map::default() };
+        for &(ty, at) in &self.structs {
+            depths.of(ty, MAX_NESTING).map_err(|kind| self.p.fault_at(at, kind))?;
+        }
+        Ok(())
+    }
+
+    fn check_comdats_and_nodes(&self) -> Parsed<()> {
+        if let Some((at, name)) =
+            self.comdat_uses.iter().find(|used| !self.comdats.contains(&used.1))
+        {
+            let name = excerpt(format!("${name}").as_bytes());
+            return Err(self.p.fault_at(*at, ErrorKind::Undefined(name)));
+        }
+        let undefined = self.p.index.nodes.values().filter_map(|state| match state {
+            NodeState::Used(at) => Some(at as usize),
+            _ => None,
+        });
+        undefined.min().map_or(Ok(()), |at| Err(self.p.undefined(at)))
+    }
+}
+
+/// How deeply types nest, through named structs too.
+struct Depths<'a> {
+    types: &'a Types,
+    /// `None` while a type's members are being visited.
+    known: Map<Type, Option<usize>>,
+}
+
+impl Depths<'_> {
+    fn of(&mut self, ty: Type, room: usize) -> Result<usize, ErrorKind> {
+        let members = match (self.types.as_struct(ty), self.types.compound(ty)) {
+            (Some(body), _) => &body.fields[..],
+            (_, Some(Compound::Array { element, .. } | Compound::Vector { element, .. })) => {
+                std::slice::from_ref(element)
+            }
+            (_, Some(Compound::Target { types, .. })) => types,
+            _ => return Ok(0),
+        };
+        match self.known.get(&ty) {
+            Some(None) => return Err(ErrorKind::Invalid("a struct here contains itself")),
+            Some(&Some(depth)) if depth <= room => return Ok(depth),
+            None if room > 0 => self.known.insert(ty, None),
+            _ => return Err(ErrorKind::Limit(Limit::Nesting)),
+        };
+        let mut depth = 1;
+        for &member in members {
+            depth = depth.max(1 + self.of(member, room - 1)?);
+        }
+        self.known.insert(ty, Some(depth));
+        Ok(depth)
+    }
+}
+
+/// Checks the uses of globals outside bodies, and finds every block whose address is taken.
+pub(super) fn globals(mut p: Parser, forward: &[Forward], outline: &mut Outline) -> Parsed<()> {
+    for &used in forward {
+        if let Forward::Global(at, ty) = used {
+            p.seek(at);
+            p.global_address(ty)?;
+        }
+    }
+    // The word may stand in a string or a comment, so an item that has it is read token by token.
+    let mut mentions = memchr::memmem::find_iter(p.text, b"blockaddress").peekable();
+    for position in 0..outline.items.len() {
+        let span = outline.items[position].span.clone();
+        if std::iter::from_fn(|| mentions.next_if(|&at| at < span.end)).count() > 0 {
+            p.seek(span.start);
+            while p.at < span.end {
+                if p.token() == b"blockaddress" {
+                    take_address(&p, outline)?;
+                }
+            }
+        }
+    }
+    for labels in outline.taken_labels.values_mut() {
+        labels.sort();
+        labels.dedup_by(|later, first| later.0 == first.0);
+    }
+    Ok(())
+}
+
+fn take_address(p: &Parser, outline: &mut Outline) -> Parsed<()> {
+    // A malformed or undefined one is in a body, whose reader reports it.
+    if let Some(address) = block_address_operands(**p)
+        && let Some(id) = p.find_global(address.function)
+    {
+        if outline.definition(id).is_none() {
+            return Err(p.invalid_at(address.function_at, "only a function with a body has blocks"));
+        }
+        outline
+            .taken_labels
+            .entry(id)
+            .or_default()
+            .push((address.label.to_ident(), address.label_at));
+    }
+    Ok(())
+}
+
+pub(crate) struct BlockAddress<'a> {
+    pub(crate) function: RawName<'a>,
+    function_at: usize,
+    pub(crate) label: RawName<'a>,
+    pub(crate) label_at: usize,
+}
+
+/// The names in the `(@f, %label` that follows the word `blockaddress`.
+pub(crate) fn block_address_operands(mut cursor: Cursor<'_>) -> Option<BlockAddress<'_>> {
+    cursor.expect(b'(').ok()?;
+    let (function_at, function) = (cursor.at, cursor.name(b'@').ok()?);
+    cursor.expect(b',').ok()?;
+    let (label_at, label) = (cursor.at, cursor.name(b'%').ok()?);
+    Some(BlockAddress { function, function_at, label, label_at })
+}
