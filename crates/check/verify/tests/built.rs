@@ -81,6 +81,20 @@ fn operands_and_flags_must_suit_the_operation() {
 }
 
 #[test]
+fn calls_and_returns_must_suit_their_function_type() {
+    let call_with = |count| {
+        problem_before_return(|b, [x, c, p]| {
+            let ty = b.types().function(Type::VOID, &[Type::I32, Type::I32]);
+            let site = b.module().intern_call_site(&CallSite::plain(ty, count));
+            b.append(Op::Call(site), Type::VOID, &[p, x, c][..=count]);
+        })
+    };
+    assert_eq!(call_with(1), Some(Problem::ArgumentCount));
+    assert_eq!(call_with(2), Some(Problem::ArgumentType(1)));
+    assert_eq!(problem(|b, [x, ..]| _ = b.ret(Some(x))), Some(Problem::ReturnType));
+}
+
+#[test]
 fn operands_must_be_in_the_body() {
     let unresolved = problem_before_return(|b, [x, ..]| {
         let later = b.placeholder(Type::I32);
