@@ -8,8 +8,8 @@ mod load;
 mod pointer;
 
 use gyre_ir::{
-    Attribute, BinaryOp, CastOp, Constant, ConstantKind, Flags, Function, Intrinsic, Module, Op,
-    Type,
+    Attribute, BinaryOp, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Intrinsic,
+    Module, Op, Type,
 };
 use smallvec::SmallVec;
 
@@ -62,6 +62,21 @@ impl<'m> Folder<'m> {
     /// `None` for undefined behaviour, such as a division by zero, and where the result is up to
     /// the target or the linker, such as the bits of a new NaN.
     pub fn fold(self, op: Op, flags: Flags, ty: Type, operands: &[&Constant]) -> Option<Constant> {
+        if !operands.iter().any(|operand| integer_expression(operand).is_some()) {
+            return self.compute(op, flags, ty, operands);
+        }
+        let evaluate = |&operand: &&Constant| {
+            let value = integer_expression(operand).and_then(|expr| {
+                let operands: SmallVec<[_; 3]> = expr.operands.iter().collect();
+                self.fold(expr.op, expr.flags, operand.ty, &operands)
+            });
+            value.unwrap_or_else(|| operand.clone())
+        };
+        let values: SmallVec<[Constant; 3]> = operands.iter().map(evaluate).collect();
+        self.compute(op, flags, ty, &values.iter().collect::<SmallVec<[_; 3]>>())
+    }
+
+    fn compute(self, op: Op, flags: Flags, ty: Type, operands: &[&Constant]) -> Option<Constant> {
         match (op, operands) {
             (Op::Select, &[condition, if_true, if_false]) if condition.ty == Type::I1 => {
                 select(condition, if_true, if_false)
@@ -171,6 +186,14 @@ fn select(condition: &Constant, if_true: &Constant, if_false: &Constant) -> Opti
         ConstantKind::Int(value) => if value.is_zero() { if_false } else { if_true }.clone(),
         _ => return None,
     })
+}
+
+/// An expression that may hide a plain number, as `ptrtoint` of `inttoptr` does.
+fn integer_expression(constant: &Constant) -> Option<&ConstantExpr> {
+    match &constant.kind {
+        ConstantKind::Expr(expr) if constant.ty.is_int() => Some(expr),
+        _ => None,
+    }
 }
 
 fn has_poison(operands: &[&Constant]) -> bool {

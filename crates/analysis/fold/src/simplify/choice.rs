@@ -2,7 +2,7 @@
 
 use gyre_ir::{Constant, Inst, IntPredicate, Op, Value};
 
-use super::{Simplified, Simplifier, boolean, poison};
+use super::{Simplified, Simplifier, poison};
 use crate::facts::{Phis, Undefined};
 
 impl Simplifier<'_> {
@@ -74,11 +74,7 @@ impl Simplifier<'_> {
                 .map(|it| it.is_one())
                 .or_else(|| self.implied(condition, outcome, value))
         };
-        match (arm(if_true, true)?, arm(if_false, false)?) {
-            (true, false) => self.same(condition),
-            (false, true) => self.same(self.as_not(condition)?),
-            (outcome, _) => boolean(ty, outcome),
-        }
+        self.chosen_by(condition, ty, arm(if_true, true)?, arm(if_false, false)?)
     }
 
     pub(super) fn freeze(self, value: Value) -> Option<Simplified> {

@@ -27,7 +27,7 @@ impl Simplifier<'_> {
         let of_condition = self
             .int(right)
             .and_then(|bound| self.test_of(left, ty, |it| predicate.holds(it, &bound)));
-        of_condition.or_else(|| {
+        of_condition.or_else(|| self.compare_choices(predicate, ty, left, right)).or_else(|| {
             let outcome = self.decide(predicate, left, right);
             boolean(ty, outcome.or_else(|| self.decided_by_branch(predicate, left, right))?)
         })
@@ -60,7 +60,32 @@ impl Simplifier<'_> {
             }
             _ => return None,
         };
-        match (test(&if_true), test(&if_false)) {
+        self.chosen_by(condition, ty, test(&if_true), test(&if_false))
+    }
+
+    /// A comparison of a `select` with a constant, where each choice decides it.
+    fn compare_choices(
+        self,
+        predicate: IntPredicate,
+        ty: Type,
+        left: Value,
+        right: Value,
+    ) -> Option<Simplified> {
+        let select = self.function.as_op(left).filter(|_| self.is_constant(right))?;
+        let (Op::Select, &[condition, if_true, if_false]) = select else { return None };
+        let outcome = |choice| self.decide(predicate, choice, right);
+        self.chosen_by(condition, ty, outcome(if_true)?, outcome(if_false)?)
+    }
+
+    /// `select condition, if_true, if_false`, as a boolean of type `ty`.
+    pub(super) fn chosen_by(
+        self,
+        condition: Value,
+        ty: Type,
+        if_true: bool,
+        if_false: bool,
+    ) -> Option<Simplified> {
+        match (if_true, if_false) {
             _ if self.function.ty(condition) != ty => None,
             (true, false) => self.same(condition),
             (false, true) => self.same(self.as_not(condition)?),

@@ -61,6 +61,18 @@ define void @offsets(ptr nonnull %p, ptr %q, i64 %n, ptr align 8 %aligned) {
   ret void
 }
 
+define void @optional_reference(i1 %some, ptr nonnull %p, ptr %q) {
+  %option = select i1 %some, ptr %p, ptr null
+  %is.some = icmp ne ptr %option, null
+  call void (...) @becomes(i1 %is.some, i1 %some)
+  %nullable = select i1 %some, ptr %q, ptr null
+  %is.set = icmp ne ptr %nullable, null
+  call void (...) @stays(i1 %is.set)
+  %tag = and i64 ptrtoint (ptr inttoptr (i64 5 to ptr) to i64), 1
+  call void (...) @becomes(i64 %tag, i64 1)
+  ret void
+}
+
 define void @provenance(ptr %p, ptr %q, i64 %n) {
   %address = ptrtoint ptr %p to i64
   %r22 = inttoptr i64 %address to ptr

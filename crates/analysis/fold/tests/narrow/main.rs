@@ -5,7 +5,7 @@ mod lattices;
 mod model;
 
 use gyre_fold::Folder;
-use gyre_ir::{BinaryOp, Constant, Flags, Intrinsic, Value};
+use gyre_ir::{BinaryOp, Constant, Flags, IntPredicate, Intrinsic, Value};
 use lab::Lab;
 use model::{Operation, TRAP, casts, rare_operations, two_operand_operations};
 use proptest::prelude::*;
@@ -137,7 +137,15 @@ fn conditions_combine_soundly() {
     for &condition in &conditions {
         for arms in tuples(&[&[x, y], &constants[..]].concat(), 2) {
             let select = lab.add(Operation::Select, &[condition, arms[0], arms[1]]);
-            lab.check_simplification(select);
+            if !lab.check_simplification(select) {
+                for (&predicate, &bound) in
+                    IntPredicate::ALL.iter().flat_map(|p| constants.iter().map(move |c| (p, c)))
+                {
+                    let test =
+                        lab.add(Operation::Compare(predicate, Flags::empty()), &[select, bound]);
+                    lab.check_simplification(test);
+                }
+            }
         }
     }
     assert!(simplified > 1000);
