@@ -1,12 +1,19 @@
 //! Runs cargo and reads what it built.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::paths;
 use crate::tool::CommandExt;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Profile {
+    Dev,
+    Release,
+}
 
 /// A cargo command, run at the root of the workspace.
 pub(crate) fn command(subcommand: &str) -> Command {
@@ -23,4 +30,18 @@ pub(crate) fn artifacts(build: &mut Command) -> Result<Vec<Value>> {
         messages.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
     messages.retain(|message| message["reason"] == "compiler-artifact");
     Ok(messages)
+}
+
+/// Builds all of a package's binaries and returns the path of one.
+pub(crate) fn build_binary(package: &str, binary: &str, profile: Profile) -> Result<PathBuf> {
+    let profile = match profile {
+        Profile::Dev => "--profile=dev",
+        Profile::Release => "--profile=release",
+    };
+    eprintln!("building {binary}");
+    artifacts(command("build").args([profile, "--bins", "--package", package]))?
+        .iter()
+        .filter(|artifact| artifact["target"]["name"] == binary)
+        .find_map(|artifact| artifact["executable"].as_str().map(PathBuf::from))
+        .with_context(|| format!("the package {package} has no binary {binary}"))
 }

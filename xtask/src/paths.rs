@@ -17,6 +17,11 @@ pub(crate) fn target(path: impl AsRef<Path>) -> PathBuf {
     root().join("target").join(path)
 }
 
+/// A path as it is shown: from the root of the workspace, if it is inside.
+pub(crate) fn relative(path: &Path) -> &Path {
+    path.strip_prefix(root()).unwrap_or(path)
+}
+
 /// The name of a file, without its folder and extension.
 pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()

@@ -1,10 +1,13 @@
 //! Runs other programs, and turns their failures into errors that name the command.
 
+use std::env;
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
 pub(crate) const CLANG: &str = "clang-22";
+pub(crate) const LLC: &str = "llc-22";
 pub(crate) const OPT: &str = "opt-22";
 
 pub(crate) trait CommandExt {
@@ -32,4 +35,16 @@ impl CommandExt for Command {
 /// What a tool says of its version.
 pub(crate) fn version(tool: &str) -> Result<String> {
     Command::new(tool).arg("--version").read()
+}
+
+/// The absolute path of a program. As in a shell, a bare name is looked up in `PATH`.
+pub(crate) fn locate(program: &Path) -> Result<PathBuf> {
+    let candidates = if program.components().count() > 1 {
+        vec![program.to_owned()]
+    } else {
+        let folders = env::var_os("PATH").unwrap_or_default();
+        env::split_paths(&folders).map(|folder| folder.join(program)).collect()
+    };
+    let found = candidates.into_iter().find(|candidate| candidate.is_file());
+    Ok(path::absolute(found.with_context(|| format!("cannot find {}", program.display()))?)?)
 }

@@ -23,7 +23,7 @@ const PREPARE: &str = "-passes=function(lower-expect,sroa,early-cse,simplifycfg)
 const CRATES: [&str; 2] = ["regex-automata", "num-bigint"];
 
 /// How far a module has come before Gyre sees it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Stage {
     /// As the front end emits it for an optimized build.
     Raw,
@@ -75,8 +75,9 @@ impl Module {
 pub(crate) fn run() -> Result<()> {
     for module in build()? {
         for stage in Stage::ALL {
-            let megabytes = fs::metadata(module.path(stage))?.len() as f64 / 1e6;
-            println!("{megabytes:6.1} MB  target/corpus/{}/{}.ll", stage.name(), module.name);
+            let path = module.path(stage);
+            let megabytes = fs::metadata(&path)?.len() as f64 / 1e6;
+            println!("{megabytes:6.1} MB  {}", paths::relative(&path).display());
         }
     }
     Ok(())
