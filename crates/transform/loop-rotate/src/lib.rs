@@ -37,8 +37,9 @@ static LATCHES: Counter = Counter { pass: NAME, description: "Latches folded int
 pub struct LoopRotate {
     /// `-rotation-max-header-size`: the largest header to copy, in units of `gyre-cost`.
     pub max_header_size: u32,
-    /// `-loop-rotate-multi`: go on rotating while there is a motive.
-    pub repeats: bool,
+    /// `-loop-rotate-multi`: go on rotating while there is a motive. If it is not set, only the
+    /// `-O` pipelines do.
+    pub repeats: Option<bool>,
     /// False for `loop-rotate<no-header-duplication>`, which leaves only latch folding.
     pub duplicates_headers: bool,
     /// `loop-rotate<prepare-for-lto>`: do not copy a call that may yet be inlined.
@@ -49,7 +50,7 @@ impl Default for LoopRotate {
     fn default() -> Self {
         Self {
             max_header_size: 16,
-            repeats: false,
+            repeats: None,
             duplicates_headers: true,
             prepares_for_lto: false,
         }
@@ -105,7 +106,7 @@ impl LoopRotate {
                 Err(Refusal::AlreadyRotated) if !outcome.rotations.is_empty() => return outcome,
                 Err(refusal) => return Outcome { refusal: Some(refusal), ..outcome },
             }
-            if !self.repeats || !editor.loops().exists(id) {
+            if self.repeats != Some(true) || !editor.loops().exists(id) {
                 return outcome;
             }
         }

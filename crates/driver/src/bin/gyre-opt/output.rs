@@ -1,0 +1,73 @@
+//! Where the module goes. Nothing arrives there unless the whole run succeeds.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+const BUFFER_BYTES: usize = 128 << 10;
+
+pub(crate) enum Output {
+    /// Streams to a temporary file beside `path`, which it then replaces.
+    File { draft: BufWriter<NamedTempFile>, path: PathBuf },
+    /// Holds the text for a pipe or device, which could not take it back.
+    Stream { held: Vec<u8>, stream: Box<dyn Write + Send> },
+}
+
+impl Output {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        let stream = |stream: Box<dyn Write + Send>| Ok(Self::Stream { held: Vec::new(), stream });
+        if path == Path::new("-") {
+            return stream(Box::new(io::stdout()));
+        }
+        match OpenOptions::new().append(true).open(path) {
+            // `/dev/stdout` may lead to a regular file, but one that the shell has open.
+            Ok(file) if !file.metadata()?.is_file() || is_descriptor(path) => {
+                stream(Box::new(file))
+            }
+            Ok(file) => Self::replacing(fs::canonicalize(path)?, Some(&file)),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Self::replacing(path.to_owned(), None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn replacing(path: PathBuf, old: Option<&File>) -> io::Result<Self> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let draft =
+            tempfile::Builder::new().prefix(".gyre-").make_in(folder, |it| File::create_new(it))?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.metadata()?.permissions())?;
+        }
+        Ok(Self::File { draft: BufWriter::with_capacity(BUFFER_BYTES, draft), path })
+    }
+
+    pub(crate) fn writer(&mut self) -> &mut (dyn Write + Send) {
+        match self {
+            Self::File { draft, .. } => draft,
+            Self::Stream { held, .. } => held,
+        }
+    }
+
+    /// Delivers what was written.
+    pub(crate) fn commit(self) -> io::Result<()> {
+        match self {
+            Self::File { draft, path } => Ok(_ = draft.into_inner()?.persist(path)?),
+            Self::Stream { held, mut stream } => write_all(&mut stream, &held),
+        }
+    }
+}
+
+/// Writes to a stream whose reader may have had enough, which is no error.
+pub(crate) fn write_all(stream: &mut dyn Write, text: &[u8]) -> io::Result<()> {
+    match stream.write_all(text).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix))
+}

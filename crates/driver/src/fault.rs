@@ -1,0 +1,73 @@
+//! The checks that look for faults in Gyre itself, and what they find.
+
+use gyre_domtree::DomTree;
+use gyre_edit::{Edit, Editor, EscapingValue};
+use gyre_ir::Function;
+use gyre_ir_text::inst_text;
+use gyre_verify::{LinkError, Verifier, VerifyError, check_links};
+
+use crate::Checks;
+
+/// Something that a pass or the editor got wrong.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    /// The function is no longer well formed.
+    #[error("{error}{}", inst.as_ref().map(|text| format!(", at `{text}`")).unwrap_or_default())]
+    Invalid {
+        /// The broken rule.
+        error: VerifyError,
+        /// The text of the instruction that breaks it.
+        inst: Option<String>,
+    },
+    /// Its use lists or edges are inconsistent.
+    #[error(transparent)]
+    Links(#[from] LinkError),
+    /// The dominator tree differs from a fresh one.
+    #[error(transparent)]
+    Dominators(#[from] gyre_domtree::Mismatch),
+    /// The loop forest differs from a fresh one.
+    #[error(transparent)]
+    Loops(#[from] gyre_loopinfo::Mismatch),
+    /// A loop is not closed.
+    #[error(transparent)]
+    Lcssa(#[from] EscapingValue),
+    /// An assertion failed.
+    #[error("{0}")]
+    Panic(String),
+}
+
+/// The buffers of the checks.
+#[derive(Default)]
+pub(crate) struct Auditor {
+    pub(crate) verifier: Verifier,
+    /// Changed functions are verified against a fresh tree, so that a stale one hides nothing.
+    fresh: DomTree,
+}
+
+impl Auditor {
+    pub(crate) fn verify(&mut self, function: &Function) -> Result<(), Fault> {
+        self.fresh.recompute(function);
+        self.verifier.verify(function, &self.fresh).map_err(|error| {
+            let inst = error.inst().map(|inst| inst_text(function, inst).trim().to_owned());
+            Fault::Invalid { error, inst }
+        })
+    }
+
+    pub(crate) fn after_change(&mut self, editor: &Editor, checks: Checks) -> Result<(), Fault> {
+        let function = editor.function();
+        if checks.each_pass {
+            check_links(function)?;
+            self.verify(function)?;
+        }
+        if checks.dominators {
+            editor.dominators().check(function)?;
+        }
+        if checks.loops {
+            editor.loops().check(function)?;
+        }
+        if checks.lcssa && editor.form().is_closed() {
+            editor.check_closed()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Reads a module for a command-line tool, and shows its errors with a snippet.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use gyre_ir_text::limits::MAX_INPUT_BYTES;
+use gyre_ir_text::{Document, LineColumn, Options};
+
+use crate::Error;
+
+/// How many bytes of a long line are shown on each side of a fault.
+const CONTEXT_BYTES: usize = 60;
+
+/// A module with the name that the user knows it by.
+pub struct Input {
+    name: String,
+    /// The module.
+    pub document: Document,
+}
+
+impl Input {
+    /// Reads a file, or standard input for `-`. An error is the whole message to print.
+    pub fn read(path: &Path, triple: Option<String>) -> Result<Self, String> {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
+        let text = if is_stdin { read_within_limit(io::stdin(), 0) } else { read_file(path) };
+        let text = text.map_err(|error| format!("error: cannot read {name}: {error}"))?;
+        match Document::parse_with(text, &Options { triple }) {
+            Ok(document) => Ok(Self { name, document }),
+            Err(error) => Err(show(&name, error.text(), error.span(), &error.to_string())),
+        }
+    }
+
+    /// The whole message to print for an error in a run on this module.
+    pub fn describe(&self, error: &Error) -> String {
+        match error.span() {
+            Some(span) => show(&self.name, self.document.text(), span, &error.to_string()),
+            None => format!("error: {error}"),
+        }
+    }
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    read_within_limit(&file, file.metadata()?.len())
+}
+
+fn read_within_limit(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let limit = MAX_INPUT_BYTES as u64;
+    let mut text = Vec::new();
+    if expected <= limit {
+        text.reserve_exact(expected as usize);
+        source.take(limit + 1).read_to_end(&mut text)?;
+    }
+    if expected.max(text.len() as u64) > limit {
+        return Err(io::Error::other(format!("it is over the limit of {limit} bytes")));
+    }
+    Ok(text)
+}
+
+/// `name:line:column: error: message`, then the line with the fault marked.
+fn show(name: &str, text: &[u8], span: Range<usize>, message: &str) -> String {
+    let position = LineColumn::of(text, span.start);
+    let is_in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
+    let before = text[..span.start].iter().rev().take(CONTEXT_BYTES).take_while(is_in_line).count();
+    let after = text[span.start..].iter().take(2 * CONTEXT_BYTES).take_while(is_in_line).count();
+    let marked_end = span.end.min(span.start + after);
+    let [start, marked, rest] =
+        [span.start - before..span.start, span.start..marked_end, marked_end..span.start + after]
+            .map(|part| String::from_utf8_lossy(&text[part]));
+    let mark = AnnotationKind::Primary.span(start.len()..start.len() + marked.len());
+    let snippet = Snippet::source(format!("{start}{marked}{rest}"))
+        .line_start(position.line)
+        .annotation(mark);
+    let report = [Level::ERROR.primary_title(message).element(snippet)];
+    format!("{name}:{position}: {}", Renderer::plain().render(&report))
+}

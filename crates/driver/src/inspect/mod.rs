@@ -1,0 +1,43 @@
+//! The steps of a pipeline that only look: printers and verifiers.
+
+mod structure;
+
+use gyre_edit::{Edit, Editor};
+
+use crate::fault::{Auditor, Fault};
+
+#[derive(Clone, Copy, Debug, strum::EnumString, strum::VariantNames)]
+pub(crate) enum Inspection {
+    #[strum(serialize = "print<domtree>")]
+    PrintDominators,
+    #[strum(serialize = "print<loops>")]
+    PrintLoops,
+    #[strum(serialize = "print<irreducible-cycles>")]
+    PrintIrreducible,
+    #[strum(serialize = "verify")]
+    Verify,
+    #[strum(serialize = "verify<domtree>")]
+    VerifyDominators,
+    #[strum(serialize = "verify<loops>")]
+    VerifyLoops,
+}
+
+impl Inspection {
+    pub(crate) fn run(
+        self,
+        editor: &mut Editor,
+        auditor: &mut Auditor,
+        log: &mut String,
+    ) -> Result<(), Fault> {
+        let function = editor.function();
+        match self {
+            Self::PrintDominators => _ = structure::print_dominators(editor, log),
+            Self::PrintLoops => _ = structure::print_loops(editor, log),
+            Self::PrintIrreducible => _ = structure::print_irreducible(editor, log),
+            Self::Verify => auditor.verify(function)?,
+            Self::VerifyDominators => editor.dominators().check(function)?,
+            Self::VerifyLoops => editor.loops().check(function)?,
+        }
+        Ok(())
+    }
+}

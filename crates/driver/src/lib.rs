@@ -1,0 +1,41 @@
+//! Gyre, a loop optimizer for LLVM IR: pipelines, and running them on all cores.
+//!
+//! ```
+//! use gyre::{Document, Level, Options, Pipeline, Settings};
+//!
+//! let document = Document::parse("define i32 @f(i32 %x) { %y = add i32 %x, 0 ret i32 %y }")?;
+//! let pipeline = Pipeline::of_level(Level::O2, &Options::default());
+//! let mut output = Vec::new();
+//! gyre::optimize(&document, &pipeline, &Settings::default(), Some(&mut output), &mut std::io::stderr())?;
+//! assert_eq!(output, b"define i32 @f(i32 %x) {\n  ret i32 %x\n}\n");
+//! # Ok::<(), gyre::Error>(())
+//! ```
+
+mod error;
+mod fault;
+mod input;
+mod inspect;
+mod optimize;
+mod pipeline;
+mod remarks;
+mod report;
+mod runner;
+mod schedule;
+mod settings;
+
+pub use gyre_ir_text::Document;
+
+pub use error::Error;
+pub use fault::Fault;
+pub use input::Input;
+pub use optimize::optimize;
+pub use pipeline::{Level, Options, PassKind, Pipeline, PipelineError, known_passes};
+pub use report::{Report, Times};
+pub use runner::Runner;
+pub use settings::{Checks, Dump, Settings};
+
+/// The name among `known` that is most like `name`, for suggesting after a typing mistake.
+pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
+    let likeness = |candidate: &&str| (strsim::jaro_winkler(name, candidate) * 1e6) as u32;
+    known.max_by_key(likeness).unwrap_or_default()
+}

@@ -1,0 +1,53 @@
+//! Pipelines: which passes run, in what order, with what options.
+
+mod levels;
+mod registry;
+mod syntax;
+
+use gyre_loop_rotate::LoopRotate;
+use gyre_pass::{FunctionPass, LoopPass, SizeGoal};
+
+pub use levels::Level;
+pub use registry::{PassKind, PipelineError, known_passes};
+
+use crate::inspect::Inspection;
+
+/// The options of every built-in pass. A pass's parameters in a pipeline override them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// For `loop-rotate`.
+    pub rotate: LoopRotate,
+}
+
+pub(crate) enum Step {
+    Function(Box<dyn FunctionPass>),
+    /// Passes that all run on one loop before any runs on the next.
+    Loops(Vec<Box<dyn LoopPass>>),
+    Inspect(Inspection),
+}
+
+/// A list of passes. Each function goes through all of it before the next is read.
+#[derive(Default)]
+pub struct Pipeline {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) size_goal: SizeGoal,
+}
+
+impl Pipeline {
+    /// The pipeline that `opt -passes=TEXT` would run.
+    pub fn parse(text: &str, options: &Options) -> Result<Self, PipelineError> {
+        let mut pipeline = Self::default();
+        pipeline.add_top_level(&syntax::parse(text)?, options)?;
+        Ok(pipeline)
+    }
+
+    /// Appends a pass, which may be your own.
+    pub fn push(&mut self, pass: impl FunctionPass + 'static) {
+        self.steps.push(Step::Function(Box::new(pass)));
+    }
+
+    /// Appends passes that all run on one loop before any runs on the next.
+    pub fn push_loop_passes(&mut self, passes: Vec<Box<dyn LoopPass>>) {
+        self.steps.push(Step::Loops(passes));
+    }
+}

@@ -1,0 +1,76 @@
+//! Writes remarks as text, each with the source position of its loop.
+
+use std::fmt::Write;
+
+use gyre_ir::entity::Entity;
+use gyre_ir::{Function, Ident, Md, MdOperand};
+use gyre_ir_text::Names;
+use gyre_pass::{Remark, Site, Verdict};
+
+use crate::Settings;
+
+pub(crate) struct RemarkWriter<'a> {
+    settings: &'a Settings,
+    /// The names in the input, and how many blocks it had. Passes renumber unnamed blocks.
+    input: Option<(Names, usize)>,
+}
+
+impl<'a> RemarkWriter<'a> {
+    /// `None` if no remarks are wanted.
+    pub(crate) fn new(settings: &'a Settings) -> Option<Self> {
+        let is_wanted = settings.remarks_done.is_some() || settings.remarks_refused.is_some();
+        is_wanted.then_some(Self { settings, input: None })
+    }
+
+    pub(crate) fn start(&mut self, function: &Function) {
+        self.input = Some((Names::new(function), function.block_capacity()));
+    }
+
+    pub(crate) fn write(&self, function: &Function, remark: &Remark, log: &mut String) {
+        let filter = match remark.verdict {
+            Verdict::Done => &self.settings.remarks_done,
+            Verdict::Refused => &self.settings.remarks_refused,
+        };
+        if filter.as_ref().is_some_and(|filter| filter.is_match(remark.pass)) {
+            let place =
+                source_position(function, remark.site).unwrap_or("<unknown>:0:0".to_owned());
+            let (name, header) = (function.global().name(), self.header(function, remark.site));
+            _ = writeln!(
+                log,
+                "remark: {place}: {}: @{name}, loop {header}: {}",
+                remark.pass, remark.message
+            );
+        }
+    }
+
+    fn header(&self, function: &Function, site: Site) -> String {
+        match (&self.input, function.block_name(site.header)) {
+            (Some((names, count)), _) if site.header.index() < *count => names.block(site.header),
+            (_, Some(name)) => format!("%{}", Ident::Named(function.name_text(name).into())),
+            _ => "<new>".to_owned(),
+        }
+    }
+}
+
+/// `file:line:column`, from the start of the range in the loop's metadata or else from its header.
+fn source_position(function: &Function, site: Site) -> Option<String> {
+    let metadata = site.metadata.and_then(|metadata| function.node(metadata));
+    let listed =
+        metadata.iter().flat_map(|node| node.operands()).skip(1).filter_map(MdOperand::as_node);
+    listed.chain(site.location).find_map(|location| position_of(function, location))
+}
+
+fn position_of(function: &Function, location: Md) -> Option<String> {
+    let field = |node: Md, label| match function.node(node)?.field(label)? {
+        MdOperand::Literal(text) => Some(text.to_string()),
+        MdOperand::String(text) => Some(String::from_utf8_lossy(text).into_owned()),
+        _ => None,
+    };
+    let link = |node: Md, label| function.node(node)?.field(label)?.as_node();
+    let file = field(link(link(location, "scope")?, "file")?, "filename")?;
+    Some(format!(
+        "{file}:{}:{}",
+        field(location, "line")?,
+        field(location, "column").unwrap_or("0".to_owned())
+    ))
+}

@@ -1,0 +1,88 @@
+//! How a run is checked and watched. None of this changes its output.
+
+use std::num::NonZeroUsize;
+
+use regex_lite::Regex;
+
+/// Everything about a run but its passes.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// How many threads to use. The default is the cores available.
+    pub jobs: Option<NonZeroUsize>,
+    /// What to verify.
+    pub checks: Checks,
+    /// The passes before which a function is printed to the log.
+    pub dump_before: Dump,
+    /// The passes after which a function is printed to the log.
+    pub dump_after: Dump,
+    /// The functions that are printed; all of them if this is empty.
+    pub dump_functions: Vec<String>,
+    /// The passes that tell the log what they did.
+    pub remarks_done: Option<Regex>,
+    /// The passes that tell the log why they did nothing.
+    pub remarks_refused: Option<Regex>,
+    /// Whether to measure [`Report::times`](crate::Report::times).
+    pub times_passes: bool,
+}
+
+/// What to verify, and when.
+#[derive(Clone, Copy, Debug)]
+pub struct Checks {
+    /// Every function as it is read, and again before it is written if it changed.
+    pub input_and_output: bool,
+    /// The function and its use lists, after each pass that changes it.
+    pub each_pass: bool,
+    /// The dominator tree, after each pass that changes the function.
+    pub dominators: bool,
+    /// The loop forest, after each pass that changes the function.
+    pub loops: bool,
+    /// LCSSA form, after each pass that changes a function which is meant to have it.
+    pub lcssa: bool,
+}
+
+impl Checks {
+    /// Every check, for tests.
+    pub const ALL: Self = Self {
+        input_and_output: true,
+        each_pass: true,
+        dominators: true,
+        loops: true,
+        lcssa: true,
+    };
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self {
+            input_and_output: true,
+            each_pass: false,
+            dominators: false,
+            loops: false,
+            lcssa: false,
+        }
+    }
+}
+
+/// A choice of passes.
+#[derive(Clone, Debug)]
+pub enum Dump {
+    /// Every pass.
+    All,
+    /// The passes with these names.
+    Passes(Vec<String>),
+}
+
+impl Default for Dump {
+    fn default() -> Self {
+        Self::Passes(Vec::new())
+    }
+}
+
+impl Dump {
+    pub(crate) fn includes(&self, pass: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Passes(passes) => passes.iter().any(|name| name == pass),
+        }
+    }
+}
