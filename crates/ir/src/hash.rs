@@ -2,7 +2,7 @@
 //!
 //! Output must never depend on the order in which one of these is iterated.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 /// A fast hash map.
 pub type Map<K, V> = fxhash::FxHashMap<K, V>;
@@ -14,4 +14,24 @@ pub type Set<K> = fxhash::FxHashSet<K>;
 #[inline]
 pub fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     fxhash::hash64(value).rotate_left(26)
+}
+
+/// A hash for names. It reads whole words, which may overlap, where [`hash_of`] reads single bytes.
+#[inline]
+pub fn hash_bytes(bytes: &[u8]) -> u64 {
+    let mut hasher = fxhash::FxHasher64::default();
+    hasher.write_usize(bytes.len());
+    if let Some(&last) = bytes.last_chunk() {
+        let (words, _) = bytes[..bytes.len() - 1].as_chunks();
+        words.iter().for_each(|&word| hasher.write_u64(u64::from_le_bytes(word)));
+        hasher.write_u64(u64::from_be_bytes(last));
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        hasher.write_u32(u32::from_le_bytes(first));
+        hasher.write_u32(u32::from_be_bytes(last));
+    } else {
+        bytes.iter().for_each(|&byte| hasher.write_u8(byte));
+    }
+    // Names differ in any byte, and a product's high bits are the ones that depend on all of them.
+    let hash = hasher.finish();
+    hash_of(&(hash ^ hash >> 32))
 }

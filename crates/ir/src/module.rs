@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use hashbrown::HashTable;
 
 use crate::entity::Entity;
-use crate::hash::hash_of;
+use crate::hash::{hash_bytes, hash_of};
 use crate::intern::Interner;
 use crate::{
     AttributeSet, Attributes, CallSite, CallSiteId, Constant, ConstantKind, DataLayout, Function,
@@ -168,7 +168,7 @@ impl Module {
     #[inline]
     pub fn find_named(&self, name: &[u8]) -> Option<GlobalId> {
         let has_name = |&id: &GlobalId| self.global(id).name().as_bytes() == Some(name);
-        self.globals_by_name.find(hash_of(name), has_name).copied()
+        self.globals_by_name.find(hash_bytes(name), has_name).copied()
     }
 
     /// The address of a global, as a constant.
@@ -308,7 +308,7 @@ impl Module {
 
 fn hash_ident(name: &Ident) -> u64 {
     match name {
-        Ident::Named(name) => hash_of::<[u8]>(name),
+        Ident::Named(name) => hash_bytes(name),
         Ident::Numbered(number) => hash_of(number),
     }
 }
