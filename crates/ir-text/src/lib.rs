@@ -16,6 +16,7 @@
 //! one [`Writer`] in input order. `examples/reprint.rs` shows those steps on one thread.
 
 mod cursor;
+mod decimal;
 mod document;
 mod error;
 mod flags;

@@ -1,6 +1,6 @@
 //! Maps whose keys come straight from the text.
 
-use gyre_ir::hash::{Map, hash_of};
+use gyre_ir::hash::{Map, hash_bytes};
 use hashbrown::HashTable;
 
 /// A map from numbers such as the `5` of `%5`. An absent number has the default value.
@@ -62,11 +62,11 @@ impl<V> Default for TextMap<'_, V> {
 impl<'a, V: Copy> TextMap<'a, V> {
     #[inline]
     pub(crate) fn get(&self, text: &[u8]) -> Option<V> {
-        self.0.find(hash_of(text), |entry| entry.0 == text).map(|entry| entry.1)
+        self.0.find(hash_bytes(text), |entry| entry.0 == text).map(|entry| entry.1)
     }
 
     /// Adds a text that is absent.
     pub(crate) fn insert(&mut self, text: &'a [u8], value: V) {
-        self.0.insert_unique(hash_of(text), (text, value), |entry| hash_of(entry.0));
+        self.0.insert_unique(hash_bytes(text), (text, value), |entry| hash_bytes(entry.0));
     }
 }

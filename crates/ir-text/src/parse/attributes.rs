@@ -58,7 +58,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn may_be_at_attribute(&self) -> bool {
-        matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') && !self.at_numbered(b'i')
+        matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') && !self.at_plain_type()
     }
 
     pub(crate) fn skip_attributes(&mut self) -> Parsed<()> {
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
                 {
                     list.set.note(Attribute::NoCapture);
                 }
-                self.skip_parentheses()?;
+                self.skip_plain_parentheses()?;
             }
         }
         Ok(())
@@ -222,6 +222,9 @@ impl<'a> Parser<'a> {
     /// The text of a calling convention, if one comes next.
     #[inline]
     pub(crate) fn convention(&mut self) -> Parsed<Option<&'a [u8]>> {
+        if self.at_plain_type() {
+            return Ok(None);
+        }
         let (start, word) = (self.at, self.word());
         if !is_convention(word) {
             return Ok(None);

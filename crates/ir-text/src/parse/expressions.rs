@@ -15,7 +15,8 @@ impl Parser<'_> {
     #[inline]
     pub(crate) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut found = Flags::empty();
-        while !self.at_numbered(b'i')
+        while self.peek().is_ascii_lowercase()
+            && !self.at_plain_type()
             && let Some(flag) =
                 self.eat_keyword(|word| flags::parse(word).filter(|&it| allowed.contains(it)))
         {

@@ -13,13 +13,18 @@ impl<'a> Parser<'a> {
     /// `!7`, or a node that is written in place.
     #[inline]
     pub(crate) fn node(&mut self) -> Parsed<Md> {
-        if self.at_numbered(b'!') { self.node_reference() } else { self.rarer_node() }
+        if !self.at_numbered(b'!') {
+            return self.rarer_node();
+        }
+        self.at += 1;
+        self.node_reference(self.at - 1)
     }
 
     fn rarer_node(&mut self) -> Parsed<Md> {
         let mut ahead = self.cursor;
         if ahead.eat(b'!') && ahead.peek().is_ascii_digit() {
-            return self.node_reference();
+            let start = std::mem::replace(&mut self.cursor, ahead).at;
+            return self.node_reference(start);
         }
         // An expression holds no parentheses, so a known one is found without parsing it.
         let (start, rest) = (self.at, &self.text[self.at..]);
@@ -45,6 +50,10 @@ impl<'a> Parser<'a> {
 
     /// The metadata that was passed since `start`, kept as text.
     pub(crate) fn inline_since(&mut self, start: usize) -> Md {
+        // The scan keeps no node, and an enclosing node keeps its own text. Both discard this.
+        if self.forward.is_some() || self.depth > 0 {
+            return Md::new(MdOrigin::Numbered(0));
+        }
         let text = self.since(start);
         self.inline_nodes.get(text).unwrap_or_else(|| {
             let md = Md::new(MdOrigin::Inline(self.module.symbol(&respaced(text))));
@@ -62,20 +71,18 @@ impl<'a> Parser<'a> {
         self.string().map(Some)
     }
 
-    /// The `N` of `!N`.
-    #[inline]
-    pub(crate) fn node_number(&mut self) -> Parsed<u32> {
-        let start = self.at;
-        self.expect(b'!')?;
+    /// The `N` of the `!N` that starts at `start`. The `!` is passed.
+    #[inline(always)]
+    pub(crate) fn node_number(&mut self, start: usize) -> Parsed<u32> {
         match self.number::<u64>()? {
             number if number <= MAX_METADATA_NUMBER.into() => Ok(number as u32),
             _ => Err(self.fault_since(start, ErrorKind::Limit(Limit::MetadataNumber))),
         }
     }
 
-    #[inline]
-    fn node_reference(&mut self) -> Parsed<Md> {
-        let (start, number) = (self.at, self.node_number()?);
+    /// The rest of a use of the `!N` that starts at `start`.
+    pub(crate) fn node_reference(&mut self, start: usize) -> Parsed<Md> {
+        let number = self.node_number(start)?;
         if !matches!(self.index.nodes.get(number), NodeState::Defined(_)) {
             if self.forward.is_none() {
                 return Err(self.undefined(start));

@@ -4,13 +4,39 @@ use gyre_ir::{AddressSpace, Compound, FloatKind, FunctionType, StructType, Type}
 use smallvec::SmallVec;
 
 use super::{Forward, Parser};
-use crate::cursor::{digits, unescape};
+use crate::cursor::{Class, digits, unescape};
 use crate::error::Parsed;
 
 impl Parser<'_> {
     /// Any type, `void` and function types included.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn any_type(&mut self) -> Parsed<Type> {
+        self.eat_common_type().map_or_else(|| self.general_type(), Ok)
+    }
+
+    /// One of the few types that most operands have, where no suffix can follow.
+    #[inline(always)]
+    fn eat_common_type(&mut self) -> Option<Type> {
+        let (ty, length, after) = match *self.window::<5>()? {
+            [b'p', b't', b'r', a, b] => (Type::PTR, 3, [a, b]),
+            [b'i', b'3', b'2', a, b] => (Type::I32, 3, [a, b]),
+            [b'i', b'6', b'4', a, b] => (Type::I64, 3, [a, b]),
+            [b'i', b'8', a, b, _] => (Type::I8, 2, [a, b]),
+            [b'i', b'1', a, b, _] => (Type::I1, 2, [a, b]),
+            _ => return None,
+        };
+        let gap = match after {
+            [b' ', next] if Class::Operand.has(next) => 1,
+            [b',', _] => 0,
+            _ => return None,
+        };
+        self.passed = self.at + length;
+        self.at = self.passed + gap;
+        Some(ty)
+    }
+
+    #[inline(never)]
+    fn general_type(&mut self) -> Parsed<Type> {
         let start = self.at;
         let ty = if self.peek() == b'i' {
             self.int_type()?
@@ -27,10 +53,15 @@ impl Parser<'_> {
     }
 
     /// A type that a value can have.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn value_type(&mut self) -> Parsed<Type> {
+        self.eat_common_type().map_or_else(|| self.general_value_type(), Ok)
+    }
+
+    #[inline(never)]
+    fn general_value_type(&mut self) -> Parsed<Type> {
         let start = self.at;
-        let ty = self.any_type()?;
+        let ty = self.general_type()?;
         if ty.is_int() || ty.is_pointer() || self.is_value_type(ty) {
             return Ok(ty);
         }

@@ -23,25 +23,28 @@ impl<'a> BodyPrinter<'a> {
     pub(super) fn body(&mut self) {
         self.out.put(" {");
         for (position, block) in self.function.blocks().enumerate() {
-            self.out.put("\n");
             let label = &self.names.block_bytes(block)[1..];
             if position > 0 || !label[0].is_ascii_digit() {
+                self.out.put_padded(b"\n\n", if position > 0 { 2 } else { 1 });
                 self.out.put(label);
-                self.out.put(":\n");
+                self.out.put(":");
             }
             for inst in self.function.insts_and_records(block) {
-                self.out.put("  ");
-                self.out.put_if(self.function.op(inst).is_debug(), "  ");
+                let indent = if self.function.op(inst).is_debug() { 5 } else { 3 };
+                self.out.put_padded(b"\n       ", indent);
                 self.inst(inst);
-                self.out.put("\n");
             }
         }
-        self.out.put("}\n");
+        self.out.put("\n}\n");
     }
 
     #[inline]
     pub(super) fn inst(&mut self, inst: Inst) {
-        let (op, ty) = (self.function.op(inst), self.function.ty(inst.value()));
+        // Reading everything before the first write lets one bounds check serve.
+        let function = self.function;
+        let (op, ty, flags) = (function.op(inst), function.ty(inst.value()), function.flags(inst));
+        let (location, attachments) = (function.location(inst), function.attachments(inst));
+        let operands = function.operands(inst);
         if let Op::Debug(record) = op {
             return self.record(inst, self.function.record(record));
         } else if ty != Type::VOID {
@@ -55,15 +58,15 @@ impl<'a> BodyPrinter<'a> {
             self.out.put(" ");
         }
         self.out.put(op.keyword());
-        if !self.function.flags(inst).is_empty() {
-            flags::write(self.function.flags(inst), &mut self.out.bytes);
+        if !flags.is_empty() {
+            flags::write(flags, &mut self.out.bytes);
         }
-        self.after_opcode(inst, op, ty);
-        if let Some(location) = self.function.location(inst) {
+        self.after_opcode(inst, op, ty, operands);
+        if let Some(location) = location {
             self.out.put(", !dbg ");
             self.out.md(self.module, location);
         }
-        for attachment in self.function.attachments(inst) {
+        for attachment in attachments {
             self.out.put(", !");
             self.out.put(self.module.md_kind_name(attachment.kind));
             self.out.put(" ");
@@ -71,9 +74,8 @@ impl<'a> BodyPrinter<'a> {
         }
     }
 
-    #[inline]
-    fn after_opcode(&mut self, inst: Inst, op: Op, ty: Type) {
-        let operands = self.function.operands(inst);
+    #[inline(always)]
+    fn after_opcode(&mut self, inst: Inst, op: Op, ty: Type, operands: &[Value]) {
         match op {
             Op::Binary(_) => self.pair(operands),
             Op::ICmp(predicate) => self.word(predicate.keyword()).pair(operands),
@@ -140,19 +142,19 @@ impl<'a> BodyPrinter<'a> {
         self.out.ty(self.module, ty);
     }
 
+    #[inline]
     pub(super) fn value(&mut self, value: Value) {
         self.names.put_value(self.function, value, self.out);
     }
 
+    #[inline]
     pub(super) fn block(&mut self, block: Block) {
         self.names.put_block(block, self.out);
     }
 
     #[inline]
     pub(super) fn typed_value(&mut self, value: Value) {
-        self.out.ty(self.module, self.function.ty(value));
-        self.out.put(" ");
-        self.value(value);
+        self.names.put_typed_value(self.function, value, self.out);
     }
 
     /// Prints each item, with commas between them.

@@ -111,7 +111,9 @@ impl Text {
             }
             MdOrigin::Inline(symbol) => match module.symbol_text(symbol) {
                 // Only these can hold a `blockaddress`, which needs a hole.
-                text if text.contains(&b'%') => self.respace(text),
+                text if !text.starts_with(b"!DIExpression") && text.contains(&b'%') => {
+                    self.respace(text)
+                }
                 text => self.put(text),
             },
             MdOrigin::Fresh(index) => {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use gyre_ir::entity::SideTable;
-use gyre_ir::hash::hash_of;
-use gyre_ir::{Block, Function, Ident, Name, Type, Value, write_name};
+use gyre_ir::entity::{Entity, SideTable};
+use gyre_ir::hash::hash_bytes;
+use gyre_ir::{Block, ConstantKind, Function, Ident, Name, Type, Value, write_name};
 use hashbrown::hash_table::{Entry, HashTable};
 
 use super::text::Text;
@@ -15,7 +15,7 @@ use super::text::Text;
 /// `blockaddress` knows a block. A derived name gets a number appended if it is taken.
 #[derive(Default)]
 pub struct Names {
-    /// Every spelling, with its `%`.
+    /// Every spelling, with its sigil. That of a value may follow its type and a space.
     text: Text,
     values: SideTable<Value, Spelling>,
     blocks: SideTable<Block, Spelling>,
@@ -28,6 +28,8 @@ pub struct Names {
 struct Spelling {
     start: u32,
     len: u32,
+    /// How many bytes before `start` hold the type and a space. Zero if they are not kept.
+    type_len: u32,
 }
 
 /// What stands for a value or block that is not in the body, as only a broken one can mention.
@@ -37,7 +39,7 @@ const SHORT: usize = 32;
 
 impl Default for Spelling {
     fn default() -> Self {
-        Self { start: 0, len: DETACHED.len() as u32 }
+        Self { start: 0, len: DETACHED.len() as u32, type_len: 0 }
     }
 }
 
@@ -75,7 +77,7 @@ impl Names {
         self.derived.clear();
         for (label, block) in function.address_labels() {
             if let Ident::Named(_) = label {
-                self.spell(Local::Block(*block), |text| text.ident(b'%', label));
+                self.spell(function, Local::Block(*block), |text| text.ident(b'%', label));
             }
         }
         let mut next_number = 0;
@@ -96,6 +98,7 @@ impl Names {
                 self.name(function, Local::Value(value), function.name(value), &mut next_number);
             }
         }
+        self.spell_constants(function);
         if !self.derived.is_empty() {
             self.name_derived(function);
         }
@@ -112,8 +115,10 @@ impl Names {
     ) {
         match name.filter(|&name| !function.name_text(name).is_empty()) {
             Some(name) if name.is_derived() => self.derived.push((local, name)),
-            Some(name) => self.spell(local, |text| put_name(function.name_text(name), text)),
-            None => self.spell(local, |text| {
+            Some(name) => {
+                self.spell(function, local, |text| put_name(function.name_text(name), text))
+            }
+            None => self.spell(function, local, |text| {
                 text.put("%");
                 text.number(std::mem::replace(next_number, *next_number + 1));
             }),
@@ -121,14 +126,35 @@ impl Names {
     }
 
     #[inline(always)]
-    fn spell(&mut self, local: Local, put: impl FnOnce(&mut Text)) {
+    fn spell(&mut self, function: &Function, local: Local, put: impl FnOnce(&mut Text)) {
+        let type_len = match local {
+            Local::Value(value) => self.text.common_type_and_space(function.ty(value)),
+            Local::Block(_) => 0,
+        };
         let start = self.text.bytes.len();
         put(&mut self.text);
-        let spelling =
-            Spelling { start: start as u32, len: (self.text.bytes.len() - start) as u32 };
+        let spelling = Spelling {
+            start: start as u32,
+            len: (self.text.bytes.len() - start) as u32,
+            type_len: type_len as u32,
+        };
         match local {
             Local::Value(value) => self.values[value] = spelling,
             Local::Block(block) => self.blocks[block] = spelling,
+        }
+    }
+
+    /// Spells the constants that are short and hold no hole, since most are used several times.
+    fn spell_constants(&mut self, function: &Function) {
+        for value in (0..function.value_capacity()).map(Value::from_index) {
+            if let Some(constant) = function.as_constant(value)
+                && let ConstantKind::Int(_) | ConstantKind::Zero | ConstantKind::Global(_) =
+                    constant.kind
+            {
+                self.spell(function, Local::Value(value), |text| {
+                    text.constant(function.module(), constant)
+                });
+            }
         }
     }
 
@@ -141,13 +167,13 @@ impl Names {
             let (local, name) = self.derived[position];
             let base = function.name_text(name);
             base.clone_into(&mut candidate);
-            self.spell(local, |text| {
+            self.spell(function, local, |text| {
                 let start = text.bytes.len();
                 put_name(&candidate, text);
                 while !taken.insert(&text.bytes, start..text.bytes.len()) {
                     counter += 1;
                     candidate.truncate(base.len());
-                    candidate.extend_from_slice(itoa::Buffer::new().format(counter).as_bytes());
+                    candidate.extend_from_slice(counter.to_string().as_bytes());
                     text.bytes.truncate(start);
                     put_name(&candidate, text);
                 }
@@ -157,26 +183,37 @@ impl Names {
 
     #[inline]
     pub(super) fn put_value(&self, function: &Function, value: Value, out: &mut Text) {
-        match function.as_constant(value) {
-            Some(constant) => out.constant(function.module(), constant),
-            None => self.put(self.values[value], out),
+        match self.values[value] {
+            Spelling { start: 0, .. } => put_unspelled(function, value, out),
+            Spelling { start, len, .. } => self.put(start, len, out),
         }
     }
 
     #[inline]
+    pub(super) fn put_typed_value(&self, function: &Function, value: Value, out: &mut Text) {
+        match self.values[value] {
+            Spelling { type_len: 0, .. } => self.put_rarely_typed_value(function, value, out),
+            Spelling { start, len, type_len } => self.put(start - type_len, type_len + len, out),
+        }
+    }
+
+    #[inline(never)]
+    fn put_rarely_typed_value(&self, function: &Function, value: Value, out: &mut Text) {
+        out.ty(function.module(), function.ty(value));
+        out.put(" ");
+        self.put_value(function, value, out);
+    }
+
+    #[inline]
     pub(super) fn put_block(&self, block: Block, out: &mut Text) {
-        self.put(self.blocks[block], out);
+        self.put(self.blocks[block].start, self.blocks[block].len, out);
     }
 
     #[inline(always)]
-    fn put(&self, spelling: Spelling, out: &mut Text) {
-        let (text, len) = (&self.text.bytes[spelling.start as usize..], spelling.len as usize);
+    fn put(&self, start: u32, len: u32, out: &mut Text) {
+        let (text, len) = (&self.text.bytes[start as usize..], len as usize);
         match text.first_chunk::<SHORT>() {
-            Some(short) if len <= SHORT => {
-                let end = out.bytes.len() + len;
-                out.put(short);
-                out.bytes.truncate(end);
-            }
+            Some(short) if len <= SHORT => out.put_padded(short, len),
             _ => out.put(&text[..len]),
         }
     }
@@ -189,6 +226,14 @@ impl Names {
 impl Spelling {
     fn range(self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
+    }
+}
+
+#[inline(never)]
+fn put_unspelled(function: &Function, value: Value, out: &mut Text) {
+    match function.as_constant(value) {
+        Some(constant) => out.constant(function.module(), constant),
+        None => out.put(DETACHED),
     }
 }
 
@@ -219,8 +264,11 @@ impl Taken {
     /// Returns whether the name is new.
     fn insert(&mut self, text: &[u8], range: Range<usize>) -> bool {
         let of = |range: &Range<usize>| &text[range.clone()];
-        let entry =
-            self.0.entry(hash_of(of(&range)), |it| of(it) == of(&range), |it| hash_of(of(it)));
+        let entry = self.0.entry(
+            hash_bytes(of(&range)),
+            |it| of(it) == of(&range),
+            |it| hash_bytes(of(it)),
+        );
         let is_new = matches!(entry, Entry::Vacant(_));
         entry.or_insert(range);
         is_new

@@ -75,8 +75,7 @@ impl Text {
             Some(address_space) => (address_space, "ptr "),
             None => (self.bytes.len(), "ptr"),
         };
-        // Arguments of attributes are not checked, so this may be no type, and may span a hole.
-        while self.holes.pop_if(|hole| hole.span.start >= level.pointee).is_some() {}
+
         self.bytes.splice(level.pointee..end, opaque.bytes());
     }
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use gyre_ir::{Ident, Module, Type, write_name, write_quoted};
 
+use crate::decimal;
+
 #[derive(Default)]
 pub(crate) struct Text {
     pub(super) bytes: Vec<u8>,
@@ -53,12 +55,26 @@ impl Text {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, number: impl Into<u64>) {
-        match number.into() {
-            digit @ 0..10 => self.bytes.push(b'0' + digit as u8),
-            number => self.put(itoa::Buffer::new().format(number)),
+        let number = number.into();
+        match decimal::write(number) {
+            Some((digits, count)) => self.put_padded(&digits, count),
+            None => self.long_number(number),
         }
+    }
+
+    #[cold]
+    fn long_number(&mut self, number: u64) {
+        self.put(number.to_string());
+    }
+
+    /// Appends the first `len` of `bytes`. A move of fixed size is much cheaper than a call.
+    #[inline(always)]
+    pub(super) fn put_padded<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
+        let end = self.bytes.len() + len;
+        self.put(bytes);
+        self.bytes.truncate(end);
     }
 
     #[inline]
@@ -79,16 +95,25 @@ impl Text {
         }
     }
 
+    #[inline]
     pub(super) fn ty(&mut self, module: &Module, ty: Type) {
-        match ty {
-            Type::PTR => self.put("ptr"),
-            Type::I32 => self.put("i32"),
-            Type::I64 => self.put("i64"),
-            Type::I8 => self.put("i8"),
-            Type::I1 => self.put("i1"),
-            Type::VOID => self.put("void"),
-            _ => self.put(&*module.types().spelling(ty)),
+        match common_type(ty) {
+            Some((spelling, len)) => self.put_padded(spelling, len),
+            None => self.rarer_type(module, ty),
         }
+    }
+
+    #[inline(never)]
+    fn rarer_type(&mut self, module: &Module, ty: Type) {
+        self.put(&*module.types().spelling(ty));
+    }
+
+    /// Appends `ty` and a space if it is one of the most frequent, and returns their length.
+    #[inline(always)]
+    pub(super) fn common_type_and_space(&mut self, ty: Type) -> usize {
+        let Some((spelling, len)) = common_type(ty) else { return 0 };
+        self.put_padded(spelling, len + 1);
+        len + 1
     }
 
     /// Appends each item, with commas between them.
@@ -120,4 +145,17 @@ impl Text {
             text
         })
     }
+}
+
+/// The spelling of a frequent type, padded with spaces, and its length.
+#[inline(always)]
+fn common_type(ty: Type) -> Option<(&'static [u8; 4], usize)> {
+    Some(match ty {
+        Type::PTR => (b"ptr ", 3),
+        Type::I32 => (b"i32 ", 3),
+        Type::I64 => (b"i64 ", 3),
+        Type::I8 => (b"i8  ", 2),
+        Type::I1 => (b"i1  ", 2),
+        _ => return None,
+    })
 }

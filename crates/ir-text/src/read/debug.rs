@@ -22,7 +22,7 @@ impl Body<'_, '_> {
         let kind =
             self.p.keyword("a debug record such as `#dbg_value`", DebugKind::from_keyword)?;
         self.p.expect(b'(')?;
-        let record = self.record_fields(kind, Syntax::Record)?;
+        let (record, _) = self.record_fields(kind, Syntax::Record)?;
         let location = self.next_node(Syntax::Record)?;
         self.p.expect(b')')?;
         let inst = self.append_record(record);
@@ -61,38 +61,43 @@ impl Body<'_, '_> {
         };
         **self.p = ahead;
         self.p.expect(b'(')?;
-        let mut record = self.record_fields(kind, Syntax::Call)?;
+        let (mut record, has_offset) = self.record_fields(kind, Syntax::Call)?;
         self.p.expect(b')')?;
         self.p.attributes()?;
         if name == b"addr" {
             record.place =
                 record.place.map(|(place, expression)| (place, self.dereferenced(expression)));
         }
-        Ok(Some(self.append_record(record)))
+        let inst = self.append_record(record);
+        // No record has an offset, so LLVM too drops such a call.
+        if has_offset {
+            self.b.erase(inst);
+        }
+        Ok(Some(inst))
     }
 
-    fn record_fields(&mut self, kind: DebugKind, syntax: Syntax) -> Parsed<DebugRecord> {
+    /// Everything but the location, and whether there is an offset other than zero.
+    fn record_fields(&mut self, kind: DebugKind, syntax: Syntax) -> Parsed<(DebugRecord, bool)> {
         self.field_prefix(syntax)?;
         if kind == DebugKind::Label {
-            return Ok(DebugRecord { kind, subject: self.p.node()?, place: None, assign: None });
+            let subject = self.p.node()?;
+            return Ok((DebugRecord { kind, subject, place: None, assign: None }, false));
         }
         let place = self.place()?;
-        if syntax == Syntax::Call {
-            self.skip_old_offset()?;
-        }
+        let has_offset = syntax == Syntax::Call && self.old_offset()? != 0;
         let (subject, expression) = (self.next_node(syntax)?, self.next_node(syntax)?);
         let assign = (kind == DebugKind::Assign).then(|| self.assign_fields(syntax)).transpose()?;
-        Ok(DebugRecord { kind, subject, place: Some((place, expression)), assign })
+        Ok((DebugRecord { kind, subject, place: Some((place, expression)), assign }, has_offset))
     }
 
     /// `llvm.dbg.value` once had an offset as its second argument.
-    fn skip_old_offset(&mut self) -> Parsed<()> {
+    fn old_offset(&mut self) -> Parsed<u64> {
         let mut ahead = **self.p;
-        if ahead.eat(b',') && ahead.eat_word("i64") {
-            **self.p = ahead;
-            self.p.expect_word("0")?;
+        if !(ahead.eat(b',') && ahead.eat_word("i64")) {
+            return Ok(0);
         }
-        Ok(())
+        **self.p = ahead;
+        self.p.number()
     }
 
     fn assign_fields(&mut self, syntax: Syntax) -> Parsed<DebugAssign> {

@@ -166,7 +166,11 @@ impl Body<'_, '_> {
     }
 
     fn get_element_ptr(&mut self, start: usize) -> Parsed<Inst> {
-        let flags = self.p.flags(flags::allowed(Op::GetElementPtr(Type::VOID)));
+        // Nearly every one starts like this, and these tests are cheaper than reading a word.
+        let mut flags = Flags::empty();
+        flags.set(Flags::INBOUNDS, self.p.eat_word("inbounds"));
+        flags.set(Flags::NUW, self.p.eat_word("nuw"));
+        flags |= self.p.flags(flags::allowed(Op::GetElementPtr(Type::VOID)));
         let op = Op::GetElementPtr(self.p.any_type()?);
         self.p.expect(b',')?;
         self.buffer_typed_value()?;

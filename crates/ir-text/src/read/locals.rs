@@ -1,6 +1,6 @@
 //! The names of values and blocks, which share one namespace and one counter, and operands.
 
-use gyre_ir::hash::hash_of;
+use gyre_ir::hash::hash_bytes;
 use gyre_ir::{Block, Name, Type, Value};
 use hashbrown::HashTable;
 
@@ -100,11 +100,6 @@ impl Body<'_, '_> {
     }
 
     #[inline(never)]
-    fn constant(&mut self, ty: Type) -> Parsed<Value> {
-        Ok(self.b.constant(self.p.constant(ty)?))
-    }
-
-    #[inline(never)]
     fn await_value(&mut self, at: usize, key: Key, ty: Type) -> Value {
         let placeholder = self.b.placeholder(ty);
         *self.buffers.locals.entry(key) = Local::AwaitedValue(placeholder);
@@ -161,15 +156,16 @@ impl Body<'_, '_> {
     }
 
     fn named_key(&mut self, text: &[u8]) -> Key {
-        let (Locals { named, by_text, .. }, hash) = (&mut self.buffers.locals, hash_of(text));
+        let (Locals { named, by_text, .. }, hash) = (&mut self.buffers.locals, hash_bytes(text));
         let has_text = |&position: &u32| self.b.name_text(named[position as usize].0) == text;
         if let Some(&position) = by_text.find(hash, has_text) {
             return Key::Named(position);
         }
         let position = named.len() as u32;
         named.push((self.b.unique_name(text), Local::Unseen));
-        by_text
-            .insert_unique(hash, position, |&it| hash_of(self.b.name_text(named[it as usize].0)));
+        by_text.insert_unique(hash, position, |&it| {
+            hash_bytes(self.b.name_text(named[it as usize].0))
+        });
         Key::Named(position)
     }
 }

@@ -8,14 +8,13 @@ mod calls;
 mod control;
 mod debug;
 mod instructions;
+mod integers;
 mod locals;
 mod memory;
 
 use std::ops::Range;
 
-use gyre_ir::{
-    Attachment, Block, Builder, Function, GlobalId, Inst, Op, Type, Value, is_name_byte,
-};
+use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, MdKind, Op, Type, Value};
 
 use crate::cursor::{Class, unescape};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
@@ -34,6 +33,7 @@ pub struct Reader<'d> {
 #[derive(Default)]
 struct Buffers {
     locals: locals::Locals,
+    integers: integers::Integers,
     operands: Vec<Value>,
     /// The successors of a terminator, or the sources of a phi.
     blocks: Vec<Block>,
@@ -59,6 +59,7 @@ impl<'d> Reader<'d> {
         let definition = self.document.definition(id);
         function.reset(id);
         self.buffers.locals.reset(definition.body.len());
+        self.buffers.integers.reset();
         self.buffers.spans.clear();
         let body =
             Body { p: &mut self.parser, b: Builder::new(function), buffers: &mut self.buffers };
@@ -160,35 +161,50 @@ impl Body<'_, '_> {
     }
 
     fn attachments(&mut self, inst: Inst) -> Parsed<()> {
-        let (p, attachments) = (&mut *self.p, &mut self.buffers.attachments);
-        attachments.clear();
-        while p.eat(b',') {
-            let (at, mut name) = (p.at, p.metadata_name()?);
-            let node = p.node()?;
-            let decoded;
-            if name.contains(&b'\\') {
-                decoded = unescape(name);
-                let is_plain = decoded.iter().all(|&byte| is_name_byte(byte));
-                if is_plain && !decoded[0].is_ascii_digit() {
-                    name = &decoded;
-                }
-            }
-            if name == b"dbg" {
-                self.b.set_location(inst, Some(node));
-                continue;
-            }
-            // The last of a kind wins.
-            let kind = p.module.md_kind(name);
-            match attachments.iter().position(|it| it.kind == kind) {
-                Some(earlier) => attachments[earlier].node = node,
-                None if attachments.len() < MAX_ATTACHMENTS => {
-                    attachments.push(Attachment { kind, node })
-                }
-                None => return Err(p.fault_at(at, ErrorKind::Limit(Limit::Attachments))),
+        self.buffers.attachments.clear();
+        while self.p.peek() == b',' {
+            let at = self.p.at;
+            if self.p.eat_before_digit(b", !dbg !") {
+                let location = self.p.node_reference(self.p.at - 1)?;
+                self.b.set_location(inst, Some(location));
+            } else if self.p.eat_before_digit(b", !tbaa !") {
+                let node = self.p.node_reference(self.p.at - 1)?;
+                self.buffer_attachment(at, Attachment { kind: MdKind::Tbaa, node })?;
+            } else {
+                self.any_attachment(inst)?;
             }
         }
-        if !attachments.is_empty() {
-            self.b.set_attachments(inst, attachments);
+        if !self.buffers.attachments.is_empty() {
+            self.b.set_attachments(inst, &self.buffers.attachments);
+        }
+        Ok(())
+    }
+
+    fn any_attachment(&mut self, inst: Inst) -> Parsed<()> {
+        self.p.expect(b',')?;
+        let (at, written) = (self.p.at, self.p.metadata_name()?);
+        let node = self.p.node()?;
+        // A name is kept as it is written, unless it has escapes that it does not need.
+        let is_plain = |name: &[u8]| name.iter().all(|&byte| Class::Name.has(byte));
+        let decoded = (!is_plain(written)).then(|| unescape(written));
+        let decoded = decoded.as_deref().filter(|name| is_plain(name) && !name[0].is_ascii_digit());
+        match decoded.unwrap_or(written) {
+            b"dbg" => self.b.set_location(inst, Some(node)),
+            name => {
+                self.buffer_attachment(at, Attachment { kind: self.p.module.md_kind(name), node })?
+            }
+        }
+        Ok(())
+    }
+
+    /// The last of a kind wins.
+    #[inline]
+    fn buffer_attachment(&mut self, at: usize, attachment: Attachment) -> Parsed<()> {
+        let attachments = &mut self.buffers.attachments;
+        match attachments.iter().position(|it| it.kind == attachment.kind) {
+            Some(earlier) => attachments[earlier] = attachment,
+            None if attachments.len() < MAX_ATTACHMENTS => attachments.push(attachment),
+            None => return Err(self.p.fault_at(at, ErrorKind::Limit(Limit::Attachments))),
         }
         Ok(())
     }

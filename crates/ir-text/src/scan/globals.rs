@@ -21,7 +21,7 @@ pub(super) struct Scanned {
     pub(super) global: Global,
     pub(super) name_at: usize,
     pub(super) initializer: Option<usize>,
-    /// A function's own attributes, which wait for the groups that they name.
+    /// Its own attributes, which wait for the groups that they name.
     pub(super) attributes: Option<usize>,
 }
 
@@ -49,6 +49,7 @@ impl Scanner<'_> {
         let mut global = Global::new(name, Type::VOID, GlobalKind::Alias);
         (global.linkage, global.unnamed_addr) =
             (linkage.unwrap_or(Linkage::External), unnamed_addr);
+        let mut attributes = None;
         let initializer = if let Some(kind) = p.eat_keyword(indirect_kind) {
             global.kind = kind;
             let target = alias_target(p, &mut global)?;
@@ -65,12 +66,13 @@ impl Scanner<'_> {
             let initializer = (!is_external).then_some(p.at);
             global.value_type = if is_external { p.value_type()? } else { p.typed_constant()?.ty };
             self.properties(&global, &mut variable)?;
+            attributes = Some(self.p.at);
             self.p.skip_attributes()?;
             global.kind = GlobalKind::Variable(variable);
             initializer
         };
         global.is_definition = initializer.is_some();
-        self.globals.push(Scanned { global, name_at, initializer, attributes: None });
+        self.globals.push(Scanned { global, name_at, initializer, attributes });
         Ok(())
     }
 

@@ -199,7 +199,7 @@ impl Scanner<'_> {
             return Err(p.unexpected("the kind of a summary entry"));
         }
         p.expect(b':')?;
-        if p.peek() == b'(' { p.skip_parentheses() } else { p.number::<u64>().map(drop) }
+        if p.peek() == b'(' { p.skip_plain_parentheses() } else { p.number::<u64>().map(drop) }
     }
 
     fn metadata(&mut self) -> Parsed<()> {
@@ -216,7 +216,8 @@ impl Scanner<'_> {
             p.expect(b'{')?;
             p.list(b'}', |p| p.node().map(drop))?;
         } else {
-            let number = p.node_number()?;
+            p.expect(b'!')?;
+            let number = p.node_number(start)?;
             p.expect(b'=')?;
             let body = p.at;
             p.node_definition()?;

@@ -22,11 +22,11 @@ impl Scanner<'_> {
         self.check_nesting()?;
         self.check_comdats_and_nodes()?;
         for scanned in &mut self.globals {
-            if let (Some(at), GlobalKind::Function(signature)) =
-                (scanned.attributes, &mut scanned.global.kind)
-            {
-                self.p.seek(at);
-                signature.function = self.p.attributes()?;
+            let Some(at) = scanned.attributes else { continue };
+            self.p.seek(at);
+            let attributes = self.p.attributes()?;
+            if let GlobalKind::Function(signature) = &mut scanned.global.kind {
+                signature.function = attributes;
             }
         }
         Ok(forward)

@@ -2,71 +2,16 @@
 //!
 //! There are no token objects. The grammar looks at the next byte and asks for what it expects.
 
-use std::borrow::Cow;
+mod bytes;
+mod faults;
+
 use std::ops::Range;
 
-use gyre_ir::{Ident, is_name_byte};
+use gyre_ir::Ident;
 
-use crate::error::{ErrorKind, Fault, Parsed, excerpt};
-
-/// A set of bytes, as a bit of [`CLASSES`].
-#[derive(Clone, Copy)]
-#[repr(u8)]
-pub(crate) enum Class {
-    /// White space, and what may start a comment.
-    Gap = 1,
-    /// What a keyword is made of.
-    Word = 2,
-    /// What a name without quotes is made of.
-    Name = 4,
-    /// The rest of any token that is no string or punctuation: names, numbers and escapes.
-    Token = 8,
-    /// What introduces a name.
-    Sigil = 16,
-}
-
-static CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut index = 0;
-    while index < classes.len() {
-        let byte = index as u8;
-        let is_gap = matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'/');
-        classes[index] = (is_gap as u8 * Class::Gap as u8)
-            | ((byte.is_ascii_alphanumeric() || byte == b'_') as u8 * Class::Word as u8)
-            | (is_name_byte(byte) as u8 * Class::Name as u8)
-            | ((is_name_byte(byte) || matches!(byte, b'+' | b'\\')) as u8 * Class::Token as u8)
-            | (matches!(byte, b'%' | b'@' | b'!' | b'$' | b'#' | b'^') as u8 * Class::Sigil as u8);
-        index += 1;
-    }
-    classes
-};
-
-impl Class {
-    #[inline(always)]
-    pub(crate) fn has(self, byte: u8) -> bool {
-        CLASSES[usize::from(byte)] & self as u8 != 0
-    }
-
-    /// Where the run of such bytes that starts at `at` ends.
-    #[inline(always)]
-    pub(crate) fn run_end(self, text: &[u8], mut at: usize) -> usize {
-        // A fixed window needs one bounds check, and its loop is unrolled.
-        while let Some(window) = text.get(at..at + 16) {
-            for (length, &byte) in window.iter().enumerate() {
-                if !self.has(byte) {
-                    return at + length;
-                }
-            }
-            at += 16;
-        }
-        self.run_end_near_limit(text, at)
-    }
-
-    #[cold]
-    fn run_end_near_limit(self, text: &[u8], at: usize) -> usize {
-        at + text.iter().skip(at).take_while(|&&byte| self.has(byte)).count()
-    }
-}
+use self::bytes::window;
+pub(crate) use self::bytes::{Class, comment_end, digits, string_end, unescape};
+use crate::error::Parsed;
 
 /// A name as it is written, without its sigil and quotes.
 #[derive(Clone, Copy)]
@@ -85,57 +30,6 @@ impl RawName<'_> {
             Self::Quoted(text) => Ident::Named(unescape(text).into()),
         }
     }
-}
-
-/// The bytes that the inside of a string stands for. A stray backslash stands for itself.
-pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(b'\\', text).is_none() {
-        return Cow::Borrowed(text);
-    }
-    let digit = |byte: u8| char::from(byte).to_digit(16).map_or(0, |digit| digit as u8);
-    let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text);
-    loop {
-        let (byte, length) = match *rest {
-            [b'\\', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
-                (digit(high) << 4 | digit(low), 3)
-            }
-            [b'\\', b'\\', ..] => (b'\\', 2),
-            [byte, ..] => (byte, 1),
-            [] => return Cow::Owned(bytes),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
-}
-
-/// Where the comment that starts at `at` ends; `None` if none starts there, or it is never closed.
-pub(crate) fn comment_end(text: &[u8], at: usize) -> Option<usize> {
-    match text.get(at..)? {
-        [b';', rest @ ..] => {
-            Some(at + 1 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
-        }
-        [b'/', b'*', rest @ ..] => Some(at + 4 + memchr::memmem::find(rest, b"*/")?),
-        _ => None,
-    }
-}
-
-/// Where the string whose opening quote is at `at` ends, if it is closed.
-#[inline]
-pub(crate) fn string_end(text: &[u8], at: usize) -> Option<usize> {
-    Some(at + 2 + memchr::memchr(b'"', text.get(at + 1..)?)?)
-}
-
-/// The value and the end of the digits at `at`; `None` if there are none, or they overflow.
-#[inline(always)]
-pub(crate) fn digits(text: &[u8], mut at: usize) -> Option<(u64, usize)> {
-    let digit = |at: usize| text.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|&it| it < 10);
-    let mut value = u64::from(digit(at)?);
-    at += 1;
-    while let Some(next) = digit(at) {
-        value = value.checked_mul(10)?.checked_add(next.into())?;
-        at += 1;
-    }
-    Some((value, at))
 }
 
 #[derive(Clone, Copy)]
@@ -158,20 +52,50 @@ impl<'a> Cursor<'a> {
     /// Continues after a token that ends at `end`.
     #[inline(always)]
     pub(crate) fn seek(&mut self, end: usize) {
-        self.passed = end;
-        self.at = end + usize::from(self.byte(end) == b' ');
-        if Class::Gap.has(self.peek()) {
-            self.skip_gap();
+        (self.passed, self.at) = (end, end);
+        match self.window() {
+            Some(&[b' ', next]) if !Class::Gap.has(next) => self.at += 1,
+            Some(&[next, _]) if !Class::Gap.has(next) => {}
+            _ => self.skip_gap(),
         }
+    }
+
+    /// The next bytes, for matching a usual spelling at once. `None` near the end of the text.
+    #[inline(always)]
+    pub(crate) fn window<const N: usize>(&self) -> Option<&'a [u8; N]> {
+        window(self.text, self.at)
+    }
+
+    /// Passes several tokens if they are spelled and spaced exactly like this, and a digit follows.
+    #[inline(always)]
+    pub(crate) fn eat_before_digit<const N: usize>(&mut self, spelling: &[u8; N]) -> bool {
+        let is_there = self.window() == Some(spelling) && self.byte(self.at + N).is_ascii_digit();
+        if is_there {
+            self.at += N;
+        }
+        is_there
     }
 
     #[inline(never)]
     fn skip_gap(&mut self) {
+        match self.window::<6>() {
+            // What LLVM puts before an instruction, a label and a debug record.
+            Some(&[b'\n', b' ', b' ', next, ..]) if !Class::Gap.has(next) => self.at += 3,
+            Some(&[b'\n', b'\n', next, ..]) if !Class::Gap.has(next) => self.at += 2,
+            Some(b"\n    #") => self.at += 5,
+            _ => self.skip_any_gap(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_any_gap(&mut self) {
         let mut at = self.at;
         loop {
             let byte = self.byte(at);
             if !Class::Gap.has(byte) {
                 break;
+            } else if self.text[at..].starts_with(b"        ") {
+                at += 8;
             } else if byte <= b' ' {
                 at += 1;
             } else if let Some(end) = comment_end(self.text, at) {
@@ -198,6 +122,12 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn at_numbered(&self, sigil: u8) -> bool {
         self.peek() == sigil && self.byte(self.at + 1).is_ascii_digit()
+    }
+
+    /// Whether `iN`, `ptr` or `void` comes next, so that no flag, attribute or convention does.
+    #[inline(always)]
+    pub(crate) fn at_plain_type(&self) -> bool {
+        matches!(self.window(), Some([b'i', b'0'..=b'9', _] | b"ptr" | b"voi"))
     }
 
     pub(crate) fn is_done(&self) -> bool {
@@ -235,6 +165,9 @@ impl<'a> Cursor<'a> {
     /// Passes a comma, unless a metadata attachment follows it.
     #[inline(always)]
     pub(crate) fn eat_operand_comma(&mut self) -> bool {
+        if let Some(b", !") = self.window() {
+            return false;
+        }
         let (at, passed) = (self.at, self.passed);
         if self.eat(b',') && self.peek() != b'!' {
             return true;
@@ -244,16 +177,17 @@ impl<'a> Cursor<'a> {
     }
 
     /// The keyword that comes next, which is not passed. It is empty if none does.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&self) -> &'a [u8] {
         &self.text[self.at..Class::Word.run_end(self.text, self.at)]
     }
 
     #[inline(always)]
     pub(crate) fn eat_word(&mut self, word: &str) -> bool {
-        let end = self.at + word.len();
-        let is_there = self.text.get(self.at..end) == Some(word.as_bytes())
-            && !Class::Word.has(self.byte(end));
+        let at = self.at as u32 as usize;
+        let end = at + word.len();
+        let is_there =
+            self.text.get(at..end) == Some(word.as_bytes()) && !Class::Word.has(self.byte(end));
         if is_there {
             self.seek(end);
         }
@@ -306,7 +240,7 @@ impl<'a> Cursor<'a> {
 
 /// Numbers, strings and names.
 impl<'a> Cursor<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
         self.number_at(self.at)
     }
@@ -350,7 +284,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_name(&mut self, start: usize) -> Parsed<&'a [u8]> {
         let end = Class::Name.run_end(self.text, start);
         if end == start {
@@ -400,88 +334,31 @@ impl<'a> Cursor<'a> {
 
     /// Passes a `(` and everything up to its `)`.
     pub(crate) fn skip_parentheses(&mut self) -> Parsed<()> {
+        // A `/` here opens a comment that is never closed, and each would be searched to the end.
+        self.skip_parentheses_of(|first| first != b'/')
+    }
+
+    /// Passes parentheses that hold lists of words, numbers and strings, but no types or values.
+    pub(crate) fn skip_plain_parentheses(&mut self) -> Parsed<()> {
+        self.skip_parentheses_of(|first| Class::Word.has(first) || b"-^\",:".contains(&first))
+    }
+
+    fn skip_parentheses_of(&mut self, may_start_token: impl Fn(u8) -> bool) -> Parsed<()> {
         let open = self.at;
         self.expect(b'(')?;
         let mut depth = 1usize;
         while depth > 0 {
-            match self.token() {
-                b"(" => depth += 1,
-                b")" => depth -= 1,
-                b"" => return Err(self.invalid_at(open, "this parenthesis is never closed")),
-                _ => {}
+            match self.peek() {
+                b'(' => depth += 1,
+                b')' => depth -= 1,
+                _ if self.is_done() => {
+                    return Err(self.invalid_at(open, "this parenthesis is never closed"));
+                }
+                first if may_start_token(first) => {}
+                _ => return Err(self.unexpected("a word, a number or a string")),
             }
+            self.token();
         }
         Ok(())
-    }
-}
-
-/// Faults.
-impl Cursor<'_> {
-    /// A fault in the token at `at`.
-    #[cold]
-    pub(crate) fn fault_at(&self, at: usize, kind: ErrorKind) -> Box<Fault> {
-        Box::new(Fault { kind, span: self.token_span(at) })
-    }
-
-    /// A fault in everything that was passed since `start`.
-    #[cold]
-    pub(crate) fn fault_since(&self, start: usize, kind: ErrorKind) -> Box<Fault> {
-        Box::new(Fault { kind, span: start..self.passed.max(start) })
-    }
-
-    #[cold]
-    pub(crate) fn invalid_at(&self, at: usize, rule: &'static str) -> Box<Fault> {
-        self.fault_at(at, ErrorKind::Invalid(rule))
-    }
-
-    #[cold]
-    pub(crate) fn invalid_since(&self, start: usize, rule: &'static str) -> Box<Fault> {
-        self.fault_since(start, ErrorKind::Invalid(rule))
-    }
-
-    #[cold]
-    pub(crate) fn undefined(&self, at: usize) -> Box<Fault> {
-        self.fault_at(at, ErrorKind::Undefined(excerpt(&self.text[self.token_span(at)])))
-    }
-
-    #[cold]
-    pub(crate) fn redefined(&self, at: usize) -> Box<Fault> {
-        self.fault_at(at, ErrorKind::Redefined(excerpt(&self.text[self.token_span(at)])))
-    }
-
-    #[cold]
-    pub(crate) fn unexpected(&self, expected: &str) -> Box<Fault> {
-        let found = match &self.text[self.token_span(self.at)] {
-            [] => "the end of the input".to_owned(),
-            b"/" if self.byte(self.at + 1) == b'*' => "a comment that is never closed".to_owned(),
-            token => format!("`{}`", excerpt(token)),
-        };
-        self.fault_at(self.at, ErrorKind::Unexpected { expected: expected.to_owned(), found })
-    }
-
-    #[cold]
-    pub(crate) fn unclosed_string(&self, at: usize) -> Box<Fault> {
-        Box::new(Fault {
-            kind: ErrorKind::Invalid("this string is never closed"),
-            span: at..at + 1,
-        })
-    }
-
-    #[cold]
-    fn missing(&self, token: &[u8]) -> Box<Fault> {
-        self.unexpected(&format!("`{}`", excerpt(token)))
-    }
-
-    #[cold]
-    fn missing_in_list(&self, close: u8) -> Box<Fault> {
-        self.unexpected(&format!("`,` or `{}`", char::from(close)))
-    }
-
-    #[cold]
-    fn bad_number(&self, at: usize) -> Box<Fault> {
-        match self.byte(at) {
-            b'0'..=b'9' => self.invalid_at(self.at, "this number is too large"),
-            _ => self.unexpected("a number"),
-        }
     }
 }
