@@ -65,7 +65,7 @@ fn with_two_dashes(argument: String) -> String {
 }
 
 fn check(arguments: Arguments) -> DiagResult<()> {
-    let symbols = |texts: &[String]| texts.iter().map(|text| Symbol::intern(text)).collect();
+    let symbols = |texts: &[String]| texts.iter().map(Symbol::intern).collect();
     let options = Options {
         check_prefixes: symbols(&arguments.check_prefixes),
         implicit_check_not: symbols(&arguments.implicit_check_not),
@@ -78,20 +78,40 @@ fn check(arguments: Arguments) -> DiagResult<()> {
     };
     options.validate()?;
     let config = Config { options, ..Config::default() };
-    let checks = load(&config, Some(&arguments.check_file))?;
-    let input = load(&config, arguments.input_file.as_deref())?;
+    let checks = load(&config, Some(&arguments.check_file), |text| {
+        text.lines().map(|line| respace_directive(line, &config.options) + "\n").collect()
+    })?;
+    let input = load(&config, arguments.input_file.as_deref(), |text| text)?;
     Test::new(checks, &config).verify(input).map(drop)
 }
 
 /// Reads a file, or else standard input.
-fn load(config: &Config, path: Option<&Path>) -> DiagResult<Arc<SourceFile>> {
+fn load(
+    config: &Config,
+    path: Option<&Path>,
+    adapt: impl FnOnce(String) -> String,
+) -> DiagResult<Arc<SourceFile>> {
     let (name, text) = match path {
         Some(path) => (path.display().to_string(), fs::read_to_string(path)),
         None => ("<stdin>".to_owned(), io::read_to_string(io::stdin())),
     };
     let text = text.map_err(|error| Report::msg(format!("cannot read {name}: {error}")))?;
     let text = if config.options.strict_whitespace { text } else { squeeze_blanks(&text) };
-    Ok(config.source_manager().load(SourceLanguage::Unknown, FileName::from(name), text))
+    Ok(config.source_manager().load(SourceLanguage::Unknown, FileName::from(name), adapt(text)))
+}
+
+/// Puts `; ` in place of whatever stands before a directive. The library would silently skip
+/// `;CHECK:`, and a directive with only blanks before it.
+fn respace_directive(line: &str, options: &Options) -> String {
+    let in_word = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let prefixes = options.check_prefixes().iter().chain(&options.comment_prefixes);
+    let start = prefixes
+        .flat_map(|prefix| line.match_indices(prefix.as_str()))
+        .filter(|&(at, prefix)| line[at + prefix.len()..].starts_with([':', '-', '{']))
+        .map(|(at, _)| at)
+        .filter(|&at| !line[..at].ends_with(in_word))
+        .min();
+    start.map_or_else(|| line.to_owned(), |at| format!("; {}", &line[at..]))
 }
 
 /// Turns each run of spaces and tabs into one space, which the library leaves to its caller.
