@@ -351,12 +351,13 @@ pub(crate) struct Test {
     pub(crate) weights: Option<(u8, u8)>,
 }
 
+/// An `llvm.loop.unroll` pragma.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Pragma {
-    UnrollCount(u8),
-    UnrollFull,
-    UnrollEnable,
-    UnrollDisable,
+pub(crate) enum Unrolling {
+    Count(u8),
+    Full,
+    Enable,
+    Disable,
 }
 
 #[derive(Clone, Debug)]
@@ -370,5 +371,5 @@ pub(crate) struct Loop {
     /// When to enter halfway through the body.
     pub(crate) side_entry: Option<Comparison>,
     pub(crate) must_progress: bool,
-    pub(crate) pragma: Option<Pragma>,
+    pub(crate) pragma: Option<Unrolling>,
 }

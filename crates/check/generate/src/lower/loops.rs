@@ -6,8 +6,8 @@ use super::Lowering;
 use super::values::INDEX;
 use crate::graph::{BlockId, VariableId};
 use crate::program::{
-    Array, Bound, CounterType, Loop, Operator, Pragma, Predicate, Promise, Relation, Shape, Sign,
-    Step, Test, Width,
+    Array, Bound, CounterType, Loop, Operator, Predicate, Promise, Relation, Shape, Sign, Step,
+    Test, Unrolling, Width,
 };
 
 #[derive(Clone, Copy)]
@@ -147,10 +147,10 @@ impl Lowering {
 
     fn loop_id(&mut self, description: &Loop) -> String {
         let pragma = description.pragma.map(|pragma| match pragma {
-            Pragma::UnrollCount(count) => format!("unroll.count\", i32 {count}"),
-            Pragma::UnrollFull => "unroll.full\"".into(),
-            Pragma::UnrollEnable => "unroll.enable\"".into(),
-            Pragma::UnrollDisable => "unroll.disable\"".into(),
+            Unrolling::Count(count) => format!("unroll.count\", i32 {count}"),
+            Unrolling::Full => "unroll.full\"".into(),
+            Unrolling::Enable => "unroll.enable\"".into(),
+            Unrolling::Disable => "unroll.disable\"".into(),
         });
         let progress = description.must_progress.then(|| "mustprogress\"".to_owned());
         let properties: Vec<_> = (progress.into_iter().chain(pragma))

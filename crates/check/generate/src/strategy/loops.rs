@@ -9,8 +9,8 @@ use super::values::{constant, number};
 use super::{Parts, chance, choice, sometimes};
 use crate::Features;
 use crate::program::{
-    Bound, CounterType, Loop, Number, Operator, Pragma, Predicate, Relation, Shape, Sign,
-    Statement, Step, Test,
+    Bound, CounterType, Loop, Number, Operator, Predicate, Relation, Shape, Sign, Statement, Step,
+    Test, Unrolling,
 };
 
 impl Parts {
@@ -35,8 +35,8 @@ impl Parts {
             self.with(Features::EXITS, 1) => Just(Shape::Untested),
         ];
         let pragma = choice![
-            3 => (1..6_u8).prop_map(Pragma::UnrollCount),
-            3 => select(&[Pragma::UnrollFull, Pragma::UnrollEnable, Pragma::UnrollDisable][..]),
+            3 => (1..6_u8).prop_map(Unrolling::Count),
+            3 => select(&[Unrolling::Full, Unrolling::Enable, Unrolling::Disable][..]),
         ];
         let extras = (
             sometimes(self.with(Features::IRREDUCIBLE, 8), self.comparison()),
