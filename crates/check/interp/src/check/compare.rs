@@ -1,0 +1,225 @@
+//! Whether what the new function shows refines what the original shows.
+//!
+//! The two may have different stack objects. Those that the outside gets to see are paired when
+//! it first sees them, and the rest are never compared.
+
+use gyre_ir::ModRef;
+use gyre_ir::hash::Map;
+
+use super::DifferenceKind;
+use crate::event::{Expected, Request};
+use crate::machine::Machine;
+use crate::world::{Byte, CHUNK, Exposure, Fill, ObjectId, Origin, Place, World};
+use crate::{Datum, Pointer};
+
+/// What each side does where they first differ.
+pub(super) struct Mismatch {
+    pub(super) kind: DifferenceKind,
+    pub(super) before: String,
+    pub(super) after: String,
+}
+
+pub(super) struct Comparison<'a> {
+    world: &'a World<'a>,
+    /// The new function's stack object for each of the original's.
+    pairs: Map<ObjectId, ObjectId>,
+    /// The original's objects that are still to be compared at this point.
+    pending: Vec<ObjectId>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(world: &'a World<'a>) -> Self {
+        Self { world, pairs: Map::default(), pending: Vec::new() }
+    }
+
+    /// Whether two events are the same, memory apart.
+    pub(super) fn are_alike(&mut self, expected: &Request, actual: &Request) -> bool {
+        let (old, new) = (&expected.event, &actual.event);
+        let results_fit =
+            !matches!((&expected.result, &actual.result), (Expected::Known(_), Expected::Any(..)));
+        old.action == new.action
+            && results_fit
+            && old.operands.len() == new.operands.len()
+            && old.operands.iter().zip(&new.operands).all(|(old, new)| self.refines(old, new))
+    }
+
+    /// Compares the memory that unknown code may read during an event.
+    pub(super) fn at_event(
+        &mut self,
+        request: &Request,
+        old: &mut Machine,
+        new: &mut Machine,
+    ) -> Result<(), Mismatch> {
+        let loans = request.loans.iter().filter(|loan| loan.access.contains(ModRef::READ));
+        let lent = loans.filter_map(|loan| request.event.operands[loan.operand].as_pointer());
+        self.pending.extend(lent.filter_map(|pointer| self.world.target(pointer)));
+        if request.event.action == crate::Action::Deoptimize {
+            // The runtime finishes the call from here, and returns to the caller.
+            request.event.operands.iter().for_each(|operand| self.expose(operand));
+            self.add_written(old, new, |exposure| exposure != Exposure::Hidden);
+        } else if request.shared.contains(ModRef::READ) {
+            self.add_written(old, new, |exposure| exposure == Exposure::Shared);
+        }
+        self.compare_pending(old, new, &format!("when it {}", request.event.action))
+    }
+
+    pub(super) fn at_return(
+        &mut self,
+        results: Option<(&Datum, &Datum)>,
+        old: &mut Machine,
+        new: &mut Machine,
+    ) -> Result<(), Mismatch> {
+        if let Some((expected, actual)) = results {
+            if !self.refines(expected, actual) {
+                let [before, after] =
+                    [expected, actual].map(|it| format!("returns {}", self.world.describe(it)));
+                return Err(Mismatch { kind: DifferenceKind::Result, before, after });
+            }
+            self.expose(expected);
+        }
+        self.add_written(old, new, |exposure| exposure != Exposure::Hidden);
+        self.compare_pending(old, new, "when it returns")
+    }
+
+    /// Compares what is left when an exception leaves the function.
+    pub(super) fn shared_memory(
+        &mut self,
+        old: &mut Machine,
+        new: &mut Machine,
+    ) -> Result<(), Mismatch> {
+        self.add_written(old, new, |exposure| exposure == Exposure::Shared);
+        self.compare_pending(old, new, "when it throws")
+    }
+
+    fn refines(&mut self, old: &Datum, new: &Datum) -> bool {
+        match (old, new) {
+            (Datum::Poison, _) => true,
+            (Datum::Pointer(old), Datum::Pointer(new)) => self.is_same_pointer(*old, *new),
+            (Datum::Undef(old), _) => {
+                new.partial(old.ones.width()).is_some_and(|new| old.covers(&new))
+            }
+            (Datum::Members(old), Datum::Members(new)) => {
+                old.len() == new.len()
+                    && old.iter().zip(&**new).all(|(old, new)| self.refines(old, new))
+            }
+            _ => old == new,
+        }
+    }
+
+    fn is_same_pointer(&mut self, old: Pointer, new: Pointer) -> bool {
+        let (Some(old_id), Some(new_id)) = (old.object, new.object) else {
+            return old.address == new.address;
+        };
+        let (old_object, new_object) = (self.world.object(old_id), self.world.object(new_id));
+        match (&old_object.origin, &new_object.origin) {
+            // Blocks are renumbered, so their addresses cannot be matched.
+            (Origin::Label(_), Origin::Label(_)) => true,
+            (Origin::Stack, Origin::Stack) => {
+                old.address.wrapping_sub(old_object.base)
+                    == new.address.wrapping_sub(new_object.base)
+                    && *self.pairs.entry(old_id).or_insert(new_id) == new_id
+            }
+            _ => old.address == new.address,
+        }
+    }
+
+    fn counterpart(&self, id: ObjectId) -> ObjectId {
+        self.pairs.get(&id).copied().unwrap_or(id)
+    }
+
+    /// The outside has got hold of the pointers in one of the original's values.
+    fn expose(&mut self, datum: &Datum) {
+        match datum {
+            Datum::Members(members) => members.iter().for_each(|member| self.expose(member)),
+            Datum::Pointer(Pointer { object: Some(id), .. })
+                if self.world.exposure(*id) != Exposure::Shared =>
+            {
+                self.world.escape(*id, self.counterpart(*id));
+                self.pending.push(*id);
+            }
+            _ => {}
+        }
+    }
+
+    fn add_written(&mut self, old: &Machine, new: &Machine, is_visible: impl Fn(Exposure) -> bool) {
+        let by_old = old.memory.written().iter().filter(|&&id| old.memory.has_fresh(id));
+        let by_new = new.memory.written().iter().filter(|&&id| new.memory.has_fresh(id));
+        let in_original = |&id: &ObjectId| match self.world.object(id).origin {
+            Origin::Stack => {
+                self.pairs.iter().filter(|pair| *pair.1 == id).map(|pair| *pair.0).min()
+            }
+            _ => Some(id),
+        };
+        let written = by_old.copied().chain(by_new.filter_map(in_original));
+        self.pending.extend(written.filter(|&id| is_visible(self.world.exposure(id))));
+    }
+
+    fn compare_pending(
+        &mut self,
+        old: &mut Machine,
+        new: &mut Machine,
+        moment: &str,
+    ) -> Result<(), Mismatch> {
+        while let Some(id) = self.pending.pop() {
+            let counterpart = self.counterpart(id);
+            if old.memory.fill(id) == Fill::Dead {
+                continue;
+            }
+            let mut chunks = old.memory.take_fresh(id);
+            chunks.extend(new.memory.take_fresh(counterpart));
+            chunks.sort_unstable();
+            chunks.dedup();
+            for index in chunks {
+                let offset = index * CHUNK as u64;
+                let written = [old.memory.chunk(id, index), new.memory.chunk(counterpart, index)];
+                let expected = old.read(Place { object: id, offset }, CHUNK as u64);
+                let actual = new.read(Place { object: counterpart, offset }, CHUNK as u64);
+                let (Ok(expected), Ok(actual)) = (expected, actual) else { continue };
+                let mut touched =
+                    (0..CHUNK).filter(|&at| written.iter().any(|chunk| chunk[at].is_some()));
+                if let Some(at) = touched.find(|&at| !self.byte_refines(expected[at], actual[at])) {
+                    let place = Place { object: id, offset: offset + at as u64 };
+                    let [before, after] =
+                        [expected[at], actual[at]].map(|it| self.describe(place, it, moment));
+                    return Err(Mismatch { kind: DifferenceKind::Memory, before, after });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn byte_refines(&mut self, old: Byte, new: Byte) -> bool {
+        if old == new && matches!(old, Byte::Unread { .. }) {
+            return true;
+        }
+        match (self.world.force(old), self.world.force(new)) {
+            (
+                Byte::Address { pointer: old, index },
+                Byte::Address { pointer: new, index: same },
+            ) if index == same => {
+                let is_same = self.is_same_pointer(old, new);
+                self.expose(&Datum::Pointer(old));
+                is_same
+            }
+            (old, new) => match (old.bits(), new.bits()) {
+                (Some((ones, open)), Some(new)) => (ones ^ new.0 | new.1) & !open == 0,
+                (old, _) => old.is_none(),
+            },
+        }
+    }
+
+    fn describe(&self, place: Place, byte: Byte, moment: &str) -> String {
+        let address = self.world.object(place.object).base + place.offset;
+        let address =
+            self.world.describe(&Datum::Pointer(Pointer { address, object: Some(place.object) }));
+        let contents = match self.world.force(byte) {
+            Byte::Address { pointer, .. } => {
+                format!("a part of {}", self.world.describe(&Datum::Pointer(pointer)))
+            }
+            Byte::Bits { ones, open: 0 } => ones.to_string(),
+            Byte::Bits { .. } => "undef".into(),
+            Byte::Poison | Byte::Unread { .. } => "poison".into(),
+        };
+        format!("the byte at {address} is {contents} {moment}")
+    }
+}

@@ -1,0 +1,125 @@
+//! The inputs on which a function is tried.
+
+use std::sync::Arc;
+
+use gyre_ir::{Attribute, Function, Int, Op};
+
+use crate::Datum;
+use crate::world::{Dice, Habits, Style, Wish};
+
+/// How much work is spent on one function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// How many inputs are tried.
+    pub runs: u32,
+    /// Integer arguments with this many bits in all, or fewer, are tried in every combination.
+    pub exhaustive_bits: u32,
+    /// The instructions that the original may run on one input.
+    pub fuel: u64,
+    /// Once the original has run this many instructions in all, no more inputs are tried.
+    pub total_fuel: u64,
+    /// Chooses the inputs.
+    pub seed: u64,
+}
+
+impl Budget {
+    /// For property tests on small functions.
+    pub const QUICK: Self =
+        Self { runs: 32, exhaustive_bits: 8, fuel: 4_000, total_fuel: 40_000, seed: 0 };
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { runs: 400, exhaustive_bits: 12, fuel: 20_000, total_fuel: 1_000_000, seed: 0 }
+    }
+}
+
+/// Everything that decides a run: the arguments, and a seed for memory and unknown functions.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// One for each parameter.
+    pub arguments: Vec<Argument>,
+    pub(crate) style: Style,
+}
+
+/// What a parameter is given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// This value.
+    Given(Datum),
+    /// Whatever the seed says. A pointer gets memory that is invented as it is read.
+    Invented,
+}
+
+impl Input {
+    /// These arguments in a quiet world: globals start as they are initialized, and unknown
+    /// functions change no memory but the caller's stack objects that they are given.
+    pub fn of(arguments: impl IntoIterator<Item = Argument>) -> Self {
+        Self { arguments: arguments.into_iter().collect(), style: Style::quiet() }
+    }
+}
+
+/// The inputs that [`check`](crate::check) tries, if its total fuel lasts.
+///
+/// They favour small numbers, the extremes, and the function's constants and their neighbours.
+pub fn inputs<'f>(
+    function: &'f Function,
+    budget: &Budget,
+) -> impl Iterator<Item = Input> + use<'f> {
+    let function: &'f Function<'f> = function;
+    let habits = Arc::new(Habits::of(function));
+    let widths = function.arguments().filter_map(|value| function.ty(value).int_width());
+    let bits = widths.fold(0, u32::saturating_add);
+    let combinations = if bits <= budget.exhaustive_bits.min(31) { 1 << bits } else { 0 };
+    let count = match combinations {
+        0 => u64::from(budget.runs),
+        // Only arguments that are poison are left to try.
+        _ if is_closed(function) => combinations + u64::from(bits.min(budget.runs)),
+        _ => u64::max(combinations + u64::from(budget.runs / 8), budget.runs.into()),
+    };
+    let seed = budget.seed;
+    (0..count).map(move |index| {
+        let style = Style::new(Dice::new(seed, index).word(), habits.clone());
+        // An odd factor visits every combination, and spreads them in case the fuel ends early.
+        let mut combination = (index < combinations).then(|| index.wrapping_mul(0x9E37_79B1));
+        let poisoned = (index % 16 == 15 || index >= count - count.min(2)) && combination.is_none();
+        let victim =
+            poisoned.then(|| (index + index / 16) as usize % function.arguments().len().max(1));
+        let argument = |position| argument(function, position, &style, &mut combination, victim);
+        Input { arguments: (0..function.arguments().len()).map(argument).collect(), style }
+    })
+}
+
+fn argument(
+    function: &Function,
+    position: usize,
+    style: &Style,
+    combination: &mut Option<u64>,
+    poisoned: Option<usize>,
+) -> Argument {
+    let attributes = function.argument_attributes(position);
+    let Some(width) = function.function_type().params[position].int_width() else {
+        return Argument::Invented;
+    };
+    if let Some(bits) = combination {
+        let value = Int::new(width, *bits);
+        *bits >>= width;
+        return Argument::Given(Datum::Bits(value));
+    }
+    if poisoned == Some(position) && !attributes.has(Attribute::NoUndef) {
+        return Argument::Given(Datum::Poison);
+    }
+    let mut dice = Dice::new(style.seed, position as u64);
+    Argument::Given(Datum::Bits(style.argument(&mut dice, width, &Wish::of(&[attributes]))))
+}
+
+/// Whether the integer arguments alone decide a run.
+fn is_closed(function: &Function) -> bool {
+    let is_open = |inst| {
+        let op = function.op(inst);
+        op.call_site().is_some()
+            || matches!(op, Op::Load(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. })
+    };
+    function.arguments().all(|value| function.ty(value).is_int())
+        && !function.blocks().flat_map(|block| function.insts(block)).any(is_open)
+}

@@ -1,0 +1,157 @@
+//! Constants and globals.
+
+use gyre_ir::{Constant, ConstantKind, GlobalId, GlobalKind, Int, Linkage};
+
+use super::{Callees, Machine};
+use crate::datum::{member_count, scalar_width};
+use crate::eval::Operation;
+use crate::world::{Byte, Exposure, Fill, Object, Origin, derive_key, encode, member_offset};
+use crate::{Datum, End, Partial, Pointer, Unsupported};
+
+/// The size that is assumed of a variable that is declared without one, such as `extern int a[]`.
+const UNKNOWN_SIZE: u64 = 1 << 16;
+/// The longest chain of aliases. Only a cycle, which is invalid, is longer.
+const LONGEST_ALIAS_CHAIN: usize = 64;
+
+impl Machine<'_> {
+    pub(super) fn constant(&mut self, constant: &Constant) -> Result<Datum, End> {
+        let (module, ty) = (self.module, constant.ty);
+        Ok(match &constant.kind {
+            ConstantKind::Int(bits) | ConstantKind::Float(bits) => Datum::Bits(bits.clone()),
+            ConstantKind::Poison => Datum::poison(module, ty)?,
+            ConstantKind::Undef => {
+                Datum::build(module, ty, &mut |_, width| Ok(Datum::undef(width)))?
+            }
+            ConstantKind::Zero | ConstantKind::Metadata(_) => {
+                Datum::build(module, ty, &mut |ty, width| {
+                    Ok(Datum::from_bits(ty, Partial::exactly(Int::zero(width))))
+                })?
+            }
+            &(ConstantKind::Global(id)
+            | ConstantKind::DsoLocalEquivalent(id)
+            | ConstantKind::NoCfi(id)) => Datum::Pointer(self.global(id)?),
+            ConstantKind::Aggregate(_) | ConstantKind::Bytes(_) | ConstantKind::Splat(_) => {
+                let members = (0..member_count(module, ty)?).map(|index| {
+                    self.constant(&constant.member(module.types(), index).ok_or(Unsupported::Type)?)
+                });
+                Datum::Members(members.collect::<Result<_, _>>()?)
+            }
+            ConstantKind::Expr(expr) => {
+                let operands = expr.operands.iter().map(|operand| self.constant(operand));
+                let operands = operands.collect::<Result<smallvec::SmallVec<[_; 3]>, _>>()?;
+                let (flags, operand_ty) = (expr.flags, expr.operands[0].ty);
+                let operation =
+                    Operation { module, flags, ty, operand_ty, is_loose: &self.is_loose };
+                self.compute(expr.op, operation, &operands.iter().collect::<Vec<_>>())?
+            }
+            ConstantKind::BlockAddress(function, label) => {
+                let key = derive_key(0, (module.global(*function).name(), label));
+                let label = Object::new(Origin::Label((**label).clone()), key, 0, Exposure::Shared);
+                Datum::Pointer(self.world.place(label, 1)?)
+            }
+            ConstantKind::PtrAuth(_) => return Err(Unsupported::Operation("ptrauth").into()),
+            ConstantKind::InlineAsm(_) => return Err(Unsupported::Operation("asm").into()),
+        })
+    }
+
+    fn global(&mut self, id: GlobalId) -> Result<Pointer, End> {
+        if let Some(&pointer) = self.globals.get(&id) {
+            return Ok(pointer);
+        }
+        let (module, global) = (self.module, self.module.global(id));
+        let pointer = match global.kind {
+            GlobalKind::Alias => self.aliasee(id)?,
+            GlobalKind::Variable(variable) => {
+                let size = self.layout.alloc_size(global.value_type);
+                let size =
+                    size.filter(|&size| size > 0 || global.is_definition).unwrap_or(UNKNOWN_SIZE);
+                let object =
+                    Object { is_constant: variable.is_constant, ..self.global_object(id, size) };
+                let pointer =
+                    self.world.place(object, variable.align.map_or(1, |it| it.bytes()))?;
+                // An optimizer that sees every body may know what an internal variable can hold.
+                let is_known = matches!(global.linkage, Linkage::Internal | Linkage::Private)
+                    && self.world.callees == Callees::Followed;
+                let is_fresh = variable.is_constant || is_known || self.world.style().is_startup;
+                if let Some(object) = pointer.object
+                    && is_fresh
+                    && module.initializer(id).is_some()
+                    && self.memory.fill(object) == Fill::Original
+                {
+                    self.memory.refill(object, Fill::Initializer(id));
+                }
+                pointer
+            }
+            _ => self.world.place(Object { is_constant: true, ..self.global_object(id, 0) }, 1)?,
+        };
+        self.check_addressable(pointer, gyre_ir::Type::pointer(global.address_space))?;
+        self.globals.insert(id, pointer);
+        Ok(pointer)
+    }
+
+    /// Globals are matched by name, and strings whose address does not matter by their text.
+    fn global_object(&self, id: GlobalId, size: u64) -> Object {
+        let global = self.module.global(id);
+        let key = match self.module.constant_contents(id).map(|contents| &contents.kind) {
+            Some(ConstantKind::Bytes(text))
+                if global.unnamed_addr && global.linkage == Linkage::Private =>
+            {
+                derive_key(1, text)
+            }
+            _ => derive_key(2, global.name()),
+        };
+        Object::new(Origin::Global(global.name().clone()), key, size, Exposure::Shared)
+    }
+
+    fn aliasee(&mut self, alias: GlobalId) -> Result<Pointer, End> {
+        let module = self.module;
+        let is_alias = |id: &GlobalId| matches!(module.global(*id).kind, GlobalKind::Alias);
+        let next = |id: &GlobalId| base_global(module.initializer(*id)?).filter(is_alias);
+        let is_cycle = std::iter::successors(Some(alias), next).nth(LONGEST_ALIAS_CHAIN).is_some();
+        let target = module.initializer(alias).filter(|it| !is_cycle && base_global(it).is_some());
+        let unsupported = Unsupported::Operation("alias");
+        Ok(self.constant(target.ok_or(unsupported)?)?.as_pointer().ok_or(unsupported)?)
+    }
+
+    /// Refuses an object that lies beyond what a pointer of type `ty` can hold.
+    pub(super) fn check_addressable(
+        &self,
+        pointer: Pointer,
+        ty: gyre_ir::Type,
+    ) -> Result<(), Unsupported> {
+        let Some(object) = pointer.object.map(|id| self.world.object(id)) else { return Ok(()) };
+        let beyond = (object.base + object.size).checked_shr(scalar_width(self.layout, ty));
+        if beyond.unwrap_or(0) == 0 { Ok(()) } else { Err(Unsupported::AddressSpace) }
+    }
+
+    /// One byte of an initializer. Only the member that holds it is evaluated.
+    pub(super) fn constant_byte(&mut self, constant: &Constant, offset: u64) -> Result<Byte, End> {
+        let (types, ty) = (self.module.types(), constant.ty);
+        if self.layout.store_size(ty).is_none_or(|size| offset >= size) {
+            return Ok(Byte::UNDEF);
+        }
+        let index = match (&constant.kind, self.layout.field_offsets(ty)) {
+            (ConstantKind::Zero, _) => return Ok(Byte::exactly(0)),
+            (ConstantKind::Bytes(bytes), _) => return Ok(Byte::exactly(bytes[offset as usize])),
+            (_, Some(offsets)) => {
+                Some(offsets.partition_point(|&start| start <= offset) as u64 - 1)
+            }
+            _ => member_offset(self.module, ty, 1).map(|stride| offset / stride),
+        };
+        match index
+            .and_then(|it| constant.member(types, it).zip(member_offset(self.module, ty, it)))
+        {
+            Some((member, start)) => self.constant_byte(&member, offset - start),
+            None => Ok(encode(self.module, ty, &self.constant(constant)?)?[offset as usize]),
+        }
+    }
+}
+
+/// The global that a constant address is computed from.
+fn base_global(constant: &Constant) -> Option<GlobalId> {
+    match &constant.kind {
+        ConstantKind::Global(id) => Some(*id),
+        ConstantKind::Expr(expr) => base_global(&expr.operands[0]),
+        _ => None,
+    }
+}
