@@ -2,6 +2,7 @@
 
 use gyre_domtree::DomTree;
 use gyre_edit::{Edit, Editor, EscapingValue};
+use gyre_interp::Difference;
 use gyre_ir::Function;
 use gyre_ir_text::inst_text;
 use gyre_verify::{LinkError, Verifier, VerifyError, check_links};
@@ -31,6 +32,9 @@ pub enum Fault {
     /// A loop is not closed.
     #[error(transparent)]
     Lcssa(#[from] EscapingValue),
+    /// The function no longer does what it did.
+    #[error("{0}")]
+    Miscompiled(Box<Difference>),
     /// An assertion failed.
     #[error("{0}")]
     Panic(String),
@@ -55,7 +59,7 @@ impl Auditor {
 
     pub(crate) fn after_change(&mut self, editor: &Editor, checks: Checks) -> Result<(), Fault> {
         let function = editor.function();
-        if checks.each_pass {
+        if checks.each_pass || checks.refinement.is_some() {
             check_links(function)?;
             self.verify(function)?;
         }

@@ -11,6 +11,7 @@
 //! # Ok::<(), gyre::Error>(())
 //! ```
 
+mod compare;
 mod error;
 mod fault;
 mod input;
@@ -22,9 +23,12 @@ mod report;
 mod runner;
 mod schedule;
 mod settings;
+mod stream;
+mod validate;
 
 pub use gyre_ir_text::Document;
 
+pub use compare::{CompareSettings, Comparison, Verified, compare};
 pub use error::Error;
 pub use fault::Fault;
 pub use input::Input;
@@ -33,6 +37,7 @@ pub use pipeline::{Level, Options, PassKind, Pipeline, PipelineError, known_pass
 pub use report::{Report, Times};
 pub use runner::Runner;
 pub use settings::{Checks, Dump, Settings};
+pub use stream::write_all;
 
 /// The name among `known` that is most like `name`, for suggesting after a typing mistake.
 pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {

@@ -2,15 +2,13 @@
 //! worker, and the results are written in input order.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::sync::Mutex;
-use std::thread::available_parallelism;
 
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Function, GlobalId};
 use gyre_ir_text::{Document, Printed, Printer, Reader};
 
-use crate::schedule::Schedule;
+use crate::schedule::{Schedule, thread_count};
 use crate::{Error, Pipeline, Report, Runner, Settings};
 
 /// Small functions are handed out together, up to about this much input.
@@ -51,9 +49,7 @@ pub fn optimize(
         spare().push(batch);
         Ok::<(), Error>(())
     };
-    let cores = || available_parallelism().map_or(1, NonZeroUsize::get);
-    let threads =
-        if batches.len() > 1 { settings.jobs.map_or_else(cores, NonZeroUsize::get) } else { 1 };
+    let threads = if batches.len() > 1 { thread_count(settings.jobs) } else { 1 };
     let reports = Schedule::new(batches.len(), deliver).run(threads, |schedule| {
         let mut worker = Worker::new(document, Runner::new(pipeline, settings), settings, prints);
         schedule.work(|index| {
@@ -88,8 +84,11 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(document: &'a Document, runner: Runner<'a>, settings: &Settings, prints: bool) -> Self {
-        let (verifies, printer) =
-            (settings.checks.input_and_output, prints.then(|| document.printer()));
+        let checks = settings.checks;
+        let (verifies, printer) = (
+            checks.input_and_output || checks.refinement.is_some(),
+            prints.then(|| document.printer()),
+        );
         Self { document, verifies, reader: document.reader(), editor: None, runner, printer }
     }
 

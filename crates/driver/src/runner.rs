@@ -12,6 +12,7 @@ use gyre_pass::{Context, LoopPass, LoopQueue};
 use crate::fault::{Auditor, Fault};
 use crate::pipeline::Step;
 use crate::remarks::RemarkWriter;
+use crate::validate::validate;
 use crate::{Dump, Error, Pipeline, Report, Settings, Times};
 
 /// Runs a pipeline on one function after another. Each thread needs its own.
@@ -131,6 +132,7 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Fault> {
         self.pass = pass;
         self.dump("Before", &self.settings.dump_before, editor.function());
+        let original = self.settings.checks.refinement.map(|it| (editor.function().clone(), it));
         let (before, start) = (editor.revision(), self.start_timing());
         run(editor, &mut self.context);
         self.times.add_since(pass, start);
@@ -141,10 +143,12 @@ impl<'a> Runner<'a> {
         }
         self.dump("After", &self.settings.dump_after, editor.function());
         if editor.revision() == before {
-            Ok(())
-        } else {
-            self.auditor.after_change(editor, self.settings.checks)
+            return Ok(());
         }
+        self.auditor.after_change(editor, self.settings.checks)?;
+        original.map_or(Ok(()), |(original, budget)| {
+            validate(&original, editor.function(), &budget, &mut self.context)
+        })
     }
 
     fn dump(&mut self, moment: &str, passes: &Dump, function: &Function) {

@@ -1,12 +1,18 @@
 //! Spreads numbered jobs over threads, and hands their results on in order.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 /// As much as a main thread usually has, so that nesting limits mean the same on every thread.
 const STACK_BYTES: usize = 8 << 20;
+
+/// The threads to use: `jobs`, or else the cores available.
+pub(crate) fn thread_count(jobs: Option<NonZeroUsize>) -> usize {
+    jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
 
 /// The jobs of one run. Every thread calls [`Self::work`].
 pub(crate) struct Schedule<T, E, S> {

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use gyre_interp::Budget;
 use regex_lite::Regex;
 
 /// Everything about a run but its passes.
@@ -38,6 +39,8 @@ pub struct Checks {
     pub loops: bool,
     /// LCSSA form, after each pass that changes a function which is meant to have it.
     pub lcssa: bool,
+    /// That the function still does what it did, by running it after each pass that changes it.
+    pub refinement: Option<Budget>,
 }
 
 impl Checks {
@@ -48,6 +51,7 @@ impl Checks {
         dominators: true,
         loops: true,
         lcssa: true,
+        refinement: Some(Budget::QUICK),
     };
 }
 
@@ -59,6 +63,7 @@ impl Default for Checks {
             dominators: false,
             loops: false,
             lcssa: false,
+            refinement: None,
         }
     }
 }

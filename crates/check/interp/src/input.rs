@@ -26,11 +26,17 @@ impl Budget {
     /// For property tests on small functions.
     pub const QUICK: Self =
         Self { runs: 32, exhaustive_bits: 8, fuel: 4_000, total_fuel: 40_000, seed: 0 };
+
+    /// This many runs, of which one in eight may use all its fuel.
+    pub fn new(runs: u32, fuel: u64) -> Self {
+        let total_fuel = fuel.saturating_mul(runs.div_ceil(8).into());
+        Self { runs, exhaustive_bits: 12, fuel, total_fuel, seed: 0 }
+    }
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { runs: 400, exhaustive_bits: 12, fuel: 20_000, total_fuel: 1_000_000, seed: 0 }
+        Self::new(400, 20_000)
     }
 }
 

@@ -93,6 +93,9 @@ struct CheckFlags {
     /// Check LCSSA form after every loop pass
     #[arg(long)]
     verify_loop_lcssa: bool,
+    /// Run each function before and after every pass that changes it, and fail on a difference
+    #[arg(long)]
+    validate: bool,
 }
 
 #[derive(Args)]
@@ -176,6 +179,7 @@ impl Flags {
                 dominators: checks.verify_dom_info,
                 loops: checks.verify_loop_info,
                 lcssa: checks.verify_loop_lcssa,
+                refinement: checks.validate.then(gyre_interp::Budget::default),
             },
             dump_before: dump(reports.print_before_all, &reports.print_before),
             dump_after: dump(reports.print_after_all, &reports.print_after),

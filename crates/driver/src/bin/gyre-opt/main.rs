@@ -8,10 +8,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
-use gyre::{Input, PassKind, Pipeline, known_passes};
+use gyre::{Input, PassKind, Pipeline, known_passes, write_all};
 
 use args::Flags;
-use output::{Output, write_all};
+use output::Output;
 
 fn main() -> ExitCode {
     let Err(message) = run() else { return ExitCode::SUCCESS };

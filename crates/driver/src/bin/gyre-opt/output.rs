@@ -4,6 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use gyre::write_all;
 use tempfile::NamedTempFile;
 
 const BUFFER_BYTES: usize = 128 << 10;
@@ -57,14 +58,6 @@ impl Output {
             Self::File { draft, path } => Ok(_ = draft.into_inner()?.persist(path)?),
             Self::Stream { held, mut stream } => write_all(&mut stream, &held),
         }
-    }
-}
-
-/// Writes to a stream whose reader may have had enough, which is no error.
-pub(crate) fn write_all(stream: &mut dyn Write, text: &[u8]) -> io::Result<()> {
-    match stream.write_all(text).and_then(|()| stream.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result,
     }
 }
 
