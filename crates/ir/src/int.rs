@@ -8,12 +8,22 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
 /// How the top bit of an integer is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Signedness {
     /// As a magnitude.
     Unsigned,
     /// As a sign, in two's complement.
     Signed,
+}
+
+impl Signedness {
+    /// Both readings.
+    pub const ALL: [Self; 2] = [Self::Unsigned, Self::Signed];
+
+    /// The other reading.
+    pub fn other(self) -> Self {
+        if self == Self::Signed { Self::Unsigned } else { Self::Signed }
+    }
 }
 
 /// The bits of an `iN`. Up to 64 of them take a machine word and never allocate.
@@ -47,6 +57,12 @@ impl Int {
     /// `value`, truncated or sign-extended to `width` bits.
     #[inline]
     pub fn from_i64(width: u32, value: i64) -> Self {
+        if width <= 64 { Self::new(width, value as u64) } else { Self::from_big(width, value) }
+    }
+
+    /// `value`, truncated or sign-extended to `width` bits.
+    #[inline]
+    pub fn from_i128(width: u32, value: i128) -> Self {
         if width <= 64 { Self::new(width, value as u64) } else { Self::from_big(width, value) }
     }
 
@@ -123,6 +139,12 @@ impl Int {
             Bits::Word(word) => Some((word << (64 - self.width)) as i64 >> (64 - self.width)),
             Bits::Wide(_) => self.to_big(Signedness::Signed).to_i64(),
         }
+    }
+
+    /// The exact value, if it fits.
+    #[inline]
+    pub fn to_i128(&self, signedness: Signedness) -> Option<i128> {
+        self.to_narrow(signedness).or_else(|| self.to_big(signedness).to_i128())
     }
 
     /// The exact value.

@@ -96,18 +96,21 @@ impl Function<'_> {
         self.values[inst.value()].flags
     }
 
+    /// The value that stands for `constant`, if the function has needed one so far.
+    #[inline]
+    pub fn find_constant(&self, constant: &Constant) -> Option<Value> {
+        let is_it = |&value: &Value| self.as_constant(value) == Some(constant);
+        self.constant_values.find(hash_of(constant), is_it).copied()
+    }
+
     /// The value that stands for `constant` in this function.
     #[inline]
     pub fn constant(&mut self, constant: Constant) -> Value {
-        let hash = hash_of(&constant);
-        let found = self.constant_values.find(hash, |&it| self.as_constant(it) == Some(&constant));
-        match found {
-            Some(&value) => value,
-            None => self.add_constant(constant, hash),
-        }
+        self.find_constant(&constant).unwrap_or_else(|| self.add_constant(constant))
     }
 
-    fn add_constant(&mut self, constant: Constant, hash: u64) -> Value {
+    fn add_constant(&mut self, constant: Constant) -> Value {
+        let hash = hash_of(&constant);
         let value = self.push_value(Kind::Constant(self.constants.len() as u32), constant.ty);
         self.constants.push(constant);
         self.constant_values.insert_unique(hash, value, |&it| match self.values[it].kind {

@@ -1,0 +1,51 @@
+//! What a loop may do besides going round.
+
+use gyre_ir::{Attribute, Effects, Op};
+use gyre_loopinfo::Loop;
+
+use crate::Scev;
+
+/// A larger loop is taken to do everything.
+const MOST_INSTS: usize = 4096;
+
+/// What a loop may do besides going round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Behaviour {
+    /// The effects of its instructions, terminators included.
+    pub effects: Effects,
+    /// Whether running forever would be undefined behaviour.
+    pub must_end: bool,
+    /// Whether one block has every edge that can be taken out of it.
+    pub has_one_exit: bool,
+}
+
+const ANYTHING: Behaviour = Behaviour { effects: Effects::all(), must_end: false, has_one_exit: false };
+
+impl Scev<'_> {
+    /// What a loop may do.
+    pub fn behaviour(&mut self, id: Loop) -> Behaviour {
+        self.remember(|cache| &mut cache.behaviours, id, |scev| scev.find_behaviour(id)).unwrap_or(ANYTHING)
+    }
+
+    fn find_behaviour(&self, id: Loop) -> Behaviour {
+        let (function, view) = (self.function, self.view(id));
+        let (mut effects, mut makes_progress) = (Effects::empty(), false);
+        for (count, inst) in view.insts().enumerate() {
+            if count == MOST_INSTS || function.operands(inst).len() > MOST_INSTS {
+                return ANYTHING;
+            }
+            let own = function.effects(inst);
+            effects |= own;
+            // Progress is input, output or synchronization. A plain store is none of these.
+            makes_progress |= match function.op(inst) {
+                Op::Load(access) | Op::Store(access) => !access.is_simple(),
+                _ => own.intersects(Effects::WRITE | Effects::UNWIND),
+            };
+        }
+        let must_progress = || function.has(Attribute::MustProgress) || view.property("llvm.loop.mustprogress").is_some();
+        let mut exiting = view.exit_edges().filter(|&edge| !self.is_never_taken(edge)).map(|edge| edge.from);
+        let has_one_exit = exiting.next().is_some_and(|first| exiting.all(|other| other == first));
+        let must_end = function.has(Attribute::WillReturn) || !makes_progress && must_progress();
+        Behaviour { effects, must_end, has_one_exit }
+    }
+}

@@ -1,0 +1,161 @@
+//! Trip counts: how many back edges a loop takes before each exit, and before any.
+
+mod behaviour;
+mod comparison;
+mod equality;
+mod exit;
+mod ordering;
+mod shrinking;
+mod simulate;
+mod wrapping;
+
+use std::rc::Rc;
+
+use gyre_ir::Signedness::Unsigned;
+use gyre_ir::{Block, Edge, Int, Op, Position, Value};
+use gyre_loopinfo::Loop;
+
+pub use behaviour::Behaviour;
+
+use crate::{Expr, Extremum, Node, Place, Scev};
+
+/// How many dominators of the latch are asked for a bound on the iteration.
+const NEAREST: usize = 12;
+
+/// On which iteration, counting from zero, a block leaves its loop if nothing else has before.
+///
+/// A count is unsigned and invariant. It may be wider or narrower than what the loop compares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExitCount {
+    /// Nothing is known.
+    Unknown,
+    /// It never leaves.
+    Never,
+    /// On this one, and not before.
+    Exactly(Expr),
+    /// On this one at the latest.
+    AtMost(Expr),
+}
+
+impl ExitCount {
+    /// The count, if it is exact.
+    pub fn exact(self) -> Option<Expr> {
+        if let Self::Exactly(count) = self { Some(count) } else { None }
+    }
+
+    /// The count or its bound.
+    pub fn max(self) -> Option<Expr> {
+        if let Self::Exactly(count) | Self::AtMost(count) = self { Some(count) } else { None }
+    }
+}
+
+/// The counts of a whole loop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoopCounts {
+    /// Each exiting block. Those that every iteration passes come first, in that order.
+    pub exits: Vec<(Block, ExitCount)>,
+    /// How many back edges are taken, unless a call unwinds or does not return.
+    pub total: ExitCount,
+}
+
+impl Scev<'_> {
+    /// The counts of a loop. This costs the whole loop.
+    pub fn counts(&mut self, id: Loop) -> Rc<LoopCounts> {
+        let compute = |scev: &mut Self| {
+            let (view, latch) = (scev.view(id), scev.common_latch(id));
+            let passed = scev.dominators.ancestors(latch).take_while(|&block| view.contains(block));
+            let mut blocks: Vec<Block> = passed.filter(|&block| view.is_exiting(block)).collect();
+            blocks.reverse();
+            blocks.extend(view.exiting_blocks().filter(|&block| !scev.dominators.dominates(block, latch)));
+            let exits: Vec<_> = blocks.into_iter().map(|block| (block, scev.exit_count(id, block))).collect();
+            Rc::new(LoopCounts { total: scev.earliest(exits.iter().map(|exit| exit.1)), exits })
+        };
+        let counts = self.remember(|cache| &mut cache.loop_counts, id, compute);
+        counts.unwrap_or_else(|| Rc::new(LoopCounts { exits: Vec::new(), total: ExitCount::Unknown }))
+    }
+
+    /// The count of one exiting block.
+    pub fn exit_count(&mut self, id: Loop, block: Block) -> ExitCount {
+        self.remember(|cache| &mut cache.exit_counts, (id, block), |scev| scev.count_exit(id, block)).unwrap_or(ExitCount::Unknown)
+    }
+
+    /// The least of some counts. A later one may be poison where an earlier one is zero.
+    fn earliest(&mut self, counts: impl Iterator<Item = ExitCount>) -> ExitCount {
+        const LARGEST: u32 = 256;
+        let (mut least, mut is_exact) = (None, true);
+        for count in counts.filter(|&count| count != ExitCount::Never) {
+            let usable = count.max().filter(|_| least.is_none_or(|least| self.size(least) < LARGEST));
+            is_exact &= usable.is_some() && count.exact().is_some();
+            least = match (least, usable) {
+                (Some(least), Some(count)) => {
+                    let (least, count) = self.widen_pair(least, count);
+                    Some(self.choose(Extremum::SequentialMin, least, count))
+                }
+                _ => least.or(usable),
+            };
+        }
+        match (least, is_exact) {
+            (Some(count), true) => ExitCount::Exactly(count),
+            (Some(count), false) => ExitCount::AtMost(count),
+            (None, true) => ExitCount::Never,
+            (None, false) => ExitCount::Unknown,
+        }
+    }
+
+    /// Some bounds on the number of back edges taken, at a cost that does not grow with the loop.
+    pub(crate) fn iteration_bounds(&mut self, id: Loop) -> Rc<[Expr]> {
+        let compute = |scev: &mut Self| {
+            let view = scev.view(id);
+            let passed = scev.dominators.ancestors(scev.common_latch(id)).take_while(|&it| it != view.header());
+            let blocks = passed.take(NEAREST).chain([view.header()]);
+            let is_narrow = |&block: &Block| view.function.successors(block).len() <= 64;
+            let exiting = blocks.filter(is_narrow).filter(|&block| view.is_exiting(block));
+            exiting.filter_map(|block| scev.exit_count(id, block).max()).collect()
+        };
+        self.remember(|cache| &mut cache.iteration_bounds, id, compute).unwrap_or_default()
+    }
+
+    /// The place where a loop is entered.
+    pub fn entry_of(&self, id: Loop) -> Place {
+        Place::At(Position::Start(self.loops.header(id)))
+    }
+
+    /// The greatest that a count of this loop can be.
+    pub fn constant_max(&mut self, id: Loop, count: Expr) -> Int {
+        let width = self.width(count);
+        let known = self.as_constant(count).cloned();
+        let bounded = || Some(Int::from_i128(width, self.greatest(count, self.entry_of(id))?));
+        known.or_else(bounded).unwrap_or_else(|| Int::max_value(width, Unsigned))
+    }
+
+    /// A number that divides one more than `count`, which is how often the header runs.
+    pub fn trip_multiple(&mut self, id: Loop, count: Expr) -> u32 {
+        let (constant, trips) = (self.as_constant(count).and_then(Int::to_u64), self.offset(count, 1));
+        if let Some(trips) = constant.and_then(|count| u32::try_from(count.checked_add(1)?).ok()) {
+            return trips;
+        }
+        let may_wrap = self.constant_max(id, count).is_all_ones();
+        self.with_multiples(self.entry_of(id), |scev, known| {
+            let twos = 1u32 << scev.trailing_zeros(trips, known).min(31);
+            let factor = matches!(scev.node(trips), Node::Product(_)).then(|| scev.split_factor(trips).1.to_u64()).flatten();
+            let candidates = known.iter().map(|it| it.1).chain(factor).filter(|_| !may_wrap);
+            let odd = candidates.map(|it| it >> it.trailing_zeros()).filter(|&odd| scev.is_multiple(trips, odd, known));
+            odd.filter_map(|odd| u32::try_from(odd).ok()?.checked_mul(twos)).max().unwrap_or(twos)
+        })
+    }
+
+    /// What `value` is when control leaves the loop by `edge`, whatever the other exits do.
+    pub fn value_at_exit(&mut self, id: Loop, value: Value, edge: Edge) -> Option<Expr> {
+        let expr = self.expr_in(value, self.loops.header(id))?;
+        if self.is_invariant(expr, id) {
+            return Some(expr);
+        }
+        let count = self.exit_count(id, edge.from).exact()?;
+        self.at_iteration(expr, id, count)
+    }
+
+    /// Whether taking `edge` is undefined behaviour at once.
+    pub fn is_never_taken(&self, edge: Edge) -> bool {
+        self.function.op(self.function.first_non_phi(self.function.target(edge))) == Op::Unreachable
+    }
+}

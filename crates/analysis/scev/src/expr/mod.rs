@@ -1,0 +1,216 @@
+//! Expressions, and the constructors that keep them canonical.
+
+mod cast;
+mod display;
+mod division;
+mod extremum;
+mod rewrite;
+mod sum;
+
+use gyre_ir::entity::Table;
+use gyre_ir::hash::Map;
+use gyre_ir::{Int, Signedness, Value};
+use gyre_loopinfo::Loop;
+use smallvec::{SmallVec, smallvec};
+
+pub(crate) use division::Multiples;
+pub(crate) use rewrite::inverse;
+
+use crate::Scev;
+
+gyre_ir::entity! {
+    /// An interned expression. Equal ids mean equal values, where both are defined.
+    pub struct Expr;
+}
+
+pub(crate) type Exprs = SmallVec<[Expr; 4]>;
+
+/// One level of an expression. Arithmetic wraps, and both operands have the expression's width.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// A constant.
+    Constant(Int),
+    /// Whatever this integer or pointer is.
+    Unknown(Value),
+    /// The low bits of a wider expression.
+    Truncate(Expr),
+    /// A narrower expression, zero- or sign-extended.
+    Extend(Signedness, Expr),
+    /// Two or more terms, none of them a sum. A constant comes first.
+    Sum(SmallVec<[Expr; 4]>),
+    /// Two or more factors, none of them a product. A constant comes first.
+    Product(SmallVec<[Expr; 4]>),
+    /// Unsigned division. A divisor of zero counts as one, so that it never traps.
+    Divide(Division, Expr, Expr),
+    /// The lesser or greater of two.
+    Choose(Extremum, Expr, Expr),
+    /// `start` on the loop's first iteration, and `step` more on each next one.
+    Recurrence {
+        /// The loop.
+        id: Loop,
+        /// Invariant in that loop.
+        start: Expr,
+        /// Invariant, or a recurrence of the same loop.
+        step: Expr,
+    },
+}
+
+/// Which result of a division is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Division {
+    /// `udiv`
+    Quotient,
+    /// `urem`
+    Remainder,
+}
+
+/// Which of two values is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extremum {
+    /// `umin` or `smin`
+    Min(Signedness),
+    /// `umax` or `smax`
+    Max(Signedness),
+    /// The unsigned minimum, except that it is zero if the first is, even if the second is poison.
+    SequentialMin,
+}
+
+/// A recurrence whose step is invariant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Affine {
+    /// Its value on the first iteration.
+    pub start: Expr,
+    /// What each iteration adds.
+    pub step: Expr,
+}
+
+impl Node {
+    /// The expressions directly inside it.
+    pub fn operands(&self) -> SmallVec<[Expr; 4]> {
+        match *self {
+            Self::Constant(_) | Self::Unknown(_) => SmallVec::new(),
+            Self::Truncate(inner) | Self::Extend(_, inner) => smallvec![inner],
+            Self::Sum(ref list) | Self::Product(ref list) => list.clone(),
+            Self::Divide(_, left, right) | Self::Choose(_, left, right) => smallvec![left, right],
+            Self::Recurrence { start, step, .. } => smallvec![start, step],
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
+    node: Node,
+    width: u32,
+    /// The number of nodes if it were written out as a tree. It bounds every recursion over it.
+    size: u32,
+    has_recurrence: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Nodes {
+    entries: Table<Expr, Entry>,
+    ids: Map<(Node, u32), Expr>,
+}
+
+impl Nodes {
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+        self.ids.clear();
+        self.ids.shrink_to(256);
+    }
+}
+
+impl Scev<'_> {
+    pub(crate) fn intern(&mut self, node: Node, width: u32) -> Expr {
+        let Nodes { entries, ids } = &mut self.cache.nodes;
+        *ids.entry((node, width)).or_insert_with_key(|(node, _)| {
+            let operands = node.operands();
+            let size = operands.iter().fold(1u32, |size, &it| size.saturating_add(entries[it].size));
+            let has_recurrence = matches!(node, Node::Recurrence { .. })
+                || operands.iter().any(|&it| entries[it].has_recurrence);
+            entries.push(Entry { node: node.clone(), width, size, has_recurrence })
+        })
+    }
+
+    /// The top level of `expr`.
+    #[inline]
+    pub fn node(&self, expr: Expr) -> &Node {
+        &self.cache.nodes.entries[expr].node
+    }
+
+    /// The number of bits in `expr`.
+    #[inline]
+    pub fn width(&self, expr: Expr) -> u32 {
+        self.cache.nodes.entries[expr].width
+    }
+
+    pub(crate) fn size(&self, expr: Expr) -> u32 {
+        self.cache.nodes.entries[expr].size
+    }
+
+    /// Whether a recurrence of any loop occurs in `expr`.
+    #[inline]
+    pub fn has_recurrence(&self, expr: Expr) -> bool {
+        self.cache.nodes.entries[expr].has_recurrence
+    }
+
+    /// A constant.
+    pub fn constant(&mut self, value: Int) -> Expr {
+        let width = value.width();
+        self.intern(Node::Constant(value), width)
+    }
+
+    /// A constant of the same width as `like`.
+    pub fn small(&mut self, like: Expr, value: i64) -> Expr {
+        self.constant(Int::from_i64(self.width(like), value))
+    }
+
+    /// The value of a constant.
+    #[inline]
+    pub fn as_constant(&self, expr: Expr) -> Option<&Int> {
+        match self.node(expr) {
+            Node::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether `expr` is the constant zero.
+    pub fn is_zero(&self, expr: Expr) -> bool {
+        self.as_constant(expr).is_some_and(Int::is_zero)
+    }
+
+    /// `{start,+,step}<id>`
+    pub fn recurrence(&mut self, id: Loop, start: Expr, step: Expr) -> Expr {
+        if self.is_zero(step) { start } else { self.intern(Node::Recurrence { id, start, step }, self.width(start)) }
+    }
+
+    /// The parts of `expr`, if it is a recurrence of this loop with an invariant step.
+    pub fn as_affine(&self, expr: Expr, of: Loop) -> Option<Affine> {
+        match *self.node(expr) {
+            Node::Recurrence { id, start, step } if id == of && !self.is_recurrence_of(step, id) => {
+                Some(Affine { start, step })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `expr` is, at its top, a recurrence of this loop.
+    pub fn is_recurrence_of(&self, expr: Expr, of: Loop) -> bool {
+        matches!(*self.node(expr), Node::Recurrence { id, .. } if id == of)
+    }
+
+    /// Whether `test` holds for `expr` or anything in it.
+    pub fn any_node(&self, expr: Expr, test: &mut impl FnMut(&Node) -> bool) -> bool {
+        let node = self.node(expr);
+        test(node) || node.operands().into_iter().any(|operand| self.any_node(operand, test))
+    }
+
+    /// Whether `expr` is the same on every iteration of the loop.
+    pub fn is_invariant(&self, expr: Expr, of: Loop) -> bool {
+        !self.any_node(expr, &mut |node| match *node {
+            Node::Unknown(value) => !self.view(of).is_invariant(value),
+            Node::Recurrence { id, .. } => self.loops.contains_loop(of, id),
+            _ => false,
+        })
+    }
+}

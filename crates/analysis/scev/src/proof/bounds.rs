@@ -1,0 +1,165 @@
+//! What bounds an atom by virtue of what it is.
+
+use gyre_ir::Signedness::{self, Signed, Unsigned};
+use gyre_ir::{BinaryOp, Inst, Op, Value};
+use smallvec::SmallVec;
+
+use super::{Atom, Bound, Interval, Linear, Marked};
+use crate::{Division, Expr, Node, Scev};
+
+/// A phi with more inputs is not split into cases.
+const MOST_CASES: usize = 4;
+
+/// The side from which an atom is to be bounded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Below,
+    Above,
+}
+
+/// What is known of one atom from one side.
+pub(super) struct Rules {
+    atom: Atom,
+    side: Side,
+    /// Each holds.
+    pub(super) bounds: SmallVec<[Bound; 2]>,
+    /// The atom equals one of these, and what goes with that one holds. There may be none.
+    pub(super) cases: Vec<(Linear, Vec<Marked>)>,
+}
+
+impl Rules {
+    /// Notes that the atom does not go past `limit`.
+    fn add(&mut self, limit: &Linear, proviso: Option<Linear>) -> Option<()> {
+        let above = limit.minus(&self.atom.into()).filter(|it| it.factor(self.atom) < 0)?;
+        let bound = Bound { form: if self.side == Side::Above { above } else { above.times(-1)? }, proviso };
+        self.bounds.extend((!self.bounds.contains(&bound)).then_some(bound));
+        Some(())
+    }
+
+    /// Notes that the atom is `dividend / divisor`, rounded down.
+    fn add_quotient(&mut self, dividend: &Linear, divisor: i128) -> Option<()> {
+        let remainder = dividend.plus_times(&self.atom.into(), -Some(divisor).filter(|&it| it > 0)?)?;
+        let form = if self.side == Side::Above { remainder } else { remainder.times(-1)?.offset(divisor - 1)? };
+        self.bounds.push(form.into());
+        Some(())
+    }
+}
+
+impl Scev<'_> {
+    pub(super) fn rules(&mut self, atom: Atom, side: Side) -> Rules {
+        let mut rules = Rules { atom, side, bounds: SmallVec::new(), cases: Vec::new() };
+        match atom {
+            Atom::Iteration(id) if side == Side::Above => {
+                for &count in self.iteration_bounds(id).iter() {
+                    self.linear(count, Unsigned).and_then(|count| rules.add(&count, None));
+                }
+            }
+            Atom::Iteration(_) => {}
+            Atom::Value(expr, reading) => {
+                self.add_by_operation(expr, reading, &mut rules);
+                let other = self.linear(expr, reading.other());
+                for form in [self.congruent(expr, reading), self.congruent(expr, reading.other()), other].iter().flatten() {
+                    // Wrapping moves a number down unless it is below the type's range, and up unless it is above.
+                    self.room(form, expr, reading, side == Side::Below).and_then(|room| rules.add(form, Some(room)));
+                }
+            }
+        }
+        rules
+    }
+
+    /// `wanted`, if the atom is the number that `expr` is under that reading too.
+    fn reading_for(&mut self, wanted: Signedness, expr: Expr, rules: &Rules) -> Signedness {
+        if self.atom(expr, wanted) == rules.atom || rules.atom == Atom::Value(expr, wanted) { wanted } else { wanted.other() }
+    }
+
+    fn add_by_operation(&mut self, expr: Expr, reading: Signedness, rules: &mut Rules) -> Option<()> {
+        match *self.node(expr) {
+            Node::Choose(kind, left, right) => {
+                let own = self.reading_for(kind.signedness(), expr, rules);
+                let both = [self.linear(left, own)?, self.linear(right, own)?];
+                if own == kind.signedness() && kind.is_max() == (rules.side == Side::Below) {
+                    both.iter().for_each(|form| _ = rules.add(form, None));
+                } else {
+                    rules.cases = both.map(|form| (form, Vec::new())).into();
+                }
+            }
+            Node::Divide(kind, dividend, divisor) if reading == Unsigned => {
+                let (dividend, divisor) = (self.linear(dividend, Unsigned)?, self.linear(divisor, Unsigned)?);
+                match (kind, divisor.as_constant()) {
+                    (Division::Quotient, Some(divisor)) => rules.add_quotient(&dividend, divisor)?,
+                    _ if rules.side == Side::Below => {}
+                    (Division::Quotient, None) => rules.add(&dividend, None)?,
+                    (Division::Remainder, _) => {
+                        let below = divisor.offset(-1)?;
+                        rules.add(&below, Some(below.clone()));
+                        rules.add(&dividend, None);
+                    }
+                }
+            }
+            Node::Unknown(value) => self.add_by_instruction(self.function.as_inst(value)?, expr, reading, rules)?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn plain_form(&mut self, value: Value, reading: Signedness) -> Option<Linear> {
+        let expr = self.expr(value)?;
+        self.linear(expr, reading)
+    }
+
+    fn add_by_instruction(&mut self, inst: Inst, expr: Expr, reading: Signedness, rules: &mut Rules) -> Option<()> {
+        let (function, block) = (self.function, self.function.block_of(inst));
+        if self.expr(inst.value()) != Some(expr) {
+            return rules.add(&self.plain_form(inst.value(), reading)?, None);
+        }
+        match (function.op(inst), function.operands(inst), reading, rules.side) {
+            (Op::Phi, ..) if self.loops.headed_by(block).is_some() => self.add_drift(inst, expr, rules)?,
+            (Op::Phi, inputs, ..) if inputs.len() <= MOST_CASES => {
+                let top = self.dominators.idom(block)?;
+                let cases = function.phi_inputs(inst).map(|(edge, input)| {
+                    let (learner, below_top) = (self.learner(), self.dominators.ancestors(edge.from).take_while(|&it| it != top));
+                    let edges = below_top.take(4).filter_map(|it| learner.only_way_in(it)).chain([edge]);
+                    let sources = edges.filter_map(|edge| self.mark_edge(edge)).collect();
+                    Some((self.plain_form(input, reading)?, sources))
+                });
+                rules.cases = cases.collect::<Option<_>>()?;
+            }
+            (Op::Select, &[condition, yes, no], ..) => {
+                let mut case = |arm, outcome| Some((self.plain_form(arm, reading)?, vec![self.mark(condition, outcome)]));
+                rules.cases = vec![case(yes, true)?, case(no, false)?];
+            }
+            (Op::Binary(BinaryOp::And), operands, Unsigned, Side::Above) | (Op::Binary(BinaryOp::Or), operands, Unsigned, Side::Below) => {
+                operands.iter().try_for_each(|&operand| rules.add(&self.plain_form(operand, reading)?, None))?;
+            }
+            (Op::Binary(BinaryOp::LShr), &[value, _], Unsigned, Side::Above) => rules.add(&self.plain_form(value, reading)?, None)?,
+            (Op::Binary(op @ (BinaryOp::AShr | BinaryOp::SDiv)), &[value, amount], ..) if self.reading_for(Signed, expr, rules) == Signed => {
+                let (dividend, amount) = (self.plain_form(value, Signed)?, function.as_int(amount)?.to_i128(Signed)?);
+                let divisor = if op == BinaryOp::SDiv { amount } else { 1i128.checked_shl(amount.try_into().ok()?)? };
+                // `sdiv` rounds toward zero, so it may be rounded up instead.
+                let rounds_up = op == BinaryOp::SDiv && rules.side == Side::Above;
+                rules.add_quotient(&dividend.offset(if rounds_up { divisor.checked_sub(1)? } else { 0 })?, divisor)?;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// A phi that gains between `low` and `high` on each iteration stays between those two lines.
+    fn add_drift(&mut self, phi: Inst, expr: Expr, rules: &mut Rules) -> Option<()> {
+        let id = self.loops.headed_by(self.function.block_of(phi))?;
+        let (back_edge, reading) = (self.back_edge(id), self.reading_for(Signed, expr, rules));
+        let (mut gain, mut is_exact) = (None::<Interval>, true);
+        for increment in &self.increments(phi, &back_edge.knowledge)? {
+            let step = self.step_of(increment, phi, &back_edge.knowledge)?;
+            let range = self.range(step, Signed)?;
+            gain = Some(gain.map_or(range, |gain| gain.hull(range)));
+            is_exact &= increment.no_wrap.covers(reading, Signed) || range.low >= 0 && increment.no_wrap.covers(reading, Unsigned);
+        }
+        let start = self.plain_form(self.start_of(phi)?, reading)?;
+        let line = |slope| start.plus_times(&Atom::Iteration(id).into(), slope);
+        let (lower, upper) = (line(gain?.low)?, line(gain?.high)?);
+        let (limit, other) = if rules.side == Side::Above { (upper, lower) } else { (lower, upper) };
+        let proviso = self.room(&other, expr, reading, rules.side == Side::Below)?;
+        rules.add(&limit, (!is_exact).then_some(proviso))
+    }
+}

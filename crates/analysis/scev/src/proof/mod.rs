@@ -1,0 +1,175 @@
+//! Proofs of comparisons.
+//!
+//! A comparison becomes "this [`Linear`] form is at least zero", over true integers. Wrapping is
+//! confined to its atoms: one stands for the number that an expression is under one reading, and is
+//! replaced by the expression's arithmetic only as far as that is proven not to wrap.
+
+mod bounds;
+mod facts;
+mod forms;
+mod induction;
+mod linear;
+mod range;
+mod search;
+
+use std::cmp::Ordering;
+
+use gyre_ir::IntPredicate::{self, Eq, Ne, Sgt, Slt, Uge, Ugt, Ule, Ult};
+use gyre_ir::{BinaryOp, Block, Edge, Function, Position, Signedness, Value};
+
+pub(crate) use facts::{Bound, Marked, Source};
+pub(crate) use linear::{Atom, Linear};
+pub use range::Interval;
+
+use crate::conditions::Knowledge;
+use crate::{Expr, Scev};
+
+/// Where something is to hold. Conditions that lead there may be used to show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Between two instructions.
+    At(Position),
+    /// While control takes an edge.
+    Along(Edge),
+}
+
+impl Place {
+    pub(crate) fn block(self, function: &Function) -> Block {
+        match self {
+            Self::At(position) => function.block_at(position),
+            Self::Along(edge) => edge.from,
+        }
+    }
+}
+
+/// One side of a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term {
+    /// A value, whose flags may be trusted: what is shown holds unless that value is poison.
+    Value(Value),
+    /// An expression.
+    Expr(Expr),
+}
+
+/// A comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    /// How they compare.
+    pub predicate: IntPredicate,
+    /// The left side.
+    pub left: Term,
+    /// The right side.
+    pub right: Term,
+}
+
+impl Claim {
+    /// A comparison of two values.
+    pub fn values(predicate: IntPredicate, left: Value, right: Value) -> Self {
+        Self { predicate, left: Term::Value(left), right: Term::Value(right) }
+    }
+
+    /// A comparison of two expressions.
+    pub fn exprs(predicate: IntPredicate, left: Expr, right: Expr) -> Self {
+        Self { predicate, left: Term::Expr(left), right: Term::Expr(right) }
+    }
+
+    /// The claim that holds exactly when this one does not.
+    pub fn inverse(self) -> Self {
+        Self { predicate: self.predicate.inverse(), ..self }
+    }
+}
+
+/// What a proof may take for granted.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub(crate) place: Place,
+    pub(crate) knowledge: &'a Knowledge,
+    pub(crate) assumed: &'a [Bound],
+}
+
+impl Scev<'_> {
+    /// Whether `claim` always holds at `place`.
+    pub fn proves(&mut self, claim: Claim, place: Place) -> bool {
+        self.proves_assuming(claim, place, None)
+    }
+
+    /// Whether `claim` holds at `place` whenever `premise` does.
+    pub fn proves_assuming(&mut self, claim: Claim, place: Place, premise: Option<Claim>) -> bool {
+        let (knowledge, mut assumed) = (&Knowledge::default(), Vec::new());
+        premise.into_iter().for_each(|premise| _ = self.add_bounds(premise, knowledge, &mut assumed));
+        self.proves_in(claim, Setting { place, knowledge, assumed: &assumed })
+    }
+
+    /// The outcome that `claim` always has at `place`.
+    pub fn decide(&mut self, claim: Claim, place: Place) -> Option<bool> {
+        [true, false].into_iter().find(|&holds| self.proves(if holds { claim } else { claim.inverse() }, place))
+    }
+
+    /// Whether `value` is never negative at `place`, unless it is poison.
+    pub fn is_non_negative(&mut self, value: Value, place: Place) -> bool {
+        let form = self.form(Term::Value(value), Signedness::Signed, &Knowledge::default());
+        form.is_some_and(|form| self.is_at_least_zero(&form, place, &[]))
+    }
+
+    /// Whether an addition, subtraction, multiplication or left shift at `place` never wraps.
+    pub fn never_wraps(&mut self, op: BinaryOp, reading: Signedness, operands: [Value; 2], place: Place) -> bool {
+        let margins = self.margins(op, reading, operands, &Knowledge::default());
+        margins.is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, place, &[])))
+    }
+
+    /// The greatest that `expr` can be at `place`, unsigned.
+    pub fn greatest(&mut self, expr: Expr, place: Place) -> Option<i128> {
+        let negated = self.linear(expr, Signedness::Unsigned)?.times(-1)?;
+        let plain = self.range(expr, Signedness::Unsigned)?.high;
+        Some(self.search_least(&negated, i128::MAX, place, &[]).map_or(plain, |least| plain.min(-least)).max(0))
+    }
+
+    pub(crate) fn proves_in(&mut self, claim: Claim, setting: Setting) -> bool {
+        let Setting { place, knowledge, assumed } = setting;
+        if let (Eq | Ne, Some(is_equal)) = (claim.predicate, self.is_plainly_equal(claim, setting)) {
+            return is_equal == (claim.predicate == Eq);
+        }
+        let mut holds = |predicate: IntPredicate| {
+            let gap = self.gap(Claim { predicate, ..claim }, knowledge);
+            gap.is_some_and(|gap| self.is_at_least_zero(&gap, place, assumed))
+        };
+        match claim.predicate {
+            Eq => holds(Ule) && holds(Uge),
+            Ne => [Ult, Ugt, Slt, Sgt].into_iter().any(holds),
+            predicate => holds(predicate),
+        }
+    }
+
+    /// The answer if the sides differ by a constant.
+    fn is_plainly_equal(&mut self, claim: Claim, setting: Setting) -> Option<bool> {
+        let block = claim.predicate.signedness().is_none().then(|| setting.place.block(self.function))?;
+        let mut expr = |term| match term {
+            Term::Value(value) => self.expr_given(value, block, setting.knowledge),
+            Term::Expr(expr) => Some(expr),
+        };
+        let (left, right) = (expr(claim.left)?, expr(claim.right)?);
+        let difference = self.sub(left, right);
+        self.as_constant(difference).map(|it| it.is_zero())
+    }
+
+    /// The form that is at least zero exactly when an ordering holds.
+    pub(crate) fn gap(&mut self, claim: Claim, knowledge: &Knowledge) -> Option<Linear> {
+        let (predicate, reading) = (claim.predicate, claim.predicate.signedness()?);
+        let (left, right) = (self.form(claim.left, reading, knowledge)?, self.form(claim.right, reading, knowledge)?);
+        let gap = if predicate.accepts(Ordering::Less) { right.minus(&left) } else { left.minus(&right) };
+        gap?.offset(if predicate.accepts(Ordering::Equal) { 0 } else { -1 })
+    }
+
+    /// How far the true result of an operation is above the least value and below the greatest.
+    pub(crate) fn margins(&mut self, op: BinaryOp, reading: Signedness, operands: [Value; 2], knowledge: &Knowledge) -> Option<[Linear; 2]> {
+        let limits = Interval::of_type(self.function.ty(operands[0]).int_width()?, reading)?;
+        let left = self.form(Term::Value(operands[0]), reading, knowledge)?;
+        let right = self.form(Term::Value(operands[1]), reading, knowledge)?;
+        let result = left.combine(op, &right)?;
+        Some([result.offset(-limits.low)?, result.times(-1)?.offset(limits.high)?])
+    }
+
+    pub(crate) fn is_at_least_zero(&mut self, goal: &Linear, place: Place, assumed: &[Bound]) -> bool {
+        self.search_least(goal, 0, place, assumed) >= Some(0) || self.by_induction(goal, place.block(self.function), assumed)
+    }
+}

@@ -1,0 +1,149 @@
+//! The intervals that expressions stay within, wherever they are evaluated.
+
+use gyre_fold::{is_known_non_zero, known_range};
+use gyre_ir::Signedness::{self, Signed, Unsigned};
+use gyre_ir::Value;
+use gyre_loopinfo::Loop;
+
+use super::linear::{Atom, Linear, multiply};
+use crate::{Division, Expr, Node, Scev};
+
+/// Ranges and proofs work in 128-bit arithmetic, so they know nothing of wider types than this.
+const WIDEST: u32 = 100;
+
+/// The integers from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    /// The least.
+    pub low: i128,
+    /// The greatest.
+    pub high: i128,
+}
+
+impl Interval {
+    /// Every value of a type, unless it is wider than proofs can handle.
+    pub fn of_type(width: u32, reading: Signedness) -> Option<Self> {
+        let count = (width <= WIDEST).then(|| 1i128 << width)?;
+        let low = if reading == Signed { -count / 2 } else { 0 };
+        Some(Self { low, high: low + count - 1 })
+    }
+
+    /// The multiple of the size of `window` that moves all of this into it, if one does.
+    pub(crate) fn shift_into(self, window: Self) -> Option<i128> {
+        // The size is a power of two.
+        let shift = -(self.low.checked_sub(window.low)? & !(window.high - window.low));
+        (self.high.checked_add(shift)? <= window.high).then_some(shift)
+    }
+
+    /// Intervals that do not meet describe code that never runs, of which either is true.
+    fn meet(self, other: Self) -> Self {
+        let (low, high) = (self.low.max(other.low), self.high.min(other.high));
+        if low <= high { Self { low, high } } else { self }
+    }
+
+    pub(crate) fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    fn times(self, other: Self) -> Option<Self> {
+        let corner = |a, b| multiply(a, b).map(|product| Self { low: product, high: product });
+        let row = |a| Some(corner(a, other.low)?.hull(corner(a, other.high)?));
+        Some(row(self.low)?.hull(row(self.high)?))
+    }
+}
+
+impl Scev<'_> {
+    /// What `expr` can be under a reading. `None` if it is wider than 100 bits.
+    pub fn range(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
+        let full = [Interval::of_type(self.width(expr), Unsigned)?, Interval::of_type(self.width(expr), Signed)?];
+        if let Some(constant) = self.as_constant(expr) {
+            return constant.to_i128(reading).map(|it| Interval { low: it, high: it });
+        }
+        let both = self.remember(|cache| &mut cache.ranges, expr, |scev| scev.find_ranges(expr, full));
+        Some(both.unwrap_or(full)[reading as usize])
+    }
+
+    fn find_ranges(&mut self, expr: Expr, full: [Interval; 2]) -> [Interval; 2] {
+        let mut both = full;
+        for found in Signedness::ALL.into_iter().filter_map(|reading| self.congruent_interval(expr, reading)) {
+            for (range, window) in both.iter_mut().zip(full) {
+                if let Some(shift) = found.shift_into(window) {
+                    *range = range.meet(Interval { low: found.low + shift, high: found.high + shift });
+                }
+            }
+        }
+        both
+    }
+
+    /// An interval that holds a number with the same low bits as `expr`.
+    fn congruent_interval(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
+        let one = |low, high| Some(Interval { low, high });
+        match self.node(expr).clone() {
+            Node::Unknown(value) => self.interval_of_unknown(value, expr, reading),
+            Node::Extend(own, inner) => self.range(inner, own),
+            Node::Product(factors) => factors.iter().try_fold(Interval { low: 1, high: 1 }, |all, &factor| {
+                let reading = if self.as_constant(factor).is_some() { Signed } else { reading };
+                all.times(self.range(factor, reading)?)
+            }),
+            Node::Divide(kind, dividend, divisor) => {
+                let (dividend, divisor) = (self.range(dividend, Unsigned)?, self.range(divisor, Unsigned)?);
+                match kind {
+                    Division::Quotient => one(dividend.low / divisor.high.max(1), dividend.high / divisor.low.max(1)),
+                    Division::Remainder => one(0, dividend.high.min(divisor.high.max(1) - 1)),
+                }
+            }
+            Node::Choose(kind, left, right) => match (self.range(left, reading)?, self.range(right, reading)?) {
+                (left, right) if kind.signedness() != reading => Some(left.hull(right)),
+                (left, right) if kind.is_max() => one(left.low.max(right.low), left.high.max(right.high)),
+                (left, right) => one(left.low.min(right.low), left.high.min(right.high)),
+            },
+            Node::Recurrence { id, .. } => self.interval_of_recurrence(expr, id, reading),
+            _ => {
+                let form = self.congruent(expr, reading)?;
+                self.interval(&form)
+            }
+        }
+    }
+
+    fn interval_of_unknown(&self, value: Value, expr: Expr, reading: Signedness) -> Option<Interval> {
+        if self.function.ty(value).is_pointer() {
+            let all = Interval::of_type(self.width(expr), Unsigned)?;
+            return (reading == Unsigned && is_known_non_zero(self.function, value)).then_some(Interval { low: 1, ..all });
+        }
+        let range = known_range(self.function, value)?;
+        Some(Interval { low: range.min(reading).to_i128(reading)?, high: range.max(reading).to_i128(reading)? })
+    }
+
+    fn interval_of_recurrence(&mut self, expr: Expr, id: Loop, reading: Signedness) -> Option<Interval> {
+        let affine = self.as_affine(expr, id)?;
+        let (start, step) = (self.range(affine.start, reading)?, self.range(affine.step, Signed)?);
+        let window = Interval::of_type(self.width(expr), reading)?;
+        let moved = self.most_iterations(id).and_then(|high| step.times(Interval { low: 0, high }));
+        let reached = moved.map(|moved| Interval { low: start.low + moved.low, high: start.high + moved.high });
+        if reached.is_some_and(|it| it.shift_into(window).is_some()) || !self.is_steady(expr, reading) {
+            return reached;
+        }
+        let side = if step.low >= 0 { Interval { low: start.low, ..window } } else { Interval { high: start.high, ..window } };
+        Some(reached.map_or(side, |reached| side.meet(reached)))
+    }
+
+    fn most_iterations(&mut self, id: Loop) -> Option<i128> {
+        self.iteration_bounds(id).iter().filter_map(|&bound| Some(self.range(bound, Unsigned)?.high)).min()
+    }
+
+    /// The least that `form` can be, by the ranges of its atoms.
+    pub(crate) fn least(&mut self, form: &Linear) -> Option<i128> {
+        form.terms.iter().try_fold(form.constant, |least, &(atom, factor)| {
+            let end = match atom {
+                Atom::Iteration(_) if factor > 0 => 0,
+                Atom::Iteration(id) => self.most_iterations(id)?,
+                Atom::Value(expr, reading) => self.range(expr, reading).map(|it| if factor > 0 { it.low } else { it.high })?,
+            };
+            least.checked_add(multiply(end, factor)?)
+        })
+    }
+
+    pub(crate) fn interval(&mut self, form: &Linear) -> Option<Interval> {
+        Some(Interval { low: self.least(form)?, high: -self.least(&form.times(-1)?)? })
+    }
+}

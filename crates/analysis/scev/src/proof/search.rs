@@ -1,0 +1,149 @@
+//! Finds a lower bound of a linear form by eliminating its atoms one at a time.
+//!
+//! To eliminate an atom, subtract a multiple of some form that is known to be at least zero and
+//! has that atom with the same sign. What is left is a lower bound of the goal.
+
+use smallvec::SmallVec;
+
+use super::bounds::Side;
+use super::linear::gcd;
+use super::{Atom, Bound, Linear, Marked, Place};
+use crate::{Expr, Scev};
+
+/// The depth and the steps of each round. Short proofs are tried first, so that a long dead end
+/// cannot use up the budget for them.
+const ROUNDS: [(u32, u32); 2] = [(2, 48), (6, 96)];
+
+struct Search<'a> {
+    sources: Vec<Marked>,
+    assumed: &'a [Bound],
+    /// How many more forms may be tried.
+    steps: u32,
+    /// Whether the round gave up on some form for lack of depth or steps.
+    was_cut_short: bool,
+    /// The facts used on the way to the present form. Using one twice would go round in circles.
+    used: Vec<Linear>,
+    /// Likewise, the expressions that were replaced by what they are made of.
+    opened: SmallVec<[Expr; 8]>,
+}
+
+/// A form, the bound that would be enough, and how many more eliminations are allowed.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    form: &'a Linear,
+    enough: i128,
+    depth: u32,
+}
+
+impl Scev<'_> {
+    /// A lower bound of `form` at `place`. Unless `enough` is `i128::MAX`, less is of no interest.
+    pub(super) fn search_least(&mut self, form: &Linear, enough: i128, place: Place, assumed: &[Bound]) -> Option<i128> {
+        let mut best = self.least(form);
+        if best >= Some(enough) || form.terms.is_empty() {
+            return best;
+        }
+        let (sources, used, opened) = (self.sources_at(place), Vec::new(), SmallVec::new());
+        let mut search = Search { sources, assumed, steps: 0, was_cut_short: true, used, opened };
+        for (depth, steps) in ROUNDS {
+            if best < Some(enough) && std::mem::take(&mut search.was_cut_short) {
+                search.steps = steps;
+                best = best.max(self.explore(&mut search, Goal { form, enough, depth }));
+            }
+        }
+        best
+    }
+
+    fn explore(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
+        let mut best = self.least(goal.form);
+        search.steps = search.steps.saturating_sub(1);
+        for by_facts in [true, false] {
+            for &(atom, _) in &goal.form.terms {
+                if best >= Some(goal.enough) || goal.depth == 0 || search.steps == 0 {
+                    search.was_cut_short |= best < Some(goal.enough);
+                    return best;
+                }
+                best = best.max(if by_facts { self.use_facts(search, goal, atom) } else { self.use_rules(search, goal, atom) });
+            }
+        }
+        best
+    }
+
+    fn use_facts(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
+        let (mask, assumed) = (self.mask_of_atom(atom), search.assumed);
+        let mut best = self.use_any(search, goal, atom, assumed);
+        for position in 0..search.sources.len() {
+            let (marks, source) = search.sources[position];
+            if marks & mask != 0
+                && best < Some(goal.enough)
+                && let Some(facts) = self.facts(source)
+            {
+                best = best.max(self.use_any(search, goal, atom, &facts));
+            }
+        }
+        best
+    }
+
+    fn use_rules(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
+        let depth = search.opened.len();
+        if let Atom::Value(expr, _) = atom {
+            // Twice, since changing the reading may come before opening it.
+            if search.opened.iter().filter(|&&it| it == expr).count() > 1 {
+                return None;
+            }
+            search.opened.push(expr);
+        }
+        let rules = self.rules(atom, if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above });
+        let mut best = None;
+        if !rules.cases.is_empty() {
+            best = self.use_cases(search, goal, atom, &rules.cases);
+        }
+        if best < Some(goal.enough) {
+            best = best.max(self.use_any(search, goal, atom, &rules.bounds));
+        }
+        search.opened.truncate(depth);
+        best
+    }
+
+    fn use_cases(&mut self, search: &mut Search, goal: Goal, atom: Atom, cases: &[(Linear, Vec<Marked>)]) -> Option<i128> {
+        let mut worst = i128::MAX;
+        for (value, sources) in cases {
+            let (form, count) = (goal.form.substitute(atom, value)?, search.sources.len());
+            search.sources.extend(sources);
+            let least = self.explore(search, Goal { form: &form, depth: goal.depth - 1, ..goal });
+            search.sources.truncate(count);
+            worst = worst.min(least.filter(|&least| least >= goal.enough || goal.enough == i128::MAX)?);
+        }
+        Some(worst)
+    }
+
+    fn use_any(&mut self, search: &mut Search, goal: Goal, atom: Atom, bounds: &[Bound]) -> Option<i128> {
+        let (sign, mut best) = (goal.form.factor(atom).signum(), None);
+        for bound in bounds.iter().filter(|bound| bound.form.factor(atom).signum() == sign) {
+            if best >= Some(goal.enough) || search.steps == 0 {
+                break;
+            }
+            // The opposite of a bound that was just used would only undo it.
+            let is_spent = |used: &Linear| *used == bound.form || used.is_opposite(&bound.form);
+            if !search.used.iter().any(is_spent) {
+                search.used.push(bound.form.clone());
+                best = best.max(self.eliminate(search, goal, atom, bound));
+                search.used.pop();
+            }
+        }
+        best
+    }
+
+    fn eliminate(&mut self, search: &mut Search, goal: Goal, atom: Atom, bound: &Bound) -> Option<i128> {
+        let (own, theirs) = (goal.form.factor(atom).abs(), bound.form.factor(atom).abs());
+        let (scale, count) = if theirs == 1 { (1, own) } else { (theirs / gcd(own, theirs), own / gcd(own, theirs)) };
+        let rest = if scale == 1 { goal.form.plus_times(&bound.form, -count)? } else { goal.form.times(scale)?.plus_times(&bound.form, -count)? };
+        // The goal is a whole number, so a fraction of one may be rounded up.
+        let enough = if goal.enough == i128::MAX { i128::MAX } else { (goal.enough - 1).checked_mul(scale)? + 1 };
+        let depth = goal.depth - 1;
+        let least = self.explore(search, Goal { form: &rest, enough, depth }).filter(|&it| it >= enough || enough == i128::MAX)?;
+        if let Some(form) = &bound.proviso {
+            self.explore(search, Goal { form, enough: 0, depth: depth.max(2) }).filter(|&it| it >= 0)?;
+        }
+        Some(if scale == 1 { least } else { -(-least).div_euclid(scale) })
+    }
+}

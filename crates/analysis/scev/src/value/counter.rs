@@ -1,0 +1,97 @@
+//! The expressions of phis. A header phi that gains the same on every way round is a counter.
+
+use gyre_ir::{Block, Inst, Value};
+use gyre_loopinfo::Loop;
+
+use crate::conditions::Knowledge;
+use crate::{Affine, Expr, NoWrap, Scev};
+
+/// A header phi that is a recurrence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counter {
+    /// Its loop.
+    pub id: Loop,
+    /// Its expression.
+    pub recurrence: Expr,
+    /// What it starts as, from whichever edge.
+    pub start: Value,
+    /// What it gains each time, which may itself be a recurrence.
+    pub step: Expr,
+    /// What its increment promises. That is about this phi alone, not about the expression.
+    pub no_wrap: NoWrap,
+}
+
+impl Scev<'_> {
+    pub(crate) fn is_header_phi_around(&self, inst: Inst, block: Block) -> bool {
+        let headed = || self.loops.headed_by(self.function.block_of(inst));
+        self.function.is_phi(inst) && headed().is_some_and(|id| self.loops.contains(id, block))
+    }
+
+    /// What a header phi is on the first iteration, if every entering edge agrees.
+    pub fn start_of(&self, phi: Inst) -> Option<Value> {
+        let id = self.loops.headed_by(self.function.block_of(phi))?;
+        let mut starts = self.view(id).entering_edges().map(|edge| self.function.phi_input(phi, edge));
+        starts.next().filter(|&first| starts.all(|other| other == first))
+    }
+
+    /// `inst` as a counter, if it is one.
+    pub fn counter(&mut self, inst: Inst) -> Option<Counter> {
+        let id = self.loops.headed_by(self.function.block_of(inst)).filter(|_| self.function.is_phi(inst))?;
+        let compute = |scev: &mut Self| {
+            let back_edge = scev.back_edge(id);
+            scev.find_counter(inst, id, &back_edge.knowledge)
+        };
+        self.remember(|cache| &mut cache.counters, inst, compute)?
+    }
+
+    /// Also finds a phi that counts on every iteration that passes the loop's flag, if this one has.
+    pub(crate) fn counter_given(&mut self, inst: Inst, knowledge: &Knowledge) -> Option<Counter> {
+        self.counter(inst).or_else(|| {
+            let id = self.loops.headed_by(self.function.block_of(inst)).filter(|_| self.function.is_phi(inst))?;
+            let back_edge = self.back_edge(id);
+            let (_, running) = back_edge.flag.as_ref().filter(|flag| knowledge.tests.contains(&flag.0))?;
+            self.remember(|cache| &mut cache.running_counters, inst, |scev| scev.find_counter(inst, id, running))?
+        })
+    }
+
+    fn find_counter(&mut self, phi: Inst, id: Loop, knowledge: &Knowledge) -> Option<Counter> {
+        let (start, increments) = (self.start_of(phi)?, self.increments(phi, knowledge)?);
+        let step = self.step_of(&increments[0], phi, knowledge)?;
+        (self.is_invariant(step, id) || self.is_recurrence_of(step, id)).then_some(())?;
+        let mut no_wrap = increments[0].no_wrap;
+        for other in &increments[1..] {
+            self.step_of(other, phi, knowledge).filter(|&it| it == step)?;
+            no_wrap &= other.no_wrap;
+        }
+        if self.as_constant(step).is_some_and(|it| !it.is_negative()) && no_wrap.contains(NoWrap::UNSIGNED) {
+            no_wrap |= NoWrap::MIXED;
+        }
+        let first = self.expr_in(start, self.loops.header(id))?;
+        Some(Counter { id, recurrence: self.recurrence(id, first, step), start, step, no_wrap })
+    }
+
+    pub(super) fn build_phi(&mut self, phi: Inst) -> Option<Expr> {
+        let (function, block) = (self.function, self.function.block_of(phi));
+        if let Some(id) = self.loops.headed_by(block) {
+            return self.counter(phi).map(|it| it.recurrence).or_else(|| self.trailing_counter(phi, id));
+        }
+        let (&first, others) = function.operands(phi).split_first()?;
+        // Pointers with equal addresses are not the same, and a loop's last value gets a name of its own.
+        let is_local = |value| function.defining_block(value).and_then(|it| self.loops.loop_of(it)).is_none_or(|id| self.loops.contains(id, block));
+        let may_agree = |&other: &Value| other == first || function.ty(first).is_int() && function.as_op(other).map(|it| it.0) == function.as_op(first).map(|it| it.0);
+        (others.len() < 8 && others.iter().all(may_agree) && is_local(first)).then_some(())?;
+        let expr = self.expr_in(first, block)?;
+        others.iter().all(|&other| self.expr_in(other, block) == Some(expr)).then_some(expr)
+    }
+
+    /// A phi that takes another counter's value, and starts one step before it.
+    fn trailing_counter(&mut self, phi: Inst, id: Loop) -> Option<Expr> {
+        let (header, edge) = (self.loops.header(id), self.view(id).latch_edge()?);
+        self.function.ty(phi.value()).int_width()?;
+        let knowledge = &self.back_edge(id).knowledge;
+        let next = self.expr_given(self.function.phi_input(phi, edge), header, knowledge)?;
+        let Affine { start: second, step } = self.as_affine(next, id)?;
+        let first = self.expr_in(self.start_of(phi)?, header)?;
+        (self.add(first, step) == second).then(|| self.recurrence(id, first, step))
+    }
+}
