@@ -16,6 +16,8 @@ pub struct Body<'m> {
     pub(crate) function: Function<'m>,
     /// Counts changes.
     pub(crate) revision: u64,
+    /// Whether something that scalar evolution remembers may have become false.
+    pub(crate) outdates_scev: bool,
     /// The source and target of each edge added or removed since the analyses were updated.
     pub(crate) changed_edges: Vec<(Block, Block)>,
     /// Values that a reshape has given new uses, which may be outside their loops.
@@ -24,10 +26,22 @@ pub struct Body<'m> {
 
 impl<'m> Body<'m> {
     pub(crate) fn new(function: Function<'m>) -> Self {
-        Self { function, revision: 0, changed_edges: Vec::new(), unsettled: Vec::new() }
+        Self {
+            function,
+            revision: 0,
+            outdates_scev: false,
+            changed_edges: Vec::new(),
+            unsettled: Vec::new(),
+        }
     }
 
-    /// The function, for a change that leaves every existing value's meaning as it is.
+    /// The function, for any change.
+    pub(crate) fn change(&mut self) -> &mut Function<'m> {
+        self.outdates_scev = true;
+        self.extend()
+    }
+
+    /// The function, for a change after which all that was known of it is still true.
     pub(crate) fn extend(&mut self) -> &mut Function<'m> {
         self.revision += 1;
         &mut self.function
@@ -36,6 +50,7 @@ impl<'m> Body<'m> {
     pub(crate) fn insert(&mut self, at: Position, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let inst = self.extend().create_inst(op, ty, operands);
         self.function.insert(inst, at);
+        self.outdates_scev |= op != Op::Phi && !self.function.is_removable(inst);
         inst
     }
 
@@ -48,16 +63,16 @@ impl<'m> Body<'m> {
     }
 
     pub(crate) fn set_use(&mut self, site: Use, value: Value) {
-        self.extend().set_use(site, value);
+        self.change().set_use(site, value);
     }
 
     pub(crate) fn replace_all_uses(&mut self, old: Value, new: Value) {
         debug_assert_eq!(self.function.ty(old), self.function.ty(new));
-        self.extend().replace_all_uses(old, new);
+        self.change().replace_all_uses(old, new);
     }
 
     pub(crate) fn erase(&mut self, inst: Inst) {
-        self.extend().erase(inst);
+        self.change().erase(inst);
     }
 
     /// Erases instructions that nothing but each other and unreachable code uses.
@@ -76,7 +91,7 @@ impl<'m> Body<'m> {
 
     /// Places an empty block before `next`, or last.
     pub(crate) fn new_block(&mut self, next: Option<Block>, like: Block, suffix: &str) -> Block {
-        let block = self.extend().create_block();
+        let block = self.change().create_block();
         let name = self.function.derived_name(self.function.block_name(like), suffix);
         self.function.set_block_name(block, name);
         self.function.place_block(block, next);
@@ -90,7 +105,7 @@ impl<'m> Body<'m> {
         input: impl FnMut(&Function<'m>, Inst) -> Value,
     ) -> Edge {
         self.changed_edges.push((from, to));
-        self.extend().add_edge(from, to, input)
+        self.change().add_edge(from, to, input)
     }
 
     pub(crate) fn redirect(
@@ -100,12 +115,12 @@ impl<'m> Body<'m> {
         input: impl FnMut(&Function<'m>, Inst) -> Value,
     ) {
         self.changed_edges.extend([(edge.from, self.function.target(edge)), (edge.from, to)]);
-        self.extend().redirect(edge, to, input);
+        self.change().redirect(edge, to, input);
     }
 
     pub(crate) fn swap_remove_edge(&mut self, edge: Edge) {
         self.changed_edges.push((edge.from, self.function.target(edge)));
-        self.extend().swap_remove_edge(edge);
+        self.change().swap_remove_edge(edge);
     }
 
     pub(crate) fn clear_edges(&mut self, block: Block) {
@@ -115,7 +130,7 @@ impl<'m> Body<'m> {
     pub(crate) fn move_edges(&mut self, from: Block, to: Block) {
         let targets = self.function.successors(from).iter();
         self.changed_edges.extend(targets.flat_map(|&target| [(from, target), (to, target)]));
-        self.extend().move_edges(from, to);
+        self.change().move_edges(from, to);
     }
 
     /// Deletes blocks that are entered only from each other. A pinned one is emptied instead.
@@ -127,7 +142,7 @@ impl<'m> Body<'m> {
             if self.function.is_address_taken(block) {
                 self.insert(Position::End(block), Op::Unreachable, Type::VOID, &[]);
             } else {
-                self.extend().remove_block(block);
+                self.change().remove_block(block);
             }
         }
     }

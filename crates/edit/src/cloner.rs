@@ -7,7 +7,7 @@
 
 use gyre_fold::Simplifier;
 use gyre_ir::hash::Map;
-use gyre_ir::{Block, Constant, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
+use gyre_ir::{Block, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
 use smallvec::SmallVec;
 
 use crate::scopes::Renewal;
@@ -113,12 +113,6 @@ impl Reshape<'_, '_> {
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|site| self.end_debug_use(site));
-    }
-
-    pub(crate) fn end_debug_use(&mut self, site: Use) {
-        let ty = self.function().ty(self.function().used_value(site));
-        let poison = self.constant(Constant::poison(ty));
-        self.set_use(site, poison);
     }
 }
 
@@ -241,7 +235,7 @@ impl Cloner<'_, '_, '_> {
 
     fn append(&mut self, inst: Inst, operands: &[Value], block: Block) -> Inst {
         let body = &mut *self.reshape.body;
-        let copy = body.extend().copy_inst(inst, operands);
+        let copy = body.change().copy_inst(inst, operands);
         body.function.insert(copy, Position::End(block));
         body.name_after(copy.value(), body.function.name(inst.value()), self.plan.suffix);
         self.renewal.apply(self.reshape, copy);

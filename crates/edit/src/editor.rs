@@ -3,6 +3,7 @@
 use gyre_domtree::DomTree;
 use gyre_ir::{Block, Function, Op, Use, Value};
 use gyre_loopinfo::{Loop, LoopForest, LoopView};
+use gyre_scev::{Cache, Scev};
 
 use crate::Edit;
 use crate::body::{Body, Owner};
@@ -44,6 +45,7 @@ pub struct Editor<'m> {
     pub(crate) body: Body<'m>,
     pub(crate) dominators: DomTree,
     pub(crate) loops: LoopForest,
+    scev: Cache,
     pub(crate) form: LoopForm,
     /// Whether the function may still have the unreachable blocks that it came with.
     pub(crate) may_have_unreachable: bool,
@@ -57,6 +59,7 @@ impl<'m> Editor<'m> {
             body: Body::new(function),
             dominators: DomTree::default(),
             loops: LoopForest::default(),
+            scev: Cache::default(),
             form: LoopForm::Any,
             may_have_unreachable: true,
             extent: Extent::default(),
@@ -74,7 +77,7 @@ impl<'m> Editor<'m> {
         &mut self,
         read: impl FnOnce(&mut Function<'m>) -> Result<(), E>,
     ) -> Result<(), E> {
-        read(self.body.extend())?;
+        read(self.body.change())?;
         self.analyze();
         Ok(())
     }
@@ -82,6 +85,7 @@ impl<'m> Editor<'m> {
     fn analyze(&mut self) {
         self.dominators.recompute(&self.body.function);
         self.loops.recompute(&self.body.function, &self.dominators);
+        self.scev.reset();
         self.form = LoopForm::Any;
         self.may_have_unreachable = true;
     }
@@ -101,6 +105,16 @@ impl<'m> Editor<'m> {
     #[inline]
     pub fn loops(&self) -> &LoopForest {
         &self.loops
+    }
+
+    /// Scalar evolution. It remembers its answers until an edit could make one false.
+    ///
+    /// An expression stays valid for as long as the values and loops in it do.
+    pub fn scev(&mut self) -> Scev<'_> {
+        if std::mem::take(&mut self.body.outdates_scev) {
+            self.scev.forget();
+        }
+        Scev::new(&self.body.function, &self.dominators, &self.loops, &mut self.scev)
     }
 
     /// One loop, for questions about it.

@@ -74,7 +74,7 @@ pub trait Edit<'m>: Owner<'m> {
     /// Moves an instruction or debug record that is no phi or terminator.
     fn move_inst(&mut self, inst: Inst, to: Position) {
         assert!(!self.function().op(inst).is_terminator() && !self.function().is_phi(inst));
-        self.body_mut().extend().insert(inst, to);
+        self.body_mut().change().insert(inst, to);
         settle_operands(self, inst);
         self.settle_value(inst.value());
     }
@@ -93,13 +93,15 @@ pub trait Edit<'m>: Owner<'m> {
     /// Changes an operation to another with the same operands and type, such as another predicate.
     fn set_op(&mut self, inst: Inst, op: Op) {
         assert!(!op.is_terminator() && op != Op::Phi);
-        self.body_mut().extend().set_op(inst, op);
+        self.body_mut().change().set_op(inst, op);
     }
 
     /// Replaces the flags of `inst`.
     fn set_flags(&mut self, inst: Inst, flags: Flags) {
-        if self.function().flags(inst) != flags {
-            self.body_mut().extend().set_flags(inst, flags);
+        match self.function().flags(inst) {
+            old if old == flags => {}
+            old if flags.contains(old) => self.body_mut().extend().set_flags(inst, flags),
+            _ => self.body_mut().change().set_flags(inst, flags),
         }
     }
 
@@ -141,6 +143,13 @@ pub trait Edit<'m>: Owner<'m> {
         }
     }
 
+    /// Makes a debug record say that it no longer knows this operand.
+    fn end_debug_use(&mut self, site: Use) {
+        let ty = self.function().ty(self.function().used_value(site));
+        let poison = self.constant(Constant::poison(ty));
+        self.body_mut().extend().set_use(site, poison);
+    }
+
     /// Names `value` as `base` followed by `suffix`, or leaves it unnamed if `base` is.
     fn name_after(&mut self, value: Value, base: Option<Name>, suffix: &str) {
         self.body_mut().name_after(value, base, suffix);
@@ -161,7 +170,7 @@ pub trait Edit<'m>: Owner<'m> {
     /// Sets or removes the metadata of one kind.
     fn set_attachment(&mut self, inst: Inst, kind: MdKind, node: Option<Md>) {
         if self.function().attachment(inst, kind) != node {
-            self.body_mut().extend().set_attachment(inst, kind, node);
+            self.body_mut().change().set_attachment(inst, kind, node);
         }
     }
 

@@ -60,7 +60,7 @@ impl Reshape<'_, '_> {
                         merged.get(operand).copied().unwrap_or_else(|| self.constant(poison));
                 }
             }
-            let copy = self.body.extend().copy_inst(record, &operands);
+            let copy = self.body.change().copy_inst(record, &operands);
             self.body.function.insert(copy, at);
             at = Position::After(copy);
         }

@@ -1,7 +1,7 @@
 //! The only way to change a function.
 //!
-//! An [`Editor`] owns a function with its dominator tree and loop forest, and keeps both current,
-//! along with the [`LoopForm`] that it was asked to keep. A transform plans with shared borrows,
+//! An [`Editor`] owns a function with its dominator tree, loop forest and scalar evolution, and
+//! keeps them current, along with the [`LoopForm`] that it was asked to keep. A transform plans with shared borrows,
 //! then applies its plan:
 //!
 //! - Instructions change through the [`Edit`] trait.
@@ -15,6 +15,7 @@ mod body;
 mod cloner;
 mod commit;
 mod editor;
+mod expand;
 mod instructions;
 mod join;
 mod lcssa;
@@ -26,6 +27,7 @@ mod weights;
 
 pub use cloner::{Copies, CopyEntry, CopyPlan};
 pub use editor::{Editor, LoopForm, Revision};
+pub use expand::{Expander, Part, Recipe, Unexpandable, poison_sources};
 pub use instructions::Edit;
 pub use lcssa::EscapingValue;
 pub use reshape::{Reshape, Scope};

@@ -52,7 +52,7 @@ impl<'m> Reshape<'_, 'm> {
         let entry = self.function().entry();
         assert!(block != entry && next != Some(entry));
         if next != Some(block) {
-            self.body.extend().place_block(block, next);
+            self.body.change().place_block(block, next);
         }
     }
 
@@ -103,7 +103,7 @@ impl<'m> Reshape<'_, 'm> {
         others.for_each(|other| self.body.swap_remove_edge(other));
         let condition = self.function().operands(terminator).first().copied();
         let metadata = self.function().attachment(terminator, MdKind::Loop);
-        let function = self.body.extend();
+        let function = self.body.change();
         function.clear_operands(terminator);
         function.set_op(terminator, Op::Jump);
         function.set_attachments(terminator, &[]);
@@ -203,7 +203,7 @@ impl<'m> Reshape<'_, 'm> {
     fn move_rest(&mut self, mut next: Option<Inst>, to: Block) {
         while let Some(inst) = next {
             next = self.function().next_inst(inst);
-            self.body.extend().insert(inst, Position::End(to));
+            self.body.change().insert(inst, Position::End(to));
         }
     }
 

@@ -93,7 +93,7 @@ impl Reshape<'_, '_> {
         for &inst in &insts {
             if declared_list(self.function(), inst).is_some() {
                 let operands = self.function().operands(inst).to_vec();
-                let copy = self.body.extend().copy_inst(inst, &operands);
+                let copy = self.body.change().copy_inst(inst, &operands);
                 self.body.function.insert(copy, at);
                 at = Position::After(copy);
             }

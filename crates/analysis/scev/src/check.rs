@@ -21,19 +21,31 @@ impl Scev<'_> {
     /// Budgets make answers depend on the order of questions, so two may differ and both be true.
     /// They are wrong if they differ by a constant, or mention something that is gone.
     pub fn check(&mut self) -> Result<(), Mismatch> {
-        let mut exprs: Vec<_> = self.cache.exprs.answers().map(|(value, &expr)| (value, expr)).collect();
-        let mut exits: Vec<_> = self.cache.exit_counts.answers().filter_map(|(key, it)| Some((key, it.exact()?))).collect();
+        let mut exprs: Vec<_> =
+            self.cache.exprs.answers().map(|(value, &expr)| (value, expr)).collect();
+        let mut exits: Vec<_> = self
+            .cache
+            .exit_counts
+            .answers()
+            .filter_map(|(key, it)| Some((key, it.exact()?)))
+            .collect();
         exprs.sort_unstable();
         exits.sort_unstable();
         let mut cache = Cache { nodes: self.cache.nodes.clone(), ..Cache::default() };
         let mut fresh = Scev::new(self.function, self.dominators, self.loops, &mut cache);
         for (value, old) in exprs {
-            let is_stale = fresh.is_gone(value) || { let new = fresh.expr(value); fresh.contradicts(old, new) };
+            let is_stale = fresh.is_gone(value) || {
+                let new = fresh.expr(value);
+                fresh.contradicts(old, new)
+            };
             (!is_stale).then_some(()).ok_or(Mismatch::Value(value))?;
         }
         for ((id, block), old) in exits {
             let is_there = self.loops.exists(id) && self.loops.contains(id, block);
-            let is_stale = !is_there || { let new = fresh.exit_count(id, block).exact(); fresh.contradicts(old, new) };
+            let is_stale = !is_there || {
+                let new = fresh.exit_count(id, block).exact();
+                fresh.contradicts(old, new)
+            };
             (!is_stale).then_some(()).ok_or(Mismatch::Exit(block))?;
         }
         Ok(())

@@ -8,7 +8,9 @@ use std::rc::Rc;
 
 use gyre_domtree::DomTree;
 use gyre_ir::IntPredicate::{self, Eq, Ne};
-use gyre_ir::{BinaryOp, Block, CastOp, Edge, Flags, Function, Inst, Int, Intrinsic, Op, Signedness, Value};
+use gyre_ir::{
+    BinaryOp, Block, CastOp, Edge, Flags, Function, Inst, Int, Intrinsic, Op, Signedness, Value,
+};
 use gyre_loopinfo::{Loop, LoopForest};
 use smallvec::SmallVec;
 
@@ -64,13 +66,19 @@ impl Knowledge {
     /// Looks through the selects and phis whose choice is known.
     pub(crate) fn resolve(&self, function: &Function, mut value: Value) -> Value {
         for _ in 0..MOST_STEPS {
-            let chosen = function.as_inst(value).and_then(|inst| match (function.op(inst), function.operands(inst)) {
-                (Op::Select, &[condition, yes, no]) => Some(if self.outcome(condition)? { yes } else { no }),
-                (Op::Phi, _) => {
-                    let way = self.ways().find(|&way| function.target(way) == function.block_of(inst))?;
-                    Some(function.phi_input(inst, way))
+            let chosen = function.as_inst(value).and_then(|inst| {
+                match (function.op(inst), function.operands(inst)) {
+                    (Op::Select, &[condition, yes, no]) => {
+                        Some(if self.outcome(condition)? { yes } else { no })
+                    }
+                    (Op::Phi, _) => {
+                        let way = self
+                            .ways()
+                            .find(|&way| function.target(way) == function.block_of(inst))?;
+                        Some(function.phi_input(inst, way))
+                    }
+                    _ => None,
                 }
-                _ => None,
             });
             match chosen {
                 Some(chosen) => value = chosen,
@@ -105,13 +113,16 @@ impl<'a> Scev<'a> {
     }
 
     pub(crate) fn back_edge(&mut self, id: Loop) -> Rc<BackEdge> {
-        self.remember(|cache| &mut cache.back_edges, id, |scev| Rc::new(scev.learn_back_edge(id))).unwrap_or_default()
+        self.remember(|cache| &mut cache.back_edges, id, |scev| Rc::new(scev.learn_back_edge(id)))
+            .unwrap_or_default()
     }
 
     /// The last block that every iteration passes on its way to a back edge.
     pub(crate) fn common_latch(&self, id: Loop) -> Block {
         let latches = self.view(id).back_edges().map(|edge| edge.from);
-        latches.reduce(|a, b| self.dominators.common_dominator(a, b)).expect("a loop has a back edge")
+        latches
+            .reduce(|a, b| self.dominators.common_dominator(a, b))
+            .expect("a loop has a back edge")
     }
 
     fn learn_back_edge(&self, id: Loop) -> BackEdge {
@@ -125,13 +136,20 @@ impl<'a> Scev<'a> {
         let knowledge = learner.knowledge;
         let flag = knowledge.tests.iter().find_map(|test| {
             let Test::CompareConstant(predicate, flag, constant) = test else { return None };
-            let phi = self.function.as_inst(*flag).filter(|&it| self.function.is_phi(it) && self.function.block_of(it) == view.header())?;
-            let passes = |edge| self.function.as_int(self.function.phi_input(phi, edge)).is_some_and(|it| predicate.holds(it, constant));
+            let phi = self.function.as_inst(*flag).filter(|&it| {
+                self.function.is_phi(it) && self.function.block_of(it) == view.header()
+            })?;
+            let passes = |edge| {
+                self.function
+                    .as_int(self.function.phi_input(phi, edge))
+                    .is_some_and(|it| predicate.holds(it, constant))
+            };
             view.entering_edges().all(passes).then_some(())?;
             let mut next = Learner { knowledge: knowledge.clone(), ..self.learner() };
             next.mark();
             next.compare(*predicate, self.function.phi_input(phi, edge), constant.clone());
-            (next.knowledge.outcomes.len() > knowledge.outcomes.len()).then(|| (test.clone(), next.knowledge))
+            (next.knowledge.outcomes.len() > knowledge.outcomes.len())
+                .then(|| (test.clone(), next.knowledge))
         });
         BackEdge { knowledge, flag }
     }
@@ -141,7 +159,8 @@ impl Learner<'_> {
     /// The only edge by which `block` is entered from blocks that it does not dominate.
     pub(crate) fn only_way_in(&self, block: Block) -> Option<Edge> {
         let headed = self.loops.headed_by(block);
-        let is_forward = |edge: &&Edge| !headed.is_some_and(|id| self.loops.contains(id, edge.from));
+        let is_forward =
+            |edge: &&Edge| !headed.is_some_and(|id| self.loops.contains(id, edge.from));
         let mut edges = self.function.edges_into(block).iter().filter(is_forward);
         edges.next().copied().filter(|_| edges.next().is_none())
     }
@@ -150,7 +169,8 @@ impl Learner<'_> {
     pub(crate) fn way_down(&mut self, top: Block, bottom: Block) {
         let blocks = self.dominators.ancestors(bottom).take_while(|&block| block != top);
         let blocks: SmallVec<[Block; 8]> = blocks.take(MOST_STEPS as usize / 2).collect();
-        self.knowledge.is_partial |= blocks.last().is_some_and(|&last| self.dominators.idom(last) != Some(top));
+        self.knowledge.is_partial |=
+            blocks.last().is_some_and(|&last| self.dominators.idom(last) != Some(top));
         for &block in blocks.iter().rev() {
             self.knowledge.is_partial |= self.function.edges_into(block).len() != 1;
             self.only_way_in(block).into_iter().for_each(|edge| self.edge(edge));
@@ -170,14 +190,20 @@ impl Learner<'_> {
     /// Learns that `block` has taken one of the edges that `is_taken` picks.
     pub(crate) fn any_edge(&mut self, block: Block, is_taken: impl Fn(Edge) -> bool) {
         let (function, terminator) = (self.function, self.function.terminator(block));
-        let (operands, takes_first) = (function.operands(terminator), is_taken(Edge::new(block, 0)));
-        let mut others = function.edges_from(block).skip(1).filter(|&edge| is_taken(edge) != takes_first);
+        let (operands, takes_first) =
+            (function.operands(terminator), is_taken(Edge::new(block, 0)));
+        let mut others =
+            function.edges_from(block).skip(1).filter(|&edge| is_taken(edge) != takes_first);
         match function.op(terminator) {
             Op::Switch if operands.len() > MOST_CASES * 8 => self.knowledge.is_partial = true,
             _ if takes_first && others.clone().next().is_none() => {}
             Op::Branch => self.condition(operands[0], takes_first),
             Op::Switch if takes_first || others.clone().count() == 1 => {
-                for case in others.by_ref().take(MOST_CASES).filter_map(|edge| function.as_int(operands[edge.index as usize])) {
+                for case in others
+                    .by_ref()
+                    .take(MOST_CASES)
+                    .filter_map(|edge| function.as_int(operands[edge.index as usize]))
+                {
                     self.compare(if takes_first { Ne } else { Eq }, operands[0], case.clone());
                 }
                 self.knowledge.is_partial |= others.next().is_some();
@@ -193,14 +219,23 @@ impl Learner<'_> {
     fn compare(&mut self, predicate: IntPredicate, value: Value, constant: Int) {
         self.steps += 1;
         let value = self.knowledge.resolve(self.function, value);
-        let known = self.function.as_int(value).cloned().or_else(|| self.knowledge.outcome(value).map(Int::from_bool));
+        let known = self
+            .function
+            .as_int(value)
+            .cloned()
+            .or_else(|| self.knowledge.outcome(value).map(Int::from_bool));
         if let Some(known) = known {
-            return self.knowledge.tests.extend((!predicate.holds(&known, &constant)).then_some(Test::False));
+            return self
+                .knowledge
+                .tests
+                .extend((!predicate.holds(&known, &constant)).then_some(Test::False));
         }
         let accepts = |outcome| predicate.holds(&Int::from_bool(outcome), &constant);
-        let outcome = (constant.width() == 1 && accepts(true) != accepts(false)).then(|| accepts(true));
+        let outcome =
+            (constant.width() == 1 && accepts(true) != accepts(false)).then(|| accepts(true));
         let is_split = self.steps < MOST_STEPS
-            && (outcome.is_some_and(|outcome| self.split_condition(value, outcome)) || self.split(predicate, value, &constant).is_some());
+            && (outcome.is_some_and(|outcome| self.split_condition(value, outcome))
+                || self.split(predicate, value, &constant).is_some());
         let test = match outcome {
             Some(outcome) => Test::CompareConstant(Eq, value, Int::from_bool(outcome)),
             None => Test::CompareConstant(predicate, value, constant),
@@ -227,20 +262,30 @@ impl Learner<'_> {
         let both = if outcome { BinaryOp::And } else { BinaryOp::Or };
         match (function.op(inst), function.operands(inst)) {
             (Op::ICmp(predicate), &[left, right]) => {
-                self.compare_values(if outcome { predicate } else { predicate.inverse() }, left, right);
+                self.compare_values(
+                    if outcome { predicate } else { predicate.inverse() },
+                    left,
+                    right,
+                );
             }
             (Op::Binary(op), &[left, right]) if op == both => {
                 self.condition(left, outcome);
                 self.condition(right, outcome);
             }
-            (Op::Binary(BinaryOp::Xor), &[left, right]) if function.as_int(right).is_some_and(Int::is_one) => {
+            (Op::Binary(BinaryOp::Xor), &[left, right])
+                if function.as_int(right).is_some_and(Int::is_one) =>
+            {
                 self.condition(left, !outcome);
             }
             (Op::Cast(CastOp::Trunc), &[source]) if function.flags(inst).contains(Flags::NUW) => {
                 let width = function.ty(source).int_width().expect("a scalar is truncated");
                 self.compare(if outcome { Ne } else { Eq }, source, Int::zero(width));
             }
-            (Op::ExtractValue(path), &[pair]) if !outcome && checked_arithmetic(function, pair).is_some() && function.module().indices(path) == [1] => {
+            (Op::ExtractValue(path), &[pair])
+                if !outcome
+                    && checked_arithmetic(function, pair).is_some()
+                    && function.module().indices(path) == [1] =>
+            {
                 self.knowledge.tests.extend(function.as_inst(pair).map(Test::Fits));
             }
             _ => return false,
@@ -252,20 +297,27 @@ impl Learner<'_> {
     fn split(&mut self, predicate: IntPredicate, value: Value, constant: &Int) -> Option<()> {
         let (function, inst) = (self.function, self.function.as_inst(value)?);
         let accepts = |number| predicate.holds(&Int::from_i64(constant.width(), number), constant);
-        let fails = |input: Value| function.as_int(input).is_some_and(|it| !predicate.holds(it, constant));
+        let fails =
+            |input: Value| function.as_int(input).is_some_and(|it| !predicate.holds(it, constant));
         let input = match (function.op(inst), function.operands(inst)) {
             (Op::Select, &[condition, yes, no]) if fails(yes) != fails(no) => {
                 self.condition(condition, fails(no));
                 if fails(no) { yes } else { no }
             }
-            (Op::Phi, inputs) if inputs.len() <= MOST_CASES && self.loops.headed_by(function.block_of(inst)).is_none() => {
+            (Op::Phi, inputs)
+                if inputs.len() <= MOST_CASES
+                    && self.loops.headed_by(function.block_of(inst)).is_none() =>
+            {
                 let mut open = function.phi_inputs(inst).filter(|&(_, input)| !fails(input));
                 let (way, input) = open.next().filter(|_| open.next().is_none())?;
                 self.way(way)?;
                 input
             }
-            (Op::Cast(CastOp::ZExt), &[source]) if function.ty(source).int_width() == Some(1) && accepts(0) != accepts(1) => {
-                return Some(self.condition(source, accepts(1)));
+            (Op::Cast(CastOp::ZExt), &[source])
+                if function.ty(source).int_width() == Some(1) && accepts(0) != accepts(1) =>
+            {
+                self.condition(source, accepts(1));
+return Some(());
             }
             (Op::Call(_), &[_, left, right]) => {
                 let signedness = match function.intrinsic(inst)? {
@@ -273,13 +325,17 @@ impl Learner<'_> {
                     Intrinsic::SCmp => Signedness::Signed,
                     _ => return None,
                 };
-                let agrees = |it: &&IntPredicate| [-1, 0, 1].into_iter().all(|n: i64| it.accepts(n.cmp(&0)) == accepts(n));
+                let agrees = |it: &&IntPredicate| {
+                    [-1, 0, 1].into_iter().all(|n: i64| it.accepts(n.cmp(&0)) == accepts(n))
+                };
                 let relation = IntPredicate::ALL.iter().find(agrees)?.with_signedness(signedness);
-                return Some(self.compare_values(relation, left, right));
+                self.compare_values(relation, left, right);
+return Some(());
             }
             _ => return None,
         };
-        Some(self.compare(predicate, input, constant.clone()))
+        self.compare(predicate, input, constant.clone());
+Some(())
     }
 
     /// Learns that a block was entered by `way`, unless that edge leaves a loop.

@@ -98,7 +98,12 @@ pub struct Scev<'a> {
 
 impl<'a> Scev<'a> {
     /// `cache` must hold no conclusions from before the function last changed.
-    pub fn new(function: &'a Function<'a>, dominators: &'a DomTree, loops: &'a LoopForest, cache: &'a mut Cache) -> Self {
+    pub fn new(
+        function: &'a Function<'a>,
+        dominators: &'a DomTree,
+        loops: &'a LoopForest,
+        cache: &'a mut Cache,
+    ) -> Self {
         Self { function, dominators, loops, cache }
     }
 

@@ -1,6 +1,6 @@
 //! What a loop may do besides going round.
 
-use gyre_ir::{Attribute, Effects, Op};
+use gyre_ir::{Attribute, Effects, Intrinsic, Op};
 use gyre_loopinfo::Loop;
 
 use crate::Scev;
@@ -11,7 +11,7 @@ const MOST_INSTS: usize = 4096;
 /// What a loop may do besides going round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Behaviour {
-    /// The effects of its instructions, terminators included.
+    /// The effects of its instructions, terminators included and mere hints left out.
     pub effects: Effects,
     /// Whether running forever would be undefined behaviour.
     pub must_end: bool,
@@ -19,12 +19,14 @@ pub struct Behaviour {
     pub has_one_exit: bool,
 }
 
-const ANYTHING: Behaviour = Behaviour { effects: Effects::all(), must_end: false, has_one_exit: false };
+const ANYTHING: Behaviour =
+    Behaviour { effects: Effects::all(), must_end: false, has_one_exit: false };
 
 impl Scev<'_> {
     /// What a loop may do.
     pub fn behaviour(&mut self, id: Loop) -> Behaviour {
-        self.remember(|cache| &mut cache.behaviours, id, |scev| scev.find_behaviour(id)).unwrap_or(ANYTHING)
+        self.remember(|cache| &mut cache.behaviours, id, |scev| scev.find_behaviour(id))
+            .unwrap_or(ANYTHING)
     }
 
     fn find_behaviour(&self, id: Loop) -> Behaviour {
@@ -34,7 +36,11 @@ impl Scev<'_> {
             if count == MOST_INSTS || function.operands(inst).len() > MOST_INSTS {
                 return ANYTHING;
             }
-            let own = function.effects(inst);
+            let is_hint = matches!(
+                function.intrinsic(inst),
+                Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl)
+            );
+            let own = if is_hint { Effects::TRAP } else { function.effects(inst) };
             effects |= own;
             // Progress is input, output or synchronization. A plain store is none of these.
             makes_progress |= match function.op(inst) {
@@ -42,8 +48,12 @@ impl Scev<'_> {
                 _ => own.intersects(Effects::WRITE | Effects::UNWIND),
             };
         }
-        let must_progress = || function.has(Attribute::MustProgress) || view.property("llvm.loop.mustprogress").is_some();
-        let mut exiting = view.exit_edges().filter(|&edge| !self.is_never_taken(edge)).map(|edge| edge.from);
+        let must_progress = || {
+            function.has(Attribute::MustProgress)
+                || view.property("llvm.loop.mustprogress").is_some()
+        };
+        let mut exiting =
+            view.exit_edges().filter(|&edge| !self.is_never_taken(edge)).map(|edge| edge.from);
         let has_one_exit = exiting.next().is_some_and(|first| exiting.all(|other| other == first));
         let must_end = function.has(Attribute::WillReturn) || !makes_progress && must_progress();
         Behaviour { effects, must_end, has_one_exit }

@@ -50,17 +50,29 @@ impl Comparison {
 }
 
 impl Scev<'_> {
-    pub(super) fn comparison(&mut self, test: &Test, id: Loop, knowledge: &Knowledge) -> Option<Comparison> {
+    pub(super) fn comparison(
+        &mut self,
+        test: &Test,
+        id: Loop,
+        knowledge: &Knowledge,
+    ) -> Option<Comparison> {
         let header = self.loops.header(id);
         let operand = |scev: &mut Self, term| match term {
-            Term::Value(value) => Some(Operand { expr: scev.expr_given(value, header, knowledge)?, value: Some(value) }),
+            Term::Value(value) => Some(Operand {
+                expr: scev.expr_given(value, header, knowledge)?,
+                value: Some(value),
+            }),
             Term::Expr(expr) => Some(expr.into()),
         };
         let claim = match *test {
             Test::Fits(call) => self.claim_of_fit(call, id)?,
             _ => self.claim_of(test)?,
         };
-        Some(Comparison { predicate: claim.predicate, left: operand(self, claim.left)?, right: operand(self, claim.right)? })
+        Some(Comparison {
+            predicate: claim.predicate,
+            left: operand(self, claim.left)?,
+            right: operand(self, claim.right)?,
+        })
     }
 
     /// "This does not overflow" as a comparison of the varying operand, where one is enough.
@@ -74,11 +86,18 @@ impl Scev<'_> {
         let (predicate, bound) = match (op, reading, self.as_constant(amount).cloned()) {
             (BinaryOp::Add, Unsigned, _) => (Ule, self.not(amount)),
             (BinaryOp::Sub, Unsigned, _) => (Uge, amount),
-            (BinaryOp::Mul, Unsigned, Some(factor)) => (Ule, self.constant(Int::all_ones(width).checked_div(&factor, Unsigned)?)),
+            (BinaryOp::Mul, Unsigned, Some(factor)) => {
+                (Ule, self.constant(Int::all_ones(width).checked_div(&factor, Unsigned)?))
+            }
             (BinaryOp::Add | BinaryOp::Sub, Signed, Some(amount)) => {
                 let rises = amount.is_negative() == (op == BinaryOp::Sub);
-                let limit = if rises { Int::max_value(width, Signed) } else { Int::min_value(width, Signed) };
-                let bound = if op == BinaryOp::Add { limit.sub(&amount) } else { limit.add(&amount) };
+                let limit = if rises {
+                    Int::max_value(width, Signed)
+                } else {
+                    Int::min_value(width, Signed)
+                };
+                let bound =
+                    if op == BinaryOp::Add { limit.sub(&amount) } else { limit.add(&amount) };
                 (if rises { Sle } else { Sge }, self.constant(bound))
             }
             _ => return None,
@@ -86,9 +105,15 @@ impl Scev<'_> {
         Some(Claim { predicate, left: Term::Value(left), right: Term::Expr(bound) })
     }
 
-    pub(super) fn count_comparison(&mut self, mut comparison: Comparison, counting: Counting) -> Option<ExitCount> {
+    pub(super) fn count_comparison(
+        &mut self,
+        mut comparison: Comparison,
+        counting: Counting,
+    ) -> Option<ExitCount> {
         let id = counting.id;
-        let rank = |operand: Operand| (self.is_recurrence_of(operand.expr, id), !self.is_invariant(operand.expr, id));
+        let rank = |operand: Operand| {
+            (self.is_recurrence_of(operand.expr, id), !self.is_invariant(operand.expr, id))
+        };
         if rank(comparison.right) > rank(comparison.left) {
             comparison = comparison.swapped();
         }
@@ -99,7 +124,9 @@ impl Scev<'_> {
         let count = match predicate {
             Ne => self.count_until_equal(left, right, counting),
             Eq => self.count_while_equal(left, right, id),
-            _ => self.count_ordered(comparison, counting).or_else(|| self.count_ordered(comparison.swapped(), counting)),
+            _ => self
+                .count_ordered(comparison, counting)
+                .or_else(|| self.count_ordered(comparison.swapped(), counting)),
         };
         count.or_else(|| {
             let narrow = self.narrowed(comparison, id)?;
@@ -110,7 +137,9 @@ impl Scev<'_> {
     /// A test that never changes fails at once or never.
     fn count_invariant(&mut self, comparison: Comparison, counting: Counting) -> Option<ExitCount> {
         let Comparison { predicate, left, right } = comparison;
-        match self.decide(Claim::exprs(predicate, left.expr, right.expr), self.entry_of(counting.id)) {
+        match self
+            .decide(Claim::exprs(predicate, left.expr, right.expr), self.entry_of(counting.id))
+        {
             Some(true) => Some(ExitCount::Never),
             None if !self.must_fail(counting) => None,
             _ => Some(ExitCount::Exactly(self.small(left.expr, 0))),
@@ -123,9 +152,12 @@ impl Scev<'_> {
         let Node::Extend(reading, inner) = *self.node(left.expr) else { return None };
         (self.is_recurrence_of(inner, id) && self.is_invariant(right.expr, id)).then_some(())?;
         // A zero extension is never negative, and a sign extension keeps either order.
-        let predicate = if reading == Unsigned { predicate.with_signedness(Unsigned) } else { predicate };
+        let predicate =
+            if reading == Unsigned { predicate.with_signedness(Unsigned) } else { predicate };
         let bound = self.linear(right.expr, reading)?;
-        let fits = [true, false].into_iter().all(|at_top| self.holds_on_entry(self.room(&bound, inner, reading, at_top), id));
+        let fits = [true, false]
+            .into_iter()
+            .all(|at_top| self.holds_on_entry(self.room(&bound, inner, reading, at_top), id));
         let bound = self.resize(right.expr, self.width(inner), reading);
         fits.then(|| Comparison { predicate, left: inner.into(), right: bound.into() })
     }
@@ -143,8 +175,17 @@ impl Scev<'_> {
         self.is_only_way_out(counting) && self.behaviour(counting.id).must_end
     }
 
-    pub(super) fn form_of_operand(&mut self, operand: Operand, reading: Signedness, counting: Counting) -> Option<Linear> {
-        self.form(operand.value.map_or(Term::Expr(operand.expr), Term::Value), reading, counting.knowledge)
+    pub(super) fn form_of_operand(
+        &mut self,
+        operand: Operand,
+        reading: Signedness,
+        counting: Counting,
+    ) -> Option<Linear> {
+        self.form(
+            operand.value.map_or(Term::Expr(operand.expr), Term::Value),
+            reading,
+            counting.knowledge,
+        )
     }
 
     pub(super) fn holds_on_entry(&mut self, form: Option<Linear>, id: Loop) -> bool {

@@ -12,7 +12,12 @@ use crate::{Affine, Claim, Expr, Extremum, Scev};
 
 impl Scev<'_> {
     /// The first `n` with `start + n * step == 0`, for the difference of the operands.
-    pub(super) fn count_until_equal(&mut self, left: Operand, right: Operand, counting: Counting) -> Option<ExitCount> {
+    pub(super) fn count_until_equal(
+        &mut self,
+        left: Operand,
+        right: Operand,
+        counting: Counting,
+    ) -> Option<ExitCount> {
         let (id, difference) = (counting.id, self.sub(left.expr, right.expr));
         let Affine { start, step } = self.as_affine(difference, id)?;
         let direction = self.direction(step, id)?;
@@ -23,12 +28,19 @@ impl Scev<'_> {
         let constant = self.as_constant(stride).cloned();
         let divides = |scev: &mut Self| {
             let divisor = constant.as_ref().and_then(Int::to_u64);
-            divisor.is_some_and(|it| it == 1 || scev.with_multiples(scev.entry_of(id), |scev, known| scev.is_multiple(distance, it, known)))
+            divisor.is_some_and(|it| {
+                it == 1
+                    || scev.with_multiples(scev.entry_of(id), |scev, known| {
+                        scev.is_multiple(distance, it, known)
+                    })
+            })
         };
         // A counter that must not wrap, and that nothing else stops, has to hit its bound exactly.
         let must_hit = |scev: &mut Self| {
             let is_flagged = |reading| scev.flags_keep(left, reading, direction, counting);
-            Signedness::ALL.into_iter().any(is_flagged) && scev.is_invariant(right.expr, id) && scev.is_only_way_out(counting)
+            Signedness::ALL.into_iter().any(is_flagged)
+                && scev.is_invariant(right.expr, id)
+                && scev.is_only_way_out(counting)
         };
         if divides(self) || must_hit(self) {
             return Some(ExitCount::Exactly(self.quotient(distance, stride)));
@@ -40,16 +52,30 @@ impl Scev<'_> {
     fn direction(&mut self, step: Expr, id: Loop) -> Option<Direction> {
         let zero = self.small(step, 0);
         let signs = [(IntPredicate::Sgt, Direction::Up), (IntPredicate::Slt, Direction::Down)];
-        let known = self.as_constant(step).map(|it| if it.is_negative() { Direction::Down } else { Direction::Up });
-        known.or_else(|| signs.into_iter().find(|sign| self.proves(Claim::exprs(sign.0, step, zero), self.entry_of(id))).map(|sign| sign.1))
+        let known = self
+            .as_constant(step)
+            .map(|it| if it.is_negative() { Direction::Down } else { Direction::Up });
+        known.or_else(|| {
+            signs
+                .into_iter()
+                .find(|sign| self.proves(Claim::exprs(sign.0, step, zero), self.entry_of(id)))
+                .map(|sign| sign.1)
+        })
     }
 
     /// The least `n` with `n * stride == distance`, wrapping as often as it takes.
     ///
     /// There is one exactly if the stride's twos divide the distance. Its odd part has an inverse.
-    fn solve_congruence(&mut self, distance: Expr, stride: &Int, counting: Counting) -> Option<ExitCount> {
+    fn solve_congruence(
+        &mut self,
+        distance: Expr,
+        stride: &Int,
+        counting: Counting,
+    ) -> Option<ExitCount> {
         let twos = stride.trailing_zeros();
-        let zeros = self.with_multiples(self.entry_of(counting.id), |scev, known| scev.trailing_zeros(distance, known));
+        let zeros = self.with_multiples(self.entry_of(counting.id), |scev, known| {
+            scev.trailing_zeros(distance, known)
+        });
         if zeros < twos && self.as_constant(distance).is_some() {
             return Some(ExitCount::Never);
         }
@@ -60,7 +86,12 @@ impl Scev<'_> {
     }
 
     /// Something that changes on every iteration is equal to its bound once at most.
-    pub(super) fn count_while_equal(&mut self, left: Operand, right: Operand, id: Loop) -> Option<ExitCount> {
+    pub(super) fn count_while_equal(
+        &mut self,
+        left: Operand,
+        right: Operand,
+        id: Loop,
+    ) -> Option<ExitCount> {
         let difference = self.sub(left.expr, right.expr);
         let Affine { start, step } = self.as_affine(difference, id)?;
         self.direction(step, id)?;

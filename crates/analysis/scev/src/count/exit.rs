@@ -15,7 +15,8 @@ impl Scev<'_> {
     pub(super) fn count_exit(&mut self, id: Loop, block: Block) -> ExitCount {
         let (function, view) = (self.function, self.view(id));
         let stays = |edge| view.contains(function.target(edge)) || self.is_never_taken(edge);
-        if function.constant_edge(block).is_some_and(stays) || function.edges_from(block).all(stays) {
+        if function.constant_edge(block).is_some_and(stays) || function.edges_from(block).all(stays)
+        {
             return ExitCount::Never;
         } else if !self.dominators.dominates(block, self.common_latch(id)) {
             return ExitCount::Unknown;
@@ -31,19 +32,29 @@ impl Scev<'_> {
     }
 
     /// Counts the tests from `first` on, which are those of `block` if that is given.
-    fn count_tests(&mut self, id: Loop, knowledge: &Knowledge, first: usize, block: Option<Block>) -> ExitCount {
+    fn count_tests(
+        &mut self,
+        id: Loop,
+        knowledge: &Knowledge,
+        first: usize,
+        block: Option<Block>,
+    ) -> ExitCount {
         let tests = &knowledge.tests[first..];
         let is_alone = block.is_some() && tests.len() == 1 && !knowledge.is_partial;
         let mut counts = SmallVec::<[ExitCount; 2]>::new();
         for (position, test) in (first..).zip(tests) {
-            let counting = Counting { id, knowledge: &knowledge.prefix(position), is_alone, assumed: &[] };
+            let counting =
+                Counting { id, knowledge: &knowledge.prefix(position), is_alone, assumed: &[] };
             counts.push(self.count_test(test, counting));
         }
         if counts.len() > 1 && counts.iter().any(|count| count.exact().is_none()) {
             self.count_again(id, knowledge, first, &mut counts);
         }
         for (position, count) in (first..).zip(&mut counts) {
-            if position > 0 && count.exact().is_none() && block.is_some_and(|block| self.is_implied(knowledge, position, block)) {
+            if position > 0
+                && count.exact().is_none()
+                && block.is_some_and(|block| self.is_implied(knowledge, position, block))
+            {
                 *count = ExitCount::Never;
             }
         }
@@ -51,17 +62,36 @@ impl Scev<'_> {
     }
 
     /// One test often keeps another's counter from wrapping, as in `!carry && i < n`.
-    fn count_again(&mut self, id: Loop, knowledge: &Knowledge, first: usize, counts: &mut [ExitCount]) {
+    fn count_again(
+        &mut self,
+        id: Loop,
+        knowledge: &Knowledge,
+        first: usize,
+        counts: &mut [ExitCount],
+    ) {
         let mut assumed = Vec::new();
         for (position, _) in (first..).zip(&*counts).filter(|it| it.1.exact().is_some()) {
             let prefix = knowledge.prefix(position);
             if let Some(it) = self.comparison(&knowledge.tests[position], id, &prefix) {
-                self.add_bounds(Claim::exprs(it.predicate, it.left.expr, it.right.expr), &prefix, &mut assumed);
+                self.add_bounds(
+                    Claim::exprs(it.predicate, it.left.expr, it.right.expr),
+                    &prefix,
+                    &mut assumed,
+                );
             }
         }
-        for (position, count) in (first..).zip(counts).filter(|it| it.1.exact().is_none() && !assumed.is_empty()) {
-            let counting = Counting { id, knowledge: &knowledge.prefix(position), is_alone: false, assumed: &assumed };
-            if let again @ ExitCount::Exactly(_) = self.count_test(&knowledge.tests[position], counting) {
+        for (position, count) in
+            (first..).zip(counts).filter(|it| it.1.exact().is_none() && !assumed.is_empty())
+        {
+            let counting = Counting {
+                id,
+                knowledge: &knowledge.prefix(position),
+                is_alone: false,
+                assumed: &assumed,
+            };
+            if let again @ ExitCount::Exactly(_) =
+                self.count_test(&knowledge.tests[position], counting)
+            {
                 *count = again;
             }
         }
@@ -70,7 +100,9 @@ impl Scev<'_> {
     /// Whether a test passes whenever those before it have.
     fn is_implied(&mut self, knowledge: &Knowledge, position: usize, block: Block) -> bool {
         let claim = self.claim_of(&knowledge.tests[position]);
-        let Some(claim) = claim.filter(|&claim| self.mentions_recurrence(claim)) else { return false };
+        let Some(claim) = claim.filter(|&claim| self.mentions_recurrence(claim)) else {
+            return false;
+        };
         let (knowledge, place) = (&knowledge.prefix(position), Place::At(Position::End(block)));
         let assumed = self.bounds_of(knowledge);
         self.proves_in(claim, Setting { place, knowledge, assumed: &assumed })
@@ -105,6 +137,10 @@ impl Scev<'_> {
             count = self.resize(count, self.width(count) + 1, Unsigned);
         }
         let count = self.offset(count, 1);
-        Some(if earlier.exact().is_some() { ExitCount::Exactly(count) } else { ExitCount::AtMost(count) })
+        Some(if earlier.exact().is_some() {
+            ExitCount::Exactly(count)
+        } else {
+            ExitCount::AtMost(count)
+        })
     }
 }

@@ -4,6 +4,7 @@ mod behaviour;
 mod comparison;
 mod equality;
 mod exit;
+mod finite;
 mod ordering;
 mod shrinking;
 mod simulate;
@@ -12,12 +13,12 @@ mod wrapping;
 use std::rc::Rc;
 
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Block, Edge, Int, Op, Position, Value};
+use gyre_ir::{Block, Edge, Int, IntPredicate, Op, Position, Value};
 use gyre_loopinfo::Loop;
 
 pub use behaviour::Behaviour;
 
-use crate::{Expr, Extremum, Node, Place, Scev};
+use crate::{Claim, Expr, Extremum, Node, Place, Scev};
 
 /// How many dominators of the latch are asked for a bound on the iteration.
 const NEAREST: usize = 12;
@@ -66,17 +67,26 @@ impl Scev<'_> {
             let passed = scev.dominators.ancestors(latch).take_while(|&block| view.contains(block));
             let mut blocks: Vec<Block> = passed.filter(|&block| view.is_exiting(block)).collect();
             blocks.reverse();
-            blocks.extend(view.exiting_blocks().filter(|&block| !scev.dominators.dominates(block, latch)));
-            let exits: Vec<_> = blocks.into_iter().map(|block| (block, scev.exit_count(id, block))).collect();
+            blocks.extend(
+                view.exiting_blocks().filter(|&block| !scev.dominators.dominates(block, latch)),
+            );
+            let exits: Vec<_> =
+                blocks.into_iter().map(|block| (block, scev.exit_count(id, block))).collect();
             Rc::new(LoopCounts { total: scev.earliest(exits.iter().map(|exit| exit.1)), exits })
         };
         let counts = self.remember(|cache| &mut cache.loop_counts, id, compute);
-        counts.unwrap_or_else(|| Rc::new(LoopCounts { exits: Vec::new(), total: ExitCount::Unknown }))
+        counts
+            .unwrap_or_else(|| Rc::new(LoopCounts { exits: Vec::new(), total: ExitCount::Unknown }))
     }
 
     /// The count of one exiting block.
     pub fn exit_count(&mut self, id: Loop, block: Block) -> ExitCount {
-        self.remember(|cache| &mut cache.exit_counts, (id, block), |scev| scev.count_exit(id, block)).unwrap_or(ExitCount::Unknown)
+        self.remember(
+            |cache| &mut cache.exit_counts,
+            (id, block),
+            |scev| scev.count_exit(id, block),
+        )
+        .unwrap_or(ExitCount::Unknown)
     }
 
     /// The least of some counts. A later one may be poison where an earlier one is zero.
@@ -84,7 +94,8 @@ impl Scev<'_> {
         const LARGEST: u32 = 256;
         let (mut least, mut is_exact) = (None, true);
         for count in counts.filter(|&count| count != ExitCount::Never) {
-            let usable = count.max().filter(|_| least.is_none_or(|least| self.size(least) < LARGEST));
+            let usable =
+                count.max().filter(|_| least.is_none_or(|least| self.size(least) < LARGEST));
             is_exact &= usable.is_some() && count.exact().is_some();
             least = match (least, usable) {
                 (Some(least), Some(count)) => {
@@ -106,7 +117,10 @@ impl Scev<'_> {
     pub(crate) fn iteration_bounds(&mut self, id: Loop) -> Rc<[Expr]> {
         let compute = |scev: &mut Self| {
             let view = scev.view(id);
-            let passed = scev.dominators.ancestors(scev.common_latch(id)).take_while(|&it| it != view.header());
+            let passed = scev
+                .dominators
+                .ancestors(scev.common_latch(id))
+                .take_while(|&it| it != view.header());
             let blocks = passed.take(NEAREST).chain([view.header()]);
             let is_narrow = |&block: &Block| view.function.successors(block).len() <= 64;
             let exiting = blocks.filter(is_narrow).filter(|&block| view.is_exiting(block));
@@ -128,18 +142,30 @@ impl Scev<'_> {
         known.or_else(bounded).unwrap_or_else(|| Int::max_value(width, Unsigned))
     }
 
+    /// Whether a count of this loop is sure to be zero.
+    pub fn is_zero_on_entry(&mut self, id: Loop, count: Expr) -> bool {
+        let zero = self.small(count, 0);
+        count == zero
+            || self.proves(Claim::exprs(IntPredicate::Ule, count, zero), self.entry_of(id))
+    }
+
     /// A number that divides one more than `count`, which is how often the header runs.
     pub fn trip_multiple(&mut self, id: Loop, count: Expr) -> u32 {
-        let (constant, trips) = (self.as_constant(count).and_then(Int::to_u64), self.offset(count, 1));
+        let (constant, trips) =
+            (self.as_constant(count).and_then(Int::to_u64), self.offset(count, 1));
         if let Some(trips) = constant.and_then(|count| u32::try_from(count.checked_add(1)?).ok()) {
             return trips;
         }
         let may_wrap = self.constant_max(id, count).is_all_ones();
         self.with_multiples(self.entry_of(id), |scev, known| {
             let twos = 1u32 << scev.trailing_zeros(trips, known).min(31);
-            let factor = matches!(scev.node(trips), Node::Product(_)).then(|| scev.split_factor(trips).1.to_u64()).flatten();
+            let factor = matches!(scev.node(trips), Node::Product(_))
+                .then(|| scev.split_factor(trips).1.to_u64())
+                .flatten();
             let candidates = known.iter().map(|it| it.1).chain(factor).filter(|_| !may_wrap);
-            let odd = candidates.map(|it| it >> it.trailing_zeros()).filter(|&odd| scev.is_multiple(trips, odd, known));
+            let odd = candidates
+                .map(|it| it >> it.trailing_zeros())
+                .filter(|&odd| scev.is_multiple(trips, odd, known));
             odd.filter_map(|odd| u32::try_from(odd).ok()?.checked_mul(twos)).max().unwrap_or(twos)
         })
     }

@@ -57,22 +57,40 @@ impl Race {
     }
 
     fn farther(&self) -> Extremum {
-        if self.direction == Direction::Up { Extremum::Max(self.reading) } else { Extremum::Min(self.reading) }
+        if self.direction == Direction::Up {
+            Extremum::Max(self.reading)
+        } else {
+            Extremum::Min(self.reading)
+        }
     }
 }
 
 impl Scev<'_> {
-    pub(super) fn count_ordered(&mut self, comparison: Comparison, counting: Counting) -> Option<ExitCount> {
+    pub(super) fn count_ordered(
+        &mut self,
+        comparison: Comparison,
+        counting: Counting,
+    ) -> Option<ExitCount> {
         let (Comparison { predicate, left, right }, id) = (comparison, counting.id);
-        let (reading, Affine { step, .. }) = (predicate.signedness()?, self.as_affine(left.expr, id)?);
-        let direction = if predicate.accepts(Ordering::Less) { Direction::Up } else { Direction::Down };
-        let (start, stride) = (self.first_value(left, reading, counting)?, self.stride(step, reading, direction)?);
+        let (reading, Affine { step, .. }) =
+            (predicate.signedness()?, self.as_affine(left.expr, id)?);
+        let direction =
+            if predicate.accepts(Ordering::Less) { Direction::Up } else { Direction::Down };
+        let (start, stride) =
+            (self.first_value(left, reading, counting)?, self.stride(step, reading, direction)?);
         let is_fixed = self.is_invariant(right.expr, id);
         let bound = match is_fixed {
             true => self.first_value(right, reading, counting)?,
             false => self.farthest(right.expr, reading, direction)?,
         };
-        let race = Race { reading, direction, start, stride, bound, is_inclusive: predicate.accepts(Ordering::Equal) };
+        let race = Race {
+            reading,
+            direction,
+            start,
+            stride,
+            bound,
+            is_inclusive: predicate.accepts(Ordering::Equal),
+        };
         if !is_fixed && let Some(count) = self.count_meeting(race.clone(), comparison, counting) {
             return Some(ExitCount::Exactly(count));
         }
@@ -86,9 +104,17 @@ impl Scev<'_> {
     }
 
     /// What an invariant or affine operand is on the first iteration.
-    fn first_value(&mut self, operand: Operand, reading: Signedness, counting: Counting) -> Option<Number> {
-        let expr = self.as_affine(operand.expr, counting.id).map_or(operand.expr, |affine| affine.start);
-        let by_flags = self.form_of_operand(operand, reading, counting)?.substitute(Atom::Iteration(counting.id), &0.into());
+    fn first_value(
+        &mut self,
+        operand: Operand,
+        reading: Signedness,
+        counting: Counting,
+    ) -> Option<Number> {
+        let expr =
+            self.as_affine(operand.expr, counting.id).map_or(operand.expr, |affine| affine.start);
+        let by_flags = self
+            .form_of_operand(operand, reading, counting)?
+            .substitute(Atom::Iteration(counting.id), &0.into());
         let by_flags = by_flags.filter(|form| self.is_form_invariant(form, counting.id));
         Some(Number { expr, form: by_flags.or_else(|| self.linear(expr, reading))? })
     }
@@ -103,10 +129,18 @@ impl Scev<'_> {
         Some(Number { expr, form })
     }
 
-    fn farthest(&mut self, bound: Expr, reading: Signedness, direction: Direction) -> Option<Number> {
+    fn farthest(
+        &mut self,
+        bound: Expr,
+        reading: Signedness,
+        direction: Direction,
+    ) -> Option<Number> {
         let Interval { low, high } = self.range(bound, reading)?;
         let end = if direction == Direction::Up { high } else { low };
-        Some(Number { expr: self.constant(Int::from_i128(self.width(bound), end)), form: end.into() })
+        Some(Number {
+            expr: self.constant(Int::from_i128(self.width(bound), end)),
+            form: end.into(),
+        })
     }
 
     fn count_race(&mut self, mut race: Race, counter: Operand, counting: Counting) -> Option<Expr> {
@@ -114,7 +148,9 @@ impl Scev<'_> {
             self.arrives_without_wrapping(&race, counter, counting).then_some(())?;
         } else {
             // A counter that stands still, or retreats and must not wrap, can only fail at once.
-            (self.flags_keep(counter, race.reading, race.direction, counting) && self.must_fail(counting)).then_some(())?;
+            (self.flags_keep(counter, race.reading, race.direction, counting)
+                && self.must_fail(counting))
+            .then_some(())?;
             let one = self.small(race.stride.expr, 1);
             race.stride.expr = self.choose(Extremum::Max(race.reading), one, race.stride.expr);
             race.stride.form = self.linear(race.stride.expr, race.reading)?;
@@ -129,8 +165,12 @@ impl Scev<'_> {
         let room = self.room(&further, race.bound.expr, race.reading, is_up);
         // With the bound at the end of the type, only undefined behaviour could end the loop.
         if !(self.holds_on_entry(room, counting.id) || self.is_only_way_out(counting)) {
-            if self.holds_on_entry(self.room(&earlier, race.start.expr, race.reading, !is_up), counting.id) {
-                race.start = Number { expr: self.offset(race.start.expr, -sign as i64), form: earlier };
+            if self.holds_on_entry(
+                self.room(&earlier, race.start.expr, race.reading, !is_up),
+                counting.id,
+            ) {
+                race.start =
+                    Number { expr: self.offset(race.start.expr, -sign as i64), form: earlier };
                 return Some(());
             }
             let width = self.width(race.start.expr) + 2;
@@ -183,14 +223,25 @@ impl Scev<'_> {
     }
 
     /// Two counters that close in on each other are one counter with both strides.
-    fn count_meeting(&mut self, mut race: Race, comparison: Comparison, counting: Counting) -> Option<Expr> {
+    fn count_meeting(
+        &mut self,
+        mut race: Race,
+        comparison: Comparison,
+        counting: Counting,
+    ) -> Option<Expr> {
         let (Comparison { left, right, .. }, reading) = (comparison, race.reading);
         let Affine { step, .. } = self.as_affine(right.expr, counting.id)?;
         let other = self.stride(step, reading, race.direction.reversed())?.form.as_constant()?;
         let greatest = Interval::of_type(self.width(step), Signed)?.high;
-        let total = Some(race.stride.form.as_constant()? + other).filter(|total| (1..=greatest).contains(total))?;
-        (self.flags_keep(left, reading, race.direction, counting) && self.flags_keep(right, reading, race.direction.reversed(), counting)).then_some(())?;
-        race.stride = Number { expr: self.constant(Int::from_i128(self.width(step), total)), form: total.into() };
+        let total = Some(race.stride.form.as_constant()? + other)
+            .filter(|total| (1..=greatest).contains(total))?;
+        (self.flags_keep(left, reading, race.direction, counting)
+            && self.flags_keep(right, reading, race.direction.reversed(), counting))
+        .then_some(())?;
+        race.stride = Number {
+            expr: self.constant(Int::from_i128(self.width(step), total)),
+            form: total.into(),
+        };
         race.bound = self.first_value(right, reading, counting)?;
         self.count_steps(race, Counting { is_alone: false, ..counting })
     }
@@ -202,10 +253,18 @@ impl Scev<'_> {
         let beyond = direction.sign() * i128::from(race.is_inclusive);
         let limit = bound.form.offset(beyond)?;
         // It comes back within one pace of the far end, where the test must fail.
-        let room = self.room(&limit.offset(direction.sign() * (pace - 1))?, start.expr, reading, is_up);
+        let room =
+            self.room(&limit.offset(direction.sign() * (pace - 1))?, start.expr, reading, is_up);
         self.holds_on_entry(room, id).then_some(())?;
-        let near_end = self.constant(if is_up { Int::min_value(width, reading) } else { Int::max_value(width, reading) });
-        let (distance, pace) = (self.distance(direction, near_end, start.expr), self.constant(Int::from_i128(width, pace)));
+        let near_end = self.constant(if is_up {
+            Int::min_value(width, reading)
+        } else {
+            Int::max_value(width, reading)
+        });
+        let (distance, pace) = (
+            self.distance(direction, near_end, start.expr),
+            self.constant(Int::from_i128(width, pace)),
+        );
         let steps = self.quotient(distance, pace);
         let count = self.offset(steps, 1);
         if self.holds_on_entry(race.lead(&limit)?.offset(-1), id) {

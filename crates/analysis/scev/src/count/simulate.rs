@@ -26,9 +26,16 @@ struct Slice<'a> {
 impl Scev<'_> {
     pub(super) fn simulate(&mut self, id: Loop, block: Block) -> Option<Expr> {
         let (function, view) = (self.function, self.view(id));
-        let terminator = Some(function.terminator(block)).filter(|&it| function.op(it) == Op::Branch)?;
+        let terminator =
+            Some(function.terminator(block)).filter(|&it| function.op(it) == Op::Branch)?;
         let condition = function.operands(terminator)[0];
-        let mut slice = Slice { view, back_edge: view.latch_edge()?, phis: Vec::new(), insts: Vec::new(), visits: 0 };
+        let mut slice = Slice {
+            view,
+            back_edge: view.latch_edge()?,
+            phis: Vec::new(),
+            insts: Vec::new(),
+            visits: 0,
+        };
         self.add_to_slice(&mut slice, condition)?;
         let mut next = 0;
         while let Some(&(phi, _)) = slice.phis.get(next) {
@@ -42,17 +49,26 @@ impl Scev<'_> {
 
     fn add_to_slice(&self, slice: &mut Slice, value: Value) -> Option<()> {
         let function = self.function;
-        let Some(inst) = function.as_inst(value) else { return function.as_constant(value).map(drop) };
+        let Some(inst) = function.as_inst(value) else {
+            return function.as_constant(value).map(drop);
+        };
         if slice.insts.contains(&inst) || slice.phis.iter().any(|phi| phi.0 == inst) {
             return Some(());
         }
         slice.visits += 1;
-        (slice.visits <= MOST_INSTS && function.is_removable(inst) && !slice.view.is_invariant(value)).then_some(())?;
+        (slice.visits <= MOST_INSTS
+            && function.is_removable(inst)
+            && !slice.view.is_invariant(value))
+        .then_some(())?;
         if function.is_phi(inst) {
-            let start = self.start_of(inst).filter(|_| function.block_of(inst) == slice.view.header())?;
+            let start =
+                self.start_of(inst).filter(|_| function.block_of(inst) == slice.view.header())?;
             slice.phis.push((inst, function.as_constant(start)?.clone()));
         } else {
-            function.operands(inst).iter().try_for_each(|&operand| self.add_to_slice(slice, operand))?;
+            function
+                .operands(inst)
+                .iter()
+                .try_for_each(|&operand| self.add_to_slice(slice, operand))?;
             slice.insts.push(inst);
         }
         Some(())
@@ -62,17 +78,27 @@ impl Scev<'_> {
 impl Slice<'_> {
     fn run(&self, block: Block, condition: Value) -> Option<u64> {
         let (function, folder) = (self.view.function, Folder::for_function(self.view.function));
-        let mut state: Map<Value, Constant> = self.phis.iter().map(|(phi, start)| (phi.value(), start.clone())).collect();
-        let get = |state: &Map<Value, Constant>, value| state.get(&value).or(function.as_constant(value)).cloned();
+        let mut state: Map<Value, Constant> =
+            self.phis.iter().map(|(phi, start)| (phi.value(), start.clone())).collect();
+        let get = |state: &Map<Value, Constant>, value| {
+            state.get(&value).or(function.as_constant(value)).cloned()
+        };
         for iteration in 0..MOST_ITERATIONS {
             for &inst in &self.insts {
-                let operands: Option<SmallVec<[Constant; 3]>> = function.operands(inst).iter().map(|&it| get(&state, it)).collect();
+                let operands: Option<SmallVec<[Constant; 3]>> =
+                    function.operands(inst).iter().map(|&it| get(&state, it)).collect();
                 let fold = |operands: SmallVec<[Constant; 3]>| {
                     let operands: SmallVec<[&Constant; 3]> = operands.iter().collect();
-                    folder.fold(function.op(inst), function.flags(inst), function.ty(inst.value()), &operands)
+                    folder.fold(
+                        function.op(inst),
+                        function.flags(inst),
+                        function.ty(inst.value()),
+                        &operands,
+                    )
                 };
                 // What cannot be folded matters only if the test or the next iteration needs it.
-                match operands.filter(|all| !all.iter().any(Constant::is_undefined)).and_then(fold) {
+                match operands.filter(|all| !all.iter().any(Constant::is_undefined)).and_then(fold)
+                {
                     Some(result) => state.insert(inst.value(), result),
                     None => state.remove(&inst.value()),
                 };
@@ -81,7 +107,9 @@ impl Slice<'_> {
             if !self.view.contains(function.successors(block)[taken]) {
                 return Some(iteration);
             }
-            let next = |phi: &(Inst, Constant)| Some((phi.0.value(), get(&state, function.phi_input(phi.0, self.back_edge))?));
+            let next = |phi: &(Inst, Constant)| {
+                Some((phi.0.value(), get(&state, function.phi_input(phi.0, self.back_edge))?))
+            };
             state = self.phis.iter().map(next).collect::<Option<_>>()?;
         }
         None

@@ -24,7 +24,10 @@ impl Scev<'_> {
     /// Both at the width of the wider, zero-extended.
     pub fn widen_pair(&mut self, left: Expr, right: Expr) -> (Expr, Expr) {
         let width = self.width(left).max(self.width(right));
-        (self.resize(left, width, Signedness::Unsigned), self.resize(right, width, Signedness::Unsigned))
+        (
+            self.resize(left, width, Signedness::Unsigned),
+            self.resize(right, width, Signedness::Unsigned),
+        )
     }
 
     fn truncate(&mut self, expr: Expr, width: u32) -> Expr {
@@ -59,7 +62,8 @@ impl Scev<'_> {
                 }
                 Atom::Value(inner, signedness) => self.resize(inner, width, signedness),
                 Atom::Iteration(id) => {
-                    let (zero, one) = (self.constant(Int::zero(width)), self.constant(Int::one(width)));
+                    let (zero, one) =
+                        (self.constant(Int::zero(width)), self.constant(Int::one(width)));
                     self.recurrence(id, zero, one)
                 }
             };

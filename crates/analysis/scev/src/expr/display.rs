@@ -6,11 +6,20 @@ use crate::{Division, Expr, Extremum, Node, Scev};
 
 impl Scev<'_> {
     /// `expr` as LLVM prints it. `value` and `block` spell operands and labels, with their `%`.
-    pub fn spell(&self, expr: Expr, value: &dyn Fn(Value) -> String, block: &dyn Fn(Block) -> String) -> String {
+    pub fn spell(
+        &self,
+        expr: Expr,
+        value: &dyn Fn(Value) -> String,
+        block: &dyn Fn(Block) -> String,
+    ) -> String {
         let spell = |operand| self.spell(operand, value, block);
         let node = self.node(expr);
-        let infix = |sign| format!("({})", node.operands().into_iter().map(spell).collect::<Vec<_>>().join(sign));
-        let cast = |name, inner| format!("({name} i{} {} to i{})", self.width(inner), spell(inner), self.width(expr));
+        let infix = |sign| {
+            format!("({})", node.operands().into_iter().map(spell).collect::<Vec<_>>().join(sign))
+        };
+        let cast = |name, inner| {
+            format!("({name} i{} {} to i{})", self.width(inner), spell(inner), self.width(expr))
+        };
         match *node {
             Node::Constant(ref constant) => constant.to_string(),
             Node::Unknown(unknown) => value(unknown),
@@ -33,7 +42,12 @@ impl Scev<'_> {
                     parts.push(spell(operands[0]));
                     rest = operands[1];
                 }
-                format!("{{{},+,{}}}<{}>", parts.join(",+,"), spell(rest), block(self.loops.header(id)))
+                format!(
+                    "{{{},+,{}}}<{}>",
+                    parts.join(",+,"),
+                    spell(rest),
+                    block(self.loops.header(id))
+                )
             }
         }
     }

@@ -42,7 +42,8 @@ impl Scev<'_> {
         let signedness = kind.signedness();
         let (lesser, greater) = if kind.is_max() { (loser, winner) } else { (winner, loser) };
         let absorbs = matches!(*self.node(winner), Node::Choose(inner, a, b) if inner == kind && (a == loser || b == loser));
-        if let (Some(lesser), Some(greater)) = (self.as_constant(lesser), self.as_constant(greater)) {
+        if let (Some(lesser), Some(greater)) = (self.as_constant(lesser), self.as_constant(greater))
+        {
             return lesser.compare(greater, signedness).is_le();
         }
         let mut is_below = || {
@@ -54,7 +55,8 @@ impl Scev<'_> {
 
     /// Whether `second` can be poison while `first` is zero.
     fn may_hide_poison(&mut self, first: Expr, second: Expr) -> bool {
-        let may_be_zero = self.range(first, Signedness::Unsigned).is_none_or(|range| range.low == 0);
+        let may_be_zero =
+            self.range(first, Signedness::Unsigned).is_none_or(|range| range.low == 0);
         may_be_zero
             && self.any_node(second, &mut |node| match *node {
                 Node::Unknown(value) => !gyre_fold::is_never_poison(self.function, value),

@@ -125,7 +125,8 @@ impl Scev<'_> {
         let Nodes { entries, ids } = &mut self.cache.nodes;
         *ids.entry((node, width)).or_insert_with_key(|(node, _)| {
             let operands = node.operands();
-            let size = operands.iter().fold(1u32, |size, &it| size.saturating_add(entries[it].size));
+            let size =
+                operands.iter().fold(1u32, |size, &it| size.saturating_add(entries[it].size));
             let has_recurrence = matches!(node, Node::Recurrence { .. })
                 || operands.iter().any(|&it| entries[it].has_recurrence);
             entries.push(Entry { node: node.clone(), width, size, has_recurrence })
@@ -181,13 +182,19 @@ impl Scev<'_> {
 
     /// `{start,+,step}<id>`
     pub fn recurrence(&mut self, id: Loop, start: Expr, step: Expr) -> Expr {
-        if self.is_zero(step) { start } else { self.intern(Node::Recurrence { id, start, step }, self.width(start)) }
+        if self.is_zero(step) {
+            start
+        } else {
+            self.intern(Node::Recurrence { id, start, step }, self.width(start))
+        }
     }
 
     /// The parts of `expr`, if it is a recurrence of this loop with an invariant step.
     pub fn as_affine(&self, expr: Expr, of: Loop) -> Option<Affine> {
         match *self.node(expr) {
-            Node::Recurrence { id, start, step } if id == of && !self.is_recurrence_of(step, id) => {
+            Node::Recurrence { id, start, step }
+                if id == of && !self.is_recurrence_of(step, id) =>
+            {
                 Some(Affine { start, step })
             }
             _ => None,

@@ -26,7 +26,11 @@ impl Scev<'_> {
     }
 
     /// Replaces the outermost parts of `expr` for which `replace` has an answer.
-    pub(crate) fn rewrite(&mut self, expr: Expr, replace: &mut impl FnMut(&mut Self, Expr) -> Option<Expr>) -> Expr {
+    pub(crate) fn rewrite(
+        &mut self,
+        expr: Expr,
+        replace: &mut impl FnMut(&mut Self, Expr) -> Option<Expr>,
+    ) -> Expr {
         replace(self, expr).unwrap_or_else(|| {
             let node = self.node(expr).clone();
             let old = node.operands();
@@ -76,7 +80,8 @@ impl Scev<'_> {
         let wide = self.resize(n, width + twos, Unsigned);
         let mut factors: Exprs = (0..k).map(|below| self.offset(wide, -i64::from(below))).collect();
         factors.push(self.small(wide, 1));
-        let (product, divisor) = (self.product(&factors), self.constant(Int::new(width + twos, 1 << twos)));
+        let (product, divisor) =
+            (self.product(&factors), self.constant(Int::new(width + twos, 1 << twos)));
         let quotient = self.quotient(product, divisor);
         let narrow = self.resize(quotient, width, Unsigned);
         self.scale(narrow, inverse(&Int::new(width, factorial >> twos)))

@@ -70,9 +70,11 @@ impl Scev<'_> {
             }
         }
         scaled.retain(|term| !term.1.is_zero());
-        let mut terms: Exprs = scaled.into_iter().map(|(base, factor)| self.scale(base, factor)).collect();
+        let mut terms: Exprs =
+            scaled.into_iter().map(|(base, factor)| self.scale(base, factor)).collect();
         // A doubled recurrence can wrap to its start, which may be a sum or a constant.
-        let is_flat = !terms.iter().any(|&it| matches!(self.node(it), Node::Sum(_) | Node::Constant(_)));
+        let is_flat =
+            !terms.iter().any(|&it| matches!(self.node(it), Node::Sum(_) | Node::Constant(_)));
         terms.extend((!constant.is_zero() || terms.is_empty()).then(|| self.constant(constant)));
         match self.innermost_recurrence(&terms) {
             _ if !is_flat => self.sum(&terms),
@@ -102,14 +104,17 @@ impl Scev<'_> {
     pub fn product(&mut self, operands: &[Expr]) -> Expr {
         let mut constant = Int::one(self.width(operands[0]));
         let mut factors = self.flatten(operands, |node| matches!(node, Node::Product(_)));
-        factors.retain(|&mut it| self.as_constant(it).map(|value| constant = constant.mul(value)).is_none());
+        factors.retain(|&mut it| {
+            self.as_constant(it).map(|value| constant = constant.mul(value)).is_none()
+        });
         if constant.is_zero() || factors.is_empty() {
             return self.constant(constant);
         }
         if let [only] = factors[..]
             && let Node::Sum(terms) = self.node(only).clone()
         {
-            let terms: Exprs = terms.into_iter().map(|term| self.scale(term, constant.clone())).collect();
+            let terms: Exprs =
+                terms.into_iter().map(|term| self.scale(term, constant.clone())).collect();
             return self.sum(&terms);
         }
         factors.extend((!constant.is_one()).then(|| self.constant(constant)));
@@ -122,7 +127,8 @@ impl Scev<'_> {
         let mut rest = Exprs::from_slice(factors);
         let own = rest.remove(factors.iter().position(|&it| self.is_recurrence_of(it, id))?);
         let is_small = |it| self.size(it).max(self.size(own)) <= LARGEST_FACTOR;
-        let joins = |&it: &Expr| self.is_invariant(it, id) || self.is_recurrence_of(it, id) && is_small(it);
+        let joins =
+            |&it: &Expr| self.is_invariant(it, id) || self.is_recurrence_of(it, id) && is_small(it);
         let other = rest.remove(rest.iter().position(joins)?);
         let Node::Recurrence { start, step, .. } = *self.node(own) else { return None };
         let (start, step) = match *self.node(other) {

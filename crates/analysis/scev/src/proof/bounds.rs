@@ -31,15 +31,23 @@ impl Rules {
     /// Notes that the atom does not go past `limit`.
     fn add(&mut self, limit: &Linear, proviso: Option<Linear>) -> Option<()> {
         let above = limit.minus(&self.atom.into()).filter(|it| it.factor(self.atom) < 0)?;
-        let bound = Bound { form: if self.side == Side::Above { above } else { above.times(-1)? }, proviso };
+        let bound = Bound {
+            form: if self.side == Side::Above { above } else { above.times(-1)? },
+            proviso,
+        };
         self.bounds.extend((!self.bounds.contains(&bound)).then_some(bound));
         Some(())
     }
 
     /// Notes that the atom is `dividend / divisor`, rounded down.
     fn add_quotient(&mut self, dividend: &Linear, divisor: i128) -> Option<()> {
-        let remainder = dividend.plus_times(&self.atom.into(), -Some(divisor).filter(|&it| it > 0)?)?;
-        let form = if self.side == Side::Above { remainder } else { remainder.times(-1)?.offset(divisor - 1)? };
+        let remainder =
+            dividend.plus_times(&self.atom.into(), -Some(divisor).filter(|&it| it > 0)?)?;
+        let form = if self.side == Side::Above {
+            remainder
+        } else {
+            remainder.times(-1)?.offset(divisor - 1)?
+        };
         self.bounds.push(form.into());
         Some(())
     }
@@ -58,9 +66,14 @@ impl Scev<'_> {
             Atom::Value(expr, reading) => {
                 self.add_by_operation(expr, reading, &mut rules);
                 let other = self.linear(expr, reading.other());
-                for form in [self.congruent(expr, reading), self.congruent(expr, reading.other()), other].iter().flatten() {
+                for form in
+                    [self.congruent(expr, reading), self.congruent(expr, reading.other()), other]
+                        .iter()
+                        .flatten()
+                {
                     // Wrapping moves a number down unless it is below the type's range, and up unless it is above.
-                    self.room(form, expr, reading, side == Side::Below).and_then(|room| rules.add(form, Some(room)));
+                    self.room(form, expr, reading, side == Side::Below)
+                        .and_then(|room| rules.add(form, Some(room)));
                 }
             }
         }
@@ -69,10 +82,19 @@ impl Scev<'_> {
 
     /// `wanted`, if the atom is the number that `expr` is under that reading too.
     fn reading_for(&mut self, wanted: Signedness, expr: Expr, rules: &Rules) -> Signedness {
-        if self.atom(expr, wanted) == rules.atom || rules.atom == Atom::Value(expr, wanted) { wanted } else { wanted.other() }
+        if self.atom(expr, wanted) == rules.atom || rules.atom == Atom::Value(expr, wanted) {
+            wanted
+        } else {
+            wanted.other()
+        }
     }
 
-    fn add_by_operation(&mut self, expr: Expr, reading: Signedness, rules: &mut Rules) -> Option<()> {
+    fn add_by_operation(
+        &mut self,
+        expr: Expr,
+        reading: Signedness,
+        rules: &mut Rules,
+    ) -> Option<()> {
         match *self.node(expr) {
             Node::Choose(kind, left, right) => {
                 let own = self.reading_for(kind.signedness(), expr, rules);
@@ -84,9 +106,12 @@ impl Scev<'_> {
                 }
             }
             Node::Divide(kind, dividend, divisor) if reading == Unsigned => {
-                let (dividend, divisor) = (self.linear(dividend, Unsigned)?, self.linear(divisor, Unsigned)?);
+                let (dividend, divisor) =
+                    (self.linear(dividend, Unsigned)?, self.linear(divisor, Unsigned)?);
                 match (kind, divisor.as_constant()) {
-                    (Division::Quotient, Some(divisor)) => rules.add_quotient(&dividend, divisor)?,
+                    (Division::Quotient, Some(divisor)) => {
+                        rules.add_quotient(&dividend, divisor)?
+                    }
                     _ if rules.side == Side::Below => {}
                     (Division::Quotient, None) => rules.add(&dividend, None)?,
                     (Division::Remainder, _) => {
@@ -96,7 +121,9 @@ impl Scev<'_> {
                     }
                 }
             }
-            Node::Unknown(value) => self.add_by_instruction(self.function.as_inst(value)?, expr, reading, rules)?,
+            Node::Unknown(value) => {
+                self.add_by_instruction(self.function.as_inst(value)?, expr, reading, rules)?
+            }
             _ => {}
         }
         Some(())
@@ -107,37 +134,66 @@ impl Scev<'_> {
         self.linear(expr, reading)
     }
 
-    fn add_by_instruction(&mut self, inst: Inst, expr: Expr, reading: Signedness, rules: &mut Rules) -> Option<()> {
+    fn add_by_instruction(
+        &mut self,
+        inst: Inst,
+        expr: Expr,
+        reading: Signedness,
+        rules: &mut Rules,
+    ) -> Option<()> {
         let (function, block) = (self.function, self.function.block_of(inst));
         if self.expr(inst.value()) != Some(expr) {
             return rules.add(&self.plain_form(inst.value(), reading)?, None);
         }
         match (function.op(inst), function.operands(inst), reading, rules.side) {
-            (Op::Phi, ..) if self.loops.headed_by(block).is_some() => self.add_drift(inst, expr, rules)?,
+            (Op::Phi, ..) if self.loops.headed_by(block).is_some() => {
+                self.add_drift(inst, expr, rules)?
+            }
             (Op::Phi, inputs, ..) if inputs.len() <= MOST_CASES => {
                 let top = self.dominators.idom(block)?;
                 let cases = function.phi_inputs(inst).map(|(edge, input)| {
-                    let (learner, below_top) = (self.learner(), self.dominators.ancestors(edge.from).take_while(|&it| it != top));
-                    let edges = below_top.take(4).filter_map(|it| learner.only_way_in(it)).chain([edge]);
+                    let (learner, below_top) = (
+                        self.learner(),
+                        self.dominators.ancestors(edge.from).take_while(|&it| it != top),
+                    );
+                    let edges =
+                        below_top.take(4).filter_map(|it| learner.only_way_in(it)).chain([edge]);
                     let sources = edges.filter_map(|edge| self.mark_edge(edge)).collect();
                     Some((self.plain_form(input, reading)?, sources))
                 });
                 rules.cases = cases.collect::<Option<_>>()?;
             }
             (Op::Select, &[condition, yes, no], ..) => {
-                let mut case = |arm, outcome| Some((self.plain_form(arm, reading)?, vec![self.mark(condition, outcome)]));
+                let mut case = |arm, outcome| {
+                    Some((self.plain_form(arm, reading)?, vec![self.mark(condition, outcome)]))
+                };
                 rules.cases = vec![case(yes, true)?, case(no, false)?];
             }
-            (Op::Binary(BinaryOp::And), operands, Unsigned, Side::Above) | (Op::Binary(BinaryOp::Or), operands, Unsigned, Side::Below) => {
-                operands.iter().try_for_each(|&operand| rules.add(&self.plain_form(operand, reading)?, None))?;
+            (Op::Binary(BinaryOp::And), operands, Unsigned, Side::Above)
+            | (Op::Binary(BinaryOp::Or), operands, Unsigned, Side::Below) => {
+                operands.iter().try_for_each(|&operand| {
+                    rules.add(&self.plain_form(operand, reading)?, None)
+                })?;
             }
-            (Op::Binary(BinaryOp::LShr), &[value, _], Unsigned, Side::Above) => rules.add(&self.plain_form(value, reading)?, None)?,
-            (Op::Binary(op @ (BinaryOp::AShr | BinaryOp::SDiv)), &[value, amount], ..) if self.reading_for(Signed, expr, rules) == Signed => {
-                let (dividend, amount) = (self.plain_form(value, Signed)?, function.as_int(amount)?.to_i128(Signed)?);
-                let divisor = if op == BinaryOp::SDiv { amount } else { 1i128.checked_shl(amount.try_into().ok()?)? };
+            (Op::Binary(BinaryOp::LShr), &[value, _], Unsigned, Side::Above) => {
+                rules.add(&self.plain_form(value, reading)?, None)?
+            }
+            (Op::Binary(op @ (BinaryOp::AShr | BinaryOp::SDiv)), &[value, amount], ..)
+                if self.reading_for(Signed, expr, rules) == Signed =>
+            {
+                let (dividend, amount) =
+                    (self.plain_form(value, Signed)?, function.as_int(amount)?.to_i128(Signed)?);
+                let divisor = if op == BinaryOp::SDiv {
+                    amount
+                } else {
+                    1i128.checked_shl(amount.try_into().ok()?)?
+                };
                 // `sdiv` rounds toward zero, so it may be rounded up instead.
                 let rounds_up = op == BinaryOp::SDiv && rules.side == Side::Above;
-                rules.add_quotient(&dividend.offset(if rounds_up { divisor.checked_sub(1)? } else { 0 })?, divisor)?;
+                rules.add_quotient(
+                    &dividend.offset(if rounds_up { divisor.checked_sub(1)? } else { 0 })?,
+                    divisor,
+                )?;
             }
             _ => {}
         }
@@ -153,12 +209,14 @@ impl Scev<'_> {
             let step = self.step_of(increment, phi, &back_edge.knowledge)?;
             let range = self.range(step, Signed)?;
             gain = Some(gain.map_or(range, |gain| gain.hull(range)));
-            is_exact &= increment.no_wrap.covers(reading, Signed) || range.low >= 0 && increment.no_wrap.covers(reading, Unsigned);
+            is_exact &= increment.no_wrap.covers(reading, Signed)
+                || range.low >= 0 && increment.no_wrap.covers(reading, Unsigned);
         }
         let start = self.plain_form(self.start_of(phi)?, reading)?;
         let line = |slope| start.plus_times(&Atom::Iteration(id).into(), slope);
         let (lower, upper) = (line(gain?.low)?, line(gain?.high)?);
-        let (limit, other) = if rules.side == Side::Above { (upper, lower) } else { (lower, upper) };
+        let (limit, other) =
+            if rules.side == Side::Above { (upper, lower) } else { (lower, upper) };
         let proviso = self.room(&other, expr, reading, rules.side == Side::Below)?;
         rules.add(&limit, (!is_exact).then_some(proviso))
     }

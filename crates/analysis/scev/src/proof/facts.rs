@@ -65,7 +65,8 @@ impl Scev<'_> {
             sources.extend(self.mark_edge(edge));
         }
         self.add_assumptions(last, &mut sources);
-        let above = self.remember(|cache| &mut cache.sources, block, |scev| scev.sources_above(block));
+        let above =
+            self.remember(|cache| &mut cache.sources, block, |scev| scev.sources_above(block));
         sources.extend(above.iter().flat_map(|above| above.iter()));
         sources
     }
@@ -74,7 +75,10 @@ impl Scev<'_> {
         let (learner, mut sources) = (self.learner(), Vec::new());
         for below in self.dominators.ancestors(block).take(FARTHEST) {
             sources.extend(learner.only_way_in(below).and_then(|edge| self.mark_edge(edge)));
-            self.add_assumptions(self.dominators.idom(below).and_then(|it| self.function.last_inst(it)), &mut sources);
+            self.add_assumptions(
+                self.dominators.idom(below).and_then(|it| self.function.last_inst(it)),
+                &mut sources,
+            );
         }
         sources.into()
     }
@@ -102,7 +106,9 @@ impl Scev<'_> {
     pub(crate) fn mark_edge(&self, edge: Edge) -> Option<Marked> {
         let terminator = self.function.terminator(edge.from);
         let is_conditional = matches!(self.function.op(terminator), Op::Branch | Op::Switch);
-        is_conditional.then(|| (self.mask_of_value(self.function.operands(terminator)[0], 6), Source::Edge(edge)))
+        is_conditional.then(|| {
+            (self.mask_of_value(self.function.operands(terminator)[0], 6), Source::Edge(edge))
+        })
     }
 
     fn mask_of_value(&self, value: Value, depth: u32) -> u64 {
@@ -110,7 +116,9 @@ impl Scev<'_> {
         let Some(inst) = function.as_inst(value).filter(|_| depth > 0) else {
             return if function.as_int(value).is_some() { 0 } else { value_bit(value) };
         };
-        let inner = |operands: &[Value]| operands.iter().take(4).fold(0, |mask, &it| mask | self.mask_of_value(it, depth - 1));
+        let inner = |operands: &[Value]| {
+            operands.iter().take(4).fold(0, |mask, &it| mask | self.mask_of_value(it, depth - 1))
+        };
         let operands = function.operands(inst);
         let has_constant = || operands.iter().take(8).any(|&it| function.as_int(it).is_some());
         value_bit(value)
@@ -153,7 +161,11 @@ impl Scev<'_> {
     }
 
     pub(crate) fn facts(&mut self, source: Source) -> Option<Rc<[Bound]>> {
-        self.remember(|cache| &mut cache.facts, source, |scev| scev.bounds_of(&scev.knowledge_of(source)).into())
+        self.remember(
+            |cache| &mut cache.facts,
+            source,
+            |scev| scev.bounds_of(&scev.knowledge_of(source)).into(),
+        )
     }
 
     pub(crate) fn bounds_of(&mut self, knowledge: &Knowledge) -> Vec<Bound> {
@@ -165,7 +177,9 @@ impl Scev<'_> {
             for phi in function.phis(function.target(way)).take(8) {
                 // Nothing says that these are not poison, so their flags must not be read.
                 let mut expr = |value| self.expr(value).filter(|&it| self.width(it) > 1);
-                if let Some((own, input)) = expr(phi.value()).zip(expr(function.phi_input(phi, way))) {
+                if let Some((own, input)) =
+                    expr(phi.value()).zip(expr(function.phi_input(phi, way)))
+                {
                     self.add_bounds(Claim::exprs(Eq, own, input), knowledge, &mut bounds);
                 }
             }
@@ -173,7 +187,12 @@ impl Scev<'_> {
         bounds
     }
 
-    fn add_test(&mut self, test: &Test, knowledge: &Knowledge, bounds: &mut Vec<Bound>) -> Option<()> {
+    fn add_test(
+        &mut self,
+        test: &Test,
+        knowledge: &Knowledge,
+        bounds: &mut Vec<Bound>,
+    ) -> Option<()> {
         if let Test::Fits(call) = *test {
             let (op, reading, operands) = checked_arithmetic(self.function, call.value())?;
             bounds.extend(self.margins(op, reading, operands, knowledge)?.map(Bound::from));
@@ -186,19 +205,28 @@ impl Scev<'_> {
     pub(crate) fn claim_of(&mut self, test: &Test) -> Option<Claim> {
         match *test {
             Test::Compare(predicate, left, right) => Some(Claim::values(predicate, left, right)),
-            Test::CompareConstant(predicate, left, ref right) => {
-                Some(Claim { predicate, left: Term::Value(left), right: Term::Expr(self.constant(right.clone())) })
-            }
+            Test::CompareConstant(predicate, left, ref right) => Some(Claim {
+                predicate,
+                left: Term::Value(left),
+                right: Term::Expr(self.constant(right.clone())),
+            }),
             Test::Fits(_) | Test::False => None,
         }
     }
 
-    pub(crate) fn add_bounds(&mut self, claim: Claim, knowledge: &Knowledge, bounds: &mut Vec<Bound>) -> Option<()> {
+    pub(crate) fn add_bounds(
+        &mut self,
+        claim: Claim,
+        knowledge: &Knowledge,
+        bounds: &mut Vec<Bound>,
+    ) -> Option<()> {
         if claim.predicate.signedness().is_some() {
             bounds.push(self.gap(claim, knowledge)?.into());
             return self.add_window(claim, knowledge, bounds);
         }
-        for predicate in [IntPredicate::Ule, IntPredicate::Uge, IntPredicate::Sle, IntPredicate::Sge] {
+        for predicate in
+            [IntPredicate::Ule, IntPredicate::Uge, IntPredicate::Sle, IntPredicate::Sge]
+        {
             let gap = self.gap(Claim { predicate, ..claim }, knowledge)?;
             let bound = match claim.predicate {
                 // Two that differ, of which one is not the greater, are at least one apart.
@@ -211,14 +239,22 @@ impl Scev<'_> {
     }
 
     /// `x + c <u k` is how a range check `-c <= x < k - c` is usually written.
-    fn add_window(&mut self, claim: Claim, knowledge: &Knowledge, bounds: &mut Vec<Bound>) -> Option<()> {
+    fn add_window(
+        &mut self,
+        claim: Claim,
+        knowledge: &Knowledge,
+        bounds: &mut Vec<Bound>,
+    ) -> Option<()> {
         let (Term::Value(sum), Term::Expr(limit)) = (claim.left, claim.right) else { return None };
-        let (Op::Binary(BinaryOp::Add), &[value, amount]) = self.function.as_op(sum)? else { return None };
+        let (Op::Binary(BinaryOp::Add), &[value, amount]) = self.function.as_op(sum)? else {
+            return None;
+        };
         let allowed = Range::satisfying(claim.predicate, self.as_constant(limit)?)?;
-        let allowed = allowed.offset(&self.function.as_int(amount)?.neg());
+        let allowed = allowed.shifted(&self.function.as_int(amount)?.neg());
         for reading in Signedness::ALL {
             let form = self.form(Term::Value(value), reading, knowledge)?;
-            let (low, high) = (allowed.min(reading).to_i128(reading)?, allowed.max(reading).to_i128(reading)?);
+            let (low, high) =
+                (allowed.min(reading).to_i128(reading)?, allowed.max(reading).to_i128(reading)?);
             if Interval::of_type(self.width(limit), reading)? != (Interval { low, high }) {
                 bounds.extend([form.offset(-low)?, form.times(-1)?.offset(high)?].map(Bound::from));
             }
@@ -227,17 +263,25 @@ impl Scev<'_> {
     }
 
     /// Runs `ask` with what the conditions at `place` say about divisibility.
-    pub(crate) fn with_multiples<T>(&mut self, place: Place, ask: impl FnOnce(&mut Self, Multiples) -> T) -> T {
+    pub(crate) fn with_multiples<T>(
+        &mut self,
+        place: Place,
+        ask: impl FnOnce(&mut Self, Multiples) -> T,
+    ) -> T {
         let mut multiples = Vec::new();
         for (_, source) in self.sources_at(place) {
-            multiples.extend(self.knowledge_of(source).tests.iter().filter_map(|test| self.multiple_of(test)));
+            multiples.extend(
+                self.knowledge_of(source).tests.iter().filter_map(|test| self.multiple_of(test)),
+            );
         }
         ask(self, &multiples)
     }
 
     fn multiple_of(&mut self, test: &Test) -> Option<(Expr, u64)> {
         let Test::CompareConstant(Eq, remainder, zero) = test else { return None };
-        let (Op::Binary(op), &[value, constant]) = self.function.as_op(*remainder)? else { return None };
+        let (Op::Binary(op), &[value, constant]) = self.function.as_op(*remainder)? else {
+            return None;
+        };
         let constant = self.function.as_int(constant).filter(|_| zero.is_zero())?;
         let divisor = match op {
             BinaryOp::URem => constant.to_u64()?,

@@ -43,11 +43,15 @@ impl Linear {
     }
 
     pub(crate) fn is_opposite(&self, other: &Self) -> bool {
-        self.constant == -other.constant && self.terms.iter().map(|term| (term.0, -term.1)).eq(other.terms.iter().copied())
+        self.constant == -other.constant
+            && self.terms.iter().map(|term| (term.0, -term.1)).eq(other.terms.iter().copied())
     }
 
     pub(crate) fn offset(&self, amount: i128) -> Option<Self> {
-        Some(Self { constant: self.constant.checked_add(amount)?, terms: SmallVec::from_slice(&self.terms) })
+        Some(Self {
+            constant: self.constant.checked_add(amount)?,
+            terms: SmallVec::from_slice(&self.terms),
+        })
     }
 
     pub(crate) fn times(&self, factor: i128) -> Option<Self> {

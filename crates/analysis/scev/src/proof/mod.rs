@@ -96,13 +96,17 @@ impl Scev<'_> {
     /// Whether `claim` holds at `place` whenever `premise` does.
     pub fn proves_assuming(&mut self, claim: Claim, place: Place, premise: Option<Claim>) -> bool {
         let (knowledge, mut assumed) = (&Knowledge::default(), Vec::new());
-        premise.into_iter().for_each(|premise| _ = self.add_bounds(premise, knowledge, &mut assumed));
+        premise
+            .into_iter()
+            .for_each(|premise| _ = self.add_bounds(premise, knowledge, &mut assumed));
         self.proves_in(claim, Setting { place, knowledge, assumed: &assumed })
     }
 
     /// The outcome that `claim` always has at `place`.
     pub fn decide(&mut self, claim: Claim, place: Place) -> Option<bool> {
-        [true, false].into_iter().find(|&holds| self.proves(if holds { claim } else { claim.inverse() }, place))
+        [true, false]
+            .into_iter()
+            .find(|&holds| self.proves(if holds { claim } else { claim.inverse() }, place))
     }
 
     /// Whether `value` is never negative at `place`, unless it is poison.
@@ -112,21 +116,33 @@ impl Scev<'_> {
     }
 
     /// Whether an addition, subtraction, multiplication or left shift at `place` never wraps.
-    pub fn never_wraps(&mut self, op: BinaryOp, reading: Signedness, operands: [Value; 2], place: Place) -> bool {
+    pub fn never_wraps(
+        &mut self,
+        op: BinaryOp,
+        reading: Signedness,
+        operands: [Value; 2],
+        place: Place,
+    ) -> bool {
         let margins = self.margins(op, reading, operands, &Knowledge::default());
-        margins.is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, place, &[])))
+        margins
+            .is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, place, &[])))
     }
 
     /// The greatest that `expr` can be at `place`, unsigned.
     pub fn greatest(&mut self, expr: Expr, place: Place) -> Option<i128> {
         let negated = self.linear(expr, Signedness::Unsigned)?.times(-1)?;
         let plain = self.range(expr, Signedness::Unsigned)?.high;
-        Some(self.search_least(&negated, i128::MAX, place, &[]).map_or(plain, |least| plain.min(-least)).max(0))
+        Some(
+            self.search_least(&negated, i128::MAX, place, &[])
+                .map_or(plain, |least| plain.min(-least))
+                .max(0),
+        )
     }
 
     pub(crate) fn proves_in(&mut self, claim: Claim, setting: Setting) -> bool {
         let Setting { place, knowledge, assumed } = setting;
-        if let (Eq | Ne, Some(is_equal)) = (claim.predicate, self.is_plainly_equal(claim, setting)) {
+        if let (Eq | Ne, Some(is_equal)) = (claim.predicate, self.is_plainly_equal(claim, setting))
+        {
             return is_equal == (claim.predicate == Eq);
         }
         let mut holds = |predicate: IntPredicate| {
@@ -142,7 +158,8 @@ impl Scev<'_> {
 
     /// The answer if the sides differ by a constant.
     fn is_plainly_equal(&mut self, claim: Claim, setting: Setting) -> Option<bool> {
-        let block = claim.predicate.signedness().is_none().then(|| setting.place.block(self.function))?;
+        let block =
+            claim.predicate.signedness().is_none().then(|| setting.place.block(self.function))?;
         let mut expr = |term| match term {
             Term::Value(value) => self.expr_given(value, block, setting.knowledge),
             Term::Expr(expr) => Some(expr),
@@ -155,13 +172,23 @@ impl Scev<'_> {
     /// The form that is at least zero exactly when an ordering holds.
     pub(crate) fn gap(&mut self, claim: Claim, knowledge: &Knowledge) -> Option<Linear> {
         let (predicate, reading) = (claim.predicate, claim.predicate.signedness()?);
-        let (left, right) = (self.form(claim.left, reading, knowledge)?, self.form(claim.right, reading, knowledge)?);
-        let gap = if predicate.accepts(Ordering::Less) { right.minus(&left) } else { left.minus(&right) };
+        let (left, right) = (
+            self.form(claim.left, reading, knowledge)?,
+            self.form(claim.right, reading, knowledge)?,
+        );
+        let gap =
+            if predicate.accepts(Ordering::Less) { right.minus(&left) } else { left.minus(&right) };
         gap?.offset(if predicate.accepts(Ordering::Equal) { 0 } else { -1 })
     }
 
     /// How far the true result of an operation is above the least value and below the greatest.
-    pub(crate) fn margins(&mut self, op: BinaryOp, reading: Signedness, operands: [Value; 2], knowledge: &Knowledge) -> Option<[Linear; 2]> {
+    pub(crate) fn margins(
+        &mut self,
+        op: BinaryOp,
+        reading: Signedness,
+        operands: [Value; 2],
+        knowledge: &Knowledge,
+    ) -> Option<[Linear; 2]> {
         let limits = Interval::of_type(self.function.ty(operands[0]).int_width()?, reading)?;
         let left = self.form(Term::Value(operands[0]), reading, knowledge)?;
         let right = self.form(Term::Value(operands[1]), reading, knowledge)?;
@@ -169,7 +196,13 @@ impl Scev<'_> {
         Some([result.offset(-limits.low)?, result.times(-1)?.offset(limits.high)?])
     }
 
-    pub(crate) fn is_at_least_zero(&mut self, goal: &Linear, place: Place, assumed: &[Bound]) -> bool {
-        self.search_least(goal, 0, place, assumed) >= Some(0) || self.by_induction(goal, place.block(self.function), assumed)
+    pub(crate) fn is_at_least_zero(
+        &mut self,
+        goal: &Linear,
+        place: Place,
+        assumed: &[Bound],
+    ) -> bool {
+        self.search_least(goal, 0, place, assumed) >= Some(0)
+            || self.by_induction(goal, place.block(self.function), assumed)
     }
 }

@@ -55,20 +55,27 @@ impl Interval {
 impl Scev<'_> {
     /// What `expr` can be under a reading. `None` if it is wider than 100 bits.
     pub fn range(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
-        let full = [Interval::of_type(self.width(expr), Unsigned)?, Interval::of_type(self.width(expr), Signed)?];
+        let full = [
+            Interval::of_type(self.width(expr), Unsigned)?,
+            Interval::of_type(self.width(expr), Signed)?,
+        ];
         if let Some(constant) = self.as_constant(expr) {
             return constant.to_i128(reading).map(|it| Interval { low: it, high: it });
         }
-        let both = self.remember(|cache| &mut cache.ranges, expr, |scev| scev.find_ranges(expr, full));
+        let both =
+            self.remember(|cache| &mut cache.ranges, expr, |scev| scev.find_ranges(expr, full));
         Some(both.unwrap_or(full)[reading as usize])
     }
 
     fn find_ranges(&mut self, expr: Expr, full: [Interval; 2]) -> [Interval; 2] {
         let mut both = full;
-        for found in Signedness::ALL.into_iter().filter_map(|reading| self.congruent_interval(expr, reading)) {
+        for found in
+            Signedness::ALL.into_iter().filter_map(|reading| self.congruent_interval(expr, reading))
+        {
             for (range, window) in both.iter_mut().zip(full) {
                 if let Some(shift) = found.shift_into(window) {
-                    *range = range.meet(Interval { low: found.low + shift, high: found.high + shift });
+                    *range =
+                        range.meet(Interval { low: found.low + shift, high: found.high + shift });
                 }
             }
         }
@@ -81,22 +88,31 @@ impl Scev<'_> {
         match self.node(expr).clone() {
             Node::Unknown(value) => self.interval_of_unknown(value, expr, reading),
             Node::Extend(own, inner) => self.range(inner, own),
-            Node::Product(factors) => factors.iter().try_fold(Interval { low: 1, high: 1 }, |all, &factor| {
-                let reading = if self.as_constant(factor).is_some() { Signed } else { reading };
-                all.times(self.range(factor, reading)?)
-            }),
+            Node::Product(factors) => {
+                factors.iter().try_fold(Interval { low: 1, high: 1 }, |all, &factor| {
+                    let reading = if self.as_constant(factor).is_some() { Signed } else { reading };
+                    all.times(self.range(factor, reading)?)
+                })
+            }
             Node::Divide(kind, dividend, divisor) => {
-                let (dividend, divisor) = (self.range(dividend, Unsigned)?, self.range(divisor, Unsigned)?);
+                let (dividend, divisor) =
+                    (self.range(dividend, Unsigned)?, self.range(divisor, Unsigned)?);
                 match kind {
-                    Division::Quotient => one(dividend.low / divisor.high.max(1), dividend.high / divisor.low.max(1)),
+                    Division::Quotient => {
+                        one(dividend.low / divisor.high.max(1), dividend.high / divisor.low.max(1))
+                    }
                     Division::Remainder => one(0, dividend.high.min(divisor.high.max(1) - 1)),
                 }
             }
-            Node::Choose(kind, left, right) => match (self.range(left, reading)?, self.range(right, reading)?) {
-                (left, right) if kind.signedness() != reading => Some(left.hull(right)),
-                (left, right) if kind.is_max() => one(left.low.max(right.low), left.high.max(right.high)),
-                (left, right) => one(left.low.min(right.low), left.high.min(right.high)),
-            },
+            Node::Choose(kind, left, right) => {
+                match (self.range(left, reading)?, self.range(right, reading)?) {
+                    (left, right) if kind.signedness() != reading => Some(left.hull(right)),
+                    (left, right) if kind.is_max() => {
+                        one(left.low.max(right.low), left.high.max(right.high))
+                    }
+                    (left, right) => one(left.low.min(right.low), left.high.min(right.high)),
+                }
+            }
             Node::Recurrence { id, .. } => self.interval_of_recurrence(expr, id, reading),
             _ => {
                 let form = self.congruent(expr, reading)?;
@@ -105,30 +121,54 @@ impl Scev<'_> {
         }
     }
 
-    fn interval_of_unknown(&self, value: Value, expr: Expr, reading: Signedness) -> Option<Interval> {
+    fn interval_of_unknown(
+        &self,
+        value: Value,
+        expr: Expr,
+        reading: Signedness,
+    ) -> Option<Interval> {
         if self.function.ty(value).is_pointer() {
             let all = Interval::of_type(self.width(expr), Unsigned)?;
-            return (reading == Unsigned && is_known_non_zero(self.function, value)).then_some(Interval { low: 1, ..all });
+            return (reading == Unsigned && is_known_non_zero(self.function, value))
+                .then_some(Interval { low: 1, ..all });
         }
         let range = known_range(self.function, value)?;
-        Some(Interval { low: range.min(reading).to_i128(reading)?, high: range.max(reading).to_i128(reading)? })
+        Some(Interval {
+            low: range.min(reading).to_i128(reading)?,
+            high: range.max(reading).to_i128(reading)?,
+        })
     }
 
-    fn interval_of_recurrence(&mut self, expr: Expr, id: Loop, reading: Signedness) -> Option<Interval> {
+    fn interval_of_recurrence(
+        &mut self,
+        expr: Expr,
+        id: Loop,
+        reading: Signedness,
+    ) -> Option<Interval> {
         let affine = self.as_affine(expr, id)?;
         let (start, step) = (self.range(affine.start, reading)?, self.range(affine.step, Signed)?);
         let window = Interval::of_type(self.width(expr), reading)?;
         let moved = self.most_iterations(id).and_then(|high| step.times(Interval { low: 0, high }));
-        let reached = moved.map(|moved| Interval { low: start.low + moved.low, high: start.high + moved.high });
-        if reached.is_some_and(|it| it.shift_into(window).is_some()) || !self.is_steady(expr, reading) {
+        let reached = moved
+            .map(|moved| Interval { low: start.low + moved.low, high: start.high + moved.high });
+        if reached.is_some_and(|it| it.shift_into(window).is_some())
+            || !self.is_steady(expr, reading)
+        {
             return reached;
         }
-        let side = if step.low >= 0 { Interval { low: start.low, ..window } } else { Interval { high: start.high, ..window } };
+        let side = if step.low >= 0 {
+            Interval { low: start.low, ..window }
+        } else {
+            Interval { high: start.high, ..window }
+        };
         Some(reached.map_or(side, |reached| side.meet(reached)))
     }
 
     fn most_iterations(&mut self, id: Loop) -> Option<i128> {
-        self.iteration_bounds(id).iter().filter_map(|&bound| Some(self.range(bound, Unsigned)?.high)).min()
+        self.iteration_bounds(id)
+            .iter()
+            .filter_map(|&bound| Some(self.range(bound, Unsigned)?.high))
+            .min()
     }
 
     /// The least that `form` can be, by the ranges of its atoms.
@@ -137,7 +177,9 @@ impl Scev<'_> {
             let end = match atom {
                 Atom::Iteration(_) if factor > 0 => 0,
                 Atom::Iteration(id) => self.most_iterations(id)?,
-                Atom::Value(expr, reading) => self.range(expr, reading).map(|it| if factor > 0 { it.low } else { it.high })?,
+                Atom::Value(expr, reading) => {
+                    self.range(expr, reading).map(|it| if factor > 0 { it.low } else { it.high })?
+                }
             };
             least.checked_add(multiply(end, factor)?)
         })

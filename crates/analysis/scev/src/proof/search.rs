@@ -37,7 +37,13 @@ struct Goal<'a> {
 
 impl Scev<'_> {
     /// A lower bound of `form` at `place`. Unless `enough` is `i128::MAX`, less is of no interest.
-    pub(super) fn search_least(&mut self, form: &Linear, enough: i128, place: Place, assumed: &[Bound]) -> Option<i128> {
+    pub(super) fn search_least(
+        &mut self,
+        form: &Linear,
+        enough: i128,
+        place: Place,
+        assumed: &[Bound],
+    ) -> Option<i128> {
         let mut best = self.least(form);
         if best >= Some(enough) || form.terms.is_empty() {
             return best;
@@ -62,7 +68,11 @@ impl Scev<'_> {
                     search.was_cut_short |= best < Some(goal.enough);
                     return best;
                 }
-                best = best.max(if by_facts { self.use_facts(search, goal, atom) } else { self.use_rules(search, goal, atom) });
+                best = best.max(if by_facts {
+                    self.use_facts(search, goal, atom)
+                } else {
+                    self.use_rules(search, goal, atom)
+                });
             }
         }
         best
@@ -92,7 +102,8 @@ impl Scev<'_> {
             }
             search.opened.push(expr);
         }
-        let rules = self.rules(atom, if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above });
+        let rules =
+            self.rules(atom, if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above });
         let mut best = None;
         if !rules.cases.is_empty() {
             best = self.use_cases(search, goal, atom, &rules.cases);
@@ -104,19 +115,32 @@ impl Scev<'_> {
         best
     }
 
-    fn use_cases(&mut self, search: &mut Search, goal: Goal, atom: Atom, cases: &[(Linear, Vec<Marked>)]) -> Option<i128> {
+    fn use_cases(
+        &mut self,
+        search: &mut Search,
+        goal: Goal,
+        atom: Atom,
+        cases: &[(Linear, Vec<Marked>)],
+    ) -> Option<i128> {
         let mut worst = i128::MAX;
         for (value, sources) in cases {
             let (form, count) = (goal.form.substitute(atom, value)?, search.sources.len());
             search.sources.extend(sources);
             let least = self.explore(search, Goal { form: &form, depth: goal.depth - 1, ..goal });
             search.sources.truncate(count);
-            worst = worst.min(least.filter(|&least| least >= goal.enough || goal.enough == i128::MAX)?);
+            worst =
+                worst.min(least.filter(|&least| least >= goal.enough || goal.enough == i128::MAX)?);
         }
         Some(worst)
     }
 
-    fn use_any(&mut self, search: &mut Search, goal: Goal, atom: Atom, bounds: &[Bound]) -> Option<i128> {
+    fn use_any(
+        &mut self,
+        search: &mut Search,
+        goal: Goal,
+        atom: Atom,
+        bounds: &[Bound],
+    ) -> Option<i128> {
         let (sign, mut best) = (goal.form.factor(atom).signum(), None);
         for bound in bounds.iter().filter(|bound| bound.form.factor(atom).signum() == sign) {
             if best >= Some(goal.enough) || search.steps == 0 {
@@ -133,16 +157,37 @@ impl Scev<'_> {
         best
     }
 
-    fn eliminate(&mut self, search: &mut Search, goal: Goal, atom: Atom, bound: &Bound) -> Option<i128> {
+    fn eliminate(
+        &mut self,
+        search: &mut Search,
+        goal: Goal,
+        atom: Atom,
+        bound: &Bound,
+    ) -> Option<i128> {
         let (own, theirs) = (goal.form.factor(atom).abs(), bound.form.factor(atom).abs());
-        let (scale, count) = if theirs == 1 { (1, own) } else { (theirs / gcd(own, theirs), own / gcd(own, theirs)) };
-        let rest = if scale == 1 { goal.form.plus_times(&bound.form, -count)? } else { goal.form.times(scale)?.plus_times(&bound.form, -count)? };
+        let (scale, count) = if theirs == 1 {
+            (1, own)
+        } else {
+            (theirs / gcd(own, theirs), own / gcd(own, theirs))
+        };
+        let rest = if scale == 1 {
+            goal.form.plus_times(&bound.form, -count)?
+        } else {
+            goal.form.times(scale)?.plus_times(&bound.form, -count)?
+        };
         // The goal is a whole number, so a fraction of one may be rounded up.
-        let enough = if goal.enough == i128::MAX { i128::MAX } else { (goal.enough - 1).checked_mul(scale)? + 1 };
+        let enough = if goal.enough == i128::MAX {
+            i128::MAX
+        } else {
+            (goal.enough - 1).checked_mul(scale)? + 1
+        };
         let depth = goal.depth - 1;
-        let least = self.explore(search, Goal { form: &rest, enough, depth }).filter(|&it| it >= enough || enough == i128::MAX)?;
+        let least = self
+            .explore(search, Goal { form: &rest, enough, depth })
+            .filter(|&it| it >= enough || enough == i128::MAX)?;
         if let Some(form) = &bound.proviso {
-            self.explore(search, Goal { form, enough: 0, depth: depth.max(2) }).filter(|&it| it >= 0)?;
+            self.explore(search, Goal { form, enough: 0, depth: depth.max(2) })
+                .filter(|&it| it >= 0)?;
         }
         Some(if scale == 1 { least } else { -(-least).div_euclid(scale) })
     }

@@ -1,6 +1,6 @@
 //! The expressions of phis. A header phi that gains the same on every way round is a counter.
 
-use gyre_ir::{Block, Inst, Value};
+use gyre_ir::{Block, CastOp, Inst, Op, Value};
 use gyre_loopinfo::Loop;
 
 use crate::conditions::Knowledge;
@@ -30,13 +30,30 @@ impl Scev<'_> {
     /// What a header phi is on the first iteration, if every entering edge agrees.
     pub fn start_of(&self, phi: Inst) -> Option<Value> {
         let id = self.loops.headed_by(self.function.block_of(phi))?;
-        let mut starts = self.view(id).entering_edges().map(|edge| self.function.phi_input(phi, edge));
+        let mut starts =
+            self.view(id).entering_edges().map(|edge| self.function.phi_input(phi, edge));
         starts.next().filter(|&first| starts.all(|other| other == first))
+    }
+
+    /// The pointer from outside the loop that `pointer` is an offset from, and has its provenance.
+    pub fn pointer_base(&mut self, mut pointer: Value, id: Loop) -> Option<Value> {
+        while !self.view(id).is_invariant(pointer) {
+            let inst = self.function.as_inst(pointer)?;
+            pointer = match (self.function.op(inst), self.function.operands(inst)) {
+                (Op::GetElementPtr(_) | Op::Cast(CastOp::BitCast), &[base, ..])
+                | (Op::Phi, &[base]) => base,
+                _ => self.counter(inst)?.start,
+            };
+        }
+        Some(pointer)
     }
 
     /// `inst` as a counter, if it is one.
     pub fn counter(&mut self, inst: Inst) -> Option<Counter> {
-        let id = self.loops.headed_by(self.function.block_of(inst)).filter(|_| self.function.is_phi(inst))?;
+        let id = self
+            .loops
+            .headed_by(self.function.block_of(inst))
+            .filter(|_| self.function.is_phi(inst))?;
         let compute = |scev: &mut Self| {
             let back_edge = scev.back_edge(id);
             scev.find_counter(inst, id, &back_edge.knowledge)
@@ -47,10 +64,18 @@ impl Scev<'_> {
     /// Also finds a phi that counts on every iteration that passes the loop's flag, if this one has.
     pub(crate) fn counter_given(&mut self, inst: Inst, knowledge: &Knowledge) -> Option<Counter> {
         self.counter(inst).or_else(|| {
-            let id = self.loops.headed_by(self.function.block_of(inst)).filter(|_| self.function.is_phi(inst))?;
+            let id = self
+                .loops
+                .headed_by(self.function.block_of(inst))
+                .filter(|_| self.function.is_phi(inst))?;
             let back_edge = self.back_edge(id);
-            let (_, running) = back_edge.flag.as_ref().filter(|flag| knowledge.tests.contains(&flag.0))?;
-            self.remember(|cache| &mut cache.running_counters, inst, |scev| scev.find_counter(inst, id, running))?
+            let (_, running) =
+                back_edge.flag.as_ref().filter(|flag| knowledge.tests.contains(&flag.0))?;
+            self.remember(
+                |cache| &mut cache.running_counters,
+                inst,
+                |scev| scev.find_counter(inst, id, running),
+            )?
         })
     }
 
@@ -63,7 +88,9 @@ impl Scev<'_> {
             self.step_of(other, phi, knowledge).filter(|&it| it == step)?;
             no_wrap &= other.no_wrap;
         }
-        if self.as_constant(step).is_some_and(|it| !it.is_negative()) && no_wrap.contains(NoWrap::UNSIGNED) {
+        if self.as_constant(step).is_some_and(|it| !it.is_negative())
+            && no_wrap.contains(NoWrap::UNSIGNED)
+        {
             no_wrap |= NoWrap::MIXED;
         }
         let first = self.expr_in(start, self.loops.header(id))?;
@@ -73,12 +100,24 @@ impl Scev<'_> {
     pub(super) fn build_phi(&mut self, phi: Inst) -> Option<Expr> {
         let (function, block) = (self.function, self.function.block_of(phi));
         if let Some(id) = self.loops.headed_by(block) {
-            return self.counter(phi).map(|it| it.recurrence).or_else(|| self.trailing_counter(phi, id));
+            return self
+                .counter(phi)
+                .map(|it| it.recurrence)
+                .or_else(|| self.trailing_counter(phi, id));
         }
         let (&first, others) = function.operands(phi).split_first()?;
         // Pointers with equal addresses are not the same, and a loop's last value gets a name of its own.
-        let is_local = |value| function.defining_block(value).and_then(|it| self.loops.loop_of(it)).is_none_or(|id| self.loops.contains(id, block));
-        let may_agree = |&other: &Value| other == first || function.ty(first).is_int() && function.as_op(other).map(|it| it.0) == function.as_op(first).map(|it| it.0);
+        let is_local = |value| {
+            function
+                .defining_block(value)
+                .and_then(|it| self.loops.loop_of(it))
+                .is_none_or(|id| self.loops.contains(id, block))
+        };
+        let may_agree = |&other: &Value| {
+            other == first
+                || function.ty(first).is_int()
+                    && function.as_op(other).map(|it| it.0) == function.as_op(first).map(|it| it.0)
+        };
         (others.len() < 8 && others.iter().all(may_agree) && is_local(first)).then_some(())?;
         let expr = self.expr_in(first, block)?;
         others.iter().all(|&other| self.expr_in(other, block) == Some(expr)).then_some(expr)

@@ -55,7 +55,9 @@ impl Increment {
         let is_constant = self.terms.is_empty() && next.terms.is_empty();
         self.no_wrap &= next.no_wrap;
         if !is_nothing(self) && !is_nothing(next) {
-            let fits = |reading| is_constant && self.constant.checked_add(&next.constant, reading).is_some();
+            let fits = |reading| {
+                is_constant && self.constant.checked_add(&next.constant, reading).is_some()
+            };
             self.no_wrap &= match (fits(Signed), fits(Unsigned)) {
                 (true, true) => NoWrap::all(),
                 (true, false) => NoWrap::SIGNED | NoWrap::MIXED,
@@ -84,7 +86,12 @@ impl Scev<'_> {
         Walk { scev: self, knowledge, phi, width, steps: 0 }.merge(inputs)
     }
 
-    pub(crate) fn step_of(&mut self, increment: &Increment, phi: Inst, knowledge: &Knowledge) -> Option<Expr> {
+    pub(crate) fn step_of(
+        &mut self,
+        increment: &Increment,
+        phi: Inst,
+        knowledge: &Knowledge,
+    ) -> Option<Expr> {
         let mut terms: SmallVec<[Expr; 2]> = smallvec![self.constant(increment.constant.clone())];
         for (value, factor) in &increment.terms {
             let expr = self.expr_given(*value, self.function.block_of(phi), knowledge)?;
@@ -116,31 +123,44 @@ impl Walk<'_> {
         self.steps += 1;
         let home = loops.loop_of(function.block_of(inst));
         let width = self.scev.width_of(function.ty(inst.value()))?;
-        (self.steps < MOST_STEPS && home == loops.loop_of(function.block_of(self.phi)) && width >= self.width).then_some(())?;
-        let (mut ways, mut last) = match (as_binary(function, inst), function.op(inst), function.operands(inst)) {
-            (Some((BinaryOp::Add, flags, [left, right])), ..) => match self.from(left) {
-                Some(ways) => (ways, self.addition(right, flags)),
-                None => (self.from(right)?, self.addition(left, flags)),
-            },
-            (Some((BinaryOp::Sub, flags, [left, right])), ..) => (self.from(left)?, self.subtraction(right, flags)?),
-            (_, Op::GetElementPtr(source), operands) => {
-                let offset = split_gep(function, source, operands)?;
-                let terms = offset.terms.into_iter().map(|term| (term.index, term.scale)).collect();
-                let mut no_wrap = NoWrap::empty();
-                no_wrap.set(NoWrap::MIXED, function.flags(inst).contains(Flags::NUSW));
-                no_wrap.set(NoWrap::UNSIGNED, function.flags(inst).contains(Flags::NUW));
-                (self.from(operands[0])?, Increment { constant: offset.constant, terms, no_wrap })
-            }
-            (_, Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt), &[source]) => {
-                (self.from(source)?, self.constant(Int::zero(self.width), NoWrap::empty()))
-            }
-            (_, Op::Select, [_, arms @ ..]) => return self.merge(arms.iter().copied()),
-            (_, Op::Phi, inputs) if loops.headed_by(function.block_of(inst)).is_none() => {
-                return self.merge(inputs.iter().copied());
-            }
-            _ => return None,
-        };
-        if last.terms.is_empty() && !last.constant.is_negative() && last.no_wrap.intersects(NoWrap::UNSIGNED | NoWrap::MIXED) {
+        (self.steps < MOST_STEPS
+            && home == loops.loop_of(function.block_of(self.phi))
+            && width >= self.width)
+            .then_some(())?;
+        let (mut ways, mut last) =
+            match (as_binary(function, inst), function.op(inst), function.operands(inst)) {
+                (Some((BinaryOp::Add, flags, [left, right])), ..) => match self.from(left) {
+                    Some(ways) => (ways, self.addition(right, flags)),
+                    None => (self.from(right)?, self.addition(left, flags)),
+                },
+                (Some((BinaryOp::Sub, flags, [left, right])), ..) => {
+                    (self.from(left)?, self.subtraction(right, flags)?)
+                }
+                (_, Op::GetElementPtr(source), operands) => {
+                    let offset = split_gep(function, source, operands)?;
+                    let terms =
+                        offset.terms.into_iter().map(|term| (term.index, term.scale)).collect();
+                    let mut no_wrap = NoWrap::empty();
+                    no_wrap.set(NoWrap::MIXED, function.flags(inst).contains(Flags::NUSW));
+                    no_wrap.set(NoWrap::UNSIGNED, function.flags(inst).contains(Flags::NUW));
+                    (
+                        self.from(operands[0])?,
+                        Increment { constant: offset.constant, terms, no_wrap },
+                    )
+                }
+                (_, Op::Cast(CastOp::Trunc | CastOp::ZExt | CastOp::SExt), &[source]) => {
+                    (self.from(source)?, self.constant(Int::zero(self.width), NoWrap::empty()))
+                }
+                (_, Op::Select, [_, arms @ ..]) => return self.merge(arms.iter().copied()),
+                (_, Op::Phi, inputs) if loops.headed_by(function.block_of(inst)).is_none() => {
+                    return self.merge(inputs.iter().copied());
+                }
+                _ => return None,
+            };
+        if last.terms.is_empty()
+            && !last.constant.is_negative()
+            && last.no_wrap.intersects(NoWrap::UNSIGNED | NoWrap::MIXED)
+        {
             last.no_wrap |= NoWrap::UNSIGNED | NoWrap::MIXED;
         }
         ways.iter_mut().for_each(|way| way.then(&last));
@@ -154,8 +174,14 @@ impl Walk<'_> {
     fn term(&self, value: Value, factor: i64, no_wrap: NoWrap) -> Increment {
         let factor = Int::from_i64(self.width, factor);
         match self.scev.function.as_int(value) {
-            Some(constant) => self.constant(constant.resize(self.width, Signed).mul(&factor), no_wrap),
-            None => Increment { constant: Int::zero(self.width), terms: smallvec![(value, factor)], no_wrap },
+            Some(constant) => {
+                self.constant(constant.resize(self.width, Signed).mul(&factor), no_wrap)
+            }
+            None => Increment {
+                constant: Int::zero(self.width),
+                terms: smallvec![(value, factor)],
+                no_wrap,
+            },
         }
     }
 
@@ -170,7 +196,10 @@ impl Walk<'_> {
     fn subtraction(&self, amount: Value, flags: Flags) -> Option<Increment> {
         let least = known_range(self.scev.function, amount)?.min(Signed);
         let mut no_wrap = NoWrap::empty();
-        no_wrap.set(NoWrap::SIGNED, flags.contains(Flags::NSW) && least != Int::min_value(least.width(), Signed));
+        no_wrap.set(
+            NoWrap::SIGNED,
+            flags.contains(Flags::NSW) && least != Int::min_value(least.width(), Signed),
+        );
         no_wrap.set(NoWrap::MIXED, flags.contains(Flags::NUW) && !least.is_negative());
         Some(self.term(amount, -1, no_wrap))
     }

@@ -40,7 +40,9 @@ impl Scev<'_> {
         let width = self.width_of(self.function.ty(value))?;
         match self.function.as_constant(value).map(|constant| &constant.kind) {
             Some(ConstantKind::Int(constant)) => return Some(self.constant(constant.clone())),
-            Some(ConstantKind::Zero) if self.is_null_zero(value) => return Some(self.constant(Int::zero(width))),
+            Some(ConstantKind::Zero) if self.is_null_zero(value) => {
+                return Some(self.constant(Int::zero(width)));
+            }
             _ => {}
         }
         let compute = |scev: &mut Self| {
@@ -55,7 +57,11 @@ impl Scev<'_> {
 
     fn is_null_zero(&self, null: Value) -> bool {
         let space = self.function.ty(null).address_space();
-        self.function.module().layout().zip(space).is_some_and(|(layout, space)| layout.is_integral(space))
+        self.function
+            .module()
+            .layout()
+            .zip(space)
+            .is_some_and(|(layout, space)| layout.is_integral(space))
     }
 
     /// The expression of `value` for a use in `block`: it has no recurrence of a loop that has ended.
@@ -73,7 +79,12 @@ impl Scev<'_> {
     }
 
     /// [`Self::expr_in`], with the choices made that `knowledge` settles.
-    pub(crate) fn expr_given(&mut self, value: Value, block: Block, knowledge: &Knowledge) -> Option<Expr> {
+    pub(crate) fn expr_given(
+        &mut self,
+        value: Value,
+        block: Block,
+        knowledge: &Knowledge,
+    ) -> Option<Expr> {
         let expr = self.expr_in(knowledge.resolve(self.function, value), block)?;
         Some(self.apply(expr, block, knowledge, 4))
     }
@@ -90,7 +101,10 @@ impl Scev<'_> {
                 }
                 let chosen = knowledge.resolve(scev.function, value);
                 if chosen == value {
-                    let phi = scev.function.as_inst(value).filter(|&it| scev.is_header_phi_around(it, block))?;
+                    let phi = scev
+                        .function
+                        .as_inst(value)
+                        .filter(|&it| scev.is_header_phi_around(it, block))?;
                     return Some(scev.counter_given(phi, knowledge)?.recurrence);
                 }
                 let chosen = scev.expr_in(chosen, block)?;

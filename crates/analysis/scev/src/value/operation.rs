@@ -2,12 +2,18 @@
 
 use gyre_fold::{known_bits, split_gep, strip_constant_offsets};
 use gyre_ir::Signedness::{Signed, Unsigned};
-use gyre_ir::{BinaryOp, Block, CastOp, Flags, Function, Inst, Int, Intrinsic, Op, Position, Signedness, Type, Value};
+use gyre_ir::{
+    BinaryOp, Block, CastOp, Flags, Function, Inst, Int, Intrinsic, Op, Position, Signedness, Type,
+    Value,
+};
 
 use crate::{Division, Expr, Extremum, Node, Place, Scev};
 
 /// The operation, reading and operands of a call to one of the `with.overflow` intrinsics.
-pub fn checked_arithmetic(function: &Function, pair: Value) -> Option<(BinaryOp, Signedness, [Value; 2])> {
+pub fn checked_arithmetic(
+    function: &Function,
+    pair: Value,
+) -> Option<(BinaryOp, Signedness, [Value; 2])> {
     let call = function.as_call(function.as_inst(pair)?)?;
     let (op, signedness) = match call.intrinsic()? {
         Intrinsic::SAddWithOverflow => (BinaryOp::Add, Signed),
@@ -30,7 +36,8 @@ pub(super) fn as_binary(function: &Function, inst: Inst) -> Option<(BinaryOp, Fl
         }
         (Op::Binary(op), &[left, right]) => Some((op, flags, [left, right])),
         (Op::ExtractValue(path), &[pair]) if function.module().indices(path) == [0] => {
-            checked_arithmetic(function, pair).map(|(op, _, operands)| (op, Flags::empty(), operands))
+            checked_arithmetic(function, pair)
+                .map(|(op, _, operands)| (op, Flags::empty(), operands))
         }
         _ => None,
     }
@@ -45,20 +52,25 @@ impl Scev<'_> {
             return self.build_binary(op, [left, right], block);
         }
         match (function.op(inst), function.operands(inst)) {
-            (Op::Cast(op), &[source]) => self.build_cast(op, function.flags(inst), source, width, block),
+            (Op::Cast(op), &[source]) => {
+                self.build_cast(op, function.flags(inst), source, width, block)
+            }
             (Op::GetElementPtr(source), operands) => self.build_address(source, operands, block),
             (Op::Phi, _) => self.build_phi(inst),
             (Op::Select, &[condition, yes, no]) if function.ty(value).is_int() => {
                 self.build_select(condition, [yes, no], block)
             }
-            (Op::Call(_), [_, arguments @ ..]) => self.build_intrinsic(function.intrinsic(inst)?, arguments, block),
+            (Op::Call(_), [_, arguments @ ..]) => {
+                self.build_intrinsic(function.intrinsic(inst)?, arguments, block)
+            }
             _ => None,
         }
     }
 
     /// An offset from a global is relative to that global, if the function names it.
     fn build_constant(&mut self, value: Value) -> Option<Expr> {
-        let stripped = strip_constant_offsets(self.function.module(), self.function.as_constant(value)?)?;
+        let stripped =
+            strip_constant_offsets(self.function.module(), self.function.as_constant(value)?)?;
         let base = self.function.find_constant(stripped.base).filter(|&base| base != value)?;
         let (base, offset) = (self.expr(base)?, self.constant(stripped.offset));
         Some(self.add(base, offset))
@@ -67,7 +79,8 @@ impl Scev<'_> {
     fn build_binary(&mut self, op: BinaryOp, operands: [Value; 2], block: Block) -> Option<Expr> {
         use BinaryOp::*;
         let (function, constant) = (self.function, self.function.as_int(operands[1]));
-        let is_natural = |value| known_bits(function, value).is_some_and(|bits| bits.is_non_negative());
+        let is_natural =
+            |value| known_bits(function, value).is_some_and(|bits| bits.is_non_negative());
         // Decide before looking at the operands, since most bit operations have no expression.
         match op {
             Add | Sub | Mul | UDiv | URem => {}
@@ -78,7 +91,8 @@ impl Scev<'_> {
         }
         let (left, right) = (self.expr_in(operands[0], block)?, self.expr_in(operands[1], block)?);
         let width = self.width(left);
-        let amount = constant.and_then(Int::to_u64).filter(|&it| it < width.into()).map(|it| it as u32);
+        let amount =
+            constant.and_then(Int::to_u64).filter(|&it| it < width.into()).map(|it| it as u32);
         Some(match op {
             Add => self.add(left, right),
             Sub => self.sub(left, right),
@@ -116,7 +130,9 @@ impl Scev<'_> {
         let node = self.node(expr).clone();
         let mut operands = node.operands();
         let scaled = match &node {
-            Node::Constant(it) if it.trailing_zeros() >= amount => return Some(self.constant(it.shr(amount, Signed))),
+            Node::Constant(it) if it.trailing_zeros() >= amount => {
+                return Some(self.constant(it.shr(amount, Signed)));
+            }
             Node::Sum(_) | Node::Recurrence { .. } => &mut operands[..],
             Node::Product(_) => &mut operands[..1],
             _ => return None,
@@ -140,20 +156,35 @@ impl Scev<'_> {
         Some(self.scale(high, Int::one(width).shl(low)))
     }
 
-    fn build_cast(&mut self, op: CastOp, flags: Flags, source: Value, width: u32, block: Block) -> Option<Expr> {
+    fn build_cast(
+        &mut self,
+        op: CastOp,
+        flags: Flags,
+        source: Value,
+        width: u32,
+        block: Block,
+    ) -> Option<Expr> {
         match op {
             CastOp::SExt => self.extended(source, width, Signed, block),
             CastOp::ZExt => {
                 let plain = self.extended(source, width, Unsigned, block)?;
                 let is_opaque = matches!(*self.node(plain), Node::Extend(_, inner) if self.has_recurrence(inner));
-                let is_natural = flags.contains(Flags::NNEG) || is_opaque && self.is_non_negative(source, Place::At(Position::Start(block)));
-                if is_opaque && is_natural { self.extended(source, width, Signed, block) } else { Some(plain) }
+                let is_natural = flags.contains(Flags::NNEG)
+                    || is_opaque && self.is_non_negative(source, Place::At(Position::Start(block)));
+                if is_opaque && is_natural {
+                    self.extended(source, width, Signed, block)
+                } else {
+                    Some(plain)
+                }
             }
             CastOp::Trunc | CastOp::BitCast | CastOp::PtrToInt | CastOp::PtrToAddr => {
                 let space = self.function.ty(source).address_space();
                 let layout = self.function.module().layout();
-                let is_unstable = layout.zip(space).is_some_and(|(layout, space)| !layout.is_integral(space));
-                let expr = self.expr_in(source, block).filter(|_| !is_unstable || op == CastOp::BitCast)?;
+                let is_unstable =
+                    layout.zip(space).is_some_and(|(layout, space)| !layout.is_integral(space));
+                let expr = self
+                    .expr_in(source, block)
+                    .filter(|_| !is_unstable || op == CastOp::BitCast)?;
                 Some(self.resize(expr, width, Unsigned))
             }
             _ => None,
@@ -171,9 +202,16 @@ impl Scev<'_> {
         Some(self.sum(&terms))
     }
 
-    fn build_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Value], block: Block) -> Option<Expr> {
+    fn build_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[Value],
+        block: Block,
+    ) -> Option<Expr> {
         use Intrinsic::*;
-        let (SMax | SMin | UMax | UMin | USubSat | UAddSat | Abs | Expect, &[left, right]) = (intrinsic, arguments) else {
+        let (SMax | SMin | UMax | UMin | USubSat | UAddSat | Abs | Expect, &[left, right]) =
+            (intrinsic, arguments)
+        else {
             return None;
         };
         let (left, right) = (self.expr_in(left, block)?, self.expr_in(right, block)?);

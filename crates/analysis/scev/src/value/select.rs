@@ -5,7 +5,12 @@ use gyre_ir::{Block, IntPredicate, Op, Signedness, Type, Value};
 use crate::{Expr, Extremum, Scev};
 
 impl Scev<'_> {
-    pub(super) fn build_select(&mut self, condition: Value, arms: [Value; 2], block: Block) -> Option<Expr> {
+    pub(super) fn build_select(
+        &mut self,
+        condition: Value,
+        arms: [Value; 2],
+        block: Block,
+    ) -> Option<Expr> {
         let function = self.function;
         if function.ty(arms[0]) == Type::I1 {
             return self.build_logic(condition, arms, block);
@@ -18,21 +23,37 @@ impl Scev<'_> {
         let (left, right) = (operand(left)?, operand(right)?);
         let (yes, no) = (self.expr_in(arms[0], block)?, self.expr_in(arms[1], block)?);
         let (kind, left, right, yes, no) = match predicate.with_signedness(Signedness::Unsigned) {
-            IntPredicate::Ugt | IntPredicate::Uge => (Extremum::Max(signedness), left, right, yes, no),
-            IntPredicate::Ult | IntPredicate::Ule => (Extremum::Min(signedness), left, right, yes, no),
+            IntPredicate::Ugt | IntPredicate::Uge => {
+                (Extremum::Max(signedness), left, right, yes, no)
+            }
+            IntPredicate::Ult | IntPredicate::Ule => {
+                (Extremum::Min(signedness), left, right, yes, no)
+            }
             // `x == 0 ? 1 : x` is `umax(1, x)`.
-            IntPredicate::Eq if self.is_zero(right) => (Extremum::Max(signedness), self.small(left, 1), left, yes, no),
-            IntPredicate::Ne if self.is_zero(right) => (Extremum::Max(signedness), self.small(left, 1), left, no, yes),
+            IntPredicate::Eq if self.is_zero(right) => {
+                (Extremum::Max(signedness), self.small(left, 1), left, yes, no)
+            }
+            IntPredicate::Ne if self.is_zero(right) => {
+                (Extremum::Max(signedness), self.small(left, 1), left, no, yes)
+            }
             _ => return None,
         };
         self.offset_extremum(kind, [left, right], [yes, no]).or_else(|| {
-            let opposite = if kind.is_max() { Extremum::Min(signedness) } else { Extremum::Max(signedness) };
-            predicate.signedness().and_then(|_| self.offset_extremum(opposite, [right, left], [yes, no]))
+            let opposite =
+                if kind.is_max() { Extremum::Min(signedness) } else { Extremum::Max(signedness) };
+            predicate
+                .signedness()
+                .and_then(|_| self.offset_extremum(opposite, [right, left], [yes, no]))
         })
     }
 
     /// Choosing between `a + c` and `b + c` as between `a` and `b` adds `c` to the choice.
-    fn offset_extremum(&mut self, kind: Extremum, [a, b]: [Expr; 2], arms: [Expr; 2]) -> Option<Expr> {
+    fn offset_extremum(
+        &mut self,
+        kind: Extremum,
+        [a, b]: [Expr; 2],
+        arms: [Expr; 2],
+    ) -> Option<Expr> {
         let offset = self.sub(arms[0], a);
         (offset == self.sub(arms[1], b)).then_some(())?;
         let chosen = self.choose(kind, a, b);
@@ -40,11 +61,17 @@ impl Scev<'_> {
     }
 
     /// `c ? x : k` on booleans is `k + (c && x - k)`.
-    fn build_logic(&mut self, condition: Value, [yes, no]: [Value; 2], block: Block) -> Option<Expr> {
+    fn build_logic(
+        &mut self,
+        condition: Value,
+        [yes, no]: [Value; 2],
+        block: Block,
+    ) -> Option<Expr> {
         let is_flipped = self.function.as_int(no).is_none();
         let (varying, fixed) = if is_flipped { (no, yes) } else { (yes, no) };
         let fixed = self.constant(self.function.as_int(fixed)?.clone());
-        let (mut condition, varying) = (self.expr_in(condition, block)?, self.expr_in(varying, block)?);
+        let (mut condition, varying) =
+            (self.expr_in(condition, block)?, self.expr_in(varying, block)?);
         if is_flipped {
             condition = self.not(condition);
         }

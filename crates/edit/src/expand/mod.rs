@@ -1,0 +1,213 @@
+//! The one expander: turns expressions of scalar evolution into instructions.
+//!
+//! An [`Expander`] only plans. It gives a [`Recipe`] or refuses, and [`Editor::follow`] carries the
+//! recipe out. What it makes is safe to run anywhere:
+//!
+//! - It has no flags, and a divisor that is not a constant is frozen and clamped to one.
+//! - It is poison only where the value that it replaces was. A value goes into it unfrozen, or is
+//!   reused for a part of it, only if that is sure.
+//!
+//! [`Editor::follow`]: crate::Editor::follow
+
+mod follow;
+mod plan;
+mod poison;
+
+use gyre_ir::hash::{Map, Set};
+use gyre_ir::{Inst, Int, Intrinsic, Op, Position, Type, Value};
+use gyre_loopinfo::Loop;
+use gyre_scev::{Expr, Scev};
+use smallvec::SmallVec;
+
+pub use poison::poison_sources;
+
+/// How many branches above the insertion point vouch for their conditions.
+const NEAREST_BRANCHES: usize = 8;
+
+/// Why an expression is not turned into instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unexpandable {
+    /// It would cost more than the budget.
+    #[error("it would cost more than -scev-cheap-expansion-budget={0}")]
+    TooCostly(u32),
+    /// A value or counter in it does not exist at the insertion point.
+    #[error("it needs a value that is not available there")]
+    Unavailable,
+    /// It needs the address of a pointer that has no stable one.
+    #[error("it needs the address of a non-integral pointer")]
+    NonIntegral,
+}
+
+/// Something that a recipe has or makes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part(Source);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Source {
+    Existing(Value),
+    Constant(Int),
+    Step(usize),
+}
+
+impl From<Value> for Part {
+    fn from(value: Value) -> Self {
+        Self(Source::Existing(value))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Op(Op),
+    Call(Intrinsic),
+    /// The same operation and flags as this instruction.
+    Copy(Inst),
+    /// A new phi of this loop. Operands: start, step.
+    Counter(Loop),
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    action: Action,
+    ty: Type,
+    operands: SmallVec<[Part; 2]>,
+    /// It goes before this instruction, or into a preheader above if it is invariant there.
+    before: Inst,
+}
+
+/// Instructions to insert. It stays good until something that it mentions is erased.
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    steps: Vec<Step>,
+    cost: u32,
+}
+
+impl Recipe {
+    /// Roughly how many simple instructions it adds.
+    pub fn cost(&self) -> u32 {
+        self.cost
+    }
+
+    /// Whether every part of it is a constant or exists already.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+}
+
+/// Plans a [`Recipe`].
+pub struct Expander<'s, 'a> {
+    /// The analysis that it works from.
+    pub scev: &'s mut Scev<'a>,
+    before: Inst,
+    budget: u32,
+    recipe: Recipe,
+    /// Values that are not poison, since they have been branched on.
+    branched: Set<Value>,
+    /// Values that are poison only if the value being replaced is.
+    inherited: Set<Value>,
+    made: Map<(Expr, Inst), Part>,
+}
+
+impl<'s, 'a> Expander<'s, 'a> {
+    /// Plans for instructions at `position`, which is not among a block's phis or at its end.
+    pub fn new(scev: &'s mut Scev<'a>, position: Position, budget: u32) -> Self {
+        let function = scev.function;
+        let before = match position {
+            Position::Before(inst) => Some(inst),
+            Position::After(inst) => function.next_inst(inst),
+            Position::Start(block) => function.first_inst(block),
+            Position::End(_) => None,
+        };
+        let before = before.expect("nothing may follow a terminator");
+        let (recipe, branched, inherited, made) = Default::default();
+        let mut expander = Self { scev, before, budget, recipe, branched, inherited, made };
+        let above = expander.scev.dominators.ancestors(function.block_of(before)).skip(1);
+        above.take(NEAREST_BRANCHES).for_each(|block| expander.rely_on(function.terminator(block)));
+        expander
+    }
+
+    /// Notes that the results will be used only after `terminator` has run.
+    pub fn rely_on(&mut self, terminator: Inst) {
+        if matches!(self.scev.function.op(terminator), Op::Branch | Op::Switch) {
+            poison_sources(
+                self.scev,
+                self.scev.function.operands(terminator)[0],
+                &mut self.branched,
+            );
+        }
+    }
+
+    /// Plans an integer that is never poison, once the branches relied on have run.
+    pub fn integer(&mut self, expr: Expr) -> Result<Part, Unexpandable> {
+        self.inherit(None);
+        self.part(expr)
+    }
+
+    /// Plans a replacement for `original`, whose value in loop `id` is `expr` where it is replaced.
+    pub fn replacement(
+        &mut self,
+        original: Value,
+        expr: Expr,
+        id: Loop,
+    ) -> Result<Part, Unexpandable> {
+        self.inherit(Some(original));
+        if !self.scev.function.ty(original).is_pointer() {
+            return self.part(expr);
+        }
+        let base = self.scev.pointer_base(original, id).filter(|&base| self.is_available(base));
+        let base = base.ok_or(Unexpandable::Unavailable)?;
+        let block = self.scev.loops.header(id);
+        let address = self.scev.expr_in(base, block).ok_or(Unexpandable::Unavailable)?;
+        let offset = self.scev.sub(expr, address);
+        if self.scev.is_zero(offset) {
+            return Ok(base.into());
+        }
+        let operands = [base.into(), self.part(offset)?];
+        self.step(
+            Action::Op(Op::GetElementPtr(Type::I8)),
+            self.scev.function.ty(original),
+            &operands,
+            1,
+        )
+    }
+
+    /// Plans a copy of an instruction that has no effects at all, on other operands.
+    pub fn copy(&mut self, inst: Inst, operands: &[Part]) -> Result<Part, Unexpandable> {
+        debug_assert!(self.scev.function.effects(inst).is_empty());
+        self.step(Action::Copy(inst), self.scev.function.ty(inst.value()), operands, 1)
+    }
+
+    /// Plans an operation that has no effects at all.
+    pub fn operation(&mut self, op: Op, ty: Type, operands: &[Part]) -> Result<Part, Unexpandable> {
+        self.step(Action::Op(op), ty, operands, 1)
+    }
+
+    /// The plan.
+    pub fn finish(self) -> Recipe {
+        self.recipe
+    }
+
+    fn inherit(&mut self, original: Option<Value>) {
+        if original.is_some() || !self.inherited.is_empty() {
+            self.inherited.clear();
+            self.made.clear();
+        }
+        original
+            .into_iter()
+            .for_each(|original| poison_sources(self.scev, original, &mut self.inherited));
+    }
+
+    fn step(
+        &mut self,
+        action: Action,
+        ty: Type,
+        operands: &[Part],
+        cost: u32,
+    ) -> Result<Part, Unexpandable> {
+        self.recipe.cost += cost;
+        self.recipe.steps.push(Step { action, ty, operands: operands.into(), before: self.before });
+        let part = Part(Source::Step(self.recipe.steps.len() - 1));
+        (self.recipe.cost <= self.budget)
+            .then_some(part)
+            .ok_or(Unexpandable::TooCostly(self.budget))
+    }
+}

@@ -1,0 +1,120 @@
+//! Decides exits from trip counts: one that is always taken, or never, or only at first.
+
+use gyre_edit::{Edit, Editor, Part, Recipe};
+use gyre_ir::{Block, Constant, Inst, IntPredicate, Op, Value};
+use gyre_loopinfo::LoopView;
+use gyre_scev::{Claim, ExitCount, Expr, Scev};
+
+use crate::first_iteration::{self, Needed};
+use crate::{Change, Log, Shape};
+
+/// Each exit is compared with at most this many others.
+const MOST_RIVALS: usize = 8;
+
+/// A conditional branch of the loop itself, with one edge that leaves it.
+#[derive(Clone, Copy)]
+pub(crate) struct Test {
+    pub(crate) branch: Inst,
+    pub(crate) condition: Value,
+    /// The outcome on which the loop goes on.
+    pub(crate) stays_if: bool,
+    pub(crate) exit: Block,
+}
+
+impl Test {
+    /// `None` also if the condition is a constant already.
+    pub(crate) fn of(view: LoopView, block: Block) -> Option<Self> {
+        let (function, branch) = (view.function, view.function.terminator(block));
+        let (Op::Branch, &[yes, no]) = (function.op(branch), function.successors(block)) else {
+            return None;
+        };
+        let (condition, stays_if) = (function.operands(branch)[0], view.contains(yes));
+        let is_test = view.forest.loop_of(block) == Some(view.id)
+            && function.as_constant(condition).is_none();
+        is_test.then_some(Self {
+            branch,
+            condition,
+            stays_if,
+            exit: if stays_if { no } else { yes },
+        })
+    }
+
+    /// Returns the old condition, which may be dead now.
+    pub(crate) fn set(self, editor: &mut Editor, condition: Value) -> Value {
+        editor.set_operand(self.branch, 0, condition);
+        self.condition
+    }
+}
+
+enum Decision {
+    Stays(bool),
+    AtFirst(Recipe, Part),
+}
+
+pub(crate) fn fold(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log) {
+    let scev = &mut editor.scev();
+    let (counts, view) = (scev.counts(shape.id), scev.view(shape.id));
+    let rivals = counts
+        .exits
+        .iter()
+        .enumerate()
+        .filter_map(|(position, exit)| Some((position, exit.1.max()?)));
+    let rivals: Vec<(usize, Expr)> = rivals.rev().take(MOST_RIVALS).collect();
+    let mut plans = Vec::new();
+    for (position, &(block, count)) in counts.exits.iter().enumerate() {
+        let Some(test) = Test::of(view, block) else { continue };
+        let decision = by_counts(scev, shape, (position, count), &rivals).map(Decision::Stays);
+        plans.extend(
+            decision
+                .or_else(|| at_first(scev, shape, test, budget))
+                .map(|decision| (test, decision)),
+        );
+    }
+    log.done(Change::Exit, plans.len());
+    let mut old = Vec::new();
+    for (test, decision) in plans {
+        let condition = match decision {
+            Decision::Stays(stays) => editor.constant(Constant::bool(stays == test.stays_if)),
+            Decision::AtFirst(recipe, part) => editor.follow(&recipe, [&part])[0],
+        };
+        old.push(test.set(editor, condition));
+    }
+    old.into_iter().for_each(|condition| editor.erase_if_dead(condition));
+}
+
+/// Whether the loop always stays at this exit, or always leaves.
+fn by_counts(
+    scev: &mut Scev,
+    shape: Shape,
+    (position, count): (usize, ExitCount),
+    rivals: &[(usize, Expr)],
+) -> Option<bool> {
+    if count == ExitCount::Never {
+        return Some(true);
+    } else if scev.is_zero_on_entry(shape.id, count.max()?) {
+        return Some(false);
+    }
+    let count = count.exact()?;
+    // On a tie, the exit that comes first in the iteration is taken.
+    let wins = |&(rival_position, rival): &(usize, Expr)| {
+        let predicate =
+            if rival_position < position { IntPredicate::Ule } else { IntPredicate::Ult };
+        let (rival, count) = scev.widen_pair(rival, count);
+        rival_position != position
+            && scev.proves(Claim::exprs(predicate, rival, count), scev.entry_of(shape.id))
+    };
+    rivals.iter().any(wins).then_some(true)
+}
+
+fn at_first(scev: &mut Scev, shape: Shape, test: Test, budget: u32) -> Option<Decision> {
+    let comparison = scev
+        .function
+        .as_inst(test.condition)
+        .filter(|_| !scev.view(shape.id).is_invariant(test.condition))?;
+    scev.dominators
+        .dominates(scev.function.block_of(test.branch), shape.back_edge.from)
+        .then_some(())?;
+    let (recipe, part) =
+        first_iteration::plan(scev, shape, comparison, Needed::Only(test.stays_if), budget)?;
+    Some(Decision::AtFirst(recipe, part))
+}

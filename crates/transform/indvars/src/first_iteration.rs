@@ -1,0 +1,57 @@
+//! Comparisons that need only be made once, on the values of the first iteration.
+
+use gyre_edit::{Expander, Part, Recipe};
+use gyre_ir::{Inst, Op, Position};
+use gyre_scev::{Claim, Place, Scev};
+
+use crate::Shape;
+
+/// Which outcomes of the first iteration must be shown to last.
+#[derive(Clone, Copy)]
+pub(crate) enum Needed {
+    BothWays,
+    /// Only this one, since the other ends the loop.
+    Only(bool),
+}
+
+/// Plans `comparison` in the preheader, if its outcome there lasts.
+pub(crate) fn plan(
+    scev: &mut Scev,
+    shape: Shape,
+    comparison: Inst,
+    needed: Needed,
+    budget: u32,
+) -> Option<(Recipe, Part)> {
+    let function = scev.function;
+    let (Op::ICmp(predicate), &[left, right]) =
+        (function.op(comparison), function.operands(comparison))
+    else {
+        return None;
+    };
+    let mut first = |value| {
+        let expr = scev.expr_in(value, shape.header)?;
+        let zero = scev.small(expr, 0);
+        scev.at_iteration(expr, shape.id, zero)
+    };
+    let starts = [first(left)?, first(right)?];
+    let (always, at_first) =
+        (Claim::values(predicate, left, right), Claim::exprs(predicate, starts[0], starts[1]));
+    let place = Place::At(Position::Before(comparison));
+    let mut lasts = |outcome| match outcome {
+        true => scev.proves_assuming(always, place, Some(at_first)),
+        false => scev.proves_assuming(always.inverse(), place, Some(at_first.inverse())),
+    };
+    let is_lasting = match needed {
+        Needed::BothWays => lasts(true) && lasts(false),
+        Needed::Only(outcome) => lasts(outcome),
+    };
+    let before = Position::Before(function.terminator(shape.preheader));
+    let mut expander = is_lasting.then(|| Expander::new(scev, before, budget + 1))?;
+    let operands = [
+        expander.replacement(left, starts[0], shape.id).ok()?,
+        expander.replacement(right, starts[1], shape.id).ok()?,
+    ];
+    let part =
+        expander.operation(Op::ICmp(predicate), function.ty(comparison.value()), &operands).ok()?;
+    Some((expander.finish(), part))
+}

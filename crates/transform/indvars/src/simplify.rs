@@ -1,0 +1,246 @@
+//! Simplifies the instructions whose outcome the counters decide.
+
+use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
+use gyre_fold::known_range;
+use gyre_ir::Signedness::{self, Signed, Unsigned};
+use gyre_ir::{
+    BinaryOp, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Position, Value,
+};
+use gyre_scev::{Claim, Node, Place, Scev, checked_arithmetic};
+
+use crate::first_iteration::{self, Needed};
+use crate::{Change, Log, Shape, users};
+
+enum Rewrite {
+    Constant(Constant),
+    /// Its operand at this index.
+    Operand(usize),
+    /// The same operands under another operation.
+    Op(BinaryOp),
+    /// A checked or saturating operation that never overflows.
+    Unchecked(BinaryOp, Signedness),
+    MoreFlags(Flags),
+    Invariant(Recipe, Part),
+}
+
+pub(crate) fn run(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log) {
+    let mut planner = Planner { scev: editor.scev(), shape, budget };
+    let insts = users::of_phis(&mut planner.scev, shape);
+    let plans: Vec<(Inst, Rewrite)> =
+        insts.into_iter().filter_map(|inst| Some((inst, planner.plan(inst)?))).collect();
+    let kind = |(inst, rewrite): &(Inst, Rewrite)| match (editor.function().op(*inst), rewrite) {
+        (_, Rewrite::MoreFlags(_)) => Change::Flags,
+        (Op::ICmp(_), Rewrite::Invariant(..)) => Change::InvariantComparison,
+        (Op::ICmp(_), _) => Change::Comparison,
+        _ => Change::Arithmetic,
+    };
+    for change in
+        [Change::Comparison, Change::InvariantComparison, Change::Arithmetic, Change::Flags]
+    {
+        log.done(change, plans.iter().filter(|plan| kind(plan) == change).count());
+    }
+    // Nothing is erased before the end, since recipes may mention it.
+    let replaced: Vec<Value> =
+        plans.into_iter().filter_map(|(inst, rewrite)| apply(editor, inst, rewrite)).collect();
+    replaced.into_iter().for_each(|value| editor.erase_if_dead(value));
+}
+
+struct Planner<'a> {
+    scev: Scev<'a>,
+    shape: Shape,
+    budget: u32,
+}
+
+impl Planner<'_> {
+    fn plan(&mut self, inst: Inst) -> Option<Rewrite> {
+        let (function, place) = (self.scev.function, Place::At(Position::Before(inst)));
+        match (function.op(inst), function.operands(inst)) {
+            (Op::ICmp(predicate), &[left, right]) => {
+                self.comparison(inst, Claim::values(predicate, left, right), [left, right])
+            }
+            (Op::Binary(op), &[left, right]) if op.is_division() => {
+                self.division(op, [left, right], place)
+            }
+            (Op::Binary(op), &[left, right]) => {
+                self.identity(inst).or_else(|| self.flags(inst, op, [left, right], place))
+            }
+            (Op::Call(_), &[_, left, right]) => self.intrinsic(inst, [left, right], place),
+            (Op::Cast(_) | Op::Select | Op::Phi, _) => self.identity(inst),
+            _ => None,
+        }
+    }
+
+    /// Whether `value` is made of counters, header phis and invariants alone.
+    fn is_tractable(&mut self, value: Value) -> bool {
+        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
+        let is_opaque = |value| {
+            let is_loaded = matches!(
+                function.as_op(value),
+                Some((Op::Load(_) | Op::Call(_) | Op::Invoke(_), _))
+            );
+            is_loaded
+                && !view.is_invariant(value)
+                && known_range(function, value).is_none_or(|it| it.is_full())
+        };
+        let expr = self.scev.expr(value);
+        expr.is_some_and(|expr| {
+            !self
+                .scev
+                .any_node(expr, &mut |node| matches!(*node, Node::Unknown(it) if is_opaque(it)))
+        })
+    }
+
+    fn comparison(&mut self, inst: Inst, claim: Claim, operands: [Value; 2]) -> Option<Rewrite> {
+        self.scev.expr(operands[0])?;
+        if let Some(outcome) = self.scev.decide(claim, Place::At(Position::Before(inst))) {
+            return Some(Rewrite::Constant(Constant::bool(outcome)));
+        }
+        let (recipe, part) =
+            first_iteration::plan(&mut self.scev, self.shape, inst, Needed::BothWays, self.budget)?;
+        Some(Rewrite::Invariant(recipe, part))
+    }
+
+    fn division(
+        &mut self,
+        op: BinaryOp,
+        [left, right]: [Value; 2],
+        place: Place,
+    ) -> Option<Rewrite> {
+        let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+        self.scev.expr(left)?;
+        if is_signed
+            && !(self.scev.is_non_negative(left, place) && self.scev.is_non_negative(right, place))
+        {
+            return None;
+        }
+        let is_below = self.scev.proves(Claim::values(IntPredicate::Ult, left, right), place);
+        match op {
+            BinaryOp::URem | BinaryOp::SRem if is_below => Some(Rewrite::Operand(0)),
+            _ if is_below => Some(Rewrite::Constant(Constant::zero(self.scev.function.ty(left)))),
+            BinaryOp::SDiv => Some(Rewrite::Op(BinaryOp::UDiv)),
+            BinaryOp::SRem => Some(Rewrite::Op(BinaryOp::URem)),
+            _ => None,
+        }
+    }
+
+    fn intrinsic(&mut self, inst: Inst, operands: [Value; 2], place: Place) -> Option<Rewrite> {
+        let function = self.scev.function;
+        let checked = checked_arithmetic(function, inst.value())
+            .filter(|_| is_only_taken_apart(function, inst));
+        let mut pick = |predicate| {
+            let claim = Claim::values(predicate, operands[0], operands[1]);
+            [(claim, 1), (Claim { predicate: predicate.swapped(), ..claim }, 2)]
+                .into_iter()
+                .find(|it| self.scev.proves(it.0, place))
+                .map(|it| Rewrite::Operand(it.1))
+        };
+        let (op, reading) = match function
+            .intrinsic(inst)
+            .filter(|_| function.ty(operands[0]).is_int())?
+        {
+            Intrinsic::UMin => return pick(IntPredicate::Ule),
+            Intrinsic::UMax => return pick(IntPredicate::Uge),
+            Intrinsic::SMin => return pick(IntPredicate::Sle),
+            Intrinsic::SMax => return pick(IntPredicate::Sge),
+            Intrinsic::Abs => {
+                return self.scev.is_non_negative(operands[0], place).then_some(Rewrite::Operand(1));
+            }
+            Intrinsic::UAddSat => (BinaryOp::Add, Unsigned),
+            Intrinsic::SAddSat => (BinaryOp::Add, Signed),
+            Intrinsic::USubSat => (BinaryOp::Sub, Unsigned),
+            Intrinsic::SSubSat => (BinaryOp::Sub, Signed),
+            _ => checked.map(|it| (it.0, it.1))?,
+        };
+        self.scev
+            .never_wraps(op, reading, operands, place)
+            .then_some(Rewrite::Unchecked(op, reading))
+    }
+
+    /// An integer that turns out to be invariant, or to be one of its own operands.
+    fn identity(&mut self, inst: Inst) -> Option<Rewrite> {
+        let (function, id) = (self.scev.function, self.shape.id);
+        let expr = function.ty(inst.value()).is_int().then(|| self.scev.expr(inst.value()))??;
+        if self.scev.is_invariant(expr, id) {
+            let before = Position::Before(function.terminator(self.shape.preheader));
+            let mut expander = Expander::new(&mut self.scev, before, self.budget);
+            let part = expander.replacement(inst.value(), expr, id).ok()?;
+            return Some(Rewrite::Invariant(expander.finish(), part));
+        }
+        // The operands of a phi or select may be poison where its result is not.
+        let operands =
+            Some(function.operands(inst)).filter(|_| matches!(function.op(inst), Op::Binary(_)))?;
+        operands
+            .iter()
+            .position(|&operand| self.scev.expr(operand) == Some(expr))
+            .map(Rewrite::Operand)
+    }
+
+    fn flags(
+        &mut self,
+        inst: Inst,
+        op: BinaryOp,
+        operands: [Value; 2],
+        place: Place,
+    ) -> Option<Rewrite> {
+        let can_have_flags =
+            matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
+        (can_have_flags && self.is_tractable(inst.value())).then_some(())?;
+        let missing = Signedness::ALL
+            .into_iter()
+            .filter(|&it| !self.scev.function.flags(inst).contains(no_wrap(it)))
+            .collect::<Vec<_>>();
+        let proven = missing
+            .into_iter()
+            .filter(|&reading| self.scev.never_wraps(op, reading, operands, place));
+        proven.map(no_wrap).reduce(Flags::union).map(Rewrite::MoreFlags)
+    }
+}
+
+pub(crate) fn no_wrap(reading: Signedness) -> Flags {
+    if reading == Signed { Flags::NSW } else { Flags::NUW }
+}
+
+fn is_only_taken_apart(function: &Function, pair: Inst) -> bool {
+    function.users(pair.value()).all(|user| matches!(function.op(user), Op::ExtractValue(_)))
+}
+
+/// Returns a value that may be dead now.
+fn apply(editor: &mut Editor, inst: Inst, rewrite: Rewrite) -> Option<Value> {
+    let replacement = match rewrite {
+        Rewrite::Constant(constant) => editor.constant(constant),
+        Rewrite::Operand(index) => editor.function().operands(inst)[index],
+        Rewrite::Invariant(recipe, part) => editor.follow(&recipe, [&part])[0],
+        Rewrite::Unchecked(op, reading) => return Some(remove_check(editor, inst, op, reading)),
+        Rewrite::Op(op) => {
+            editor.set_op(inst, Op::Binary(op));
+            return None;
+        }
+        Rewrite::MoreFlags(flags) => {
+            editor.set_flags(inst, editor.function().flags(inst) | flags);
+            return None;
+        }
+    };
+    editor.replace_all_uses(inst.value(), replacement);
+    Some(inst.value())
+}
+
+fn remove_check(editor: &mut Editor, call: Inst, op: BinaryOp, reading: Signedness) -> Value {
+    let function = editor.function();
+    let (operands, name) =
+        ([function.operands(call)[1], function.operands(call)[2]], function.name(call.value()));
+    let ty = function.ty(operands[0]);
+    let plain = editor
+        .insert(Position::Before(call), Op::Binary(op), no_wrap(reading), ty, &operands)
+        .value();
+    editor.name_after(plain, name, "");
+    if editor.function().ty(call.value()) == ty {
+        editor.replace_all_uses(call.value(), plain);
+    }
+    for member in editor.function().users(call.value()).collect::<Vec<_>>() {
+        let Op::ExtractValue(path) = editor.function().op(member) else { continue };
+        let is_result = editor.function().module().indices(path) == [0];
+        let value = if is_result { plain } else { editor.constant(Constant::bool(false)) };
+        editor.replace(member, value);
+    }
+    call.value()
+}

@@ -1,0 +1,48 @@
+//! Clears away what the other steps leave behind.
+
+use gyre_edit::{Edit, Editor, Scope};
+use gyre_ir::hash::Set;
+use gyre_ir::{Edge, Function, Inst};
+
+use crate::Shape;
+
+/// A phi with more transitive users than this is taken to be alive.
+const MOST_USERS: usize = 32;
+
+/// Erases the header phis that feed nothing but themselves.
+pub(crate) fn erase_dead_phis(editor: &mut Editor, shape: Shape) {
+    for phi in editor.function().phis(shape.header).collect::<Vec<_>>() {
+        let function = editor.function();
+        let Some(cycle) = function.has_inst(phi).then(|| dead_cycle(function, phi)).flatten()
+        else {
+            continue;
+        };
+        let operands: Vec<_> =
+            cycle.iter().flat_map(|&inst| function.operands(inst)).copied().collect();
+        editor.erase_all(&cycle);
+        operands.into_iter().for_each(|operand| editor.erase_if_dead(operand));
+    }
+}
+
+fn dead_cycle(function: &Function, phi: Inst) -> Option<Vec<Inst>> {
+    let (mut seen, mut cycle, mut next) = (Set::from_iter([phi]), vec![phi], 0);
+    while let Some(&inst) = cycle.get(next) {
+        next += 1;
+        for user in function.users(inst.value()).filter(|&user| seen.insert(user)) {
+            (function.is_removable(user) && cycle.len() < MOST_USERS).then(|| cycle.push(user))?;
+        }
+    }
+    Some(cycle)
+}
+
+/// Removes the edges that can no longer be taken. The loop itself may go with them.
+pub(crate) fn fold_constant_branches(editor: &mut Editor, shape: Shape) {
+    let function = editor.function();
+    let edges: Vec<Edge> =
+        editor.loops().blocks(shape.id).filter_map(|block| function.constant_edge(block)).collect();
+    if !edges.is_empty() {
+        editor.reshape(Scope::Loop(shape.id), |reshape| {
+            edges.into_iter().for_each(|edge| _ = reshape.fold_to(edge))
+        });
+    }
+}

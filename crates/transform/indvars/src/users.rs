@@ -1,0 +1,43 @@
+//! The instructions of a loop that are computed from its header phis.
+
+use gyre_ir::hash::Set;
+use gyre_ir::{Inst, Op};
+use gyre_scev::Scev;
+
+use crate::Shape;
+
+/// How many instructions away from a phi they may be.
+const FARTHEST: u32 = 8;
+
+/// The users of the loop's integer phis and pointer counters, then their users, and so on.
+pub(crate) fn of_phis(scev: &mut Scev, shape: Shape) -> Vec<Inst> {
+    let (function, view) = (scev.function, scev.view(shape.id));
+    let is_followed =
+        |&phi: &Inst| function.ty(phi.value()).is_int() || scev.counter(phi).is_some();
+    let mut found: Vec<(Inst, u32)> =
+        function.phis(shape.header).filter(is_followed).map(|phi| (phi, 0)).collect();
+    let mut seen: Set<Inst> = found.iter().map(|it| it.0).collect();
+    let mut next = 0;
+    while let Some(&(inst, distance)) = found.get(next) {
+        next += 1;
+        let is_arithmetic = |&user: &Inst| match function.op(user) {
+            Op::Binary(_)
+            | Op::Cast(_)
+            | Op::ICmp(_)
+            | Op::GetElementPtr(_)
+            | Op::Select
+            | Op::ExtractValue(_) => true,
+            Op::Phi => scev.loops.headed_by(function.block_of(user)).is_none(),
+            Op::Call(_) => function.intrinsic(user).is_some() && function.is_removable(user),
+            _ => false,
+        };
+        let users =
+            function.users(inst.value()).filter(|_| distance < FARTHEST).filter(is_arithmetic);
+        found.extend(
+            users
+                .filter(|&user| view.contains(function.block_of(user)) && seen.insert(user))
+                .map(|user| (user, distance + 1)),
+        );
+    }
+    found.into_iter().map(|it| it.0).collect()
+}

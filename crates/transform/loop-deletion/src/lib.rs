@@ -1,0 +1,181 @@
+//! `loop-deletion`: removes loops that have no effect, are never entered, or never repeat.
+//!
+//! ```text
+//!   preheader -> [loop] -> exit      =>      preheader -> exit
+//! ```
+//!
+//! Running forever is an effect. A loop goes only if it, and every cycle in it, is counted or
+//! promises to end.
+
+use gyre_edit::{Edit, Editor, Reshape, Scope};
+use gyre_ir::{Block, Edge, Effects, MdKind, Op, Type};
+use gyre_loopinfo::{Loop, LoopView};
+use gyre_pass::{Context, Counter, LoopPass, Site};
+use gyre_scev::Scev;
+
+const NAME: &str = "loop-deletion";
+static DELETED: Counter = Counter { pass: NAME, description: "Loops removed" };
+
+/// The pass.
+pub struct LoopDeletion;
+
+/// Why a loop is removed.
+#[derive(Clone, Debug, PartialEq, Eq, strum::AsRefStr, strum::Display)]
+enum Plan {
+    /// With the edges that are taken instead.
+    #[strum(to_string = "removed the loop, which is never entered")]
+    NeverEntered(Vec<Edge>),
+    /// With its preheader's edge and one of its exit edges, if any can be taken.
+    #[strum(to_string = "removed the loop, which has no effect")]
+    NoEffect(Edge, Option<Edge>),
+    #[strum(to_string = "removed the back edge, which is never taken")]
+    NeverRepeats,
+}
+
+/// Why a loop stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+pub enum Refusal {
+    /// An `indirectbr` or a funclet keeps the loop from its canonical form.
+    #[error("the loop cannot be given a preheader")]
+    NotCanonical,
+    /// Which exit is taken depends on the loop.
+    #[error("the loop can leave to more than one block")]
+    SeveralExits,
+    /// Something that it computes is needed.
+    #[error("a value of the loop is used after it")]
+    UsedAfterwards,
+    /// It does something that can be seen.
+    #[error("the loop writes memory, or has a call that may not return")]
+    HasEffects,
+    /// Running forever can be seen too.
+    #[error("the loop may run forever: it has no known trip count and is not mustprogress")]
+    MayNotEnd,
+}
+
+impl LoopPass for LoopDeletion {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
+        let site = Site::of(editor.view(id));
+        match plan(&mut editor.scev(), id) {
+            Ok(plan) => {
+                apply(editor, id, &plan);
+                context.count(&DELETED, 1);
+                context.done(NAME, site, &plan);
+            }
+            Err(refusal) => context.refused(NAME, site, &refusal),
+        }
+    }
+}
+
+fn plan(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
+    if let Some(edges) = ways_past(scev.view(id)) {
+        return Ok(Plan::NeverEntered(edges));
+    }
+    plan_removal(scev, id).or_else(|refusal| {
+        let most = scev.counts(id).total.max();
+        let never_repeats = most.is_some_and(|most| scev.is_zero_on_entry(id, most));
+        let can_cut = |edge: Edge| {
+            matches!(
+                scev.function.op(scev.function.terminator(edge.from)),
+                Op::Jump | Op::Branch | Op::Switch
+            )
+        };
+        (never_repeats && scev.view(id).back_edges().all(can_cut))
+            .then_some(Plan::NeverRepeats)
+            .ok_or(refusal)
+    })
+}
+
+/// The edges that constant branches take, if none of them leads to the preheader.
+fn ways_past(view: LoopView) -> Option<Vec<Edge>> {
+    let (function, preheader) = (view.function, view.preheader()?);
+    let way_past =
+        |source| function.constant_edge(source).filter(|&edge| function.target(edge) != preheader);
+    let mut edges: Vec<Edge> =
+        function.predecessors(preheader).map(way_past).collect::<Option<_>>()?;
+    edges.sort_unstable();
+    edges.dedup();
+    (!edges.is_empty()).then_some(edges)
+}
+
+fn plan_removal(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
+    let (function, view) = (scev.function, scev.view(id));
+    let entering = view.preheader_edge().ok_or(Refusal::NotCanonical)?;
+    if scev.behaviour(id).effects.intersects(Effects::OBSERVABLE) {
+        return Err(Refusal::HasEffects);
+    }
+    // An `invoke` that cannot unwind has an exit that is never taken.
+    let unwinds = |edge: Edge| function.op(function.first_non_phi(function.target(edge))).is_pad();
+    let exits: Vec<Edge> =
+        view.exit_edges().filter(|&edge| !scev.is_never_taken(edge) && !unwinds(edge)).collect();
+    if let Some(&first) = exits.first() {
+        let exit = function.target(first);
+        exits
+            .iter()
+            .all(|&edge| function.target(edge) == exit)
+            .then_some(())
+            .ok_or(Refusal::SeveralExits)?;
+        let is_settled = |phi| {
+            let input = function.phi_input(phi, first);
+            view.is_invariant(input)
+                && exits.iter().all(|&edge| function.phi_input(phi, edge) == input)
+        };
+        function.phis(exit).all(is_settled).then_some(()).ok_or(Refusal::UsedAfterwards)?;
+    }
+    let mut tokens = view.insts().filter(|inst| function.ty(inst.value()) == Type::TOKEN);
+    if tokens.any(|token| {
+        function.users(token.value()).any(|user| !view.contains(function.block_of(user)))
+    }) {
+        return Err(Refusal::UsedAfterwards);
+    }
+    scev.is_finite(id)
+        .then(|| Plan::NoEffect(entering, exits.first().copied()))
+        .ok_or(Refusal::MayNotEnd)
+}
+
+fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
+    let view = editor.view(id);
+    let (header, back_edges): (_, Vec<Edge>) = (view.header(), view.back_edges().collect());
+    match *plan {
+        Plan::NeverEntered(ref edges) => {
+            let scope = editor.loops().parent(id).map_or(Scope::Function, Scope::Loop);
+            editor
+                .reshape(scope, |reshape| edges.iter().for_each(|&edge| _ = reshape.fold_to(edge)));
+        }
+        Plan::NoEffect(entering, exit) => editor.reshape(Scope::Loop(id), |reshape| match exit {
+            Some(exit) => reshape.redirect(entering, reshape.function().target(exit), |it, phi| {
+                it.phi_input(phi, exit)
+            }),
+            None => _ = reshape.terminate(entering.from, Op::Unreachable, &[]),
+        }),
+        Plan::NeverRepeats => editor.reshape(Scope::Loop(id), |reshape| {
+            back_edges.iter().for_each(|&edge| cut(reshape, edge, header));
+            reshape.fold_phis(header);
+        }),
+    }
+}
+
+/// Removes a back edge that is never taken.
+fn cut(reshape: &mut Reshape, edge: Edge, header: Block) {
+    let function = reshape.function();
+    if function.successors(edge.from).get(edge.index as usize) != Some(&header) {
+        return;
+    }
+    reshape.set_attachment(function.terminator(edge.from), MdKind::Loop, None);
+    let function = reshape.function();
+    let mut others =
+        function.edges_from(edge.from).filter(|&other| function.target(other) != header);
+    match (others.next(), others.next()) {
+        (None, _) => _ = reshape.terminate(edge.from, Op::Unreachable, &[]),
+        (Some(only), None) => _ = reshape.fold_to(only),
+        _ => {
+            let dead_end =
+                reshape.new_block(reshape.function().next_block(edge.from), edge.from, ".never");
+            reshape.terminate(dead_end, Op::Unreachable, &[]);
+            reshape.redirect(edge, dead_end, |_, _| unreachable!("the new block has no phis"));
+        }
+    }
+}
