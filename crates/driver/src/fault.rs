@@ -29,6 +29,9 @@ pub enum Fault {
     /// The loop forest differs from a fresh one.
     #[error(transparent)]
     Loops(#[from] gyre_loopinfo::Mismatch),
+    /// Scalar evolution remembers something false.
+    #[error(transparent)]
+    Evolution(#[from] gyre_scev::Mismatch),
     /// A loop is not closed.
     #[error(transparent)]
     Lcssa(#[from] EscapingValue),
@@ -57,7 +60,11 @@ impl Auditor {
         })
     }
 
-    pub(crate) fn after_change(&mut self, editor: &Editor, checks: Checks) -> Result<(), Fault> {
+    pub(crate) fn after_change(
+        &mut self,
+        editor: &mut Editor,
+        checks: Checks,
+    ) -> Result<(), Fault> {
         let function = editor.function();
         if checks.each_pass || checks.refinement.is_some() {
             check_links(function)?;
@@ -71,6 +78,9 @@ impl Auditor {
         }
         if checks.lcssa && editor.form().is_closed() {
             editor.check_closed()?;
+        }
+        if checks.evolution {
+            editor.scev().check()?;
         }
         Ok(())
     }

@@ -41,6 +41,8 @@ pub struct Checks {
     pub lcssa: bool,
     /// That the function still does what it did, by running it after each pass that changes it.
     pub refinement: Option<Budget>,
+    /// What scalar evolution remembers, after each pass that changes the function.
+    pub evolution: bool,
 }
 
 impl Checks {
@@ -52,6 +54,7 @@ impl Checks {
         loops: true,
         lcssa: true,
         refinement: Some(Budget::QUICK),
+        evolution: true,
     };
 }
 
@@ -64,6 +67,7 @@ impl Default for Checks {
             loops: false,
             lcssa: false,
             refinement: None,
+            evolution: false,
         }
     }
 }

@@ -317,7 +317,7 @@ impl Learner<'_> {
                 if function.ty(source).int_width() == Some(1) && accepts(0) != accepts(1) =>
             {
                 self.condition(source, accepts(1));
-return Some(());
+                return Some(());
             }
             (Op::Call(_), &[_, left, right]) => {
                 let signedness = match function.intrinsic(inst)? {
@@ -330,12 +330,12 @@ return Some(());
                 };
                 let relation = IntPredicate::ALL.iter().find(agrees)?.with_signedness(signedness);
                 self.compare_values(relation, left, right);
-return Some(());
+                return Some(());
             }
             _ => return None,
         };
         self.compare(predicate, input, constant.clone());
-Some(())
+        Some(())
     }
 
     /// Learns that a block was entered by `way`, unless that edge leaves a loop.

@@ -1,5 +1,6 @@
 //! The steps of a pipeline that only look: printers and verifiers.
 
+mod evolution;
 mod structure;
 
 use gyre_edit::{Edit, Editor};
@@ -14,12 +15,17 @@ pub(crate) enum Inspection {
     PrintLoops,
     #[strum(serialize = "print<irreducible-cycles>")]
     PrintIrreducible,
+    /// Holds whether to print the expression of every instruction too.
+    #[strum(serialize = "print<scalar-evolution>")]
+    PrintEvolution(bool),
     #[strum(serialize = "verify")]
     Verify,
     #[strum(serialize = "verify<domtree>")]
     VerifyDominators,
     #[strum(serialize = "verify<loops>")]
     VerifyLoops,
+    #[strum(serialize = "verify<scalar-evolution>")]
+    VerifyEvolution,
 }
 
 impl Inspection {
@@ -34,6 +40,8 @@ impl Inspection {
             Self::PrintDominators => _ = structure::print_dominators(editor, log),
             Self::PrintLoops => _ = structure::print_loops(editor, log),
             Self::PrintIrreducible => _ = structure::print_irreducible(editor, log),
+            Self::PrintEvolution(classifies) => _ = evolution::print(editor, classifies, log),
+            Self::VerifyEvolution => editor.scev().check()?,
             Self::Verify => auditor.verify(function)?,
             Self::VerifyDominators => editor.dominators().check(function)?,
             Self::VerifyLoops => editor.loops().check(function)?,

@@ -9,7 +9,7 @@ use gyre_ir_text::Names;
 use gyre_loopinfo::{Loop, LoopView, irreducible_cycles, reverse_postorder};
 
 /// The function's name without quotes, as LLVM's printers give it.
-fn bare_name(function: &Function) -> String {
+pub(super) fn bare_name(function: &Function) -> String {
     String::from_utf8_lossy(function.global().name().as_bytes().unwrap_or_default()).into_owned()
 }
 

@@ -26,7 +26,11 @@ impl Level {
     pub fn passes(self) -> &'static str {
         match self {
             Self::O0 => "",
-            _ => "mem2reg,instsimplify,simplifycfg,loop(loop-rotate),instsimplify,simplifycfg,dce",
+            _ => concat!(
+                "mem2reg,instsimplify,simplifycfg,",
+                "loop(loop-rotate,indvars,loop-deletion),",
+                "instsimplify,simplifycfg,dce"
+            ),
         }
     }
 

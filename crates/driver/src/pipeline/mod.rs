@@ -4,6 +4,7 @@ mod levels;
 mod registry;
 mod syntax;
 
+use gyre_indvars::IndVars;
 use gyre_loop_rotate::LoopRotate;
 use gyre_pass::{FunctionPass, LoopPass, SizeGoal};
 
@@ -17,6 +18,10 @@ use crate::inspect::Inspection;
 pub struct Options {
     /// For `loop-rotate`.
     pub rotate: LoopRotate,
+    /// For `indvars`.
+    pub indvars: IndVars,
+    /// Whether `print<scalar-evolution>` leaves out the expressions of instructions.
+    pub prints_counts_only: bool,
 }
 
 pub(crate) enum Step {

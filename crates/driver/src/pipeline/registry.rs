@@ -2,6 +2,7 @@
 
 use gyre_cleanup::{Dce, InstSimplify, SimplifyCfg};
 use gyre_lcssa::Lcssa;
+use gyre_loop_deletion::LoopDeletion;
 use gyre_loop_simplify::LoopSimplify;
 use gyre_mem2reg::Mem2Reg;
 use gyre_pass::{FunctionPass, LoopPass};
@@ -83,6 +84,16 @@ const PASSES: &[Entry] = &[
             "no-switch-to-lookup",
         ],
         make: Make::Function(|_, _| Box::new(SimplifyCfg)),
+    },
+    Entry {
+        name: "indvars",
+        parameters: &[],
+        make: Make::Loop(|options, _| Box::new(options.indvars)),
+    },
+    Entry {
+        name: "loop-deletion",
+        parameters: &[],
+        make: Make::Loop(|_, _| Box::new(LoopDeletion)),
     },
     Entry {
         name: "loop-rotate",
@@ -189,7 +200,10 @@ fn loop_passes(
 }
 
 fn step(element: &Element, options: &Options) -> Result<Option<Step>, PipelineError> {
-    if let Ok(inspection) = element.text.parse() {
+    if let Ok(mut inspection) = element.text.parse() {
+        if let Inspection::PrintEvolution(classifies) = &mut inspection {
+            *classifies = !options.prints_counts_only;
+        }
         return Ok(Some(Step::Inspect(inspection)));
     }
     if matches!(element.name(), "require" | "invalidate") {

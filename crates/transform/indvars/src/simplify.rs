@@ -134,23 +134,24 @@ impl Planner<'_> {
                 .find(|it| self.scev.proves(it.0, place))
                 .map(|it| Rewrite::Operand(it.1))
         };
-        let (op, reading) = match function
-            .intrinsic(inst)
-            .filter(|_| function.ty(operands[0]).is_int())?
-        {
-            Intrinsic::UMin => return pick(IntPredicate::Ule),
-            Intrinsic::UMax => return pick(IntPredicate::Uge),
-            Intrinsic::SMin => return pick(IntPredicate::Sle),
-            Intrinsic::SMax => return pick(IntPredicate::Sge),
-            Intrinsic::Abs => {
-                return self.scev.is_non_negative(operands[0], place).then_some(Rewrite::Operand(1));
-            }
-            Intrinsic::UAddSat => (BinaryOp::Add, Unsigned),
-            Intrinsic::SAddSat => (BinaryOp::Add, Signed),
-            Intrinsic::USubSat => (BinaryOp::Sub, Unsigned),
-            Intrinsic::SSubSat => (BinaryOp::Sub, Signed),
-            _ => checked.map(|it| (it.0, it.1))?,
-        };
+        let (op, reading) =
+            match function.intrinsic(inst).filter(|_| function.ty(operands[0]).is_int())? {
+                Intrinsic::UMin => return pick(IntPredicate::Ule),
+                Intrinsic::UMax => return pick(IntPredicate::Uge),
+                Intrinsic::SMin => return pick(IntPredicate::Sle),
+                Intrinsic::SMax => return pick(IntPredicate::Sge),
+                Intrinsic::Abs => {
+                    return self
+                        .scev
+                        .is_non_negative(operands[0], place)
+                        .then_some(Rewrite::Operand(1));
+                }
+                Intrinsic::UAddSat => (BinaryOp::Add, Unsigned),
+                Intrinsic::SAddSat => (BinaryOp::Add, Signed),
+                Intrinsic::USubSat => (BinaryOp::Sub, Unsigned),
+                Intrinsic::SSubSat => (BinaryOp::Sub, Signed),
+                _ => checked.map(|it| (it.0, it.1))?,
+            };
         self.scev
             .never_wraps(op, reading, operands, place)
             .then_some(Rewrite::Unchecked(op, reading))

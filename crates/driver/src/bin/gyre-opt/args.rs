@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
 use gyre::{Checks, Dump, Level, Options, Settings};
+use gyre_indvars::ExitValues;
+use strum::VariantNames;
 
 const EXAMPLES: &str = "\
 Every long flag takes one dash or two. A pass's name is a flag too, as in -loop-rotate.
@@ -42,6 +44,8 @@ pub(crate) struct Flags {
     #[command(flatten)]
     rotation: RotationFlags,
     #[command(flatten)]
+    counters: CounterFlags,
+    #[command(flatten)]
     checks: CheckFlags,
     #[command(flatten)]
     pub(crate) reports: ReportFlags,
@@ -76,6 +80,29 @@ struct RotationFlags {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Counters")]
+struct CounterFlags {
+    /// Which values used after a loop are computed there instead [default: cheap]
+    #[arg(long, value_name = "WHICH", value_parser = PossibleValuesParser::new(ExitValues::VARIANTS).try_map(|it| it.parse::<ExitValues>()))]
+    replexitval: Option<ExitValues>,
+    /// How many simple instructions count as cheap [default: 4]
+    #[arg(long, value_name = "COST")]
+    scev_cheap_expansion_budget: Option<u32>,
+    /// Leave exit tests as they are written
+    #[arg(long)]
+    disable_lftr: bool,
+    /// Widen counters to remove extensions [default: true]
+    #[arg(long)]
+    indvars_widen_indvars: Option<bool>,
+    /// Decide the exit of a loop without effects up front [default: true]
+    #[arg(long)]
+    indvars_predicate_loops: Option<bool>,
+    /// Have print<scalar-evolution> print every instruction's expression [default: true]
+    #[arg(long)]
+    scalar_evolution_classify_expressions: Option<bool>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Checks")]
 struct CheckFlags {
     /// Verify neither the input nor changed functions
@@ -96,6 +123,9 @@ struct CheckFlags {
     /// Run each function before and after every pass that changes it, and fail on a difference
     #[arg(long)]
     validate: bool,
+    /// Compare what scalar evolution remembers with a fresh analysis after every pass
+    #[arg(long)]
+    verify_scev: bool,
 }
 
 #[derive(Args)]
@@ -164,6 +194,13 @@ impl Flags {
         rotate.max_header_size = flags.rotation_max_header_size.unwrap_or(rotate.max_header_size);
         rotate.repeats = flags.loop_rotate_multi;
         rotate.prepares_for_lto = flags.rotation_prepare_for_lto;
+        let (flags, indvars) = (&self.counters, &mut options.indvars);
+        indvars.exit_values = flags.replexitval.unwrap_or(indvars.exit_values);
+        indvars.budget = flags.scev_cheap_expansion_budget.unwrap_or(indvars.budget);
+        indvars.replaces_tests = !flags.disable_lftr;
+        indvars.widens = flags.indvars_widen_indvars.unwrap_or(indvars.widens);
+        indvars.predicates = flags.indvars_predicate_loops.unwrap_or(indvars.predicates);
+        options.prints_counts_only = flags.scalar_evolution_classify_expressions == Some(false);
         options
     }
 
@@ -180,6 +217,7 @@ impl Flags {
                 loops: checks.verify_loop_info,
                 lcssa: checks.verify_loop_lcssa,
                 refinement: checks.validate.then(gyre_interp::Budget::default),
+                evolution: checks.verify_scev,
             },
             dump_before: dump(reports.print_before_all, &reports.print_before),
             dump_after: dump(reports.print_after_all, &reports.print_after),
