@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gyre_ir::hash::Map;
 use gyre_ir::{Attribute, Function, Int, Op};
 
 use crate::Datum;
@@ -10,13 +11,14 @@ use crate::world::{Dice, Habits, Style, Wish};
 /// How much work is spent on one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
-    /// How many inputs are tried.
+    /// How many fresh inputs are tried. While blocks stay unreached, variations of them follow.
     pub runs: u32,
     /// Integer arguments with this many bits in all, or fewer, are tried in every combination.
     pub exhaustive_bits: u32,
     /// The instructions that the original may run on one input.
     pub fuel: u64,
-    /// Once the original has run this many instructions in all, no more inputs are tried.
+    /// Once the original has run this many instructions in all, no more fresh inputs are tried.
+    /// The variations get as many again.
     pub total_fuel: u64,
     /// Chooses the inputs.
     pub seed: u64,
@@ -27,16 +29,16 @@ impl Budget {
     pub const QUICK: Self =
         Self { runs: 32, exhaustive_bits: 8, fuel: 4_000, total_fuel: 40_000, seed: 0 };
 
-    /// This many runs, of which one in eight may use all its fuel.
+    /// This many runs, of which one in sixteen may use all its fuel.
     pub fn new(runs: u32, fuel: u64) -> Self {
-        let total_fuel = fuel.saturating_mul(runs.div_ceil(8).into());
+        let total_fuel = fuel.saturating_mul(runs.div_ceil(16).into());
         Self { runs, exhaustive_bits: 12, fuel, total_fuel, seed: 0 }
     }
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self::new(400, 20_000)
+        Self::new(256, 20_000)
     }
 }
 
@@ -46,6 +48,8 @@ pub struct Input {
     /// One for each parameter.
     pub arguments: Vec<Argument>,
     pub(crate) style: Style,
+    /// For the keys of some invented values, the seed that is used instead of the style's.
+    pub(crate) second_thoughts: Map<u64, u64>,
 }
 
 /// What a parameter is given.
@@ -61,11 +65,15 @@ impl Input {
     /// These arguments in a quiet world: globals start as they are initialized, and unknown
     /// functions change no memory but the caller's stack objects that they are given.
     pub fn of(arguments: impl IntoIterator<Item = Argument>) -> Self {
-        Self { arguments: arguments.into_iter().collect(), style: Style::quiet() }
+        Self {
+            arguments: arguments.into_iter().collect(),
+            style: Style::quiet(),
+            second_thoughts: Map::default(),
+        }
     }
 }
 
-/// The inputs that [`check`](crate::check) tries, if its total fuel lasts.
+/// The inputs that [`check`](crate::check) starts with, if its total fuel lasts.
 ///
 /// They favour small numbers, the extremes, and the function's constants and their neighbours.
 pub fn inputs<'f>(
@@ -80,19 +88,21 @@ pub fn inputs<'f>(
     let count = match combinations {
         0 => u64::from(budget.runs),
         // Only arguments that are poison are left to try.
-        _ if is_closed(function) => combinations + u64::from(bits.min(budget.runs)),
+        _ if is_closed(function) => combinations + function.arguments().len() as u64,
         _ => u64::max(combinations + u64::from(budget.runs / 8), budget.runs.into()),
     };
     let seed = budget.seed;
+    let arity = function.arguments().len();
     (0..count).map(move |index| {
         let style = Style::new(Dice::new(seed, index).word(), habits.clone());
         // An odd factor visits every combination, and spreads them in case the fuel ends early.
         let mut combination = (index < combinations).then(|| index.wrapping_mul(0x9E37_79B1));
-        let poisoned = (index % 16 == 15 || index >= count - count.min(2)) && combination.is_none();
-        let victim =
-            poisoned.then(|| (index + index / 16) as usize % function.arguments().len().max(1));
-        let argument = |position| argument(function, position, &style, &mut combination, victim);
-        Input { arguments: (0..function.arguments().len()).map(argument).collect(), style }
+        let has_poison =
+            index % 16 == 15 || index >= count.saturating_sub(arity as u64).max(count / 2);
+        let poisoned = has_poison.then(|| (index + index / 16) as usize % arity.max(1));
+        let argument = |position| argument(function, position, &style, &mut combination, poisoned);
+        let arguments = (0..arity).map(argument).collect();
+        Input { arguments, style, second_thoughts: Map::default() }
     })
 }
 

@@ -1,18 +1,20 @@
 //! Tests whether a new function refines an original.
 
 mod compare;
+mod guide;
+mod search;
 mod trial;
 mod verdict;
 
-use gyre_ir::entity::Entity;
-use gyre_ir::{Function, Op, Type};
+use gyre_ir::{Function, Type};
 
-use trial::{Finding, Trial};
+use search::search;
+use trial::Trial;
 pub use verdict::{Difference, DifferenceKind, Evidence, NotChecked, Verdict};
 
 use crate::machine::Callees;
 use crate::program::{Code, Program};
-use crate::{Budget, End, Side, inputs};
+use crate::{Budget, Side};
 
 /// Runs both functions on the same inputs, and looks for one on which `after` does what `before`
 /// does not allow. The two may be of different modules, whose globals are then matched by name.
@@ -53,35 +55,4 @@ fn has_bodies(code: &dyn Code) -> bool {
     let calls = function.blocks().flat_map(|block| function.insts(block));
     let callees = calls.filter_map(|inst| function.as_call(inst)?.direct_callee());
     callees.chain([function.id()]).any(|id| code.body(id).is_some())
-}
-
-fn search(mut trial: Trial, budget: &Budget) -> Verdict {
-    let function = trial.before.top();
-    let (mut runs, mut decisive_runs) = (0, 0);
-    let mut obstacle = NotChecked::AlwaysUndefined;
-    for input in inputs(function, budget) {
-        runs += 1;
-        match trial.run(&input) {
-            Finding::Same => decisive_runs += 1,
-            Finding::Different(difference) => return Verdict::Differs(difference),
-            Finding::Open => obstacle = obstacle.or_weightier(NotChecked::ManyBehaviours),
-            Finding::Stopped(End::Unsupported(what)) => {
-                obstacle = obstacle.or_weightier(NotChecked::Unsupported(what))
-            }
-            Finding::Stopped(End::OutOfFuel) => {
-                obstacle = obstacle.or_weightier(NotChecked::OutOfFuel)
-            }
-            Finding::Stopped(_) => {}
-        }
-        if trial.steps >= budget.total_fuel {
-            break;
-        }
-    }
-    if decisive_runs == 0 {
-        return Verdict::NotChecked(obstacle);
-    }
-    let blocks =
-        function.blocks().filter(|&it| function.op(function.terminator(it)) != Op::Unreachable);
-    let reached_blocks = blocks.clone().filter(|block| trial.reached[block.index()]).count();
-    Verdict::NoDifference(Evidence { runs, decisive_runs, blocks: blocks.count(), reached_blocks })
 }

@@ -4,6 +4,7 @@ use gyre_ir::{Function, Op};
 use gyre_ir_text::{Names, inst_text};
 
 use super::compare::{Comparison, Mismatch};
+use super::guide::Trace;
 use super::{Difference, DifferenceKind};
 use crate::event::{Expected, Request};
 use crate::machine::{CHOICE_BITS, Callees, Freezing, Machine, arguments};
@@ -30,13 +31,16 @@ pub(super) struct Trial<'a> {
     pub(super) before: &'a dyn Code,
     after: &'a dyn Code,
     callees: Callees,
-    fuel: u64,
+    /// What the original may use on any input.
+    full_fuel: u64,
+    /// What it may use on the next.
+    pub(super) fuel: u64,
     /// Whether stack objects have the same addresses on both sides.
     is_stack_alike: bool,
     /// The fuel that the original has used on all inputs.
     pub(super) steps: u64,
-    /// For each block index of the original, whether a decisive run entered it.
-    pub(super) reached: Vec<bool>,
+    /// What it did on the last.
+    pub(super) trace: Trace,
 }
 
 impl<'a> Trial<'a> {
@@ -48,8 +52,8 @@ impl<'a> Trial<'a> {
     ) -> Self {
         let is_stack_alike =
             callees == Callees::Unknown && allocas(before.top()) == allocas(after.top());
-        let reached = vec![false; before.top().block_capacity()];
-        Self { before, after, callees, fuel, is_stack_alike, steps: 0, reached }
+        let trace = Trace::default();
+        Self { before, after, callees, full_fuel: fuel, fuel, is_stack_alike, steps: 0, trace }
     }
 
     /// A difference stands only if it does for everything that the original's `freeze` may choose.
@@ -66,7 +70,7 @@ impl<'a> Trial<'a> {
     fn run_choosing(&mut self, input: &Input, choice: u64) -> (Finding, u32) {
         let world = World::new(input, self.callees);
         let (unwatched, also_unwatched) = (&mut (), &mut ());
-        let new_fuel = self.fuel.saturating_mul(PATIENCE).saturating_add(EXTRA_FUEL);
+        let new_fuel = self.full_fuel.saturating_mul(PATIENCE).saturating_add(EXTRA_FUEL);
         let old = Machine::new(self.before, &world, Freezing::Chosen(choice), self.fuel, unwatched);
         let new = Machine::new(self.after, &world, Freezing::Seeded, new_fuel, also_unwatched);
         let (mut old, mut new) = match (old, new) {
@@ -77,6 +81,7 @@ impl<'a> Trial<'a> {
         // The original may yet be undefined, which allows anything.
         let end = run_out(&world, &mut old);
         self.steps += old.steps();
+        self.trace = Trace { entered: old.reached().collect(), invented: world.invented.take() };
         let is_open = old.is_loose.get() || old.shows_stack.get() && !self.is_stack_alike;
         let finding = match result {
             _ if !end.is_decisive() => Finding::Stopped(end),
@@ -85,10 +90,7 @@ impl<'a> Trial<'a> {
             Err(Parting::Mismatch(mismatch, events)) => {
                 Finding::Different(self.report(&world, mismatch, events))
             }
-            Ok(()) => {
-                self.reached.iter_mut().zip(old.reached()).for_each(|(ever, now)| *ever |= now);
-                Finding::Same
-            }
+            Ok(()) => Finding::Same,
         };
         (finding, old.choices)
     }

@@ -92,6 +92,8 @@ pub(crate) struct World<'i> {
     last_shared: Cell<Option<Pointer>>,
     /// Each object that the original let escape, and the new function's counterpart of it.
     escaped: RefCell<Map<ObjectId, ObjectId>>,
+    /// The key of each value that was asked for, in order.
+    pub(crate) invented: RefCell<Vec<u64>>,
     replies: Cell<u64>,
     clobbers: Cell<u64>,
     notes: RefCell<Vec<(Pointer, Datum)>>,
@@ -108,6 +110,7 @@ impl<'i> World<'i> {
             pointers: RefCell::default(),
             last_shared: Cell::new(None),
             escaped: RefCell::default(),
+            invented: RefCell::default(),
             replies: Cell::new(0),
             clobbers: Cell::new(0),
             notes: RefCell::default(),
@@ -127,7 +130,7 @@ impl<'i> World<'i> {
         self.replies.get()
     }
 
-    /// How many of them changed all shared memory.
+    /// How many of them changed shared memory at large.
     pub(crate) fn clobbers(&self) -> u64 {
         self.clobbers.get()
     }
@@ -201,20 +204,24 @@ impl<'i> World<'i> {
         wish: &Wish,
         exposure: Exposure,
     ) -> Result<Datum, Unsupported> {
-        let mut dice = self.dice(key);
+        self.invented.borrow_mut().push(key);
+        let other = self.input.second_thoughts.get(&key).map(|&seed| self.style().reseeded(seed));
+        let style = other.as_ref().unwrap_or(self.style());
+        let mut dice = Dice::new(style.seed, key);
         Datum::build(module, ty, &mut |ty, width| {
             Ok(if ty.is_pointer() {
-                Datum::Pointer(self.invent_pointer(dice.word(), wish, exposure)?)
+                Datum::Pointer(self.invent_pointer(style, dice.word(), wish, exposure)?)
             } else if let Some(kind) = ty.float_kind() {
-                Datum::Bits(float::from_host(kind, self.style().float(&mut dice))?)
+                Datum::Bits(float::from_host(kind, style.float(&mut dice))?)
             } else {
-                Datum::Bits(self.style().integer(&mut dice, width, wish))
+                Datum::Bits(style.integer(&mut dice, width, wish))
             })
         })
     }
 
     fn invent_pointer(
         &self,
+        style: &Style,
         key: u64,
         wish: &Wish,
         unique: Exposure,
@@ -222,8 +229,8 @@ impl<'i> World<'i> {
         if let Some(&pointer) = self.pointers.borrow().get(&key) {
             return Ok(pointer);
         }
-        let (style, mut dice) = (self.style(), self.dice(key));
-        let may_overlap = !wish.is_unique && !style.is_cramped && wish.size < ROOM_AFTER / 2;
+        let mut dice = self.dice(key);
+        let may_overlap = !wish.is_unique && !self.style().is_cramped && wish.size < ROOM_AFTER / 2;
         let pointer = match self.last_shared.get() {
             _ if !wish.is_non_null && dice.chance(style.null) => Pointer::NULL,
             Some(last) if may_overlap && wish.align <= SPACING && dice.chance(style.overlap) => {

@@ -1,6 +1,7 @@
 //! What unknown code does when it is called.
 
 use gyre_ir::ModRef;
+use gyre_ir::entity::Entity;
 
 use super::{Exposure, Fill, Memory, ObjectId, World, derive_key};
 use crate::Event;
@@ -8,6 +9,8 @@ use crate::event::Request;
 
 /// How often a call that has a handler throws, in percent.
 const THROWS: u64 = 10;
+/// A call changes at most this many of the oldest objects and of the newest, to bound its cost.
+const REACH: usize = 24;
 
 /// The world's part in an event.
 #[derive(Clone, Copy)]
@@ -44,8 +47,10 @@ pub(crate) fn respond(
     }
     if clobbers && request.shared.contains(ModRef::WRITE) {
         world.clobbers.set(world.clobbers.get() + 1);
+        let count = world.objects.borrow().len();
+        let ends = (0..count.min(REACH)).chain(count.saturating_sub(REACH).max(REACH)..count);
         let shared =
-            world.objects.borrow().keys().filter(|&id| world.exposure(id) == Exposure::Shared);
+            ends.map(ObjectId::from_index).filter(|&id| world.exposure(id) == Exposure::Shared);
         changed.extend(shared.map(|id| (id, world.counterpart(id).unwrap_or(id))));
     }
     for (id, counterpart) in changed {

@@ -118,7 +118,7 @@ pub(crate) struct Style {
     pub(crate) null: u64,
     /// That a new pointer points into the same object as the one before.
     pub(crate) overlap: u64,
-    /// That a call changes all the memory that it can find.
+    /// That a call changes the memory that it can find.
     pub(crate) clobber: u64,
     /// Whether objects are small, so that a new access is likely to miss them.
     pub(crate) is_cramped: bool,
@@ -143,6 +143,10 @@ impl Style {
             is_startup: dice.chance(40),
             habits,
         }
+    }
+
+    pub(crate) fn reseeded(&self, seed: u64) -> Self {
+        Self::new(seed, self.habits.clone())
     }
 
     pub(crate) fn quiet() -> Self {
