@@ -87,14 +87,13 @@ impl Machine<'_> {
     pub(super) fn unwritten(&mut self, place: Place) -> Result<Byte, End> {
         let unread = |fill| Byte::Unread { fill, offset: place.offset as u32 };
         Ok(match self.memory.fill(place.object) {
-            Fill::Original => unread(self.world.object(place.object).key),
+            Fill::Original => match self.initializer(place.object) {
+                Some(initializer) => self.constant_byte(initializer, place.offset)?,
+                None => unread(self.world.object(place.object).key),
+            },
             Fill::Rewritten(key) => unread(key),
             Fill::Undef => Byte::UNDEF,
             Fill::Dead => Byte::Poison,
-            Fill::Initializer(global) => match self.module.initializer(global) {
-                Some(initializer) => self.constant_byte(initializer, place.offset)?,
-                None => Byte::UNDEF,
-            },
         })
     }
 

@@ -5,7 +5,7 @@ use gyre_ir::{Constant, ConstantKind, GlobalId, GlobalKind, Int, Linkage};
 use super::{Callees, Machine};
 use crate::datum::{member_count, scalar_width};
 use crate::eval::Operation;
-use crate::world::{Byte, Exposure, Fill, Object, Origin, derive_key, encode, member_offset};
+use crate::world::{Byte, Exposure, Object, ObjectId, Origin, derive_key, encode, member_offset};
 use crate::{Datum, End, Partial, Pointer, Unsupported};
 
 /// The size that is assumed of a variable that is declared without one, such as `extern int a[]`.
@@ -13,7 +13,7 @@ const UNKNOWN_SIZE: u64 = 1 << 16;
 /// The longest chain of aliases. Only a cycle, which is invalid, is longer.
 const LONGEST_ALIAS_CHAIN: usize = 64;
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     pub(super) fn constant(&mut self, constant: &Constant) -> Result<Datum, End> {
         let (module, ty) = (self.module, constant.ty);
         Ok(match &constant.kind {
@@ -58,7 +58,7 @@ impl Machine<'_> {
         if let Some(&pointer) = self.globals.get(&id) {
             return Ok(pointer);
         }
-        let (module, global) = (self.module, self.module.global(id));
+        let global = self.module.global(id);
         let pointer = match global.kind {
             GlobalKind::Alias => self.aliasee(id)?,
             GlobalKind::Variable(variable) => {
@@ -69,17 +69,7 @@ impl Machine<'_> {
                     Object { is_constant: variable.is_constant, ..self.global_object(id, size) };
                 let pointer =
                     self.world.place(object, variable.align.map_or(1, |it| it.bytes()))?;
-                // An optimizer that sees every body may know what an internal variable can hold.
-                let is_known = matches!(global.linkage, Linkage::Internal | Linkage::Private)
-                    && self.world.callees == Callees::Followed;
-                let is_fresh = variable.is_constant || is_known || self.world.style().is_startup;
-                if let Some(object) = pointer.object
-                    && is_fresh
-                    && module.initializer(id).is_some()
-                    && self.memory.fill(object) == Fill::Original
-                {
-                    self.memory.refill(object, Fill::Initializer(id));
-                }
+                self.variables.extend(pointer.object.map(|object| (object, id)));
                 pointer
             }
             _ => self.world.place(Object { is_constant: true, ..self.global_object(id, 0) }, 1)?,
@@ -87,6 +77,20 @@ impl Machine<'_> {
         self.check_addressable(pointer, gyre_ir::Type::pointer(global.address_space))?;
         self.globals.insert(id, pointer);
         Ok(pointer)
+    }
+
+    /// The initializer that `object` starts with, if it is a variable that starts with one.
+    pub(super) fn initializer(&self, object: ObjectId) -> Option<&'a Constant> {
+        let Origin::Global(name) = &self.world.object(object).origin else { return None };
+        // Only the other side may have named it so far.
+        let id = self.variables.get(&object).copied().or_else(|| self.module.find_global(name))?;
+        let global = self.module.global(id);
+        let GlobalKind::Variable(variable) = global.kind else { return None };
+        // An optimizer that sees every body may know what an internal variable can hold.
+        let is_known = matches!(global.linkage, Linkage::Internal | Linkage::Private)
+            && self.world.callees == Callees::Followed;
+        let is_fresh = variable.is_constant || is_known || self.world.style().is_startup;
+        is_fresh.then(|| self.module.initializer(id))?
     }
 
     /// Globals are matched by name, and strings whose address does not matter by their text.

@@ -67,6 +67,7 @@ pub(crate) struct Machine<'a> {
     frame: Frame<'a>,
     callers: Vec<Frame<'a>>,
     globals: Map<GlobalId, Pointer>,
+    variables: Map<ObjectId, GlobalId>,
     /// How many stack objects of each size were made.
     stack_counts: Map<u64, u64>,
     steps: u64,
@@ -102,6 +103,7 @@ impl<'a> Machine<'a> {
             frame: Frame::new(function),
             callers: Vec::new(),
             globals: Map::default(),
+            variables: Map::default(),
             stack_counts: Map::default(),
             steps: 0,
             fuel,

@@ -1,6 +1,5 @@
 //! What one machine has written.
 
-use gyre_ir::GlobalId;
 use gyre_ir::entity::SideTable;
 use gyre_ir::hash::Map;
 
@@ -22,12 +21,11 @@ pub(crate) struct Place {
 /// What an object holds where the machine has not written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Fill {
-    /// What the world invents under the object's own key.
+    /// Its initializer, or what the world invents under the object's own key.
     #[default]
     Original,
     /// What the world invents under this key, since unknown code has written the object.
     Rewritten(u64),
-    Initializer(GlobalId),
     Undef,
     /// Nothing: its life has ended.
     Dead,
