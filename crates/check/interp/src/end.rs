@@ -17,7 +17,7 @@ pub enum End {
     Deoptimized,
     /// It repeated its state, and may do so forever.
     Forever,
-    /// It used all its fuel.
+    /// It used all its fuel, or would have, in a cycle that may or may not be legal.
     OutOfFuel,
     /// Its behaviour is undefined.
     Undefined(Undefined),

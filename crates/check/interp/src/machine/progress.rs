@@ -2,14 +2,16 @@
 
 use gyre_domtree::DomTree;
 use gyre_ir::entity::Entity;
-use gyre_ir::{Attribute, Block};
-use gyre_loopinfo::LoopForest;
+use gyre_ir::{Attribute, Block, MdKind};
+use gyre_loopinfo::{LoopForest, loop_property};
 
 use super::Machine;
 use crate::{Datum, End, Undefined};
 
 /// Most runs are over by this step, and so never pay for a snapshot.
 const FIRST_SNAPSHOT: u64 = 64;
+
+const PROMISE: &str = "llvm.loop.mustprogress";
 
 #[derive(Default)]
 pub(super) struct Watch {
@@ -52,8 +54,11 @@ impl Machine<'_> {
             && function.phis(block).all(|phi| old.values[phi.index()] == values[phi.index()])
             && old.values == *values
         {
-            let is_broken = !self.watch.has_synchronized && self.promises_progress(block);
-            return Err(if is_broken { Undefined::NoProgress.into() } else { End::Forever });
+            return Err(if self.watch.has_synchronized {
+                End::Forever
+            } else {
+                self.end_of_cycle(block)
+            });
         }
         // A caller's loop may go round through callees, so it is watched from the caller if possible.
         let interval = if depth == 0 { 2 } else { 3 };
@@ -64,21 +69,34 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Whether the cycle since the snapshot, which passes `block`, was promised to end.
-    fn promises_progress(&self, block: Block) -> bool {
+    /// What it means to repeat forever the cycle since the snapshot, which passes `block`.
+    fn end_of_cycle(&self, block: Block) -> End {
         let function = self.frame.function;
         let mut frames = self.callers.iter().chain([&self.frame]);
         if function.has(Attribute::MustProgress)
             || frames.any(|it| it.function.has(Attribute::WillReturn))
         {
-            return true;
+            return Undefined::NoProgress.into();
         }
         let loops = LoopForest::new(function, &DomTree::new(function));
-        let cycle =
+        let around =
+            |block| loops.ancestors(loops.loop_of(block)).map(|id| (id, loops.view(function, id)));
+        let mut cycle =
             function.blocks().filter(|it| self.frame.entered[it.index()] > self.watch.taken);
-        loops.ancestors(loops.loop_of(block)).any(|id| {
-            cycle.clone().all(|block| loops.contains(id, block))
-                && loops.view(function, id).property("llvm.loop.mustprogress").is_some()
-        })
+        let is_promised = around(block).any(|(id, view)| {
+            cycle.clone().all(|block| loops.contains(id, block)) && view.property(PROMISE).is_some()
+        });
+        if is_promised {
+            return Undefined::NoProgress.into();
+        }
+        // A `goto` into a C loop leaves its promise on a branch that is no latch. The promise binds
+        // again if an optimizer removes that entry, so such a run decides nothing.
+        let has_stray_promise = cycle.any(|block| {
+            function.attachment(function.terminator(block), MdKind::Loop).is_some_and(|node| {
+                loop_property(function, node, PROMISE).is_some()
+                    && around(block).all(|(_, view)| view.metadata() != Some(node))
+            })
+        });
+        if has_stray_promise { End::OutOfFuel } else { End::Forever }
     }
 }
