@@ -11,6 +11,7 @@ pub fn runner(seed: u64, cases: u32) -> TestRunner {
         cases,
         rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
+        max_local_rejects: u32::MAX,
         max_shrink_iters: 10_000,
         ..Config::default()
     })

@@ -1,0 +1,145 @@
+//! What every transform must do to every generated program.
+//!
+//! After each pass the function verifies and its analyses equal fresh ones. The printed output
+//! reads back, and refines the input. So that none of this passes idly, the transform must fire on
+//! a stated share of the programs, and the interpreter must decide most of those.
+//!
+//! `GYRE_CASES` and `GYRE_SEED` change how many programs are tried, and which.
+
+use std::cell::Cell;
+use std::{env, io};
+
+use gyre::{Checks, Document, Options, Pipeline, Settings};
+use gyre_generate::{Features, Program, programs, runner};
+use gyre_interp::{Budget, NotChecked, Side, Verdict, check};
+use proptest::prelude::*;
+
+/// What every loop pass is given anyway.
+pub(crate) const CANONICAL: &str = "loop-simplify,lcssa";
+
+const CASES: u32 = 1000;
+
+/// Of the programs on which a transform fires, how many must have a run that decides something.
+const DECIDED_PERCENT: u32 = 75;
+
+type MakePipeline = Box<dyn Fn(&Options) -> Pipeline>;
+
+pub(crate) struct Property {
+    pipeline: MakePipeline,
+    options: Options,
+    baseline: Pipeline,
+    programs: BoxedStrategy<Program>,
+    is_idempotent: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    cases: u32,
+    fired: u32,
+    decided: u32,
+}
+
+/// The property of a pipeline, spelled as for `-passes`.
+pub(crate) fn passes(text: &'static str) -> Property {
+    Property::new(move |options| Pipeline::parse(text, options).unwrap())
+}
+
+impl Property {
+    pub(crate) fn new(pipeline: impl Fn(&Options) -> Pipeline + 'static) -> Self {
+        let (options, baseline) = Default::default();
+        let programs = programs(Features::all());
+        Self { pipeline: Box::new(pipeline), options, baseline, programs, is_idempotent: false }
+    }
+
+    /// Sets the flags of the passes.
+    pub(crate) fn with(mut self, set: impl FnOnce(&mut Options)) -> Self {
+        set(&mut self.options);
+        self
+    }
+
+    /// The transform has fired only if its output differs from that of these passes, without flags.
+    pub(crate) fn beyond(self, passes: &str) -> Self {
+        Self { baseline: Pipeline::parse(passes, &Options::default()).unwrap(), ..self }
+    }
+
+    /// Draws half of the programs from those that the transform is meant for.
+    pub(crate) fn favouring(self, favoured: impl Strategy<Value = Program> + 'static) -> Self {
+        Self { programs: prop_oneof![self.programs, favoured].boxed(), ..self }
+    }
+
+    /// A second run must change nothing, though `loop-simplify` may fold a phi before it.
+    pub(crate) fn idempotent(self) -> Self {
+        Self { is_idempotent: true, ..self }
+    }
+
+    /// Panics with the smallest program that breaks the property, or if it fires too seldom.
+    pub(crate) fn check(self, least_fired_percent: u32) {
+        let (pipeline, counts) = ((self.pipeline)(&self.options), Cell::new(Counts::default()));
+        let mut runner = runner(setting("GYRE_SEED", 0), setting("GYRE_CASES", CASES));
+        let result = runner.run(&self.programs, |program| {
+            let mut updated = counts.get();
+            self.try_program(&pipeline, &program, &mut updated)?;
+            counts.set(updated);
+            Ok(())
+        });
+        result.unwrap_or_else(|failure| panic!("{failure}"));
+        let counts @ Counts { cases, fired, decided } = counts.get();
+        println!("{counts:?}");
+        assert!(fired * 100 >= cases * least_fired_percent, "it fires too seldom: {counts:?}");
+        assert!(decided * 100 >= fired * DECIDED_PERCENT, "too few runs decide: {counts:?}");
+    }
+
+    fn try_program(
+        &self,
+        pipeline: &Pipeline,
+        program: &Program,
+        counts: &mut Counts,
+    ) -> Result<(), TestCaseError> {
+        let input = Document::parse(program.to_string())?;
+        let text = optimize(&input, pipeline)?;
+        let output = Document::parse(text.as_str())?;
+        let is_decided = text != reprint(&input)? && refines(&input, &output)?;
+        if self.is_idempotent {
+            let again = optimize(&output, pipeline)?;
+            let canonical = optimize(&output, &Pipeline::parse(CANONICAL, &self.options)?)?;
+            prop_assert!(again == canonical, "a second run turns\n{text}into\n{again}");
+        }
+        let has_fired = text != optimize(&input, &self.baseline)?;
+        counts.cases += 1;
+        counts.fired += u32::from(has_fired);
+        counts.decided += u32::from(has_fired && is_decided);
+        Ok(())
+    }
+}
+
+fn optimize(input: &Document, pipeline: &Pipeline) -> Result<String, TestCaseError> {
+    // Refinement is checked once, on what is printed.
+    let checks = Checks { refinement: None, ..Checks::ALL };
+    let (settings, mut text) = (Settings { checks, ..Settings::default() }, Vec::new());
+    gyre::optimize(input, pipeline, &settings, Some(&mut text), &mut io::sink())?;
+    Ok(String::from_utf8(text)?)
+}
+
+fn reprint(document: &Document) -> Result<String, TestCaseError> {
+    Ok(document.to_text(&document.functions()?))
+}
+
+/// Whether any run was decisive. A difference is an error.
+fn refines(input: &Document, output: &Document) -> Result<bool, TestCaseError> {
+    let (before, after) = (input.functions()?, output.functions()?);
+    match check(Side::alone(&before[0]), Side::alone(&after[0]), &Budget::QUICK) {
+        Verdict::NoDifference(_) => Ok(true),
+        Verdict::NotChecked(
+            NotChecked::AlwaysUndefined | NotChecked::OutOfFuel | NotChecked::ManyBehaviours,
+        ) => Ok(false),
+        Verdict::NotChecked(reason) => Err(reason.into()),
+        Verdict::Differs(how) => {
+            Err(TestCaseError::fail(format!("{how}\nin the output:\n{}", reprint(output)?)))
+        }
+    }
+}
+
+fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
+    let parse = |text: String| text.parse().unwrap_or_else(|_| panic!("{name} is not a number"));
+    env::var(name).map_or(default, parse)
+}
