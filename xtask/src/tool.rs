@@ -8,7 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 pub(crate) const CLANG: &str = "clang-22";
 pub(crate) const LLC: &str = "llc-22";
+pub(crate) const LLI: &str = "lli-22";
 pub(crate) const OPT: &str = "opt-22";
+pub(crate) const REDUCE: &str = "llvm-reduce-22";
 
 pub(crate) trait CommandExt {
     /// Runs to a successful end and returns standard output. Unless it was redirected, standard

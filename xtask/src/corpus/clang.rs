@@ -11,7 +11,8 @@ use crate::tool::{self, CLANG, CommandExt};
 use crate::{cargo, paths};
 
 /// The IR of an optimized build, before any pass has run.
-const EMIT_RAW_IR: [&str; 5] = ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"];
+pub(crate) const EMIT_RAW_IR: [&str; 5] =
+    ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"];
 
 pub(crate) const PROGRAMS: [Program; 6] = [
     SQLITE,

@@ -1,8 +1,9 @@
 //! `cargo xtask difftest`: programs must print the same with and without `gyre-opt`.
 //!
-//! Each kind of subject has a module that describes its programs as [`Subject`]s, and a place in
+//! Random programs are in [`random`]. Each other kind of subject has a module that describes its programs as [`Subject`]s, and a place in
 //! [`KINDS`]. Building, running and comparing are the same for all.
 
+mod random;
 mod real_programs;
 mod subject;
 
@@ -26,8 +27,8 @@ pub(crate) struct Options {
     selection: Selection,
     #[command(flatten)]
     gyre_opt: GyreOpt,
-    /// The flags for gyre-opt.
-    #[arg(last = true, default_value = "-O2")]
+    /// The flags for gyre-opt [default: -O2 for real programs, and random ones for the others]
+    #[arg(last = true)]
     flags: Vec<String>,
 }
 
@@ -38,6 +39,8 @@ struct Selection {
     /// Run smaller workloads.
     #[arg(long)]
     short: bool,
+    #[command(flatten)]
+    random: random::Seeds,
 }
 
 impl Selection {
@@ -48,8 +51,10 @@ impl Selection {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let program = options.gyre_opt.locate(Profile::Release)?;
-    let optimizer = Optimizer { program: &program, flags: &options.flags };
+    let flags = if options.flags.is_empty() { &["-O2".to_owned()][..] } else { &options.flags };
+    let optimizer = Optimizer { program: &program, flags };
     let mut tally = Tally::default();
+    random::run(&options.selection, &program, &options.flags, &mut tally);
     for kind in KINDS {
         let subjects = kind(&options.selection)?;
         let tested: Vec<_> = subjects.par_iter().map(|subject| test(subject, &optimizer)).collect();

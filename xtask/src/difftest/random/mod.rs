@@ -1,0 +1,174 @@
+//! Campaigns of random trials, each of which is made from a seed alone.
+//!
+//! A trial works in `target/difftest/CAMPAIGN/SEED`. Only a failure leaves that folder behind.
+
+mod arithmetic;
+mod csmith;
+mod loops;
+mod operations;
+mod pipelines;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use super::Selection;
+use crate::paths;
+use crate::tally::Tally;
+use crate::tool::LLI;
+
+const CAMPAIGNS: [Campaign; 3] = [
+    Campaign { name: "arithmetic", cases: 100, trial: arithmetic::trial },
+    Campaign { name: "loops", cases: 4000, trial: loops::trial },
+    Campaign { name: "csmith", cases: 500, trial: csmith::trial },
+];
+
+/// `--short` divides the number of cases by this.
+const SHORTENING: u64 = 10;
+
+/// Reducing is slow, so a campaign stops after about this many failures.
+const MOST_FAILURES: usize = 3;
+
+/// Checks of Gyre's own state, which cost little on small functions.
+const SELF_CHECKS: [&str; 5] =
+    ["-verify-each", "-verify-dom-info", "-verify-loop-info", "-verify-loop-lcssa", "-verify-scev"];
+
+/// Code generation without optimization. LLVM's strength reduction miscompiles some loops.
+const LLI_FLAGS: [&str; 2] = ["-O0", "-disable-lsr"];
+
+#[derive(clap::Args)]
+pub(super) struct Seeds {
+    /// The first seed of each random campaign.
+    #[arg(long, default_value = "0")]
+    seed: u64,
+    /// How many seeds each random campaign tries.
+    #[arg(long)]
+    cases: Option<u64>,
+    /// Start no more trials of a random campaign after this long.
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<u64>,
+}
+
+struct Campaign {
+    name: &'static str,
+    cases: u64,
+    trial: fn(&Trial) -> Result<Finding>,
+}
+
+/// The end of a trial that found no fault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finding {
+    Agreed,
+    /// The original is undefined or runs too long, or the passes changed nothing.
+    Undecided,
+}
+
+struct Trial<'a> {
+    seed: u64,
+    folder: PathBuf,
+    gyre_opt: &'a Path,
+    /// Flags to use instead of random ones, if there are any.
+    given_flags: &'a [String],
+}
+
+/// Runs the selected campaigns, each as one test.
+pub(super) fn run(selection: &Selection, gyre_opt: &Path, flags: &[String], tally: &mut Tally) {
+    for campaign in CAMPAIGNS.iter().filter(|campaign| selection.includes(campaign.name)) {
+        let outcome = campaign.run(selection, gyre_opt, flags);
+        if let Ok(summary) = &outcome {
+            println!("ok   {}: {summary}", campaign.name);
+        }
+        tally.record(campaign.name, &outcome);
+    }
+}
+
+impl Campaign {
+    fn run(&self, selection: &Selection, gyre_opt: &Path, flags: &[String]) -> Result<String> {
+        let Seeds { seed, cases, budget } = selection.random;
+        let cases = cases.unwrap_or(self.cases / if selection.short { SHORTENING } else { 1 });
+        let (start, budget) = (Instant::now(), budget.map_or(Duration::MAX, Duration::from_secs));
+        let failures = boxcar::Vec::new();
+        let findings: Vec<Finding> = (seed..seed.saturating_add(cases))
+            .take_while(|_| start.elapsed() < budget && failures.count() < MOST_FAILURES)
+            .par_bridge()
+            .filter_map(|seed| {
+                let folder = paths::target("difftest").join(self.name).join(seed.to_string());
+                let outcome = self.attempt(&Trial { seed, folder, gyre_opt, given_flags: flags });
+                outcome.map_err(|error| failures.push(format!("seed {seed}: {error:#}"))).ok()
+            })
+            .collect();
+        ensure!(failures.is_empty(), "{}", Vec::from_iter(failures).join("\n"));
+        let agreed = findings.iter().filter(|&&finding| finding == Finding::Agreed).count();
+        ensure!(agreed > 0, "none of {} trials decided anything", findings.len());
+        let (undecided, seconds) = (findings.len() - agreed, start.elapsed().as_secs());
+        Ok(format!(
+            "{agreed} agree and {undecided} decide nothing, from seed {seed}, in {seconds} s"
+        ))
+    }
+
+    fn attempt(&self, trial: &Trial) -> Result<Finding> {
+        if trial.folder.exists() {
+            fs::remove_dir_all(&trial.folder)?;
+        }
+        fs::create_dir_all(&trial.folder)?;
+        let shown = || paths::relative(&trial.folder).display().to_string();
+        let finding = (self.trial)(trial).with_context(shown)?;
+        fs::remove_dir_all(&trial.folder)?;
+        Ok(finding)
+    }
+}
+
+impl Trial<'_> {
+    fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
+    }
+
+    /// The flags for `gyre-opt`.
+    fn flags(&self) -> Vec<String> {
+        let mut flags = match self.given_flags {
+            [] => pipelines::draw(&mut fastrand::Rng::with_seed(self.seed)),
+            given => given.to_vec(),
+        };
+        flags.extend(SELF_CHECKS.map(String::from));
+        flags
+    }
+
+    /// A command that runs in the trial's folder, and is killed after some processor time.
+    fn command(&self, program: impl AsRef<Path>, seconds: u32) -> Command {
+        let mut command = Command::new("prlimit");
+        command.args([format!("--cpu={seconds}"), "--core=0".into()]).arg(program.as_ref());
+        command.current_dir(&self.folder);
+        command
+    }
+
+    fn optimize(&self, flags: &[String], input: &str, output: &str) -> Command {
+        let mut command = self.command(self.gyre_opt, 20);
+        command.args(flags).args([input, "-S", "-o", output]);
+        command
+    }
+
+    fn lli(&self, file: &str, seconds: u32) -> Command {
+        let mut command = self.command(LLI, seconds);
+        command.args(LLI_FLAGS).arg(file);
+        command
+    }
+
+    fn gyre_check(&self) -> PathBuf {
+        self.gyre_opt.with_file_name("gyre-check")
+    }
+
+    /// How many functions `gyre-check` could compare. A difference is an error.
+    fn check(&self, before: &str, after: &str) -> Result<usize> {
+        let mut command = self.command(self.gyre_check(), 60);
+        let output = command.args(["--local", "-j1", before, after]).output()?;
+        let [report, errors] =
+            [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+        ensure!(output.status.success(), "gyre-check {before} {after} fails\n{report}{errors}");
+        let count = report.lines().find_map(|line| line.strip_prefix("checked ")?.split_once(' '));
+        Ok(count.context("gyre-check gives no summary")?.0.parse()?)
+    }
+}
