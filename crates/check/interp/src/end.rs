@@ -80,8 +80,10 @@ pub enum Unsupported {
     Float,
     #[error("`{0}`")]
     Operation(&'static str),
-    #[error("an unknown intrinsic that only one of the modules has")]
+    #[error("one of its intrinsics")]
     Intrinsic,
+    #[error("unnamed globals that were renumbered")]
+    Renumbered,
     #[error("more memory than its pointers can address")]
     AddressSpace,
 }

@@ -38,7 +38,7 @@ impl Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self::new(256, 20_000)
+        Self::new(128, 20_000)
     }
 }
 

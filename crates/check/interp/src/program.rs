@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
-use gyre_ir::{Bodies, Function, GlobalId, Int, Md, MdOperand, Module};
+use gyre_ir::{Bodies, Function, Global, GlobalId, Int, Linkage, Md, MdOperand, Module};
 
 /// A function, and where the bodies of its callees come from.
 #[derive(Clone, Copy)]
@@ -85,4 +85,9 @@ impl Code for Program<'_, '_> {
         };
         self.integers.borrow_mut().entry((function.id(), node)).or_insert_with(decode).clone()
     }
+}
+
+/// Whether every use of `global` is in its module.
+pub(crate) fn is_internal(global: &Global) -> bool {
+    matches!(global.linkage, Linkage::Internal | Linkage::Private)
 }

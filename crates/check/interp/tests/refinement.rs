@@ -291,3 +291,12 @@ fn what_cannot_be_run_is_named() {
         matches!(verdict(HEAD, "ret i8 0", body), Verdict::NotChecked(it) if it == unsupported)
     );
 }
+
+#[test]
+fn another_optimizer_may_know_an_intrinsic_that_is_unknown_here() {
+    let call = "%y = call i8 @llvm.loop.decrement.reg.i8(i8 3, i8 1); ret i8 %y";
+    let unsupported = NotChecked::Unsupported(Unsupported::Intrinsic);
+    assert!(
+        matches!(verdict(HEAD, call, "ret i8 2"), Verdict::NotChecked(it) if it == unsupported)
+    );
+}

@@ -107,13 +107,15 @@ impl<'a> Comparison<'a> {
     }
 
     fn is_same_pointer(&mut self, old: Pointer, new: Pointer) -> bool {
+        // Blocks are renumbered and removed, so their addresses cannot be matched.
+        if old.object.is_some_and(|id| matches!(self.world.object(id).origin, Origin::Label(_))) {
+            return new.address != 0;
+        }
         let (Some(old_id), Some(new_id)) = (old.object, new.object) else {
             return old.address == new.address;
         };
         let (old_object, new_object) = (self.world.object(old_id), self.world.object(new_id));
         match (&old_object.origin, &new_object.origin) {
-            // Blocks are renumbered, so their addresses cannot be matched.
-            (Origin::Label(_), Origin::Label(_)) => true,
             (Origin::Stack, Origin::Stack) => {
                 old.address.wrapping_sub(old_object.base)
                     == new.address.wrapping_sub(new_object.base)

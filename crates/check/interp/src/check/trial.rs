@@ -8,7 +8,7 @@ use super::guide::Trace;
 use super::{Difference, DifferenceKind};
 use crate::event::{Expected, Request};
 use crate::machine::{CHOICE_BITS, Callees, Freezing, Machine, arguments};
-use crate::program::Code;
+use crate::program::{Code, is_internal};
 use crate::world::{World, respond};
 use crate::{End, Input};
 
@@ -77,6 +77,13 @@ impl<'a> Trial<'a> {
             (Ok(old), Ok(new)) => (old, new),
             (Err(what), _) | (_, Err(what)) => return (Finding::Stopped(what.into()), 0),
         };
+        // An optimizer that sees every caller may know that they never pass such arguments.
+        if new.rejects_arguments
+            && self.callees == Callees::Followed
+            && is_internal(self.after.top().global())
+        {
+            return (Finding::Open, 0);
+        }
         let result = keep_step(&world, &mut old, &mut new);
         // The original may yet be undefined, which allows anything.
         let end = run_out(&world, &mut old);

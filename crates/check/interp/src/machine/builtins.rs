@@ -11,6 +11,16 @@ use crate::{Datum, End, Pointer, Undefined, Unsupported};
 /// The result of a call that returns `void`.
 const NOTHING: Datum = Datum::Poison;
 
+const TARGET_PREFIXES: [&str; 7] = [
+    "llvm.x86.",
+    "llvm.aarch64.",
+    "llvm.arm.",
+    "llvm.riscv.",
+    "llvm.ppc.",
+    "llvm.amdgcn.",
+    "llvm.nvvm.",
+];
+
 impl Machine<'_> {
     /// Runs `callee` and gives its result, unless it is to be treated as any other function.
     pub(super) fn builtin(
@@ -80,6 +90,10 @@ impl Machine<'_> {
     ) -> Result<Option<Datum>, End> {
         let name = self.module.global(callee).name();
         let is = |stem: &str| name.as_bytes().is_some_and(|name| name.starts_with(stem.as_bytes()));
+        // Gyre treats what it does not list as an unknown function. Another optimizer does so at
+        // best with a target's own intrinsics, and not with those that it adds, removes or upgrades.
+        let is_opaque =
+            self.is_own_peer() || TARGET_PREFIXES.into_iter().any(is) && self.has_twin(callee);
         let identities =
             ["llvm.threadlocal.address", "llvm.launder.invariant", "llvm.strip.invariant"];
         Ok(if identities.into_iter().any(is) {
@@ -90,10 +104,7 @@ impl Machine<'_> {
             Some(Datum::Pointer(Pointer::NULL))
         } else if is("llvm.is.constant") {
             Some(self.one_of_several(Datum::bool(false)))
-        } else if self.code.peer().find_global(name).is_none()
-            && self.module.find_global(name).is_some()
-        {
-            // The other side does the same by other means, which an unknown function cannot match.
+        } else if !is_opaque {
             return Err(Unsupported::Intrinsic.into());
         } else {
             None

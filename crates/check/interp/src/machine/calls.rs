@@ -54,6 +54,9 @@ impl<'a> Machine<'a> {
 
     /// The function that is called, unless only the outside knows it.
     fn callee(&mut self, call: Call) -> Result<Option<GlobalId>, End> {
+        if let Some(direct) = call.direct_callee() {
+            self.check_matched(direct)?;
+        }
         let is_function = |&id: &GlobalId| self.module.global(id).signature().is_some();
         if let Some(direct) = call.direct_callee().filter(is_function) {
             return Ok(Some(direct));
@@ -97,8 +100,9 @@ impl<'a> Machine<'a> {
                     pointer.object.into_iter().for_each(|id| self.world.make_constant(id));
                 }
             }
-            let datum = self.keep_attributes(datum, &[attributes])?;
-            self.define(value, datum);
+            let kept = self.keep_attributes(datum.clone(), &[attributes]);
+            self.rejects_arguments |= self.callers.is_empty() && kept != Ok(datum);
+            self.define(value, kept?);
         }
         self.enter(function.entry(), None);
         Ok(())

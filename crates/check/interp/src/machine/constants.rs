@@ -5,6 +5,7 @@ use gyre_ir::{Constant, ConstantKind, GlobalId, GlobalKind, Int, Linkage};
 use super::{Callees, Machine};
 use crate::datum::{member_count, scalar_width};
 use crate::eval::Operation;
+use crate::program::is_internal;
 use crate::world::{Byte, Exposure, Object, ObjectId, Origin, derive_key, encode, member_offset};
 use crate::{Datum, End, Partial, Pointer, Unsupported};
 
@@ -59,6 +60,7 @@ impl<'a> Machine<'a> {
             return Ok(pointer);
         }
         let global = self.module.global(id);
+        self.check_matched(id)?;
         let pointer = match global.kind {
             GlobalKind::Alias => self.aliasee(id)?,
             GlobalKind::Variable(variable) => {
@@ -87,10 +89,28 @@ impl<'a> Machine<'a> {
         let global = self.module.global(id);
         let GlobalKind::Variable(variable) = global.kind else { return None };
         // An optimizer that sees every body may know what an internal variable can hold.
-        let is_known = matches!(global.linkage, Linkage::Internal | Linkage::Private)
-            && self.world.callees == Callees::Followed;
+        let is_known = is_internal(global) && self.world.callees == Callees::Followed;
         let is_fresh = variable.is_constant || is_known || self.world.style().is_startup;
         is_fresh.then(|| self.module.initializer(id))?
+    }
+
+    /// Whether there is only one module.
+    pub(super) fn is_own_peer(&self) -> bool {
+        std::ptr::eq(self.module, self.code.peer())
+    }
+
+    /// Whether the other side has a global of the same name and type.
+    pub(super) fn has_twin(&self, id: GlobalId) -> bool {
+        let (global, peer) = (self.module.global(id), self.code.peer());
+        let ty = |twin| peer.types().spelling(peer.global(twin).value_type);
+        peer.find_global(global.name()).map(ty)
+            == Some(self.module.types().spelling(global.value_type))
+    }
+
+    /// Refuses an unnamed global whose number evidently means something else on the other side.
+    pub(super) fn check_matched(&self, id: GlobalId) -> Result<(), Unsupported> {
+        let is_named = self.module.global(id).name().as_bytes().is_some();
+        if is_named || self.has_twin(id) { Ok(()) } else { Err(Unsupported::Renumbered) }
     }
 
     /// Globals are matched by name, and strings whose address does not matter by their text.

@@ -79,6 +79,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) is_loose: Cell<bool>,
     /// Whether the address of a stack object, which depends on the others, became a number.
     pub(crate) shows_stack: Cell<bool>,
+    /// Whether an argument of the function that was asked for broke one of its attributes.
+    pub(crate) rejects_arguments: bool,
     watch: progress::Watch,
     request: Option<Request>,
     end: Option<End>,
@@ -111,6 +113,7 @@ impl<'a> Machine<'a> {
             choices: 0,
             is_loose: Cell::new(false),
             shows_stack: Cell::new(false),
+            rejects_arguments: false,
             watch: progress::Watch::default(),
             request: None,
             end: None,

@@ -4,7 +4,8 @@
 //! merged, so its result is a function of its arguments and of the memory that it may read.
 
 use gyre_ir::{
-    Attribute, Call, GlobalId, Intrinsic, MdKind, MemoryEffects, ModRef, Module, Op, Type,
+    Attribute, AttributeSet, Call, Global, GlobalId, Intrinsic, MdKind, MemoryEffects, ModRef, Op,
+    Type,
 };
 
 use super::Machine;
@@ -24,7 +25,7 @@ impl Machine<'_> {
         let (function, inst) = self.position();
         let effects = self.effects(call, callee);
         let loans = self.loans(call, effects, &operands);
-        let result = self.expected(call, &action, &operands);
+        let result = self.expected(call, callee, &action, &operands);
         if call.intrinsic() == Some(Intrinsic::Guard) {
             operands.remove(0);
         }
@@ -52,21 +53,22 @@ impl Machine<'_> {
         }
     }
 
-    /// What the call may do to memory. An optimizer may have learnt more, so both modules count.
+    /// What each module says of `callee`. An optimizer may have learnt more than it was told.
+    fn declarations(&self, callee: Option<GlobalId>) -> impl Iterator<Item = &AttributeSet> {
+        let global = callee.map(|id| self.module.global(id));
+        let name = global
+            .filter(|it| it.intrinsic().is_none_or(|it| it == Intrinsic::Unknown))
+            .map(Global::name);
+        [self.module, self.code.peer()].into_iter().filter_map(move |module| {
+            let signature = module.global(module.find_global(name?)?).signature()?;
+            Some(module.attributes(signature.function))
+        })
+    }
+
     fn effects(&self, call: Call, callee: Option<GlobalId>) -> MemoryEffects {
-        let stated = call.memory();
-        let Some(global) = callee.map(|id| self.module.global(id)) else { return stated };
-        if global.intrinsic().is_some() || !call.site.bundles.is_empty() {
-            return stated;
-        }
-        let declared = |module: &Module| {
-            let signature = module.global(module.find_global(global.name())?).signature()?;
-            Some(module.attributes(signature.function).memory)
-        };
-        [self.module, self.code.peer()]
-            .into_iter()
-            .filter_map(declared)
-            .fold(stated, MemoryEffects::intersection)
+        // A bundle adds to what the callee does.
+        let declared = self.declarations(callee.filter(|_| call.site.bundles.is_empty()));
+        declared.fold(call.memory(), |effects, set| effects.intersection(set.memory))
     }
 
     /// Whether metadata on the call rules out accesses, which ones being more than is modelled.
@@ -95,14 +97,23 @@ impl Machine<'_> {
         arguments.iter().enumerate().filter_map(loan).collect()
     }
 
-    fn expected(&self, call: Call, action: &Action, arguments: &[Datum]) -> Expected {
+    fn expected(
+        &self,
+        call: Call,
+        callee: Option<GlobalId>,
+        action: &Action,
+        arguments: &[Datum],
+    ) -> Expected {
         let is_trap = matches!(call.intrinsic(), Some(Intrinsic::Trap | Intrinsic::UbsanTrap));
         let is_returned =
             |&index: &usize| any_has(&call.argument_attributes(index), Attribute::Returned);
         let ty = self.operation(Type::VOID).ty;
         if *action == Action::Deoptimize {
             Expected::End(End::Deoptimized)
-        } else if is_trap || call.has(Attribute::NoReturn) {
+        } else if is_trap
+            || call.has(Attribute::NoReturn)
+            || self.declarations(callee).any(|set| set.has(Attribute::NoReturn))
+        {
             Expected::End(End::Exited)
         } else if let Some(index) = (0..arguments.len()).find(is_returned) {
             Expected::Known(arguments[index].clone())
