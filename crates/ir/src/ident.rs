@@ -48,11 +48,13 @@ pub const fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
 }
 
-/// Appends `name`, in quotes if it needs them.
+/// Appends `name`, in quotes where LLVM would use them. It reads a bare `$` but never writes one.
 #[inline]
 pub fn write_name(name: &[u8], out: &mut Vec<u8>) {
     let starts_well = name.first().is_some_and(|first| !first.is_ascii_digit());
-    if starts_well && name.iter().fold(true, |plain, &byte| plain & is_name_byte(byte)) {
+    if starts_well
+        && name.iter().fold(true, |plain, &byte| plain & is_name_byte(byte) & (byte != b'$'))
+    {
         out.extend_from_slice(name);
     } else {
         write_quoted(name, out);
@@ -80,6 +82,7 @@ mod tests {
     #[test]
     fn quotes_only_what_needs_it() {
         assert_eq!(Ident::from("for.body").to_string(), "for.body");
+        assert_eq!(Ident::from("a$b").to_string(), "\"a$b\"");
         assert_eq!(Ident::Numbered(7).to_string(), "7");
         assert_eq!(Ident::from("7").to_string(), "\"7\"");
         assert_eq!(Ident::from("a \"é").to_string(), "\"a \\22\\C3\\A9\"");

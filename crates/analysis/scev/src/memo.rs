@@ -13,7 +13,10 @@ use crate::{Cache, Scev};
 /// How many questions may be open at once.
 const DEEPEST: u32 = 96;
 /// How many weak answers one outermost question may throw away. After that they are kept.
-const MOST_RETRIES: u32 = 256;
+const MOST_RETRIES: u32 = 64;
+/// How many searches may be open at once, and how many steps all may take for one outermost question.
+const MOST_SEARCHES: u32 = 4;
+const MOST_STEPS: u32 = 768;
 
 #[derive(Clone)]
 enum Slot<V> {
@@ -52,15 +55,44 @@ pub(crate) struct Progress {
     /// Weak answers from an earlier round are void.
     round: u32,
     retries: u32,
+    /// How many searches for a proof are open.
+    searches: u32,
+    /// The steps that searches have taken since the outermost question was asked.
+    steps: u32,
 }
 
 impl Progress {
+    /// Counts one step of a search, and returns whether the budget allows it.
+    pub(crate) fn take_step(&mut self) -> bool {
+        self.steps += 1;
+        self.steps <= MOST_STEPS
+    }
+
+    fn renew_if_idle(&mut self) {
+        if self.depth == 0 && self.searches == 0 {
+            (self.retries, self.steps) = (0, 0);
+        }
+    }
+
     fn lean_on(&mut self, depth: u32) {
         self.leaned_on = Some(self.leaned_on.map_or(depth, |other| other.min(depth)));
     }
 }
 
 impl Scev<'_> {
+    /// Runs a search for a proof, unless too many are waiting on each other already.
+    pub(crate) fn within_budget<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let progress = &mut self.cache.progress;
+        if progress.searches == MOST_SEARCHES || progress.steps >= MOST_STEPS {
+            return None;
+        }
+        progress.searches += 1;
+        let answer = search(self);
+        self.cache.progress.searches -= 1;
+        self.cache.progress.renew_if_idle();
+        Some(answer)
+    }
+
     /// The remembered answer, or else `compute`'s. `None` if the question is open or too deep.
     #[inline]
     pub(crate) fn remember<K: Copy + Eq + Hash, V: Clone>(
@@ -98,9 +130,7 @@ impl Progress {
     fn close<V>(&mut self, depth: u32, outer: Option<u32>, answer: V) -> Slot<V> {
         let leaned_on = std::mem::replace(&mut self.leaned_on, outer);
         self.depth = depth;
-        if depth == 0 {
-            self.retries = 0;
-        }
+        self.renew_if_idle();
         match leaned_on {
             Some(open) if open < depth && self.retries < MOST_RETRIES => {
                 self.retries += 1;

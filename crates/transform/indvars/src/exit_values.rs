@@ -2,8 +2,8 @@
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe, Unexpandable};
 use gyre_ir::hash::{Map, Set};
-use gyre_ir::{Block, Edge, Effects, Inst, Op, Position, Value};
-use gyre_scev::Scev;
+use gyre_ir::{Block, Edge, Effects, Inst, IntPredicate, Op, Position, Value};
+use gyre_scev::{Claim, Scev};
 
 use crate::{Change, IndVars, Log, Refusal, Shape};
 
@@ -204,6 +204,18 @@ struct Last {
 }
 
 impl Last {
+    /// The invariant that a header phi takes from the back edge, if the loop is sure to have repeated.
+    fn settled_input(self, scev: &mut Scev, phi: Inst) -> Option<Value> {
+        let (function, id) = (scev.function, self.shape.id);
+        (function.is_phi(phi) && function.block_of(phi) == self.shape.header).then_some(())?;
+        let input = Some(function.phi_input(phi, self.shape.back_edge))
+            .filter(|&it| scev.view(id).is_invariant(it))?;
+        let count = scev.exit_count(id, self.edge.from).exact()?;
+        let zero = scev.small(count, 0);
+        scev.proves(Claim::exprs(IntPredicate::Ugt, count, zero), scev.entry_of(id))
+            .then_some(input)
+    }
+
     fn plan(self, expander: &mut Expander, value: Value, depth: u32) -> Result<Part, Refusal> {
         let (function, id) = (expander.scev.function, self.shape.id);
         let view = expander.scev.view(id);
@@ -218,6 +230,9 @@ impl Last {
             && let Some(expr) = expander.scev.value_at_exit(id, value, self.edge)
         {
             return expander.replacement(value, expr, id).map_err(Refusal::ExitValueNotExpanded);
+        }
+        if let Some(input) = self.settled_input(expander.scev, inst) {
+            return Ok(input.into());
         }
         // A second `freeze` could choose otherwise than the loop's did.
         if depth == DEEPEST || !function.effects(inst).is_empty() || function.op(inst) == Op::Freeze

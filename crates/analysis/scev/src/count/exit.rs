@@ -122,7 +122,33 @@ impl Scev<'_> {
         let comparison = self.comparison(test, counting.id, counting.knowledge);
         let count = comparison.and_then(|comparison| self.count_comparison(comparison, counting));
         let count = count.or_else(|| self.count_flag(test, counting.id));
+        let count = count.or_else(|| self.count_settling(test, counting.id));
         count.or_else(|| self.count_shrinking(test, counting.id)).unwrap_or(ExitCount::Unknown)
+    }
+
+    /// A test of a phi that starts as a constant which fails it, or that always becomes one.
+    fn count_settling(&mut self, test: &Test, id: Loop) -> Option<ExitCount> {
+        let Test::CompareConstant(predicate, value, constant) = test else { return None };
+        let (function, view) = (self.function, self.view(id));
+        let phi = function
+            .as_inst(*value)
+            .filter(|&it| function.is_phi(it) && function.block_of(it) == view.header())?;
+        let is = |passes| {
+            move |edge| {
+                function
+                    .as_int(function.phi_input(phi, edge))
+                    .is_some_and(|it| predicate.holds(it, constant) == passes)
+            }
+        };
+        if view.entering_edges().all(is(false)) {
+            return Some(ExitCount::Exactly(self.constant(Int::zero(32))));
+        }
+        let one = view.back_edges().all(is(false)).then(|| self.constant(Int::one(32)))?;
+        Some(if view.entering_edges().all(is(true)) {
+            ExitCount::Exactly(one)
+        } else {
+            ExitCount::AtMost(one)
+        })
     }
 
     /// A flag fails one iteration after the tests that keep it clear do.

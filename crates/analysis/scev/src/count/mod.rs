@@ -105,7 +105,7 @@ impl Scev<'_> {
                 _ => least.or(usable),
             };
         }
-        match (least, is_exact) {
+        match (least, is_exact || least.is_some_and(|least| self.is_zero(least))) {
             (Some(count), true) => ExitCount::Exactly(count),
             (Some(count), false) => ExitCount::AtMost(count),
             (None, true) => ExitCount::Never,
@@ -177,7 +177,7 @@ impl Scev<'_> {
             return Some(expr);
         }
         let count = self.exit_count(id, edge.from).exact()?;
-        self.at_iteration(expr, id, count)
+        self.at_iteration(expr, id, count).or_else(|| self.simulate_value(id, value, count))
     }
 
     /// Whether taking `edge` is undefined behaviour at once.

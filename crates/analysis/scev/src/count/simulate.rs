@@ -8,13 +8,14 @@ use smallvec::SmallVec;
 
 use crate::{Expr, Scev};
 
-const MOST_ITERATIONS: u64 = 100;
+const MOST_ITERATIONS: usize = 100;
 /// How many instructions the test and its phis may be made of.
 const MOST_INSTS: usize = 48;
 
-/// The instructions that a test depends on.
+/// The instructions that one value depends on.
 struct Slice<'a> {
     view: LoopView<'a>,
+    root: Value,
     back_edge: Edge,
     /// Each header phi with its first value.
     phis: Vec<(Inst, Constant)>,
@@ -23,28 +24,53 @@ struct Slice<'a> {
     visits: usize,
 }
 
-impl Scev<'_> {
+impl<'a> Scev<'a> {
+    /// The iteration on which the branch of `block` leaves the loop.
     pub(super) fn simulate(&mut self, id: Loop, block: Block) -> Option<Expr> {
         let (function, view) = (self.function, self.view(id));
         let terminator =
             Some(function.terminator(block)).filter(|&it| function.op(it) == Op::Branch)?;
-        let condition = function.operands(terminator)[0];
+        let leaves = |outcome: &Int| {
+            !view.contains(function.successors(block)[usize::from(outcome.is_zero())])
+        };
+        let count = self
+            .slice(id, function.operands(terminator)[0])?
+            .values()
+            .position(|it| leaves(&it))?;
+        Some(self.constant(Int::new(32, count as u64)))
+    }
+
+    /// What an integer is on one iteration.
+    pub(super) fn simulate_value(
+        &mut self,
+        id: Loop,
+        value: Value,
+        iteration: Expr,
+    ) -> Option<Expr> {
+        let iteration =
+            self.as_constant(iteration)?.to_u64().filter(|&it| it < MOST_ITERATIONS as u64)?;
+        let result = self.slice(id, value)?.values().nth(iteration as usize)?;
+        Some(self.constant(result))
+    }
+
+    fn slice(&self, id: Loop, root: Value) -> Option<Slice<'a>> {
+        let view = self.view(id);
         let mut slice = Slice {
             view,
+            root,
             back_edge: view.latch_edge()?,
             phis: Vec::new(),
             insts: Vec::new(),
             visits: 0,
         };
-        self.add_to_slice(&mut slice, condition)?;
+        self.add_to_slice(&mut slice, root)?;
         let mut next = 0;
         while let Some(&(phi, _)) = slice.phis.get(next) {
-            let input = function.phi_input(phi, slice.back_edge);
+            let input = self.function.phi_input(phi, slice.back_edge);
             self.add_to_slice(&mut slice, input)?;
             next += 1;
         }
-        let count = slice.run(block, condition)?;
-        Some(self.constant(Int::new(32, count)))
+        Some(slice)
     }
 
     fn add_to_slice(&self, slice: &mut Slice, value: Value) -> Option<()> {
@@ -75,43 +101,39 @@ impl Scev<'_> {
     }
 }
 
+type State = Map<Value, Constant>;
+
 impl Slice<'_> {
-    fn run(&self, block: Block, condition: Value) -> Option<u64> {
+    /// The root's value on each iteration, for as long as it is a known integer.
+    fn values(&self) -> impl Iterator<Item = Int> {
+        let first = self.phis.iter().map(|(phi, start)| (phi.value(), start.clone())).collect();
+        let states = std::iter::successors(Some(self.complete(first)), |state| {
+            let input =
+                |phi: Inst| self.get(state, self.view.function.phi_input(phi, self.back_edge));
+            let next =
+                self.phis.iter().filter_map(|&(phi, _)| Some((phi.value(), input(phi)?.clone())));
+            Some(self.complete(next.collect()))
+        });
+        states
+            .take(MOST_ITERATIONS)
+            .map_while(|state| self.get(&state, self.root)?.as_int().cloned())
+    }
+
+    fn get<'s>(&'s self, state: &'s State, value: Value) -> Option<&'s Constant> {
+        state.get(&value).or(self.view.function.as_constant(value)).filter(|it| !it.is_undefined())
+    }
+
+    /// Adds whatever follows from the phis.
+    fn complete(&self, mut state: State) -> State {
         let (function, folder) = (self.view.function, Folder::for_function(self.view.function));
-        let mut state: Map<Value, Constant> =
-            self.phis.iter().map(|(phi, start)| (phi.value(), start.clone())).collect();
-        let get = |state: &Map<Value, Constant>, value| {
-            state.get(&value).or(function.as_constant(value)).cloned()
-        };
-        for iteration in 0..MOST_ITERATIONS {
-            for &inst in &self.insts {
-                let operands: Option<SmallVec<[Constant; 3]>> =
-                    function.operands(inst).iter().map(|&it| get(&state, it)).collect();
-                let fold = |operands: SmallVec<[Constant; 3]>| {
-                    let operands: SmallVec<[&Constant; 3]> = operands.iter().collect();
-                    folder.fold(
-                        function.op(inst),
-                        function.flags(inst),
-                        function.ty(inst.value()),
-                        &operands,
-                    )
-                };
-                // What cannot be folded matters only if the test or the next iteration needs it.
-                match operands.filter(|all| !all.iter().any(Constant::is_undefined)).and_then(fold)
-                {
-                    Some(result) => state.insert(inst.value(), result),
-                    None => state.remove(&inst.value()),
-                };
-            }
-            let taken = usize::from(get(&state, condition)?.as_int()?.is_zero());
-            if !self.view.contains(function.successors(block)[taken]) {
-                return Some(iteration);
-            }
-            let next = |phi: &(Inst, Constant)| {
-                Some((phi.0.value(), get(&state, function.phi_input(phi.0, self.back_edge))?))
-            };
-            state = self.phis.iter().map(next).collect::<Option<_>>()?;
+        for &inst in &self.insts {
+            let operands: Option<SmallVec<[_; 3]>> =
+                function.operands(inst).iter().map(|&it| self.get(&state, it)).collect();
+            let (op, ty) = (function.op(inst), function.ty(inst.value()));
+            let result =
+                operands.and_then(|operands| folder.fold(op, function.flags(inst), ty, &operands));
+            state.extend(result.map(|result| (inst.value(), result)));
         }
-        None
+        state
     }
 }

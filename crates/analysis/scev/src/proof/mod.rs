@@ -133,7 +133,8 @@ impl Scev<'_> {
         let negated = self.linear(expr, Signedness::Unsigned)?.times(-1)?;
         let plain = self.range(expr, Signedness::Unsigned)?.high;
         Some(
-            self.search_least(&negated, i128::MAX, place, &[])
+            self.within_budget(|scev| scev.search_least(&negated, i128::MAX, place, &[]))
+                .flatten()
                 .map_or(plain, |least| plain.min(-least))
                 .max(0),
         )
@@ -202,7 +203,13 @@ impl Scev<'_> {
         place: Place,
         assumed: &[Bound],
     ) -> bool {
-        self.search_least(goal, 0, place, assumed) >= Some(0)
-            || self.by_induction(goal, place.block(self.function), assumed)
+        let search = |scev: &mut Self| {
+            scev.search_least(goal, 0, place, assumed) >= Some(0)
+                || scev.by_induction(goal, place.block(scev.function), assumed)
+        };
+        match goal.as_constant() {
+            Some(constant) => constant >= 0,
+            None => self.within_budget(search) == Some(true),
+        }
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::bounds::Side;
 use super::linear::gcd;
 use super::{Atom, Bound, Linear, Marked, Place};
-use crate::{Expr, Scev};
+use crate::{Expr, Node, Scev};
 
 /// The depth and the steps of each round. Short proofs are tried first, so that a long dead end
 /// cannot use up the budget for them.
@@ -59,11 +59,18 @@ impl Scev<'_> {
         best
     }
 
+    /// Only the atoms that vary in the deepest loop are eliminated. What is known of them leads
+    /// to the others, and not the other way round.
     fn explore(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
         let mut best = self.least(goal.form);
-        search.steps = search.steps.saturating_sub(1);
+        search.steps =
+            if self.cache.progress.take_step() { search.steps.saturating_sub(1) } else { 0 };
+        if best >= Some(goal.enough) || goal.form.terms.is_empty() {
+            return best;
+        }
+        let (deepest, mut rest) = self.split_deepest(goal.form);
         for by_facts in [true, false] {
-            for &(atom, _) in &goal.form.terms {
+            for &(atom, _) in &deepest.terms {
                 if best >= Some(goal.enough) || goal.depth == 0 || search.steps == 0 {
                     search.was_cut_short |= best < Some(goal.enough);
                     return best;
@@ -75,7 +82,44 @@ impl Scev<'_> {
                 });
             }
         }
+        if best < Some(goal.enough)
+            && !rest.terms.is_empty()
+            && let Some(least) = self.least(&deepest)
+        {
+            rest.constant = least;
+            best = best.max(self.explore(search, Goal { form: &rest, ..goal }));
+        }
         best
+    }
+
+    /// The constant with the terms that vary in the deepest loop, and the other terms.
+    fn split_deepest(&self, form: &Linear) -> (Linear, Linear) {
+        // What varies with a loop is bounded by its iteration, so that comes last.
+        let rank = |atom| match atom {
+            Atom::Iteration(id) => 2 * self.loops.depth(id) - 1,
+            Atom::Value(expr, _) => 2 * self.depth_of(expr),
+        };
+        let ranks: SmallVec<[u32; 4]> = form.terms.iter().map(|term| rank(term.0)).collect();
+        let (mut deepest, mut rest) = (Linear::from(form.constant), Linear::default());
+        for (&term, rank) in form.terms.iter().zip(&ranks) {
+            if Some(rank) == ranks.iter().max() { &mut deepest } else { &mut rest }
+                .terms
+                .push(term);
+        }
+        (deepest, rest)
+    }
+
+    fn depth_of(&self, expr: Expr) -> u32 {
+        let own = match *self.node(expr) {
+            Node::Unknown(value) => {
+                self.function.defining_block(value).and_then(|it| self.loops.loop_of(it))
+            }
+            Node::Recurrence { id, .. } => Some(id),
+            ref node => {
+                return node.operands().into_iter().map(|it| self.depth_of(it)).max().unwrap_or(0);
+            }
+        };
+        own.map_or(0, |id| self.loops.depth(id))
     }
 
     fn use_facts(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
