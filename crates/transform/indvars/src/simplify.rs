@@ -1,12 +1,11 @@
 //! Simplifies the instructions whose outcome the counters decide.
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
-use gyre_fold::known_range;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{
     BinaryOp, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Position, Value,
 };
-use gyre_scev::{Claim, Node, Place, Scev, checked_arithmetic};
+use gyre_scev::{Claim, Place, Scev, checked_arithmetic};
 
 use crate::first_iteration::{self, Needed};
 use crate::{Change, Log, Shape, users};
@@ -70,34 +69,24 @@ impl Planner<'_> {
         }
     }
 
-    /// Whether `value` is made of counters, header phis and invariants alone.
-    fn is_tractable(&mut self, value: Value) -> bool {
-        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
-        let is_opaque = |value| {
-            let is_loaded = matches!(
-                function.as_op(value),
-                Some((Op::Load(_) | Op::Call(_) | Op::Invoke(_), _))
-            );
-            is_loaded
-                && !view.is_invariant(value)
-                && known_range(function, value).is_none_or(|it| it.is_full())
-        };
-        let expr = self.scev.expr(value);
-        expr.is_some_and(|expr| {
-            !self
-                .scev
-                .any_node(expr, &mut |node| matches!(*node, Node::Unknown(it) if is_opaque(it)))
-        })
-    }
-
     fn comparison(&mut self, inst: Inst, claim: Claim, operands: [Value; 2]) -> Option<Rewrite> {
-        self.scev.expr(operands[0])?;
+        self.scev.expr(operands[0]).filter(|_| !self.is_only_counted_exit(inst))?;
         if let Some(outcome) = self.scev.decide(claim, Place::At(Position::Before(inst))) {
             return Some(Rewrite::Constant(Constant::bool(outcome)));
         }
         let (recipe, part) =
             first_iteration::plan(&mut self.scev, self.shape, inst, Needed::BothWays, self.budget)?;
         Some(Rewrite::Invariant(recipe, part))
+    }
+
+    /// Nothing bounds the counter of such a test but the test itself, so it cannot be decided.
+    fn is_only_counted_exit(&mut self, comparison: Inst) -> bool {
+        let (function, counts) = (self.scev.function, self.scev.counts(self.shape.id));
+        let mut counted = counts.exits.iter().filter(|exit| exit.1.max().is_some());
+        let only = counted.next().filter(|_| counted.next().is_none());
+        only.is_some_and(|exit| {
+            function.users(comparison.value()).eq([function.terminator(exit.0)])
+        })
     }
 
     fn division(
@@ -185,7 +174,8 @@ impl Planner<'_> {
     ) -> Option<Rewrite> {
         let can_have_flags =
             matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
-        (can_have_flags && self.is_tractable(inst.value())).then_some(())?;
+        let expr = can_have_flags.then(|| self.scev.expr(inst.value()))??;
+        self.scev.as_affine(expr, self.shape.id)?;
         let missing = Signedness::ALL
             .into_iter()
             .filter(|&it| !self.scev.function.flags(inst).contains(no_wrap(it)))

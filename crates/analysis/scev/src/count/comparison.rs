@@ -7,7 +7,7 @@ use gyre_loopinfo::Loop;
 
 use super::ExitCount;
 use crate::conditions::{Knowledge, Test};
-use crate::proof::{Bound, Linear};
+use crate::proof::{Bound, Ground, Linear};
 use crate::{Claim, Expr, Node, Scev, Term, checked_arithmetic};
 
 /// The circumstances of a test.
@@ -189,6 +189,6 @@ impl Scev<'_> {
     }
 
     pub(super) fn holds_on_entry(&mut self, form: Option<Linear>, id: Loop) -> bool {
-        form.is_some_and(|form| self.is_at_least_zero(&form, self.entry_of(id), &[]))
+        form.is_some_and(|form| self.is_at_least_zero(&form, Ground::full(self.entry_of(id))))
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::ExitCount;
 use super::comparison::Counting;
 use crate::conditions::{Knowledge, Test};
-use crate::proof::{Claim, Setting};
+use crate::proof::{Claim, Ground};
 use crate::{Place, Scev, Term};
 
 impl Scev<'_> {
@@ -105,7 +105,7 @@ impl Scev<'_> {
         };
         let (knowledge, place) = (&knowledge.prefix(position), Place::At(Position::End(block)));
         let assumed = self.bounds_of(knowledge);
-        self.proves_in(claim, Setting { place, knowledge, assumed: &assumed })
+        self.proves_in(claim, knowledge, Ground { assumed: &assumed, ..Ground::quick(place) })
     }
 
     fn mentions_recurrence(&mut self, claim: Claim) -> bool {

@@ -5,7 +5,7 @@ use gyre_ir::{BinaryOp, Int, Value};
 
 use super::comparison::{Counting, Operand};
 use super::ordering::{Direction, Race};
-use crate::proof::Atom;
+use crate::proof::{Atom, Ground};
 use crate::value::Exact;
 use crate::{Affine, Expr, Interval, Place, Scev};
 
@@ -60,7 +60,9 @@ impl Scev<'_> {
                 .and_then(|it| it.plus_times(&race.stride.form, direction.sign()));
             let room =
                 next.and_then(|next| scev.room(&next, expr, reading, direction == Direction::Up));
-            room.is_some_and(|room| scev.is_at_least_zero(&room, place, assumed))
+            room.is_some_and(|room| {
+                scev.is_at_least_zero(&room, Ground { assumed, ..Ground::full(place) })
+            })
         };
         let (previous, view) = (self.sub(counter.expr, step), self.view(counting.id));
         // For a constant step, `flags_keep` has tried the back edges.

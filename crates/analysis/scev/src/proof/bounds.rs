@@ -54,7 +54,8 @@ impl Rules {
 }
 
 impl Scev<'_> {
-    pub(super) fn rules(&mut self, atom: Atom, side: Side) -> Rules {
+    /// Going by the other reading helps only if something is known of that: `has_twin`, or it is a phi.
+    pub(super) fn rules(&mut self, atom: Atom, side: Side, has_twin: bool) -> Rules {
         let mut rules = Rules { atom, side, bounds: SmallVec::new(), cases: Vec::new() };
         match atom {
             Atom::Iteration(id) if side == Side::Above => {
@@ -65,7 +66,8 @@ impl Scev<'_> {
             Atom::Iteration(_) => {}
             Atom::Value(expr, reading) => {
                 self.add_by_operation(expr, reading, &mut rules);
-                let other = self.linear(expr, reading.other());
+                let is_phi = matches!(*self.node(expr), Node::Unknown(it) if self.function.as_op(it).is_some_and(|it| it.0 == Op::Phi));
+                let other = (has_twin || is_phi).then(|| Atom::Value(expr, reading.other()).into());
                 for form in
                     [self.congruent(expr, reading), self.congruent(expr, reading.other()), other]
                         .iter()

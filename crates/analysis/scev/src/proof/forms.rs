@@ -4,7 +4,7 @@ use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::Value;
 use smallvec::SmallVec;
 
-use super::{Atom, Interval, Linear, Place, Term};
+use super::{Atom, Ground, Interval, Linear, Place, Term};
 use crate::conditions::Knowledge;
 use crate::value::Exact;
 use crate::{Expr, Node, Scev};
@@ -91,9 +91,9 @@ impl Scev<'_> {
                     let room =
                         now.offset(step).and_then(|next| scev.room(&next, expr, reading, step > 0));
                     room.is_some_and(|room| {
-                        edges
-                            .iter()
-                            .all(|&edge| scev.is_at_least_zero(&room, Place::Along(edge), &[]))
+                        edges.iter().all(|&edge| {
+                            scev.is_at_least_zero(&room, Ground::quick(Place::Along(edge)))
+                        })
                     })
                 })
         };

@@ -1,37 +1,49 @@
 //! Shows that an inequality holds on a loop's first iteration, and that each back edge keeps it.
 
-use gyre_ir::{Block, Edge};
+use gyre_ir::Edge;
 use gyre_loopinfo::Loop;
 
-use super::{Atom, Bound, Linear, Place};
+use super::{Atom, Bound, Effort, Ground, Linear, Place};
 use crate::{Node, Scev};
 
 /// A loop with more back edges is not tried.
 const MOST_EDGES: usize = 4;
 
 impl Scev<'_> {
-    /// Whether `goal` is at least zero throughout the innermost loop around `block` that changes it.
-    pub(super) fn by_induction(&mut self, goal: &Linear, block: Block, assumed: &[Bound]) -> bool {
+    /// Whether `goal` is at least zero throughout the innermost loop around the place that changes it.
+    pub(super) fn by_induction(&mut self, goal: &Linear, ground: Ground) -> bool {
+        let innermost = self.loops.loop_of(ground.place.block(self.function));
         let changes = |&id: &Loop| !self.is_form_invariant(goal, id);
-        let Some(id) = self.loops.ancestors(self.loops.loop_of(block)).take(4).find(changes) else {
-            return false;
+        let Some(id) = self.loops.ancestors(innermost).take(4).find(changes) else { return false };
+        // Where only the iteration changes, a bound on it has had its chance and says as much.
+        let is_iteration = |term: &(Atom, i128)| {
+            matches!(term.0, Atom::Iteration(_)) || self.is_atom_invariant(term.0, id)
         };
+        if goal.terms.iter().all(is_iteration)
+            && (ground.effort == Effort::Quick || goal.factor(Atom::Iteration(id)) > 0)
+        {
+            return false;
+        }
         let is_timeless = |bound: &&Bound| {
             bound.proviso.iter().chain([&bound.form]).all(|it| self.is_form_invariant(it, id))
         };
-        let mut assumed: Vec<Bound> = assumed.iter().filter(is_timeless).cloned().collect();
+        let mut assumed: Vec<Bound> = ground.assumed.iter().filter(is_timeless).cloned().collect();
         let view = self.view(id);
-        let holds_at_first = view.back_edges().nth(MOST_EDGES).is_none()
-            && self
-                .advance(goal, id, None)
-                .is_some_and(|first| self.is_at_least_zero(&first, self.entry_of(id), &assumed));
+        let Some(first) =
+            self.advance(goal, id, None).filter(|_| view.back_edges().nth(MOST_EDGES).is_none())
+        else {
+            return false;
+        };
+        let holds_at_first = self.is_at_least_zero(
+            &first,
+            Ground { assumed: &assumed, ..Ground::quick(self.entry_of(id)) },
+        );
         assumed.push(goal.clone().into());
         holds_at_first
             && view.back_edges().all(|edge| {
-                let next = self.advance(goal, id, Some(edge));
-                next.is_some_and(|next| {
-                    self.search_least(&next, 0, Place::Along(edge), &assumed) >= Some(0)
-                })
+                let ground = Ground { place: Place::Along(edge), assumed: &assumed, ..ground };
+                self.advance(goal, id, Some(edge))
+                    .is_some_and(|next| self.search_least(&next, 0, ground) >= Some(0))
             })
     }
 
@@ -63,9 +75,11 @@ impl Scev<'_> {
             Atom::Value(expr, reading) => (expr, reading),
         };
         let advanced = match *self.node(expr) {
-            Node::Recurrence { id: own, start, step } if own == id => {
-                back_edge.map_or(start, |_| self.add(expr, step))
+            // Asking whether the next value wraps would start another induction, and so on.
+            Node::Recurrence { id: own, step, .. } if own == id && back_edge.is_some() => {
+                return Some(Atom::Value(self.add(expr, step), reading).into());
             }
+            Node::Recurrence { id: own, start, .. } if own == id => start,
             Node::Unknown(value) => {
                 let (function, header) = (self.function, self.loops.header(id));
                 let phi = function

@@ -14,6 +14,16 @@ pub(crate) enum Atom {
     Value(Expr, Signedness),
 }
 
+impl Atom {
+    /// The same expression under the other reading.
+    pub(crate) fn twin(self) -> Option<Self> {
+        match self {
+            Self::Iteration(_) => None,
+            Self::Value(expr, reading) => Some(Self::Value(expr, reading.other())),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linear {
     pub(crate) constant: i128,
@@ -68,16 +78,20 @@ impl Linear {
 
     /// `self + factor * other`
     pub(crate) fn plus_times(&self, other: &Self, factor: i128) -> Option<Self> {
-        let mut sum = self.offset(multiply(other.constant, factor)?)?;
-        for &(atom, own) in &other.terms {
-            let added = multiply(own, factor)?;
-            match sum.terms.binary_search_by_key(&atom, |term| term.0) {
-                Ok(position) => sum.terms[position].1 = sum.terms[position].1.checked_add(added)?,
-                Err(position) => sum.terms.insert(position, (atom, added)),
+        let constant = self.constant.checked_add(multiply(other.constant, factor)?)?;
+        let (mut terms, mut own) = (SmallVec::new(), self.terms.iter().copied().peekable());
+        for &(atom, theirs) in &other.terms {
+            while let Some(earlier) = own.next_if(|term| term.0 < atom) {
+                terms.push(earlier);
+            }
+            let same = own.next_if(|term| term.0 == atom).map_or(0, |term| term.1);
+            match same.checked_add(multiply(theirs, factor)?)? {
+                0 => {}
+                total => terms.push((atom, total)),
             }
         }
-        sum.terms.retain(|term| term.1 != 0);
-        Some(sum)
+        own.for_each(|later| terms.push(later));
+        Some(Self { constant, terms })
     }
 
     /// With `replacement` in place of `atom`.

@@ -16,10 +16,12 @@ use std::cmp::Ordering;
 
 use gyre_ir::IntPredicate::{self, Eq, Ne, Sgt, Slt, Uge, Ugt, Ule, Ult};
 use gyre_ir::{BinaryOp, Block, Edge, Function, Position, Signedness, Value};
+use smallvec::SmallVec;
 
 pub(crate) use facts::{Bound, Marked, Source};
 pub(crate) use linear::{Atom, Linear};
 pub use range::Interval;
+pub(crate) use search::Effort;
 
 use crate::conditions::Knowledge;
 use crate::{Expr, Scev};
@@ -79,12 +81,22 @@ impl Claim {
     }
 }
 
-/// What a proof may take for granted.
+/// What a proof may take for granted, and how hard to look for one.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting<'a> {
+pub(crate) struct Ground<'a> {
     pub(crate) place: Place,
-    pub(crate) knowledge: &'a Knowledge,
     pub(crate) assumed: &'a [Bound],
+    pub(crate) effort: Effort,
+}
+
+impl Ground<'_> {
+    pub(crate) fn full(place: Place) -> Self {
+        Self { place, assumed: &[], effort: Effort::Full }
+    }
+
+    pub(crate) fn quick(place: Place) -> Self {
+        Self { place, assumed: &[], effort: Effort::Quick }
+    }
 }
 
 impl Scev<'_> {
@@ -99,7 +111,7 @@ impl Scev<'_> {
         premise
             .into_iter()
             .for_each(|premise| _ = self.add_bounds(premise, knowledge, &mut assumed));
-        self.proves_in(claim, Setting { place, knowledge, assumed: &assumed })
+        self.proves_in(claim, knowledge, Ground { assumed: &assumed, ..Ground::full(place) })
     }
 
     /// The outcome that `claim` always has at `place`.
@@ -112,7 +124,7 @@ impl Scev<'_> {
     /// Whether `value` is never negative at `place`, unless it is poison.
     pub fn is_non_negative(&mut self, value: Value, place: Place) -> bool {
         let form = self.form(Term::Value(value), Signedness::Signed, &Knowledge::default());
-        form.is_some_and(|form| self.is_at_least_zero(&form, place, &[]))
+        form.is_some_and(|form| self.is_at_least_zero(&form, Ground::quick(place)))
     }
 
     /// Whether an addition, subtraction, multiplication or left shift at `place` never wraps.
@@ -124,8 +136,9 @@ impl Scev<'_> {
         place: Place,
     ) -> bool {
         let margins = self.margins(op, reading, operands, &Knowledge::default());
-        margins
-            .is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, place, &[])))
+        margins.is_some_and(|both| {
+            both.iter().all(|margin| self.is_at_least_zero(margin, Ground::quick(place)))
+        })
     }
 
     /// The greatest that `expr` can be at `place`, unsigned.
@@ -133,36 +146,50 @@ impl Scev<'_> {
         let negated = self.linear(expr, Signedness::Unsigned)?.times(-1)?;
         let plain = self.range(expr, Signedness::Unsigned)?.high;
         Some(
-            self.within_budget(|scev| scev.search_least(&negated, i128::MAX, place, &[]))
+            self.within_budget(|scev| scev.search_least(&negated, i128::MAX, Ground::full(place)))
                 .flatten()
                 .map_or(plain, |least| plain.min(-least))
                 .max(0),
         )
     }
 
-    pub(crate) fn proves_in(&mut self, claim: Claim, setting: Setting) -> bool {
-        let Setting { place, knowledge, assumed } = setting;
-        if let (Eq | Ne, Some(is_equal)) = (claim.predicate, self.is_plainly_equal(claim, setting))
-        {
+    pub(crate) fn proves_in(
+        &mut self,
+        claim: Claim,
+        knowledge: &Knowledge,
+        ground: Ground,
+    ) -> bool {
+        if let Some(is_equal) = self.is_plainly_equal(claim, knowledge, ground.place) {
             return is_equal == (claim.predicate == Eq);
         }
+        // An equality takes several searches, so each gets less.
+        let effort =
+            if claim.predicate.signedness().is_some() { ground.effort } else { Effort::Quick };
+        let mut tried = SmallVec::<[Linear; 2]>::new();
         let mut holds = |predicate: IntPredicate| {
-            let gap = self.gap(Claim { predicate, ..claim }, knowledge);
-            gap.is_some_and(|gap| self.is_at_least_zero(&gap, place, assumed))
+            let Some(gap) = self.gap(Claim { predicate, ..claim }, knowledge) else { return false };
+            let is_new = claim.predicate == Eq || !tried.contains(&gap);
+            let is_proven = is_new && self.is_at_least_zero(&gap, Ground { effort, ..ground });
+            tried.push(gap);
+            is_proven
         };
         match claim.predicate {
-            Eq => holds(Ule) && holds(Uge),
+            Eq => holds(Uge) && holds(Ule),
             Ne => [Ult, Ugt, Slt, Sgt].into_iter().any(holds),
             predicate => holds(predicate),
         }
     }
 
-    /// The answer if the sides differ by a constant.
-    fn is_plainly_equal(&mut self, claim: Claim, setting: Setting) -> Option<bool> {
-        let block =
-            claim.predicate.signedness().is_none().then(|| setting.place.block(self.function))?;
+    /// For `==` and `!=`, the answer if the sides differ by a constant.
+    fn is_plainly_equal(
+        &mut self,
+        claim: Claim,
+        knowledge: &Knowledge,
+        place: Place,
+    ) -> Option<bool> {
+        let block = claim.predicate.signedness().is_none().then(|| place.block(self.function))?;
         let mut expr = |term| match term {
-            Term::Value(value) => self.expr_given(value, block, setting.knowledge),
+            Term::Value(value) => self.expr_given(value, block, knowledge),
             Term::Expr(expr) => Some(expr),
         };
         let (left, right) = (expr(claim.left)?, expr(claim.right)?);
@@ -197,15 +224,9 @@ impl Scev<'_> {
         Some([result.offset(-limits.low)?, result.times(-1)?.offset(limits.high)?])
     }
 
-    pub(crate) fn is_at_least_zero(
-        &mut self,
-        goal: &Linear,
-        place: Place,
-        assumed: &[Bound],
-    ) -> bool {
+    pub(crate) fn is_at_least_zero(&mut self, goal: &Linear, ground: Ground) -> bool {
         let search = |scev: &mut Self| {
-            scev.search_least(goal, 0, place, assumed) >= Some(0)
-                || scev.by_induction(goal, place.block(scev.function), assumed)
+            scev.search_least(goal, 0, ground) >= Some(0) || scev.by_induction(goal, ground)
         };
         match goal.as_constant() {
             Some(constant) => constant >= 0,

@@ -22,9 +22,10 @@ pub struct Interval {
 
 impl Interval {
     /// Every value of a type, unless it is wider than proofs can handle.
+    #[inline]
     pub fn of_type(width: u32, reading: Signedness) -> Option<Self> {
         let count = (width <= WIDEST).then(|| 1i128 << width)?;
-        let low = if reading == Signed { -count / 2 } else { 0 };
+        let low = if reading == Signed { -(count >> 1) } else { 0 };
         Some(Self { low, high: low + count - 1 })
     }
 
@@ -147,21 +148,8 @@ impl Scev<'_> {
     ) -> Option<Interval> {
         let affine = self.as_affine(expr, id)?;
         let (start, step) = (self.range(affine.start, reading)?, self.range(affine.step, Signed)?);
-        let window = Interval::of_type(self.width(expr), reading)?;
-        let moved = self.most_iterations(id).and_then(|high| step.times(Interval { low: 0, high }));
-        let reached = moved
-            .map(|moved| Interval { low: start.low + moved.low, high: start.high + moved.high });
-        if reached.is_some_and(|it| it.shift_into(window).is_some())
-            || !self.is_steady(expr, reading)
-        {
-            return reached;
-        }
-        let side = if step.low >= 0 {
-            Interval { low: start.low, ..window }
-        } else {
-            Interval { high: start.high, ..window }
-        };
-        Some(reached.map_or(side, |reached| side.meet(reached)))
+        let moved = step.times(Interval { low: 0, high: self.most_iterations(id)? })?;
+        Some(Interval { low: start.low + moved.low, high: start.high + moved.high })
     }
 
     fn most_iterations(&mut self, id: Loop) -> Option<i128> {
@@ -173,19 +161,27 @@ impl Scev<'_> {
 
     /// The least that `form` can be, by the ranges of its atoms.
     pub(crate) fn least(&mut self, form: &Linear) -> Option<i128> {
-        form.terms.iter().try_fold(form.constant, |least, &(atom, factor)| {
+        self.extreme(form, |factor| factor > 0)
+    }
+
+    pub(crate) fn most(&mut self, form: &Linear) -> Option<i128> {
+        self.extreme(form, |factor| factor < 0)
+    }
+
+    fn extreme(&mut self, form: &Linear, takes_low: impl Fn(i128) -> bool) -> Option<i128> {
+        form.terms.iter().try_fold(form.constant, |total, &(atom, factor)| {
             let end = match atom {
-                Atom::Iteration(_) if factor > 0 => 0,
+                Atom::Iteration(_) if takes_low(factor) => 0,
                 Atom::Iteration(id) => self.most_iterations(id)?,
-                Atom::Value(expr, reading) => {
-                    self.range(expr, reading).map(|it| if factor > 0 { it.low } else { it.high })?
-                }
+                Atom::Value(expr, reading) => self
+                    .range(expr, reading)
+                    .map(|it| if takes_low(factor) { it.low } else { it.high })?,
             };
-            least.checked_add(multiply(end, factor)?)
+            total.checked_add(multiply(end, factor)?)
         })
     }
 
     pub(crate) fn interval(&mut self, form: &Linear) -> Option<Interval> {
-        Some(Interval { low: self.least(form)?, high: -self.least(&form.times(-1)?)? })
+        Some(Interval { low: self.least(form)?, high: self.most(form)? })
     }
 }

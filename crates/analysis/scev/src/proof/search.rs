@@ -7,12 +7,27 @@ use smallvec::SmallVec;
 
 use super::bounds::Side;
 use super::linear::gcd;
-use super::{Atom, Bound, Linear, Marked, Place};
+use super::{Atom, Bound, Ground, Linear, Marked};
 use crate::{Expr, Node, Scev};
 
-/// The depth and the steps of each round. Short proofs are tried first, so that a long dead end
-/// cannot use up the budget for them.
-const ROUNDS: [(u32, u32); 2] = [(2, 48), (6, 96)];
+/// How hard to try. Most questions have no proof, so this is what most questions cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// For what is asked in passing, many times over.
+    Quick,
+    Full,
+}
+
+impl Effort {
+    /// The depth and the steps of each round. Short proofs are tried first, so that a long dead
+    /// end cannot use up the budget for them.
+    fn rounds(self) -> &'static [(u32, u32)] {
+        match self {
+            Self::Quick => &[(4, 14)],
+            Self::Full => &[(2, 12), (6, 40)],
+        }
+    }
+}
 
 struct Search<'a> {
     sources: Vec<Marked>,
@@ -36,21 +51,21 @@ struct Goal<'a> {
 }
 
 impl Scev<'_> {
-    /// A lower bound of `form` at `place`. Unless `enough` is `i128::MAX`, less is of no interest.
+    /// A lower bound of `form`. Unless `enough` is `i128::MAX`, less is of no interest.
     pub(super) fn search_least(
         &mut self,
         form: &Linear,
         enough: i128,
-        place: Place,
-        assumed: &[Bound],
+        ground: Ground,
     ) -> Option<i128> {
         let mut best = self.least(form);
-        if best >= Some(enough) || form.terms.is_empty() {
+        if best >= Some(enough) || self.is_hopeless(form, enough) {
             return best;
         }
-        let (sources, used, opened) = (self.sources_at(place), Vec::new(), SmallVec::new());
+        let (sources, used, opened) = (self.sources_at(ground.place), Vec::new(), SmallVec::new());
+        let assumed = ground.assumed;
         let mut search = Search { sources, assumed, steps: 0, was_cut_short: true, used, opened };
-        for (depth, steps) in ROUNDS {
+        for &(depth, steps) in ground.effort.rounds() {
             if best < Some(enough) && std::mem::take(&mut search.was_cut_short) {
                 search.steps = steps;
                 best = best.max(self.explore(&mut search, Goal { form, enough, depth }));
@@ -59,28 +74,40 @@ impl Scev<'_> {
         best
     }
 
+    /// Whether `form` cannot even reach `enough`, so that only dead code could have a proof.
+    fn is_hopeless(&mut self, form: &Linear, enough: i128) -> bool {
+        form.terms.is_empty()
+            || enough < i128::MAX && self.most(form).is_some_and(|most| most < enough)
+    }
+
     /// Only the atoms that vary in the deepest loop are eliminated. What is known of them leads
     /// to the others, and not the other way round.
     fn explore(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
         let mut best = self.least(goal.form);
         search.steps =
             if self.cache.progress.take_step() { search.steps.saturating_sub(1) } else { 0 };
-        if best >= Some(goal.enough) || goal.form.terms.is_empty() {
+        if best >= Some(goal.enough) || self.is_hopeless(goal.form, goal.enough) {
             return best;
         }
         let (deepest, mut rest) = self.split_deepest(goal.form);
-        for by_facts in [true, false] {
-            for &(atom, _) in &deepest.terms {
-                if best >= Some(goal.enough) || goal.depth == 0 || search.steps == 0 {
-                    search.was_cut_short |= best < Some(goal.enough);
-                    return best;
-                }
-                best = best.max(if by_facts {
-                    self.use_facts(search, goal, atom)
-                } else {
-                    self.use_rules(search, goal, atom)
-                });
+        let mut has_twin = SmallVec::<[bool; 4]>::new();
+        for position in 0..2 * deepest.terms.len() {
+            if best >= Some(goal.enough) || goal.depth == 0 || search.steps == 0 {
+                search.was_cut_short |= best < Some(goal.enough);
+                return best;
             }
+            // The facts about every atom come before any is taken apart.
+            best = best.max(match position.checked_sub(deepest.terms.len()) {
+                None => {
+                    let (least, is_mentioned) =
+                        self.use_facts(search, goal, deepest.terms[position].0);
+                    has_twin.push(is_mentioned);
+                    least
+                }
+                Some(again) => {
+                    self.use_rules(search, goal, deepest.terms[again].0, has_twin[again])
+                }
+            });
         }
         if best < Some(goal.enough)
             && !rest.terms.is_empty()
@@ -122,8 +149,11 @@ impl Scev<'_> {
         own.map_or(0, |id| self.loops.depth(id))
     }
 
-    fn use_facts(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
+    /// Also tells whether anything speaks of the same expression under the other reading.
+    fn use_facts(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> (Option<i128>, bool) {
         let (mask, assumed) = (self.mask_of_atom(atom), search.assumed);
+        let has_twin = |form: &Linear| atom.twin().is_some_and(|twin| form.factor(twin) != 0);
+        let mut is_mentioned = has_twin(goal.form) || assumed.iter().any(|it| has_twin(&it.form));
         let mut best = self.use_any(search, goal, atom, assumed);
         for position in 0..search.sources.len() {
             let (marks, source) = search.sources[position];
@@ -131,13 +161,20 @@ impl Scev<'_> {
                 && best < Some(goal.enough)
                 && let Some(facts) = self.facts(source)
             {
+                is_mentioned |= facts.iter().any(|it| has_twin(&it.form));
                 best = best.max(self.use_any(search, goal, atom, &facts));
             }
         }
-        best
+        (best, is_mentioned)
     }
 
-    fn use_rules(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
+    fn use_rules(
+        &mut self,
+        search: &mut Search,
+        goal: Goal,
+        atom: Atom,
+        has_twin: bool,
+    ) -> Option<i128> {
         let depth = search.opened.len();
         if let Atom::Value(expr, _) = atom {
             // Twice, since changing the reading may come before opening it.
@@ -146,8 +183,8 @@ impl Scev<'_> {
             }
             search.opened.push(expr);
         }
-        let rules =
-            self.rules(atom, if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above });
+        let side = if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above };
+        let rules = self.rules(atom, side, has_twin);
         let mut best = None;
         if !rules.cases.is_empty() {
             best = self.use_cases(search, goal, atom, &rules.cases);
