@@ -304,6 +304,8 @@ pub(crate) struct Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
     Top,
+    /// Halfway through the body, so that the header has work of its own.
+    Middle,
     /// After the step.
     Bottom,
     /// After the step, and once before the loop.
@@ -342,6 +344,8 @@ pub(crate) enum Bound {
 pub(crate) struct Test {
     pub(crate) relation: Relation,
     pub(crate) bound: Bound,
+    /// Added to an integer counter before it is compared.
+    pub(crate) offset: Option<(i8, Promise)>,
     /// Whether the bound is the comparison's left operand.
     pub(crate) is_swapped: bool,
     /// Whether the branch leaves when the comparison is true.

@@ -76,6 +76,9 @@ impl Lowering {
         }
         let (first, second) = description.body.split_at(description.body.len() / 2);
         self.statements(first);
+        if description.shape == Shape::Middle {
+            self.test_and_go_on(&open, "body");
+        }
         self.start_if_targeted(middle);
         self.statements(second);
         self.start_if_targeted(open.latch);
@@ -223,6 +226,12 @@ impl Lowering {
     fn test(&mut self, open: &OpenLoop, value: &str, stay: BlockId) {
         let (test, ty) = (&open.test, open.counter.ty);
         let mut attachments = if stay == open.header { &open.attachments } else { "" }.to_owned();
+        let value = &match (ty, test.offset) {
+            (CounterType::Integer(width), Some((offset, promise))) => {
+                self.binary((Operator::Add, promise), width, value, &offset.to_string())
+            }
+            _ => value.to_owned(),
+        };
         let bound = match test.bound {
             Bound::Moving(bound) => {
                 let bound = self.operand(bound, ty.width());

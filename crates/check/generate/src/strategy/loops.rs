@@ -27,7 +27,8 @@ impl Parts {
             self.with(Features::ODD_STEPS, 1) => constant((-9..9_i8).prop_map(Number::Extreme)),
         ];
         let shape = choice![
-            14 => Just(Shape::Top),
+            11 => Just(Shape::Top),
+            5 => Just(Shape::Middle),
             6 => Just(Shape::Bottom),
             6 => Just(Shape::Guarded),
             3 => Just(Shape::BottomBeforeStep),
@@ -101,10 +102,12 @@ impl Parts {
             self.with(Features::ODD_STEPS, 1) => self.varying().prop_map(Bound::Moving),
         ];
         let weights = sometimes(self.with(Features::HINTS, 12), (0..40_u8, 0..10_u8));
-        (self.second_comparison(), weights, relation, bound, chance(15), chance(35))
-            .prop_map(|(second, weights, relation, bound, is_swapped, is_inverted)| Test {
+        let offset = sometimes(15, (-2..4_i8, self.promise(30)));
+        (self.second_comparison(), weights, offset, relation, bound, chance(15), chance(35))
+            .prop_map(|(second, weights, offset, relation, bound, is_swapped, is_inverted)| Test {
                 relation,
                 bound,
+                offset,
                 is_swapped,
                 is_inverted,
                 second,
