@@ -2,10 +2,12 @@
 
 mod access;
 mod address;
+mod arguments;
 mod builtins;
 mod calls;
 mod constants;
 mod control;
+mod freeze;
 mod progress;
 mod promises;
 mod unknown;
@@ -14,15 +16,18 @@ use std::cell::Cell;
 
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
-use gyre_ir::{CastOp, Function, GlobalId, Inst, Int, Layout, Module, Op, Type, Value};
+use gyre_ir::{CastOp, Function, GlobalId, Inst, Layout, Module, Op, Type, Value};
 use smallvec::SmallVec;
+
+pub(crate) use arguments::arguments;
+pub(crate) use freeze::{CHOICE_BITS, Freezing};
 
 use crate::datum::layout_of;
 use crate::eval::Operation;
 use crate::event::Request;
 use crate::program::Code;
-use crate::world::{Exposure, Memory, ObjectId, Wish, World, derive_key};
-use crate::{Argument, Datum, End, Observer, Pointer, Unsupported};
+use crate::world::{Memory, ObjectId, World};
+use crate::{Datum, End, Observer, Pointer, Unsupported};
 
 /// What is done with a call to a function that has a body.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,19 +37,6 @@ pub(crate) enum Callees {
     /// It is run.
     Followed,
 }
-
-/// What `freeze` makes of poison and `undef`.
-#[derive(Clone, Copy)]
-pub(crate) enum Freezing {
-    /// Some value that the seed picks.
-    Seeded,
-    /// The next of these bits, as long as [`CHOICE_BITS`] last. After that it is `undef`, which
-    /// allows at least what any value would.
-    Chosen(u64),
-}
-
-/// How many frozen bits of one run are tried in every combination.
-pub(crate) const CHOICE_BITS: u32 = 6;
 
 /// One call that has not returned.
 struct Frame<'a> {
@@ -248,33 +240,6 @@ impl<'a> Machine<'a> {
             rest.find(|&it| !function.op(it).is_debug()).expect("a terminator follows");
         Ok(())
     }
-
-    fn freeze(&mut self, ty: Type, value: &Datum) -> Result<Datum, Unsupported> {
-        if value.is_defined() {
-            return Ok(value.clone());
-        }
-        if let Datum::Members(members) = value {
-            let frozen = (0..).zip(&**members).map(|(index, member)| {
-                self.freeze(self.module.types().member(ty, index).ok_or(Unsupported::Type)?, member)
-            });
-            return frozen.collect::<Result<_, _>>().map(Datum::Members);
-        }
-        let width = crate::datum::scalar_width(self.layout, ty);
-        let any = || crate::Partial { ones: Int::zero(width), open: Int::all_ones(width) };
-        let bits = value.partial(width).unwrap_or_else(any);
-        let choice = match self.freezing {
-            Freezing::Seeded => {
-                let mut dice = self.world.dice(derive_key(self.steps, "freeze"));
-                self.world.style().integer(&mut dice, width, &Wish::default())
-            }
-            Freezing::Chosen(_) if self.choices + width > CHOICE_BITS => return Ok(bits.into()),
-            Freezing::Chosen(choices) => {
-                self.choices += width;
-                Int::new(width, choices >> (self.choices - width))
-            }
-        };
-        Ok(Datum::from_bits(ty, crate::Partial::exactly(bits.ones.or(&choice.and(&bits.open)))))
-    }
 }
 
 impl<'a> Frame<'a> {
@@ -287,31 +252,4 @@ impl<'a> Frame<'a> {
             entered: vec![0; function.block_capacity()],
         }
     }
-}
-
-/// The values of the world's arguments. The first function to ask decides what is invented.
-pub(crate) fn arguments(function: &Function, world: &World) -> Result<Vec<Datum>, Unsupported> {
-    let (module, given) = (function.module(), &world.input.arguments);
-    assert_eq!(given.len(), function.arguments().len(), "each parameter needs an argument");
-    let argument = |(position, value): (usize, Value)| {
-        let attributes = function.argument_attributes(position);
-        if let Argument::Given(datum) = &given[position] {
-            return Ok(datum.clone());
-        }
-        let mut wish = Wish::of(&[attributes]);
-        let pointee = attributes.pointee.and_then(|ty| module.layout()?.alloc_size(ty));
-        wish.size = wish.size.max(pointee.unwrap_or(0));
-        let is_discarded = attributes.has(gyre_ir::Attribute::ByVal)
-            || promises::mentions(attributes, "dead_on_return");
-        wish.is_unique |= is_discarded;
-        let exposure = if is_discarded { Exposure::Hidden } else { Exposure::Caller };
-        world.invent(
-            module,
-            function.ty(value),
-            derive_key(position as u64, "argument"),
-            &wish,
-            exposure,
-        )
-    };
-    function.arguments().enumerate().map(argument).collect()
 }
