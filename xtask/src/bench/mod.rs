@@ -24,6 +24,8 @@ const PIPELINES: &[Pipeline] = &[
     Pipeline { name: "loop-simplify", stage: Stage::Prepared, passes: Some("loop-simplify") },
     Pipeline { name: "lcssa", stage: Stage::Prepared, passes: Some("lcssa") },
     Pipeline { name: "loop-rotate", stage: Stage::Prepared, passes: Some("loop(loop-rotate)") },
+    Pipeline { name: "indvars", stage: Stage::Prepared, passes: Some("loop(loop-rotate,indvars)") },
+    Pipeline { name: "loop-deletion", stage: Stage::Prepared, passes: Some("loop(loop-deletion)") },
 ];
 
 struct Pipeline {

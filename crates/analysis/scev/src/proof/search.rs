@@ -23,8 +23,8 @@ impl Effort {
     /// end cannot use up the budget for them.
     fn rounds(self) -> &'static [(u32, u32)] {
         match self {
-            Self::Quick => &[(4, 14)],
-            Self::Full => &[(2, 12), (6, 40)],
+            Self::Quick => &[(1, 6), (4, 12)],
+            Self::Full => &[(1, 10), (3, 16), (6, 32)],
         }
     }
 }
