@@ -52,6 +52,8 @@ pub struct Global {
     pub unnamed_addr: bool,
     /// Whether this module has its body or initializer.
     pub is_definition: bool,
+    /// Whether it is a function whose definition has `!prof`, so that its weights were measured.
+    pub has_profile: bool,
 }
 
 /// The kinds of [`Global`].
@@ -111,6 +113,7 @@ impl Global {
             address_space: AddressSpace(0),
             unnamed_addr: false,
             is_definition: false,
+            has_profile: false,
         }
     }
 

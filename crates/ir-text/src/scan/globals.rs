@@ -127,7 +127,7 @@ impl Scanner<'_> {
         let (mut function, parameters) = self.header()?;
         let p = &mut self.p;
         while p.peek() == b'!' {
-            attachment(p)?;
+            function.global.has_profile |= attachment(p)? == b"prof";
         }
         let (tail, open) = (parameters.end..p.passed, p.at);
         p.expect(b'{')?;
@@ -243,7 +243,8 @@ fn alias_target(p: &mut Parser, global: &mut Global) -> Parsed<usize> {
     Ok(at)
 }
 
-fn attachment(p: &mut Parser) -> Parsed<()> {
-    p.metadata_name()?;
-    p.node().map(drop)
+/// Returns its name.
+fn attachment<'a>(p: &mut Parser<'a>) -> Parsed<&'a [u8]> {
+    let name = p.metadata_name()?;
+    p.node().map(|_| name)
 }
