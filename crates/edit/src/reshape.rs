@@ -112,6 +112,30 @@ impl<'m> Reshape<'_, 'm> {
         Edge::new(edge.from, 0)
     }
 
+    /// Removes the edges from `from` to `header`, which are back edges that are never taken.
+    pub fn cut_edges(&mut self, from: Block, header: Block) {
+        let function = self.function();
+        let (terminator, edges) = (function.terminator(from), function.edges_from(from));
+        let (cut, kept): (Vec<Edge>, Vec<Edge>) =
+            edges.partition(|&it| function.target(it) == header);
+        if cut.is_empty() {
+            return;
+        }
+        let is_branch = matches!(function.op(terminator), Op::Jump | Op::Branch | Op::Switch);
+        self.set_attachment(terminator, MdKind::Loop, None);
+        match kept[..] {
+            [] if is_branch => _ = self.terminate(from, Op::Unreachable, &[]),
+            [only] if is_branch => _ = self.fold_to(only),
+            _ => {
+                let dead_end = self.new_block(self.function().next_block(from), from, ".never");
+                self.terminate(dead_end, Op::Unreachable, &[]);
+                for edge in cut {
+                    self.redirect(edge, dead_end, |_, _| unreachable!("the new block has no phis"));
+                }
+            }
+        }
+    }
+
     /// Removes the cases of the `switch` in `block` for which `is_gone` holds. Their weights go to
     /// the default if they led there. The remaining cases may change order.
     pub fn remove_cases(

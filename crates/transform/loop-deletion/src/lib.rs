@@ -7,8 +7,8 @@
 //! Running forever is an effect. A loop goes only if it, and every cycle in it, is counted or
 //! promises to end.
 
-use gyre_edit::{Edit, Editor, Reshape, Scope};
-use gyre_ir::{Block, Edge, Effects, MdKind, Op, Type};
+use gyre_edit::{Edit, Editor, Scope};
+use gyre_ir::{Edge, Effects, Op, Type};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, Counter, LoopPass, Site};
 use gyre_scev::Scev;
@@ -152,30 +152,8 @@ fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
             None => _ = reshape.terminate(entering.from, Op::Unreachable, &[]),
         }),
         Plan::NeverRepeats => editor.reshape(Scope::Loop(id), |reshape| {
-            back_edges.iter().for_each(|&edge| cut(reshape, edge, header));
+            back_edges.iter().for_each(|&edge| reshape.cut_edges(edge.from, header));
             reshape.fold_phis(header);
         }),
-    }
-}
-
-/// Removes a back edge that is never taken.
-fn cut(reshape: &mut Reshape, edge: Edge, header: Block) {
-    let function = reshape.function();
-    if function.successors(edge.from).get(edge.index as usize) != Some(&header) {
-        return;
-    }
-    reshape.set_attachment(function.terminator(edge.from), MdKind::Loop, None);
-    let function = reshape.function();
-    let mut others =
-        function.edges_from(edge.from).filter(|&other| function.target(other) != header);
-    match (others.next(), others.next()) {
-        (None, _) => _ = reshape.terminate(edge.from, Op::Unreachable, &[]),
-        (Some(only), None) => _ = reshape.fold_to(only),
-        _ => {
-            let dead_end =
-                reshape.new_block(reshape.function().next_block(edge.from), edge.from, ".never");
-            reshape.terminate(dead_end, Op::Unreachable, &[]);
-            reshape.redirect(edge, dead_end, |_, _| unreachable!("the new block has no phis"));
-        }
     }
 }
