@@ -32,6 +32,9 @@ pub enum Obstacle {
     /// A call of an `llvm.coro.*` intrinsic.
     #[error("it has a coroutine intrinsic")]
     Coroutine(Inst),
+    /// A call of `llvm.experimental.convergence.loop`, which counts the trips of its own cycle.
+    #[error("it has the heart of a convergent loop")]
+    ConvergenceHeart(Inst),
 }
 
 /// What a transform must know before it copies some blocks.
@@ -120,8 +123,11 @@ impl Summary {
         self.calls += u32::from(is_real_call(function, inst));
         let effects = function.effects(inst);
         self.is_convergent |= effects.contains(Effects::CONVERGENT);
-        if callee_name(function, call).is_some_and(|name| name.starts_with(b"llvm.coro.")) {
+        let name = callee_name(function, call).unwrap_or_default();
+        if name.starts_with(b"llvm.coro.") {
             self.note(Some(Obstacle::Coroutine(inst)));
+        } else if name == b"llvm.experimental.convergence.loop" {
+            self.note(Some(Obstacle::ConvergenceHeart(inst)));
         } else if effects.contains(Effects::NO_DUPLICATE) {
             self.note(Some(Obstacle::NoDuplicate(inst)));
         }

@@ -3,9 +3,11 @@
 mod levels;
 mod registry;
 mod syntax;
+mod unroll;
 
 use gyre_indvars::IndVars;
 use gyre_loop_rotate::LoopRotate;
+use gyre_loop_unroll::UnrollOptions;
 use gyre_pass::{FunctionPass, LoopPass, SizeGoal};
 
 pub use levels::Level;
@@ -20,6 +22,8 @@ pub struct Options {
     pub rotate: LoopRotate,
     /// For `indvars`.
     pub indvars: IndVars,
+    /// For `loop-unroll`, `loop-unroll-full` and `loop-peel`.
+    pub unroll: UnrollOptions,
     /// Whether `print<scalar-evolution>` leaves out the expressions of instructions.
     pub prints_counts_only: bool,
 }

@@ -4,12 +4,13 @@ use gyre_cleanup::{Dce, InstSimplify, SimplifyCfg};
 use gyre_lcssa::Lcssa;
 use gyre_loop_deletion::LoopDeletion;
 use gyre_loop_simplify::LoopSimplify;
+use gyre_loop_unroll::LoopUnrollFull;
 use gyre_mem2reg::Mem2Reg;
 use gyre_pass::{FunctionPass, LoopPass};
 use strum::VariantNames;
 
 use super::syntax::Element;
-use super::{Level, Options, Pipeline, Step};
+use super::{Level, Options, Pipeline, Step, unroll};
 use crate::inspect::Inspection;
 use crate::nearest;
 
@@ -109,6 +110,23 @@ const PASSES: &[Entry] = &[
             switch(parameters, "prepare-for-lto", &mut pass.prepares_for_lto);
             Box::new(pass)
         }),
+    },
+    Entry {
+        name: "loop-peel",
+        parameters: &[],
+        make: Make::Loop(|options, _| Box::new(options.unroll.peeling())),
+    },
+    Entry {
+        name: "loop-unroll",
+        parameters: unroll::PARAMETERS,
+        make: Make::Function(|options, parameters| {
+            Box::new(unroll::pass(&options.unroll, parameters))
+        }),
+    },
+    Entry {
+        name: "loop-unroll-full",
+        parameters: &[],
+        make: Make::Loop(|options, _| Box::new(LoopUnrollFull(options.unroll.clone()))),
     },
 ];
 
@@ -224,7 +242,11 @@ fn step(element: &Element, options: &Options) -> Result<Option<Step>, PipelineEr
 /// The parameters of `element`, if all are `known`.
 fn parameters<'a>(element: &Element<'a>, known: Parameters) -> Result<Vec<&'a str>, PipelineError> {
     let pass = element.name().to_owned();
-    match element.parameters().find(|parameter| !known.contains(parameter)) {
+    let is_known = |parameter: &str| match unroll::number(parameter) {
+        Some((name, _)) => known.iter().any(|it| it.strip_suffix("=N") == Some(name)),
+        None => !parameter.contains('=') && known.contains(&parameter),
+    };
+    match element.parameters().find(|parameter| !is_known(parameter)) {
         None => Ok(element.parameters().collect()),
         Some(_) if known.is_empty() => Err(PipelineError::NoParameters { pass }),
         Some(name) => {

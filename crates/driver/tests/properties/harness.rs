@@ -67,6 +67,11 @@ impl Property {
         Self { programs: prop_oneof![self.programs, favoured].boxed(), ..self }
     }
 
+    /// Draws only programs that have no other features than these.
+    pub(crate) fn within(self, features: Features) -> Self {
+        Self { programs: programs(features), ..self }
+    }
+
     /// A second run must change nothing, though `loop-simplify` may fold a phi before it.
     pub(crate) fn idempotent(self) -> Self {
         Self { is_idempotent: true, ..self }

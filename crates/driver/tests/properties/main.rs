@@ -3,10 +3,12 @@
 mod harness;
 
 use gyre::{Options, Pipeline};
+use gyre_cost::Cost;
 use gyre_edit::Editor;
 use gyre_generate::{Features, Program, programs};
 use gyre_indvars::ExitValues;
 use gyre_loop_rotate::LoopRotate;
+use gyre_loop_unroll::Target;
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass};
 use proptest::strategy::Strategy;
@@ -14,6 +16,12 @@ use proptest::strategy::Strategy;
 use harness::{CANONICAL, Property, passes};
 
 const ROTATED: &str = "loop(loop-rotate)";
+const UNROLL: &str = "loop(loop-rotate),loop-unroll";
+const UNROLL_FULL: &str = "loop(loop-rotate,loop-unroll-full)";
+/// A copy of an irreducible cycle may be a loop, which a second run would then find.
+const REDUCIBLE: Features = Features::all().difference(Features::IRREDUCIBLE);
+const EPILOGUE: Option<bool> = Some(true);
+const PROLOGUE: Option<bool> = Some(false);
 /// `-O2` without its loop passes.
 const CLEANED: &str =
     "mem2reg,instsimplify,simplifycfg,loop-simplify,lcssa,instsimplify,simplifycfg,dce";
@@ -37,6 +45,23 @@ properties! {
     indvars: passes("loop(indvars)").beyond(CANONICAL), fires 60%;
     indvars_forced: passes("loop(loop-rotate,indvars)").with(rewrite_all).beyond(ROTATED), fires 60%;
     loop_deletion: passes("loop(loop-deletion)").beyond(CANONICAL), fires 30%;
+    unroll_full: passes(UNROLL_FULL).beyond(ROTATED), fires 10%;
+    unroll_by_bound: passes("loop-unroll<upperbound;no-peeling>").with(|it| it.unroll.max_upper_bound = 16).beyond(CANONICAL), fires 10%;
+    unroll_estimated: passes(UNROLL_FULL).with(tight).beyond(ROTATED), fires 10%;
+    unroll_partial: passes("loop-unroll<partial;full-unroll-max=0;no-peeling>").beyond(CANONICAL), fires 10%;
+    unroll_keeping_tests: passes("loop-unroll").with(|it| it.unroll.count = Some(4)).beyond(CANONICAL).within(REDUCIBLE).idempotent(), fires 10%;
+    unroll_epilogue_2: with_remainder(UNROLL, 2, EPILOGUE), fires 10%;
+    unroll_epilogue_3: with_remainder(UNROLL, 3, EPILOGUE), fires 10%;
+    unroll_epilogue_unrotated: with_remainder("loop-unroll", 4, EPILOGUE), fires 10%;
+    unroll_prologue_4: with_remainder(UNROLL, 4, PROLOGUE), fires 10%;
+    unroll_prologue_5: with_remainder(UNROLL, 5, PROLOGUE), fires 10%;
+    unroll_prologue_unrotated: with_remainder("loop-unroll", 3, PROLOGUE), fires 10%;
+    unroll_remainder: with_remainder(UNROLL, 4, EPILOGUE).with(|it| it.unroll.unrolls_remainder = true), fires 10%;
+    unroll_remainder_unrotated: with_remainder("loop-unroll", 3, PROLOGUE).with(|it| it.unroll.unrolls_remainder = true), fires 10%;
+    unroll_reductions: with_remainder(UNROLL, 6, EPILOGUE).with(|it| it.unroll.splits_reductions = true), fires 10%;
+    unroll_runtime: passes("loop(loop-rotate),loop-unroll<runtime;partial>").beyond("loop(loop-rotate),loop-unroll"), fires 10%;
+    peel_forced: passes("loop-peel").with(|it| it.unroll.peel_count = Some(2)).beyond(CANONICAL).within(REDUCIBLE).idempotent(), fires 10%;
+    peel: passes("loop(loop-rotate,loop-peel)").with(|it| it.unroll.peel.allows_nests = true).beyond(ROTATED), fires 4%;
     o2: passes("default<O2>").beyond(CLEANED), fires 75%;
 }
 
@@ -53,6 +78,23 @@ fn multi(options: &mut Options) {
 fn rewrite_all(options: &mut Options) {
     options.indvars.exit_values = ExitValues::Always;
     options.indvars.budget = 100;
+}
+
+/// Run-time unrolling of every loop that can be counted, and no more of the other kinds.
+fn with_remainder(pipeline: &'static str, factor: u32, epilogue: Option<bool>) -> Property {
+    let tuning = format!("(runtime: true, runtime_count: {factor}, partial_threshold: 2000)");
+    let both = format!("(loops_without_calls: {tuning}, loops_with_calls: {tuning})");
+    let target = Target::from_ron(&format!("(version: 1, name: \"eager\", unrolling: {both})"));
+    passes(pipeline).beyond(pipeline).with(|Options { unroll, .. }| {
+        (unroll.target, unroll.epilogue) = (Some(target.unwrap()), epilogue);
+        (unroll.multi_exit, unroll.max_upper_bound, unroll.peel.budget) = (Some(true), 0, 100);
+    })
+}
+
+/// Leaves full unrolling to the estimate of what folds.
+fn tight(Options { unroll, .. }: &mut Options) {
+    (unroll.threshold, unroll.max_iterations_to_analyze) = (Some(Cost(20)), 20);
+    unroll.peel.is_allowed = false;
 }
 
 struct ForceRotation(LoopRotate);

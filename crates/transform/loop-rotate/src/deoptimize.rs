@@ -8,7 +8,7 @@ use gyre_loopinfo::LoopView;
 const MOST_BLOCKS: usize = 1024;
 
 /// Whether every edge that leaves the loop from `block`, which is exiting, deoptimizes.
-pub(crate) fn leaves_only_to_deoptimize(view: LoopView, block: Block) -> bool {
+pub fn leaves_only_to_deoptimize(view: LoopView, block: Block) -> bool {
     let function = view.function;
     function.module().may_call(Intrinsic::Deoptimize)
         && view.exit_edges_from(block).all(|edge| deoptimizes(function, function.target(edge)))

@@ -26,6 +26,7 @@ use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, Counter, LoopPass, Site, SizeGoal};
 
+pub use deoptimize::leaves_only_to_deoptimize;
 pub use plan::{Motive, Refusal};
 
 const NAME: &str = "loop-rotate";

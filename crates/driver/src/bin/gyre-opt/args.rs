@@ -9,6 +9,8 @@ use gyre::{Checks, Dump, Level, Options, Settings};
 use gyre_indvars::ExitValues;
 use strum::VariantNames;
 
+use crate::unroll_args::UnrollFlags;
+
 const EXAMPLES: &str = "\
 Every long flag takes one dash or two. A pass's name is a flag too, as in -loop-rotate.
 
@@ -45,6 +47,8 @@ pub(crate) struct Flags {
     rotation: RotationFlags,
     #[command(flatten)]
     counters: CounterFlags,
+    #[command(flatten)]
+    unrolling: UnrollFlags,
     #[command(flatten)]
     checks: CheckFlags,
     #[command(flatten)]
@@ -200,6 +204,7 @@ impl Flags {
         indvars.replaces_tests = !flags.disable_lftr;
         indvars.widens = flags.indvars_widen_indvars.unwrap_or(indvars.widens);
         indvars.predicates = flags.indvars_predicate_loops.unwrap_or(indvars.predicates);
+        options.unroll = self.unrolling.options(indvars.budget);
         options.prints_counts_only = flags.scalar_evolution_classify_expressions == Some(false);
         options
     }

@@ -3,6 +3,7 @@
 mod args;
 mod output;
 mod spelling;
+mod unroll_args;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -1,0 +1,176 @@
+//! Splits a loop into two that share its iterations.
+//!
+//! ```text
+//!   preheader --(not enters)--+
+//!       |                     |
+//!    [front]  length times    |
+//!       |                     |
+//!       +--------------->  [back]  the original
+//!       |                     |
+//!       +--(finishes)--->   exit
+//! ```
+//!
+//! The front is a copy in which one counted exit is replaced by a count-down at the latch. It keeps
+//! the other exits.
+
+use gyre_edit::{Copies, CopyEntry, CopyPlan, Edit, Editor, Reshape, Scope};
+use gyre_ir::hash::Map;
+use gyre_ir::{
+    BinaryOp, Block, Constant, Edge, Flags, Inst, Int, IntPredicate, MdKind, Op, Position, Type,
+    Value,
+};
+use gyre_loopinfo::Loop;
+
+use crate::chain::{edges_between, lead};
+use crate::{Odds, Subject};
+
+/// Where to split. The values must be available in the preheader, and never poison.
+#[derive(Clone, Copy, Debug)]
+pub struct Split<'a> {
+    /// The edge that the counted exit takes on each of the front's iterations.
+    pub stay: Edge,
+    /// Whether the front runs at all.
+    pub enters: Value,
+    /// How many iterations it then runs. Zero stands for two to the power of its width.
+    pub length: Value,
+    /// If the counted exit is the latch: its way out, and whether the front's last iteration takes
+    /// that after all.
+    pub finishes: Option<(Edge, Value)>,
+    /// Added to the names in the front.
+    pub suffix: &'a str,
+}
+
+/// The loops after a split. One that cannot be reached or cannot repeat is gone.
+#[derive(Clone, Copy, Debug)]
+pub struct Halves {
+    /// The copy, whose latch counts down.
+    pub front: Option<Loop>,
+    /// The original.
+    pub back: Option<Loop>,
+}
+
+/// Splits a loop. `adjust` may change instructions of the front, given what stands for each original.
+pub fn split(
+    editor: &mut Editor,
+    subject: &Subject,
+    at: Split,
+    adjust: impl FnOnce(&mut Reshape, &Copies),
+) -> Halves {
+    let view = editor.view(subject.id);
+    let (blocks, metadata) = (view.ordered_blocks(), view.metadata());
+    let odds = Odds::of(view.function, at.stay);
+    let front = editor.reshape(Scope::Loop(subject.id), |reshape| {
+        let copies = reshape.copy_blocks(CopyPlan {
+            blocks: &blocks,
+            entry: CopyEntry::Loop,
+            known_edge: &|block| Some(at.stay).filter(|stay| stay.from == block),
+            suffix: at.suffix,
+            before: Some(subject.header),
+        });
+        let (front, preheader) = (copies.entry(), subject.entering.from);
+        let wiring = Wiring::new(reshape, subject, &copies, at);
+        wiring.guard(reshape);
+        let (latch, after) = wiring.count_down(reshape);
+        wiring.go_on(reshape, after);
+        reshape.set_attachment(reshape.function().terminator(latch), MdKind::Loop, metadata);
+        odds.into_iter().for_each(|odds| odds.apply(reshape, Edge::new(latch, 0)));
+        adjust(reshape, &copies);
+        for block in [preheader, after] {
+            reshape
+                .function()
+                .constant_edge(block)
+                .into_iter()
+                .for_each(|it| _ = reshape.fold_to(it));
+        }
+        reshape.sweep(copies);
+        reshape.merge_into_predecessor(latch);
+        front
+    });
+    let loops = editor.loops();
+    Halves { front: loops.headed_by(front), back: Some(subject.id).filter(|&id| loops.exists(id)) }
+}
+
+/// Connects the front, which has just been copied, with the preheader and the original.
+struct Wiring<'a> {
+    subject: &'a Subject,
+    copies: &'a Copies,
+    at: Split<'a>,
+    /// For each phi of either header, its first value and its value after an iteration of the front.
+    inputs: Map<Inst, (Value, Value)>,
+}
+
+impl<'a> Wiring<'a> {
+    fn new(reshape: &Reshape, subject: &'a Subject, copies: &'a Copies, at: Split<'a>) -> Self {
+        let function = reshape.function();
+        let pairs = function.phis(subject.header).zip(function.phis(copies.entry()));
+        let inputs = pairs.flat_map(|(phi, copy)| {
+            let next = copies.value(function.phi_input(phi, subject.back));
+            [phi, copy].map(|key| (key, (function.phi_input(phi, subject.entering), next)))
+        });
+        Self { subject, copies, at, inputs: inputs.collect() }
+    }
+
+    fn guard(&self, reshape: &mut Reshape) {
+        let preheader = self.subject.entering.from;
+        reshape.terminate(preheader, Op::Branch, &[self.at.enters]);
+        for header in [self.copies.entry(), self.subject.header] {
+            reshape.add_edge(preheader, header, |_, phi| self.inputs[&phi].0);
+        }
+    }
+
+    /// Gives the front a new latch. Returns that, and the empty block to which it leaves.
+    fn count_down(&self, reshape: &mut Reshape) -> (Block, Block) {
+        let (header, front) = (self.subject.header, self.copies.entry());
+        let latch = reshape.new_block(Some(header), front, ".count");
+        let after = reshape.new_block(Some(header), front, ".end");
+        let back_edges =
+            edges_between(reshape.function(), self.copies.block(self.subject.latch()), front);
+        lead(reshape, &back_edges, latch);
+        if let Some(edge) = back_edges.first() {
+            reshape.set_attachment(reshape.function().terminator(edge.from), MdKind::Loop, None);
+        }
+        let ty = reshape.function().ty(self.at.length);
+        let width = ty.int_width().expect("a length is an integer");
+        let [zero, step] =
+            [Int::zero(width), Int::all_ones(width)].map(|it| reshape.constant(Constant::int(it)));
+        let left = reshape.insert_phi(front, ty, |_| self.at.length);
+        reshape.set_name(left.value(), "left");
+        let next = self.append(reshape, latch, Op::Binary(BinaryOp::Add), ty, [left.value(), step]);
+        reshape.set_name(next, "left.next");
+        let more = self.append(reshape, latch, Op::ICmp(IntPredicate::Ne), Type::I1, [next, zero]);
+        reshape.set_name(more, "more");
+        reshape.terminate(latch, Op::Branch, &[more]);
+        reshape.add_edge(latch, front, |_, phi| self.inputs.get(&phi).map_or(next, |it| it.1));
+        reshape.add_edge(latch, after, |_, _| unreachable!("the new block has no phis"));
+        (latch, after)
+    }
+
+    /// Adds part of the count-down, at the location of the test that it replaces.
+    fn append(
+        &self,
+        reshape: &mut Reshape,
+        to: Block,
+        op: Op,
+        ty: Type,
+        args: [Value; 2],
+    ) -> Value {
+        let location =
+            reshape.function().location(reshape.function().terminator(self.at.stay.from));
+        let inst = reshape.insert(Position::End(to), op, Flags::empty(), ty, &args);
+        reshape.set_location(inst, location);
+        inst.value()
+    }
+
+    fn go_on(&self, reshape: &mut Reshape, after: Block) {
+        match self.at.finishes {
+            Some((leave, finishes)) => {
+                reshape.terminate(after, Op::Branch, &[finishes]);
+                reshape.add_edge(after, reshape.function().target(leave), |function, phi| {
+                    self.copies.value(function.phi_input(phi, leave))
+                });
+            }
+            None => _ = reshape.terminate(after, Op::Jump, &[]),
+        }
+        reshape.add_edge(after, self.subject.header, |_, phi| self.inputs[&phi].1);
+    }
+}

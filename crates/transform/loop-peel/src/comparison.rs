@@ -1,0 +1,190 @@
+//! Comparisons of a counter with a bound, which have one outcome once the counter has passed it.
+
+use std::cmp::Ordering;
+
+use gyre_edit::{Edit, Editor};
+use gyre_ir::IntPredicate::{self, Sge, Sle, Uge, Ule};
+use gyre_ir::Signedness::{self, Signed, Unsigned};
+use gyre_ir::{BinaryOp, Constant, Function, Inst, Int, Intrinsic, Op, Position, Type, Value};
+use gyre_loop_copy::Subject;
+use gyre_loopinfo::Loop;
+use gyre_scev::{Affine, Claim, Expr, Place, Scev, Term};
+
+/// How many levels of `and` and `or` a condition is searched through.
+const DEPTH: u32 = 4;
+
+/// An `icmp`, minimum or maximum, read as `counter predicate bound`.
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    pub(crate) inst: Inst,
+    /// For a minimum or maximum, this holds if it chooses the counter.
+    pub(crate) predicate: IntPredicate,
+    /// Whether the counter is the second operand.
+    is_swapped: bool,
+    pub(crate) counter: Expr,
+    pub(crate) bound: Expr,
+    start: Expr,
+    pub(crate) step: Int,
+}
+
+/// The comparisons that decide the loop's selects and its branches other than the latch's, and its
+/// minima and maxima.
+pub(crate) fn find(scev: &mut Scev, subject: &Subject) -> Vec<Comparison> {
+    let (function, mut insts) = (scev.function, Vec::new());
+    for inst in scev.view(subject.id).insts() {
+        match function.op(inst) {
+            Op::Branch if function.block_of(inst) == subject.latch() => {}
+            Op::Branch | Op::Select => {
+                gather(function, function.operands(inst)[0], DEPTH, &mut insts)
+            }
+            Op::Call(_) => insts.push(inst),
+            _ => {}
+        }
+    }
+    insts.sort_unstable();
+    insts.dedup();
+    insts.into_iter().filter_map(|inst| Comparison::of(scev, subject.id, inst)).collect()
+}
+
+fn gather(function: &Function, condition: Value, depth: u32, found: &mut Vec<Inst>) {
+    match function.as_op(condition).filter(|_| depth > 0 && function.ty(condition) == Type::I1) {
+        Some((Op::ICmp(_), _)) => found.extend(function.as_inst(condition)),
+        Some((Op::Binary(BinaryOp::And | BinaryOp::Or) | Op::Select, operands)) => {
+            operands.iter().for_each(|&operand| gather(function, operand, depth - 1, found));
+        }
+        _ => {}
+    }
+}
+
+/// The sides of an `icmp`, minimum or maximum, and when it is true or chooses the first.
+fn sides(function: &Function, inst: Inst) -> Option<(IntPredicate, [Value; 2])> {
+    if let (Op::ICmp(predicate), &[left, right]) = (function.op(inst), function.operands(inst)) {
+        return Some((predicate, [left, right]));
+    }
+    let predicate = match function.intrinsic(inst)? {
+        Intrinsic::SMin => Sle,
+        Intrinsic::SMax => Sge,
+        Intrinsic::UMin => Ule,
+        Intrinsic::UMax => Uge,
+        _ => return None,
+    };
+    Some((predicate, function.as_call(inst)?.arguments().try_into().ok()?))
+}
+
+impl Comparison {
+    fn of(scev: &mut Scev, id: Loop, inst: Inst) -> Option<Self> {
+        let (function, view) = (scev.function, scev.view(id));
+        let (predicate, [left, right]) = sides(function, inst)?;
+        let block = Some(function.block_of(inst)).filter(|&block| view.contains(block))?;
+        let (left, right) = (scev.expr_in(left, block)?, scev.expr_in(right, block)?);
+        let is_swapped = scev.is_invariant(left, id);
+        let (counter, bound) = if is_swapped { (right, left) } else { (left, right) };
+        let Affine { start, step } = scev.as_affine(counter, id)?;
+        let step = scev.as_constant(step).filter(|_| scev.is_invariant(bound, id))?.clone();
+        let is_choice = function.op(inst) != Op::ICmp(predicate);
+        let predicate = if is_swapped && !is_choice { predicate.swapped() } else { predicate };
+        let mut comparison = Self { inst, predicate, is_swapped, counter, bound, start, step };
+        // At a tie either operand will do, so count that with the later iterations.
+        if is_choice && !predicate.accepts(comparison.heading()) {
+            comparison.predicate = predicate.inverse().swapped();
+        }
+        Some(comparison)
+    }
+
+    /// How the counter comes to compare with any bound.
+    pub(crate) fn heading(&self) -> Ordering {
+        if self.step.is_negative() { Ordering::Less } else { Ordering::Greater }
+    }
+
+    /// The predicate for "has reached" or, if `strictly`, "has passed".
+    pub(crate) fn reached(&self, reading: Signedness, strictly: bool) -> IntPredicate {
+        let upward = if strictly { IntPredicate::Ugt } else { Uge }.with_signedness(reading);
+        if self.step.is_negative() { upward.swapped() } else { upward }
+    }
+
+    /// The ways to read the sides.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = Signedness> + use<> {
+        let own = self.predicate.signedness();
+        [Unsigned, Signed].into_iter().filter(move |&it| own.is_none_or(|own| own == it))
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        Place::At(Position::Before(self.inst))
+    }
+
+    /// The counter and the bound, as the instruction has them now.
+    pub(crate) fn operands(&self, function: &Function) -> [Value; 2] {
+        let (_, [left, right]) = sides(function, self.inst).expect("it is still a comparison");
+        if self.is_swapped { [right, left] } else { [left, right] }
+    }
+
+    /// After how many iterations, from one to `most`, the outcome should stay the same.
+    pub(crate) fn iterations_to_settle(&self, scev: &mut Scev, id: Loop, most: u32) -> Option<u32> {
+        let later = self.predicate.accepts(self.heading());
+        let strictly = self.predicate.accepts(Ordering::Equal) != later;
+        self.readings().find_map(|reading| {
+            let passed = self.reached(reading, strictly);
+            self.has_passed(scev, id, passed, most).then_some(())?;
+            let count = first_where(most, |count| self.has_passed(scev, id, passed, count));
+            let [counter, _] = self.operands(scev.function);
+            let (predicate, left) = (self.reached(reading, false), Term::Value(counter));
+            let never_wraps = Claim { predicate, left, right: Term::Expr(self.start) };
+            (count > 0 && scev.proves(never_wraps, self.place())).then_some(count)
+        })
+    }
+
+    /// Whether `counter passed bound` holds on one iteration, if the counter does not wrap.
+    fn has_passed(&self, scev: &mut Scev, id: Loop, passed: IntPredicate, iteration: u32) -> bool {
+        let number = |it: &Int, reading| it.to_i128(reading);
+        let travelled = number(&self.step, Signed).and_then(|it| it.checked_mul(iteration.into()));
+        let (reading, gap) =
+            (passed.signedness().unwrap_or(Signed), scev.sub(self.bound, self.start));
+        let distance = match (scev.as_constant(self.start), scev.as_constant(self.bound)) {
+            (Some(start), Some(bound)) => number(bound, reading)
+                .zip(number(start, reading))
+                .and_then(|(bound, start)| bound.checked_sub(start)),
+            _ => scev.as_constant(gap).and_then(|gap| number(gap, Signed)),
+        };
+        if let Some((travelled, distance)) = travelled.zip(distance) {
+            return passed.accepts(travelled.cmp(&distance));
+        }
+        let moved = scev.constant(self.step.mul(&Int::new(self.step.width(), iteration.into())));
+        let counter = scev.add(self.start, moved);
+        scev.proves(Claim::exprs(passed, counter, self.bound), scev.entry_of(id))
+    }
+
+    /// The outcome on every iteration, if that can be proven.
+    pub(crate) fn decide(&self, scev: &mut Scev) -> Option<bool> {
+        let [counter, bound] = self.operands(scev.function);
+        scev.decide(Claim::values(self.predicate, counter, bound), self.place())
+    }
+
+    /// What the instruction is when it has this outcome.
+    pub(crate) fn value<'m>(&self, edit: &mut impl Edit<'m>, outcome: bool) -> Value {
+        match edit.function().op(self.inst) {
+            Op::ICmp(_) => edit.constant(Constant::bool(outcome)),
+            _ => self.operands(edit.function())[usize::from(!outcome)],
+        }
+    }
+}
+
+/// The least number up to `most` for which `holds`, given that it does from there to `most`.
+fn first_where(most: u32, mut holds: impl FnMut(u32) -> bool) -> u32 {
+    let (mut low, mut high) = (0, most);
+    while low < high {
+        let middle = low + (high - low) / 2;
+        (low, high) = if holds(middle) { (low, middle) } else { (middle + 1, high) };
+    }
+    high
+}
+
+/// Replaces those of `comparisons` that now have one outcome.
+pub(crate) fn settle(editor: &mut Editor, comparisons: &[Comparison]) {
+    let scev = &mut editor.scev();
+    let left = comparisons.iter().filter(|it| scev.function.has_inst(it.inst)).collect::<Vec<_>>();
+    let decided: Vec<_> = left.into_iter().filter_map(|it| Some((it, it.decide(scev)?))).collect();
+    for (comparison, outcome) in decided {
+        let value = comparison.value(editor, outcome);
+        editor.replace(comparison.inst, value);
+    }
+}

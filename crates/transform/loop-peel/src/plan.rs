@@ -1,0 +1,165 @@
+//! Decides how much to peel, without changing anything.
+
+use std::fmt;
+
+use gyre_cost::Cost;
+use gyre_loop_copy::{Exits, Subject, Uncopyable, estimated_trips, integer_property};
+use gyre_scev::Scev;
+
+use crate::comparison::{self, Comparison};
+use crate::{LoopPeel, PEELED_COUNT, last, loads, phis};
+
+/// Why the first iterations are peeled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Motive {
+    /// A flag gave the count.
+    #[strum(to_string = "as a flag asked")]
+    Forced,
+    /// The profile says that few runs are longer.
+    #[strum(to_string = "which by the profile is all that usually runs")]
+    Profile,
+    /// The first iteration shows that an invariant load cannot trap.
+    #[strum(to_string = "to make an invariant load safe to hoist")]
+    Load,
+    /// A phi is invariant or a counter from then on.
+    #[strum(to_string = "to make a phi invariant or a counter")]
+    Phi,
+    /// A comparison, minimum or maximum has one outcome from then on.
+    #[strum(to_string = "to settle a comparison")]
+    Comparison,
+}
+
+/// Why a loop is not peeled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+pub enum Refusal {
+    /// Its metadata says so.
+    #[error("the loop's metadata turns peeling off")]
+    Disabled,
+    /// An option says so.
+    #[error("peeling is turned off")]
+    TurnedOff,
+    /// It must not be copied, or not so often.
+    #[error(transparent)]
+    Uncopyable(#[from] Uncopyable),
+    /// Threads that meet in one call would reach different copies of it.
+    #[error("the loop has a convergent call")]
+    Convergent,
+    /// It is not innermost.
+    #[error("the loop has loops inside, and -unroll-allow-loop-nests-peeling is off")]
+    Nest,
+    /// Not even one more copy fits.
+    #[error("twice the loop's size of {size} is over the threshold of {threshold}")]
+    TooLarge {
+        /// The loop's size.
+        size: Cost,
+        /// The limit.
+        threshold: Cost,
+    },
+    /// Earlier runs have peeled all that is allowed.
+    #[error("{0} iterations have been peeled already")]
+    AlreadyPeeled(u64),
+    /// There is no [`Motive`].
+    #[error("no phi, comparison or load would become simpler")]
+    NoMotive,
+}
+
+/// What to peel. It displays as a remark.
+#[derive(Clone, Debug)]
+pub struct Plan(pub(crate) Peeling);
+
+#[derive(Clone, Debug, strum::AsRefStr)]
+pub(crate) enum Peeling {
+    #[strum(serialize = "Peeled")]
+    First { count: u32, motive: Motive, comparisons: Vec<Comparison> },
+    #[strum(serialize = "PeeledLast")]
+    Last(last::Plan),
+}
+
+impl AsRef<str> for Plan {
+    fn as_ref(&self) -> &str {
+        self.0.as_ref()
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Peeling::First { count: 1, motive, .. } => write!(f, "peeled 1 iteration, {motive}"),
+            Peeling::First { count, motive, .. } => {
+                write!(f, "peeled {count} iterations, {motive}")
+            }
+            Peeling::Last(_) => write!(f, "peeled the last iteration, {}", Motive::Comparison),
+        }
+    }
+}
+
+impl LoopPeel {
+    /// Decides what the pass would do to a loop whose metadata allows it.
+    pub fn plan(&self, scev: &mut Scev, subject: &Subject, exits: &Exits) -> Result<Plan, Refusal> {
+        let view = scev.view(subject.id);
+        if subject.summary.is_convergent() {
+            return Err(Refusal::Convergent);
+        }
+        let peeling = match self.forced_count.filter(|&count| count > 0) {
+            Some(count) => {
+                Peeling::First { count, motive: Motive::Forced, comparisons: Vec::new() }
+            }
+            None if !self.is_allowed => return Err(Refusal::TurnedOff),
+            None if !self.allows_nests && !view.is_innermost() => return Err(Refusal::Nest),
+            None => self.choose(scev, subject, exits)?,
+        };
+        let copies = match peeling {
+            Peeling::First { count, .. } => {
+                exits.most_trips().unwrap_or(u64::MAX).min(count.into())
+            }
+            Peeling::Last(_) => 1,
+        };
+        Subject::check_room(view, copies)?;
+        Ok(Plan(peeling))
+    }
+
+    fn choose(
+        &self,
+        scev: &mut Scev,
+        subject: &Subject,
+        exits: &Exits,
+    ) -> Result<Peeling, Refusal> {
+        let view = scev.view(subject.id);
+        let most = self.most_to_peel(subject, integer_property(view, PEELED_COUNT).unwrap_or(0))?;
+        // To leave one iteration or none would be full unrolling, which has its own limits.
+        let spare = exits.most_trips().map_or(u64::MAX, |trips| trips.saturating_sub(2));
+        let most_to_settle = spare.min(most.into()) as u32;
+        let (counts, rest): (Vec<_>, Vec<_>) = comparison::find(scev, subject)
+            .into_iter()
+            .map(|it| (it.iterations_to_settle(scev, subject.id, most_to_settle), it))
+            .partition(|it| it.0.is_some());
+        let by_comparisons = counts.iter().filter_map(|it| it.0).max().unwrap_or(0);
+        let by_phis = phis::iterations_to_settle(scev, subject, most);
+        let comparisons = counts.into_iter().map(|it| it.1).collect();
+        let (count, motive) = (by_comparisons, Motive::Comparison).max((by_phis, Motive::Phi));
+        if count > 0 {
+            return Ok(Peeling::First { count, motive, comparisons });
+        } else if loads::would_be_safe(scev, subject) {
+            return Ok(Peeling::First { count: 1, motive: Motive::Load, comparisons });
+        }
+        let rest = rest.into_iter().map(|it| it.1).filter(|_| most_to_settle > 0);
+        if let Some(plan) = last::plan(scev, subject, exits, rest, self.budget) {
+            return Ok(Peeling::Last(plan));
+        }
+        let estimate =
+            (self.uses_profile && exits.trips().is_none()).then(|| estimated_trips(view));
+        let count = estimate.flatten().filter(|&it| it <= most.into()).ok_or(Refusal::NoMotive)?;
+        Ok(Peeling::First { count: count as u32, motive: Motive::Profile, comparisons })
+    }
+
+    fn most_to_peel(&self, subject: &Subject, already: u64) -> Result<u32, Refusal> {
+        let (size, threshold) = (subject.summary.size(), self.threshold);
+        let by_size = (threshold.0 / size.0.max(1)).saturating_sub(1);
+        match u64::from(self.max_count).saturating_sub(already) as u32 {
+            _ if by_size == 0 => Err(Refusal::TooLarge { size, threshold }),
+            0 if already == 0 => Err(Refusal::TurnedOff),
+            0 => Err(Refusal::AlreadyPeeled(already)),
+            by_count => Ok(by_count.min(by_size)),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Tries out full unrolling without building it, to see how much would fold.
+//!
+//! A walk forward finds the constants and the branches taken in each iteration. A walk backward
+//! then pays for only those instructions that an effect or a value after the loop needs.
+
+use gyre_cost::{Cost, is_real_call, size};
+use gyre_edit::{Edit, Editor};
+use gyre_fold::Simplifier;
+use gyre_ir::hash::{Map, Set};
+use gyre_ir::{Block, Edge, Function, Inst, Value};
+use gyre_loop_copy::{Exits, Subject};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    /// The size of the unrolled code.
+    pub(crate) size: Cost,
+    /// The size of all that the loop runs as it is.
+    pub(crate) executed: Cost,
+}
+
+/// What is known of one iteration.
+#[derive(Default)]
+struct Iteration {
+    /// The instructions that may run, in order, but for branches that fold.
+    insts: Vec<Inst>,
+    /// What some of them simplify to.
+    values: Map<Value, Value>,
+    /// The edges that may be taken.
+    edges: Set<Edge>,
+}
+
+impl Iteration {
+    fn value(&self, value: Value) -> Value {
+        self.values.get(&value).copied().unwrap_or(value)
+    }
+}
+
+/// Gives up on a loop with a loop or a call in it, since what those cost when they run is unknown.
+pub(crate) fn unrolled(
+    editor: &mut Editor,
+    subject: &Subject,
+    exits: &Exits,
+    count: u64,
+) -> Option<Estimate> {
+    let blocks = Some(editor.view(subject.id)).filter(|it| it.is_innermost())?.ordered_blocks();
+    let (mut iterations, mut executed) = (Vec::<Iteration>::new(), Cost::FREE);
+    for number in 0..count {
+        let mut iteration = begin(editor, subject, iterations.last());
+        for &block in &blocks {
+            let entered =
+                editor.function().edges_into(block).iter().any(|it| iteration.edges.contains(it));
+            if block == subject.header || entered {
+                executed +=
+                    run(editor, subject, &mut iteration, block, exits.edge_on(number, block))?;
+            }
+        }
+        let goes_on = editor.view(subject.id).back_edges().any(|it| iteration.edges.contains(&it));
+        iterations.push(iteration);
+        if !goes_on {
+            break;
+        }
+    }
+    Some(Estimate { size: needed_size(editor, subject, &iterations), executed })
+}
+
+/// Gives the header's phis the constants and invariants that come from the iteration before.
+fn begin(editor: &Editor, subject: &Subject, previous: Option<&Iteration>) -> Iteration {
+    let (function, view) = (editor.function(), editor.view(subject.id));
+    let input = |phi| match previous {
+        Some(previous) => previous.value(function.phi_input(phi, subject.back)),
+        None => function.phi_input(phi, subject.entering),
+    };
+    let values = function.phis(subject.header).map(|phi| (phi.value(), input(phi)));
+    Iteration {
+        values: values.filter(|it| view.is_invariant(it.1)).collect(),
+        ..Default::default()
+    }
+}
+
+/// Adds one block to `iteration`, and returns its size.
+fn run(
+    editor: &mut Editor,
+    subject: &Subject,
+    iteration: &mut Iteration,
+    block: Block,
+    known: Option<Edge>,
+) -> Option<Cost> {
+    let insts: SmallVec<[Inst; 32]> = editor.function().insts(block).collect();
+    let mut executed = Cost::FREE;
+    for inst in insts {
+        let function = editor.function();
+        (!is_real_call(function, inst)).then_some(())?;
+        executed += size(function, inst);
+        let operands: SmallVec<[Value; 4]> =
+            function.operands(inst).iter().map(|&it| iteration.value(it)).collect();
+        if function.op(inst).is_terminator() {
+            let known = known.or_else(|| function.edge_for(block, *operands.first()?));
+            iteration.edges.extend(
+                function.edges_from(block).filter(|&it| known.is_none_or(|known| known == it)),
+            );
+            if known.is_some() || function.successors(block).len() == 1 {
+                continue;
+            }
+        } else if function.is_phi(inst) {
+            let only = only_input(function, iteration, inst).filter(|_| block != subject.header);
+            iteration.values.extend(only.map(|value| (inst.value(), value)));
+        } else if function.is_removable(inst)
+            && let Some(simplified) = Simplifier::mid_edit(function).with_operands(inst, &operands)
+        {
+            iteration.values.insert(inst.value(), editor.materialize(simplified));
+        }
+        iteration.insts.push(inst);
+    }
+    Some(executed)
+}
+
+fn only_input(function: &Function, iteration: &Iteration, phi: Inst) -> Option<Value> {
+    let taken = function.phi_inputs(phi).filter(|it| iteration.edges.contains(&it.0));
+    let mut inputs = taken.map(|it| iteration.value(it.1));
+    inputs.next().filter(|&first| inputs.all(|other| other == first))
+}
+
+fn needed_size(editor: &Editor, subject: &Subject, iterations: &[Iteration]) -> Cost {
+    let (function, view) = (editor.function(), editor.view(subject.id));
+    let (mut total, mut carried) = (Cost::FREE, Set::<Value>::default());
+    for iteration in iterations.iter().rev() {
+        let mut needed = std::mem::take(&mut carried);
+        for edge in view.exit_edges().filter(|edge| iteration.edges.contains(edge)) {
+            needed.extend(
+                function.phis(function.target(edge)).map(|phi| function.phi_input(phi, edge)),
+            );
+        }
+        for &inst in iteration.insts.iter().rev() {
+            if function.is_removable(inst) && !needed.contains(&inst.value()) {
+                continue;
+            } else if let Some(&simpler) = iteration.values.get(&inst.value()) {
+                needed.insert(simpler);
+            } else if function.is_phi(inst) && function.block_of(inst) == subject.header {
+                carried.insert(function.phi_input(inst, subject.back));
+            } else {
+                total += size(function, inst);
+                needed.extend(function.operands(inst));
+            }
+        }
+    }
+    total
+}

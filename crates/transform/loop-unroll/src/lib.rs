@@ -1,0 +1,123 @@
+//! `loop-unroll` and `loop-unroll-full`: run several iterations for each test, or need no test.
+//!
+//! ```text
+//!   full        0 -> 1 -> 2 -> exit
+//!   partial     [ 0 -> 1 -> 2 -> 3 ] -> exit
+//!   run time    [ 0 -> 1 -> 2 -> 3 ] -> [ remainder ] -> exit
+//! ```
+//!
+//! Loops may have any number of exits, loops inside, and a latch that does not exit. Each exit is
+//! folded in each copy by its own count, whichever way it goes. A loop that is left is marked, so
+//! that a second run does nothing to it.
+
+mod apply;
+mod decision;
+mod estimate;
+mod options;
+mod plan;
+mod reduction;
+mod remainder;
+mod target;
+
+use std::ops::Range;
+
+use gyre_edit::{Edit, Editor, LoopForm};
+use gyre_ir::entity::Entity;
+use gyre_loop_copy::{Exits, Pragma, Subject};
+use gyre_loopinfo::Loop;
+use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site};
+
+pub use decision::Refusal;
+pub use options::UnrollOptions;
+pub use target::{Target, TargetError};
+
+use decision::{Plan, Unmet};
+use plan::{Kinds, Planner};
+
+const NAME: &str = "loop-unroll";
+
+/// The pass that does every kind of unrolling, and peels.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LoopUnroll(pub UnrollOptions);
+
+/// The pass that only unrolls fully and peels, which helps the loop passes that it runs among.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LoopUnrollFull(pub UnrollOptions);
+
+impl FunctionPass for LoopUnroll {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn loop_form(&self) -> LoopForm {
+        LoopForm::Canonical
+    }
+
+    fn run(&self, editor: &mut Editor, context: &mut Context) {
+        let mut queue = LoopQueue::default();
+        let mut finished: Range<usize> = 0..0;
+        while let Some(id) = queue.next(editor.loops()) {
+            if finished.contains(&id.index()) {
+                continue;
+            }
+            let first_new = editor.loops().capacity();
+            // Only full unrolling tells anything new about the loops that it copies.
+            let plan = visit(editor, id, &self.0, Kinds::All, context);
+            if !matches!(plan, None | Some(Plan::FullyUnrolled(_) | Plan::UnrolledByBound(_))) {
+                finished = first_new..editor.loops().capacity();
+            }
+        }
+    }
+}
+
+impl LoopPass for LoopUnrollFull {
+    fn name(&self) -> &'static str {
+        Kinds::FullOnly.pass()
+    }
+
+    fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
+        visit(editor, id, &self.0, Kinds::FullOnly, context);
+    }
+}
+
+impl Kinds {
+    fn pass(self) -> &'static str {
+        match self {
+            Self::FullOnly => "loop-unroll-full",
+            Self::All => NAME,
+        }
+    }
+}
+
+/// Plans, applies and reports. Returns what was done.
+fn visit(
+    editor: &mut Editor,
+    id: Loop,
+    options: &UnrollOptions,
+    kinds: Kinds,
+    context: &mut Context,
+) -> Option<Plan> {
+    let (view, pass) = (editor.view(id), kinds.pass());
+    let (site, pragma) = (Site::of(view), Pragma::of(view));
+    let subject = match pragma {
+        Pragma::Disable => Err(Refusal::Disabled),
+        _ => Subject::of(view).map_err(Refusal::from),
+    };
+    let report = |context: &mut Context, refusal: &Refusal| match pragma {
+        Pragma::Enable | Pragma::Full | Pragma::Count(_) if kinds == Kinds::All => {
+            context.refused(pass, site, &Unmet::PragmaNotHonoured(*refusal));
+        }
+        _ => context.refused(pass, site, refusal),
+    };
+    let subject = &subject.inspect_err(|refusal| report(context, refusal)).ok()?;
+    let exits = &Exits::of(&mut editor.scev(), id);
+    let limits =
+        options.limits(editor.function(), subject, context.size_goal_of(editor.function()));
+    let (planned, unmet) =
+        Planner { editor, options, kinds, subject, exits, pragma, limits }.plan();
+    unmet.iter().chain(planned.as_ref().err()).take(1).for_each(|refusal| report(context, refusal));
+    let plan = planned.ok()?;
+    plan.apply(editor, subject, exits, options, context);
+    context.done(pass, site, &plan);
+    Some(plan)
+}

@@ -1,0 +1,265 @@
+//! Chooses what to do with a loop, without changing anything.
+//!
+//! The first of these that applies is taken: what a flag or pragma directs, full unrolling,
+//! peeling, then unrolling by a factor.
+
+use gyre_cost::Cost;
+use gyre_edit::Editor;
+use gyre_loop_copy::{Exits, Pragma, Subject, estimated_trips};
+use gyre_loop_peel::LoopPeel;
+
+use crate::decision::Plan;
+use crate::options::Limits;
+use crate::remainder::{Remainder, Request};
+use crate::{Refusal, UnrollOptions, estimate};
+
+/// By a profile, a loop that runs less often than this gets no remainder.
+const SHORT_LOOP: u64 = 5;
+
+/// Which pass is planning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kinds {
+    /// `loop-unroll-full`
+    FullOnly,
+    /// `loop-unroll`
+    All,
+}
+
+pub(crate) struct Planner<'a, 'm> {
+    /// Only asked for analyses and constants.
+    pub(crate) editor: &'a mut Editor<'m>,
+    pub(crate) options: &'a UnrollOptions,
+    pub(crate) kinds: Kinds,
+    pub(crate) subject: &'a Subject,
+    pub(crate) exits: &'a Exits,
+    pub(crate) pragma: Pragma,
+    pub(crate) limits: Limits,
+}
+
+type Planned = Result<Plan, Refusal>;
+
+impl Planner<'_, '_> {
+    /// Returns the plan, and why that is not what a pragma asked for.
+    pub(crate) fn plan(&mut self) -> (Planned, Option<Refusal>) {
+        if let Some(count) = self.options.peel_count.filter(|&count| count > 0) {
+            return (self.peel(LoopPeel { forced_count: Some(count), ..self.options.peel }), None);
+        }
+        let directed = match (self.options.count.filter(|&count| count > 0), self.pragma) {
+            (Some(count), _) => Some(self.by_count(count.into())),
+            (_, Pragma::Count(count)) => Some(self.by_count(count)),
+            (_, Pragma::Full) => Some(self.fully_as_asked()),
+            _ => None,
+        };
+        match directed {
+            Some(Ok(plan)) => (Ok(plan), None),
+            // The rest is the business of `loop-unroll`.
+            Some(Err(refusal)) if self.kinds == Kinds::FullOnly => (Err(refusal), None),
+            Some(Err(refusal)) if self.pragma == Pragma::Absent => (Err(refusal), None),
+            Some(Err(refusal)) => (self.by_merit(), Some(refusal)),
+            None if self.pragma == Pragma::Enable && self.kinds == Kinds::All => {
+                (self.by_merit_as_asked(), None)
+            }
+            None => (self.by_merit(), None),
+        }
+    }
+
+    fn by_merit_as_asked(&mut self) -> Planned {
+        self.limits = Limits { partial: true, runtime: true, upper_bound: true, ..self.limits };
+        if self.exits.trips().is_some() {
+            let Limits { threshold, partial_threshold, .. } = &mut self.limits;
+            *threshold = self.options.pragma_threshold.max(*threshold);
+            *partial_threshold = self.options.pragma_threshold.max(*partial_threshold);
+        }
+        self.by_merit()
+    }
+
+    fn by_merit(&mut self) -> Planned {
+        let not_fully = match self.fully() {
+            Ok(plan) => return Ok(plan),
+            Err(refusal) => refusal,
+        };
+        let uses_profile = self.options.peel.uses_profile && self.kinds == Kinds::All;
+        let peel = LoopPeel { threshold: self.limits.threshold, uses_profile, ..self.options.peel };
+        match (self.peel(peel), self.exits.trips()) {
+            (Ok(plan), _) => Ok(plan),
+            (Err(refusal), _) if peel.forced_count.is_some_and(|count| count > 0) => Err(refusal),
+            _ if self.kinds == Kinds::FullOnly => Err(not_fully),
+            (_, Some(trips)) if self.limits.partial => self.partially(trips),
+            (_, Some(_)) => Err(not_fully),
+            (_, None) => self.at_run_time(),
+        }
+    }
+
+    fn peel(&mut self, peel: LoopPeel) -> Planned {
+        Ok(Plan::Peeled(peel.plan(&mut self.editor.scev(), self.subject, self.exits)?))
+    }
+
+    fn by_count(&mut self, count: u64) -> Planned {
+        if let Some(most) = self.exits.most_trips().filter(|&most| most <= count) {
+            return self.check_as_asked(most).map(|()| self.whole(most));
+        } else if self.kinds == Kinds::FullOnly {
+            return Err(self.fully().err().unwrap_or(Refusal::NotConstant));
+        }
+        self.check_as_asked(count)?;
+        let factor = Some(count as u32).filter(|&it| it > 1).ok_or(Refusal::FactorOfOne)?;
+        if self.trip_multiple().is_multiple_of(factor) {
+            return Ok(Plan::PartiallyUnrolled(factor));
+        }
+        self.check_remainder(count)?;
+        let may_split = self.limits.runtime || matches!(self.pragma, Pragma::Count(_));
+        let may_split = may_split && self.exits.trips().is_none() && !self.forbids_runtime();
+        // Without a remainder, every copy keeps its test.
+        let split = may_split.then(|| self.with_remainder(factor, u32::MAX).ok()).flatten();
+        Ok(split.unwrap_or(Plan::PartiallyUnrolled(factor)))
+    }
+
+    fn fully_as_asked(&mut self) -> Planned {
+        let is_near = |&most: &u64| most <= self.options.max_upper_bound.into();
+        let most = self.exits.most_trips().filter(|it| self.exits.trips().is_some() || is_near(it));
+        let most = most.ok_or(Refusal::NotConstant)?;
+        self.check_as_asked(most).map(|()| self.whole(most))
+    }
+
+    fn check_as_asked(&self, count: u64) -> Result<(), Refusal> {
+        self.check_size(count, "-pragma-unroll-threshold", self.options.pragma_threshold)?;
+        Ok(Subject::check_room(self.editor.view(self.subject.id), count)?)
+    }
+
+    fn check_size(&self, count: u64, flag: &'static str, threshold: Cost) -> Result<(), Refusal> {
+        let size = self.limits.size_of(count);
+        (size < threshold).then_some(()).ok_or(Refusal::TooLarge { count, size, flag, threshold })
+    }
+
+    fn check_remainder(&self, factor: u64) -> Result<(), Refusal> {
+        match self.limits.allows_remainder {
+            true => Ok(()),
+            false if self.subject.summary.is_convergent() => Err(Refusal::Convergent(factor)),
+            false => Err(Refusal::RemainderOff(factor)),
+        }
+    }
+
+    fn whole(&self, most: u64) -> Plan {
+        if self.exits.trips() == Some(most) {
+            Plan::FullyUnrolled(most)
+        } else {
+            Plan::UnrolledByBound(most)
+        }
+    }
+
+    fn fully(&mut self) -> Planned {
+        let count = self.exits.most_trips().ok_or(Refusal::NotConstant)?;
+        let at_most = |flag, limit: u32| {
+            (count <= limit.into()).then_some(()).ok_or(Refusal::TooMany { count, flag, limit })
+        };
+        // A loop that never repeats costs nothing to unroll, whatever the target.
+        if self.exits.trips().is_none() && count > 1 {
+            let is_allowed = self.limits.upper_bound && self.kinds == Kinds::All;
+            is_allowed.then_some(()).ok_or(Refusal::NotConstant)?;
+            at_most("-unroll-max-upperbound", self.options.max_upper_bound)?;
+        }
+        at_most("-unroll-full-max-count", self.options.full_max_count)?;
+        let verdict = self.check_size(count, "-unroll-threshold", self.limits.threshold);
+        let may_fold = count <= self.options.max_iterations_to_analyze.into();
+        if verdict.is_ok() || may_fold {
+            Subject::check_room(self.editor.view(self.subject.id), count)?;
+        }
+        if verdict.is_err() && !(may_fold && self.folds_enough(count)) {
+            verdict?;
+        }
+        Ok(self.whole(count))
+    }
+
+    /// The more of the loop's work folds away, the larger the result may be.
+    fn folds_enough(&mut self, count: u64) -> bool {
+        estimate::unrolled(self.editor, self.subject, self.exits, count).is_some_and(|estimate| {
+            let (before, after) = (u64::from(estimate.executed.0), u64::from(estimate.size.0));
+            let percent = (100 * before).checked_div(after).unwrap_or(u64::MAX);
+            let percent = percent.min(self.limits.max_boost_percent.into());
+            after < u64::from(self.limits.threshold.0) * percent / 100
+        })
+    }
+
+    /// The greatest factor that the size limit and `-unroll-max-count` allow, if that is two or more.
+    fn greatest_factor(&self) -> Result<u32, Refusal> {
+        let (threshold, limit) = (self.limits.partial_threshold, self.options.max_count);
+        let (size, flag) = (self.limits.size_of(2), "-unroll-partial-threshold");
+        match self.limits.copies_within(threshold) {
+            ..2 => Err(Refusal::TooLarge { count: 2, size, flag, threshold }),
+            _ if limit < 2 => Err(Refusal::TooMany { count: 2, flag: "-unroll-max-count", limit }),
+            fitting => Ok(fitting.min(limit)),
+        }
+    }
+
+    /// Halves the target's factor until it is at most `greatest`.
+    fn usual_factor(&self, greatest: u32) -> u32 {
+        let mut halves = std::iter::successors(Some(self.limits.runtime_count), |it| Some(it / 2));
+        halves.find(|&factor| factor <= greatest).unwrap_or(0)
+    }
+
+    fn partially(&mut self, trips: u64) -> Planned {
+        let greatest = u64::from(self.greatest_factor()?).min(trips - 1);
+        Subject::check_room(self.editor.view(self.subject.id), greatest)?;
+        let divisor = (2..=greatest).rev().find(|&factor| trips.is_multiple_of(factor));
+        let factor = divisor.map_or_else(|| self.usual_factor(greatest as u32), |it| it as u32);
+        if divisor.is_none() {
+            self.check_remainder(factor.into())?;
+        }
+        (factor > 1).then_some(Plan::PartiallyUnrolled(factor)).ok_or(Refusal::FactorOfOne)
+    }
+
+    fn at_run_time(&mut self) -> Planned {
+        if !self.limits.runtime || self.forbids_runtime() {
+            return Err(Refusal::RuntimeOff);
+        }
+        let (view, most) = (self.editor.view(self.subject.id), self.exits.most_trips());
+        if let Some(most) = most.filter(|&most| most < self.options.max_upper_bound.into()) {
+            return Err(Refusal::FewIterations(most));
+        }
+        let budget = match estimated_trips(view) {
+            Some(trips @ ..SHORT_LOOP) => return Err(Refusal::ShortByProfile(trips)),
+            Some(_) => u32::MAX,
+            None => self.options.peel.budget,
+        };
+        let greatest = most.map_or(u64::MAX, |most| most - 1).min(self.greatest_factor()?.into());
+        let factor = Some(self.usual_factor(greatest as u32)).filter(|&it| it > 1);
+        let factor = factor.ok_or(Refusal::FactorOfOne)?;
+        Subject::check_room(view, factor.into())?;
+        let multiple = self.trip_multiple();
+        let mut halves =
+            std::iter::successors(Some(factor), |it| Some(it / 2).filter(|&it| it > 1));
+        match (halves.find(|&it| multiple.is_multiple_of(it)), self.check_remainder(factor.into()))
+        {
+            (Some(divisor), allowed) if divisor == factor || allowed.is_err() => {
+                Ok(Plan::PartiallyUnrolled(divisor))
+            }
+            (_, allowed) => allowed.and_then(|()| self.with_remainder(factor, budget)),
+        }
+    }
+
+    fn with_remainder(&mut self, factor: u32, budget: u32) -> Planned {
+        let Self { options, subject, exits, limits, .. } = *self;
+        let copies = u64::from(factor) * (1 + u64::from(options.unrolls_remainder)) + 1;
+        Subject::check_room(self.editor.view(subject.id), copies)?;
+        let request = Request {
+            options,
+            subject,
+            exits,
+            factor,
+            budget,
+            takes_searches: limits.search_loops,
+        };
+        Ok(Plan::UnrolledAtRunTime(factor, Remainder::plan(&mut self.editor.scev(), request)?))
+    }
+
+    fn forbids_runtime(&self) -> bool {
+        self.editor.view(self.subject.id).property("llvm.loop.unroll.runtime.disable").is_some()
+    }
+
+    /// A number that divides the trip count of the latch, or else of the only exit.
+    fn trip_multiple(&mut self) -> u32 {
+        let mut possible = self.exits.possible();
+        let only = possible.next().filter(|_| possible.next().is_none());
+        let exit = only.or(self.exits.from(self.subject.latch()));
+        exit.map_or(1, |exit| exit.trip_multiple(&mut self.editor.scev(), self.subject.id))
+    }
+}

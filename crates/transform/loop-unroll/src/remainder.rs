@@ -1,0 +1,229 @@
+//! Run-time unrolling: splits a loop so that one half runs a multiple of the factor.
+//!
+//! ```text
+//!   epilogue:  [ N - N % F, unrolled ] -> [ the rest ]
+//!   prologue:  [ N % F ] -> [ the rest, unrolled ]
+//! ```
+//!
+//! `N` is the number of iterations that get as far as the latch. If the counted exit is the latch
+//! that is all of them, and nothing may be left for the second half. If it is an earlier block, the
+//! second half always has the final test to do, which is as good as rotating that test to the latch.
+//!
+//! `N` may be one more than its type can hold. It is only used modulo that, and the comparisons use
+//! the count of back edges, which fits.
+
+use std::fmt;
+
+use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
+use gyre_ir::{
+    BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, IntPredicate, Op, Position, Type, Value,
+};
+use gyre_loop_copy::{Cadence, Exit, Exits, Odds, Rest, Split, Subject, split, unwind};
+use gyre_loop_rotate::leaves_only_to_deoptimize;
+use gyre_loopinfo::{Loop, LoopView};
+use gyre_scev::Scev;
+
+use crate::{Refusal, UnrollOptions};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub(crate) options: &'a UnrollOptions,
+    pub(crate) subject: &'a Subject,
+    pub(crate) exits: &'a Exits,
+    /// From two, and less than the most trips.
+    pub(crate) factor: u32,
+    /// What computing the count may cost.
+    pub(crate) budget: u32,
+    /// Whether the target wants search loops unrolled.
+    pub(crate) takes_searches: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Remainder {
+    is_epilogue: bool,
+    recipe: Recipe,
+    /// `N`.
+    iterations: Part,
+    /// The counted exit's way on.
+    stay: Edge,
+    /// Its way out, if it is the latch.
+    latch_leaves: Option<Edge>,
+}
+
+/// The loops after the split.
+pub(crate) struct Parts {
+    /// The loop to unroll, with the cadence of its counted exit.
+    pub(crate) main: Option<(Loop, Cadence)>,
+    pub(crate) remainder: Option<Loop>,
+}
+
+impl fmt::Display for Remainder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_epilogue { "an epilogue" } else { "a prologue" })
+    }
+}
+
+impl Remainder {
+    pub(crate) fn plan(scev: &mut Scev, request: Request) -> Result<Self, Refusal> {
+        let Request { options, subject, exits, factor, budget, .. } = request;
+        let usable = |exit: &Exit| {
+            let count = exit.count.exact().filter(|&count| factor.ilog2() < scev.width(count))?;
+            Some((*exit, count, exit.stay?))
+        };
+        // The latest in the body leaves the least to do after it.
+        let is_earlier = |a: &Exit, b: &Exit| scev.dominators.dominates(a.block, b.block);
+        let latest = exits
+            .possible()
+            .filter_map(usable)
+            .reduce(|a, b| if is_earlier(&a.0, &b.0) { b } else { a });
+        let (exit, count, stay) = latest.ok_or(Refusal::Uncounted)?;
+        if !allows_other_exits(scev, request, &exit) {
+            return Err(Refusal::SeveralExits);
+        }
+        let latch_leaves = exit.leave.filter(|_| exit.block == subject.latch());
+        let iterations = scev.offset(count, latch_leaves.is_some().into());
+        let is_epilogue = options.epilogue.unwrap_or_else(|| {
+            exits.possible().nth(1).is_some()
+                || starts_from_constant(scev.view(subject.id), subject)
+        });
+        let position = Position::Before(scev.function.terminator(subject.entering.from));
+        let mut expander = Expander::new(scev, position, budget);
+        let iterations = expander.integer(iterations)?;
+        Ok(Self { is_epilogue, recipe: expander.finish(), iterations, stay, latch_leaves })
+    }
+
+    pub(crate) fn apply(
+        &self,
+        editor: &mut Editor,
+        subject: &Subject,
+        factor: u32,
+        unrolls_it: bool,
+    ) -> Parts {
+        let at = self.place(editor, subject, factor);
+        let halves = split(editor, subject, at, |_, _| {});
+        let front = halves.front.and_then(|id| Some((id, editor.view(id).latch_edge()?)));
+        let back = halves.back.map(|id| (id, self.stay));
+        let (main, remainder) = if self.is_epilogue { (front, back) } else { (back, front) };
+        // Only the second half can end with a part of an iteration.
+        let has_final_test = self.latch_leaves.is_none();
+        let phase = if has_final_test && !self.is_epilogue { 0 } else { factor - 1 };
+        let most_trips = factor - u32::from(!(has_final_test && self.is_epilogue));
+        if let Some((id, stay)) = remainder {
+            shorten(editor, id, stay, most_trips, unrolls_it || most_trips == 1);
+        }
+        let exists = |&(id, _): &(Loop, Edge)| editor.loops().exists(id);
+        let cadence = |stay| Cadence { stay, period: factor, phase: Some(phase) };
+        Parts {
+            main: main.filter(exists).map(|(id, stay)| (id, cadence(stay))),
+            remainder: remainder.filter(exists).map(|it| it.0),
+        }
+    }
+
+    /// Computes, in the preheader, where the loop is split.
+    fn place(&self, editor: &mut Editor, subject: &Subject, factor: u32) -> Split<'static> {
+        let [iterations] = editor.follow(&self.recipe, [&self.iterations]);
+        let (before, ty) =
+            (editor.function().terminator(subject.entering.from), editor.function().ty(iterations));
+        let mut math = Math { editor, before, ty };
+        // There is a whole group if `count` is at least `enough`.
+        let (count, enough) = match self.latch_leaves {
+            Some(_) => (math.binary(BinaryOp::Add, iterations, -1), factor - 1),
+            None => (iterations, factor),
+        };
+        let extra = match self.latch_leaves {
+            _ if factor.is_power_of_two() => {
+                math.binary(BinaryOp::And, iterations, (factor - 1).into())
+            }
+            Some(_) => {
+                let short = math.binary(BinaryOp::URem, count, factor.into());
+                let whole = math.binary(BinaryOp::Add, short, 1);
+                math.binary(BinaryOp::URem, whole, factor.into())
+            }
+            None => math.binary(BinaryOp::URem, iterations, factor.into()),
+        };
+        let (has_group, has_extra) =
+            ((IntPredicate::Uge, count, enough), (IntPredicate::Ne, extra, 0));
+        let (length, first, second, suffix) = match self.is_epilogue {
+            true => (
+                math.compute(Op::Binary(BinaryOp::Sub), ty, [iterations, extra]),
+                has_group,
+                has_extra,
+                ".unr",
+            ),
+            false => (extra, has_extra, has_group, ".prol"),
+        };
+        let enters = math.compare(first.0, first.1, first.2);
+        let finishes = self
+            .latch_leaves
+            .map(|leave| (leave, math.compare(second.0.inverse(), second.1, second.2)));
+        Split { stay: self.stay, enters, length, finishes, suffix }
+    }
+}
+
+/// Whether the exits other than `counted` leave a gain, though each copy keeps their tests.
+fn allows_other_exits(scev: &mut Scev, request: Request, counted: &Exit) -> bool {
+    let view = scev.view(request.subject.id);
+    let mut others = request.exits.possible().filter(|exit| exit.block != counted.block);
+    let Some(other) = others.next() else { return true };
+    request.options.multi_exit.unwrap_or_else(|| {
+        others.next().is_none()
+            && (leaves_only_to_deoptimize(view, other.block)
+                || request.takes_searches && is_search(scev, request.subject, other))
+    })
+}
+
+/// Whether the loop does little but look at memory until `other` finds something there.
+fn is_search(scev: &mut Scev, subject: &Subject, other: &Exit) -> bool {
+    let effects = scev.behaviour(subject.id).effects;
+    scev.view(subject.id).blocks().nth(2).is_none()
+        && other.count.exact().is_none()
+        && effects.contains(Effects::READ)
+        && !effects.intersects(Effects::OBSERVABLE)
+}
+
+/// A prologue would cost the unrolled loop its constant start.
+fn starts_from_constant(view: LoopView, subject: &Subject) -> bool {
+    let function = view.function;
+    let mut starts =
+        function.phis(subject.header).map(|phi| function.phi_input(phi, subject.entering));
+    starts.any(|start| function.as_int(start).is_some())
+}
+
+/// Tells the remainder that the exit with edge `stay` ends it within `most_trips`.
+fn shorten(editor: &mut Editor, id: Loop, stay: Edge, most_trips: u32, unrolls_it: bool) {
+    if let Some(odds) = Odds::of(editor.function(), stay) {
+        odds.at_most(most_trips).apply(editor, stay);
+    }
+    if let Some(Ok(subject)) = unrolls_it.then(|| Subject::of(editor.view(id))) {
+        let exits = Exits::bounded_by(editor.view(id), stay.from, (most_trips - 1).into());
+        unwind(editor, &subject, &exits, most_trips.into(), Rest::Unreachable);
+    }
+}
+
+/// Arithmetic in one type, at one place.
+struct Math<'a, 'm> {
+    editor: &'a mut Editor<'m>,
+    before: Inst,
+    ty: Type,
+}
+
+impl Math<'_, '_> {
+    fn binary(&mut self, op: BinaryOp, left: Value, right: i64) -> Value {
+        let right = self.constant(right);
+        self.compute(Op::Binary(op), self.ty, [left, right])
+    }
+
+    fn compare(&mut self, predicate: IntPredicate, left: Value, right: u32) -> Value {
+        let right = self.constant(right.into());
+        self.compute(Op::ICmp(predicate), Type::I1, [left, right])
+    }
+
+    fn constant(&mut self, value: i64) -> Value {
+        let width = self.ty.int_width().expect("a count is an integer");
+        self.editor.constant(Constant::int(Int::from_i64(width, value)))
+    }
+
+    fn compute(&mut self, op: Op, ty: Type, operands: [Value; 2]) -> Value {
+        self.editor.compute(self.before, op, Flags::empty(), ty, &operands)
+    }
+}

@@ -1,0 +1,154 @@
+//! What each kind of processor wants of unrolling. The data is in `targets/*.ron`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+const VERSION: u32 = 1;
+
+/// The first is the fallback.
+static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
+    [
+        include_str!("../targets/generic.ron"),
+        include_str!("../targets/x86-64.ron"),
+        include_str!("../targets/aarch64.ron"),
+    ]
+    .map(|text| Target::from_ron(text).expect("a built-in target is valid"))
+});
+
+/// A kind of processor.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    version: Version,
+    /// Its name.
+    pub name: String,
+    /// The first words of the triples that choose it.
+    #[serde(default)]
+    pub architectures: Vec<String>,
+    #[serde(default)]
+    unrolling: Unrolling,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "u32")]
+struct Version;
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        let refusal =
+            || format!("this is version {version} of the format, and Gyre reads {VERSION}");
+        (version == VERSION).then_some(Self).ok_or_else(refusal)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Unrolling {
+    loops_without_calls: Tuning,
+    loops_with_calls: Tuning,
+}
+
+/// A target's defaults for the options of the same names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tuning {
+    pub(crate) partial: bool,
+    pub(crate) runtime: bool,
+    pub(crate) upper_bound: bool,
+    /// Whether run-time unrolling takes a small loop that also leaves when it finds something.
+    pub(crate) search_loops: bool,
+    pub(crate) partial_threshold: u32,
+    /// The factor to try first at run time.
+    pub(crate) runtime_count: u32,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            partial: false,
+            runtime: false,
+            upper_bound: false,
+            search_loops: false,
+            partial_threshold: 150,
+            runtime_count: 8,
+        }
+    }
+}
+
+/// What is wrong with a target file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
+pub struct TargetError {
+    /// The line, from one.
+    pub line: usize,
+    /// The column, from one.
+    pub column: usize,
+    /// The fault.
+    pub message: String,
+}
+
+impl Target {
+    /// Reads a target file.
+    pub fn from_ron(text: &str) -> Result<Self, TargetError> {
+        ron::from_str(text).map_err(|error| TargetError {
+            line: error.span.start.line,
+            column: error.span.start.col,
+            message: error.code.to_string(),
+        })
+    }
+
+    /// The built-in target for a triple.
+    pub fn of_triple(triple: &str) -> &'static Self {
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let is_named = |target: &&Self| target.architectures.iter().any(|it| it == architecture);
+        BUILT_IN.iter().find(is_named).unwrap_or(&BUILT_IN[0])
+    }
+
+    pub(crate) fn tuning(&self, has_calls: bool) -> Tuning {
+        if has_calls { self.unrolling.loops_with_calls } else { self.unrolling.loops_without_calls }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_triple_chooses_the_target() {
+        let name = |triple| Target::of_triple(triple).name.as_str();
+        assert_eq!(name("x86_64-unknown-linux-gnu"), "x86-64");
+        assert_eq!(name("arm64-apple-macosx"), "aarch64");
+        assert_eq!(name("riscv64"), "generic");
+        assert_eq!(name(""), "generic");
+    }
+
+    /// Users keep such files, so this text must never stop meaning the same.
+    #[test]
+    fn version_one_is_read_whole() {
+        let text = "Target(version: 1, name: \"a\", architectures: [\"b\"], unrolling: (\r\n\
+            loops_without_calls: (partial: true, runtime: true, upper_bound: true,\r\n\
+            \tsearch_loops: true, partial_threshold: 9, runtime_count: 2), loops_with_calls: ()))";
+        let target = Target::from_ron(text).unwrap();
+        let [partial, runtime, upper_bound, search_loops] = [true; 4];
+        let (partial_threshold, runtime_count) = (9, 2);
+        let all = Tuning {
+            partial,
+            runtime,
+            upper_bound,
+            search_loops,
+            partial_threshold,
+            runtime_count,
+        };
+        assert_eq!([target.tuning(false), target.tuning(true)], [all, Tuning::default()]);
+    }
+
+    #[test]
+    fn a_later_version_is_refused() {
+        let error = Target::from_ron("(\n  version: 2, name: \"a\")").unwrap_err();
+        assert_eq!(error.line, 2);
+        assert!(error.message.contains("version 2"), "{error}");
+    }
+}
