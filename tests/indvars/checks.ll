@@ -208,7 +208,6 @@ define void @arithmetic(i32 %n) {
 ; CHECK-NEXT:    %i = phi i32 [ %next, %loop ], [ 0, %loop.preheader ]
 ; CHECK-NEXT:    %half = udiv i32 %i, 2
 ; CHECK-NEXT:    call void @use(i32 %half)
-; CHECK-NEXT:    %pair = add nsw i32 %i, 1
 ; CHECK-NEXT:    %flag = zext i1 false to i32
 ; CHECK-NEXT:    call void @use(i32 %flag)
 ; CHECK-NEXT:    %next = add nuw nsw i32 %i, 1

@@ -64,9 +64,11 @@ pub(crate) fn fold(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log
     for (position, &(block, count)) in counts.exits.iter().enumerate() {
         let Some(test) = Test::of(view, block) else { continue };
         let decision = by_counts(scev, shape, (position, count), &rivals).map(Decision::Stays);
+        // A test that is the only one known to end the loop cannot go on passing.
+        let may_last = count.max().is_none() || rivals.len() > 1;
         plans.extend(
             decision
-                .or_else(|| at_first(scev, shape, test, budget))
+                .or_else(|| may_last.then(|| at_first(scev, shape, test, budget))?)
                 .map(|decision| (test, decision)),
         );
     }

@@ -28,12 +28,16 @@ pub(crate) fn plan(
     else {
         return None;
     };
-    let mut first = |value| {
-        let expr = scev.expr_in(value, shape.header)?;
+    let (now_left, now_right) =
+        (scev.expr_in(left, shape.header)?, scev.expr_in(right, shape.header)?);
+    let difference = scev.sub(now_left, now_right);
+    // Sides that drift apart will cross, for one of the two outcomes.
+    (matches!(needed, Needed::Only(_)) || scev.is_invariant(difference, shape.id)).then_some(())?;
+    let mut first = |expr| {
         let zero = scev.small(expr, 0);
         scev.at_iteration(expr, shape.id, zero)
     };
-    let starts = [first(left)?, first(right)?];
+    let starts = [first(now_left)?, first(now_right)?];
     let (always, at_first) =
         (Claim::values(predicate, left, right), Claim::exprs(predicate, starts[0], starts[1]));
     let place = Place::At(Position::Before(comparison));

@@ -233,5 +233,8 @@ fn remove_check(editor: &mut Editor, call: Inst, op: BinaryOp, reading: Signedne
         let value = if is_result { plain } else { editor.constant(Constant::bool(false)) };
         editor.replace(member, value);
     }
+    if editor.function().is_unused(plain) {
+        editor.erase(editor.function().as_inst(plain).expect("it was just inserted"));
+    }
     call.value()
 }

@@ -13,12 +13,13 @@ mod wrapping;
 use std::rc::Rc;
 
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Block, Edge, Int, IntPredicate, Op, Position, Value};
+use gyre_ir::{Block, Edge, Int, Op, Position, Value};
 use gyre_loopinfo::Loop;
 
 pub use behaviour::Behaviour;
 
-use crate::{Claim, Expr, Extremum, Node, Place, Scev};
+use crate::proof::Ground;
+use crate::{Expr, Extremum, Node, Place, Scev};
 
 /// How many dominators of the latch are asked for a bound on the iteration.
 const NEAREST: usize = 12;
@@ -144,9 +145,10 @@ impl Scev<'_> {
 
     /// Whether a count of this loop is sure to be zero.
     pub fn is_zero_on_entry(&mut self, id: Loop, count: Expr) -> bool {
-        let zero = self.small(count, 0);
-        count == zero
-            || self.proves(Claim::exprs(IntPredicate::Ule, count, zero), self.entry_of(id))
+        let negated = self.linear(count, Unsigned).and_then(|form| form.times(-1));
+        self.is_zero(count)
+            || negated
+                .is_some_and(|it| self.is_at_least_zero(&it, Ground::quick(self.entry_of(id))))
     }
 
     /// A number that divides one more than `count`, which is how often the header runs.
