@@ -45,7 +45,8 @@ pub struct Copies {
     blocks: Map<Block, Block>,
     /// The original of each copied phi.
     phi_origins: Map<Inst, Inst>,
-    made: Vec<Inst>,
+    /// Each original instruction that was not simplified away, with its copy.
+    made: Vec<(Inst, Inst)>,
 }
 
 impl Copies {
@@ -62,6 +63,11 @@ impl Copies {
     /// What a value is in the copy. One that was not copied is itself.
     pub fn value(&self, original: Value) -> Value {
         self.values.get(&original).copied().unwrap_or(original)
+    }
+
+    /// The copy of an instruction, unless it was simplified away. This costs the whole copy.
+    pub fn inst(&self, original: Inst) -> Option<Inst> {
+        self.made.iter().find(|made| made.0 == original).map(|made| made.1)
     }
 
     fn operands(&self, function: &Function, inst: Inst) -> SmallVec<[Value; 8]> {
@@ -91,7 +97,7 @@ impl Reshape<'_, '_> {
 
     /// Erases the copied instructions that have turned out to be dead.
     pub fn sweep(&mut self, copies: Copies) {
-        for inst in copies.made.into_iter().rev() {
+        for (_, inst) in copies.made.into_iter().rev() {
             let function = self.function();
             if function.has_inst(inst)
                 && function.is_unused(inst.value())
@@ -240,7 +246,7 @@ impl Cloner<'_, '_, '_> {
         body.name_after(copy.value(), body.function.name(inst.value()), self.plan.suffix);
         self.renewal.apply(self.reshape, copy);
         self.copies.values.insert(inst.value(), copy.value());
-        self.copies.made.push(copy);
+        self.copies.made.push((inst, copy));
         copy
     }
 }

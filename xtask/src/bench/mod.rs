@@ -26,6 +26,16 @@ const PIPELINES: &[Pipeline] = &[
     Pipeline { name: "loop-rotate", stage: Stage::Prepared, passes: Some("loop(loop-rotate)") },
     Pipeline { name: "indvars", stage: Stage::Prepared, passes: Some("loop(loop-rotate,indvars)") },
     Pipeline { name: "loop-deletion", stage: Stage::Prepared, passes: Some("loop(loop-deletion)") },
+    Pipeline {
+        name: "loop-unroll-full",
+        stage: Stage::Prepared,
+        passes: Some("loop(loop-rotate,loop-unroll-full)"),
+    },
+    Pipeline {
+        name: "loop-unroll",
+        stage: Stage::Prepared,
+        passes: Some("function(loop(loop-rotate),loop-unroll<O2>)"),
+    },
 ];
 
 struct Pipeline {

@@ -24,13 +24,23 @@ pub enum Level {
 impl Level {
     /// Its passes, as `-passes` would spell them.
     pub fn passes(self) -> &'static str {
+        macro_rules! with_unrolling {
+            ($parameters:literal) => {
+                concat!(
+                    "mem2reg,instsimplify,simplifycfg,",
+                    "loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),",
+                    "loop-unroll<",
+                    $parameters,
+                    ">,",
+                    "instsimplify,simplifycfg,dce"
+                )
+            };
+        }
         match self {
             Self::O0 => "",
-            _ => concat!(
-                "mem2reg,instsimplify,simplifycfg,",
-                "loop(loop-rotate,indvars,loop-deletion),",
-                "instsimplify,simplifycfg,dce"
-            ),
+            Self::O1 => with_unrolling!("O1;no-partial;no-runtime;no-upperbound"),
+            Self::O3 => with_unrolling!("O3"),
+            Self::O2 | Self::Os | Self::Oz => with_unrolling!("O2"),
         }
     }
 
@@ -54,6 +64,7 @@ impl Pipeline {
     pub(super) fn add_level(&mut self, level: Level, options: &Options) {
         let mut options = options.clone();
         options.rotate.repeats.get_or_insert(true);
+        options.unroll.is_aggressive = level == Level::O3;
         self.steps.extend(Self::parse(level.passes(), &options).expect("a level is valid").steps);
         self.size_goal = self.size_goal.max(level.size_goal());
     }

@@ -7,7 +7,7 @@
 //! `GYRE_CASES` and `GYRE_SEED` change how many programs are tried, and which.
 
 use std::cell::Cell;
-use std::{env, io};
+use std::{env, fmt};
 
 use gyre::{Checks, Document, Options, Pipeline, Settings};
 use gyre_generate::{Features, Program, programs, runner};
@@ -24,11 +24,26 @@ const DECIDED_PERCENT: u32 = 75;
 
 type MakePipeline = Box<dyn Fn(&Options) -> Pipeline>;
 
+/// A module, which a failure prints as it is.
+struct Text(String);
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+fn texts(programs: impl Strategy<Value: ToString> + 'static) -> BoxedStrategy<Text> {
+    programs.prop_map(|program| Text(program.to_string())).boxed()
+}
+
 pub(crate) struct Property {
     pipeline: MakePipeline,
     options: Options,
     baseline: Pipeline,
-    programs: BoxedStrategy<Program>,
+    programs: BoxedStrategy<Text>,
+    /// If given, the transform has fired only if its output or remarks hold this.
+    mark: Option<&'static str>,
     is_idempotent: bool,
 }
 
@@ -47,8 +62,8 @@ pub(crate) fn passes(text: &'static str) -> Property {
 impl Property {
     pub(crate) fn new(pipeline: impl Fn(&Options) -> Pipeline + 'static) -> Self {
         let (options, baseline) = Default::default();
-        let programs = programs(Features::all());
-        Self { pipeline: Box::new(pipeline), options, baseline, programs, is_idempotent: false }
+        let (pipeline, programs) = (Box::new(pipeline), texts(programs(Features::all())));
+        Self { pipeline, options, baseline, programs, mark: None, is_idempotent: false }
     }
 
     /// Sets the flags of the passes.
@@ -64,12 +79,17 @@ impl Property {
 
     /// Draws half of the programs from those that the transform is meant for.
     pub(crate) fn favouring(self, favoured: impl Strategy<Value = Program> + 'static) -> Self {
-        Self { programs: prop_oneof![self.programs, favoured].boxed(), ..self }
+        Self { programs: prop_oneof![self.programs, texts(favoured)].boxed(), ..self }
     }
 
-    /// Draws only programs that have no other features than these.
-    pub(crate) fn within(self, features: Features) -> Self {
-        Self { programs: programs(features), ..self }
+    /// Draws all programs from these.
+    pub(crate) fn on(self, programs: impl Strategy<Value: ToString> + 'static) -> Self {
+        Self { programs: texts(programs), ..self }
+    }
+
+    /// The transform has fired only if its output or its remarks hold `mark`.
+    pub(crate) fn showing(self, mark: &'static str) -> Self {
+        Self { mark: Some(mark), ..self }
     }
 
     /// A second run must change nothing, though `loop-simplify` may fold a phi before it.
@@ -97,11 +117,11 @@ impl Property {
     fn try_program(
         &self,
         pipeline: &Pipeline,
-        program: &Program,
+        program: &Text,
         counts: &mut Counts,
     ) -> Result<(), TestCaseError> {
-        let input = Document::parse(program.to_string())?;
-        let text = optimize(&input, pipeline)?;
+        let input = Document::parse(program.0.as_str())?;
+        let (text, remarks) = optimize_with_remarks(&input, pipeline)?;
         let output = Document::parse(text.as_str())?;
         let is_decided = text != reprint(&input)? && refines(&input, &output)?;
         if self.is_idempotent {
@@ -109,7 +129,10 @@ impl Property {
             let canonical = optimize(&output, &Pipeline::parse(CANONICAL, &self.options)?)?;
             prop_assert!(again == canonical, "a second run turns\n{text}into\n{again}");
         }
-        let has_fired = text != optimize(&input, &self.baseline)?;
+        let has_fired = match self.mark {
+            Some(mark) => text.contains(mark) || remarks.contains(mark),
+            None => text != optimize(&input, &self.baseline)?,
+        };
         counts.cases += 1;
         counts.fired += u32::from(has_fired);
         counts.decided += u32::from(has_fired && is_decided);
@@ -118,11 +141,19 @@ impl Property {
 }
 
 fn optimize(input: &Document, pipeline: &Pipeline) -> Result<String, TestCaseError> {
+    Ok(optimize_with_remarks(input, pipeline)?.0)
+}
+
+fn optimize_with_remarks(
+    input: &Document,
+    pipeline: &Pipeline,
+) -> Result<(String, String), TestCaseError> {
     // Refinement is checked once, on what is printed.
     let checks = Checks { refinement: None, ..Checks::ALL };
-    let (settings, mut text) = (Settings { checks, ..Settings::default() }, Vec::new());
-    gyre::optimize(input, pipeline, &settings, Some(&mut text), &mut io::sink())?;
-    Ok(String::from_utf8(text)?)
+    let settings = Settings { checks, remarks_done: Some(".".parse()?), ..Settings::default() };
+    let (mut text, mut remarks) = (Vec::new(), Vec::new());
+    gyre::optimize(input, pipeline, &settings, Some(&mut text), &mut remarks)?;
+    Ok((String::from_utf8(text)?, String::from_utf8(remarks)?))
 }
 
 fn reprint(document: &Document) -> Result<String, TestCaseError> {

@@ -1,5 +1,6 @@
 //! One property for each transform, on generated loops. `harness.rs` says what a property asserts.
 
+mod counted;
 mod harness;
 
 use gyre::{Options, Pipeline};
@@ -13,6 +14,7 @@ use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass};
 use proptest::strategy::Strategy;
 
+use Remainder::{Epilogue, Prologue};
 use harness::{CANONICAL, Property, passes};
 
 const ROTATED: &str = "loop(loop-rotate)";
@@ -20,8 +22,6 @@ const UNROLL: &str = "loop(loop-rotate),loop-unroll";
 const UNROLL_FULL: &str = "loop(loop-rotate,loop-unroll-full)";
 /// A copy of an irreducible cycle may be a loop, which a second run would then find.
 const REDUCIBLE: Features = Features::all().difference(Features::IRREDUCIBLE);
-const EPILOGUE: Option<bool> = Some(true);
-const PROLOGUE: Option<bool> = Some(false);
 /// `-O2` without its loop passes.
 const CLEANED: &str =
     "mem2reg,instsimplify,simplifycfg,loop-simplify,lcssa,instsimplify,simplifycfg,dce";
@@ -45,23 +45,26 @@ properties! {
     indvars: passes("loop(indvars)").beyond(CANONICAL), fires 60%;
     indvars_forced: passes("loop(loop-rotate,indvars)").with(rewrite_all).beyond(ROTATED), fires 60%;
     loop_deletion: passes("loop(loop-deletion)").beyond(CANONICAL), fires 30%;
-    unroll_full: passes(UNROLL_FULL).beyond(ROTATED), fires 10%;
-    unroll_by_bound: passes("loop-unroll<upperbound;no-peeling>").with(|it| it.unroll.max_upper_bound = 16).beyond(CANONICAL), fires 10%;
-    unroll_estimated: passes(UNROLL_FULL).with(tight).beyond(ROTATED), fires 10%;
-    unroll_partial: passes("loop-unroll<partial;full-unroll-max=0;no-peeling>").beyond(CANONICAL), fires 10%;
-    unroll_keeping_tests: passes("loop-unroll").with(|it| it.unroll.count = Some(4)).beyond(CANONICAL).within(REDUCIBLE).idempotent(), fires 10%;
-    unroll_epilogue_2: with_remainder(UNROLL, 2, EPILOGUE), fires 10%;
-    unroll_epilogue_3: with_remainder(UNROLL, 3, EPILOGUE), fires 10%;
-    unroll_epilogue_unrotated: with_remainder("loop-unroll", 4, EPILOGUE), fires 10%;
-    unroll_prologue_4: with_remainder(UNROLL, 4, PROLOGUE), fires 10%;
-    unroll_prologue_5: with_remainder(UNROLL, 5, PROLOGUE), fires 10%;
-    unroll_prologue_unrotated: with_remainder("loop-unroll", 3, PROLOGUE), fires 10%;
-    unroll_remainder: with_remainder(UNROLL, 4, EPILOGUE).with(|it| it.unroll.unrolls_remainder = true), fires 10%;
-    unroll_remainder_unrotated: with_remainder("loop-unroll", 3, PROLOGUE).with(|it| it.unroll.unrolls_remainder = true), fires 10%;
-    unroll_reductions: with_remainder(UNROLL, 6, EPILOGUE).with(|it| it.unroll.splits_reductions = true), fires 10%;
-    unroll_runtime: passes("loop(loop-rotate),loop-unroll<runtime;partial>").beyond("loop(loop-rotate),loop-unroll"), fires 10%;
-    peel_forced: passes("loop-peel").with(|it| it.unroll.peel_count = Some(2)).beyond(CANONICAL).within(REDUCIBLE).idempotent(), fires 10%;
-    peel: passes("loop(loop-rotate,loop-peel)").with(|it| it.unroll.peel.allows_nests = true).beyond(ROTATED), fires 4%;
+    unroll_full: passes(UNROLL_FULL).showing("unrolled all"), fires 30%;
+    unroll_by_bound: passes("loop-unroll<upperbound>").with(|it| it.unroll.max_upper_bound = 16).showing("at most"), fires 15%;
+    unroll_estimated: passes(UNROLL_FULL).with(tight).showing("unrolled all"), fires 30%;
+    unroll_partial: passes("loop-unroll<partial;full-unroll-max=0>").showing("by a factor"), fires 10%;
+    unroll_by_count: passes("loop-unroll").with(|it| it.unroll.count = Some(4)).on(programs(REDUCIBLE)).showing("by a factor").idempotent(), fires 50%;
+    unroll_epilogue_2: with_remainder(UNROLL, 2, Epilogue), fires 15%;
+    unroll_epilogue_3: with_remainder(UNROLL, 3, Epilogue), fires 15%;
+    unroll_epilogue_unrotated: with_remainder("loop-unroll", 4, Epilogue), fires 15%;
+    unroll_epilogue_narrow: with_remainder(UNROLL, 8, Epilogue).on(counted::totalling()), fires 20%;
+    unroll_prologue_4: with_remainder(UNROLL, 4, Prologue), fires 15%;
+    unroll_prologue_unrotated: with_remainder("loop-unroll", 3, Prologue), fires 15%;
+    unroll_prologue_narrow: with_remainder(UNROLL, 5, Prologue).on(counted::totalling()), fires 20%;
+    unroll_whole_epilogue: with_remainder("loop-unroll", 4, Epilogue).with(|it| it.unroll.unrolls_remainder = true), fires 15%;
+    unroll_whole_prologue: with_remainder("loop-unroll", 3, Prologue).with(|it| it.unroll.unrolls_remainder = true), fires 15%;
+    unroll_reductions: with_remainder(UNROLL, 6, Epilogue).with(|it| it.unroll.splits_reductions = true).on(counted::totalling()).showing("%total"), fires 20%;
+    peel_forced: passes("loop-peel").with(|it| it.unroll.peel_count = Some(2)).on(programs(REDUCIBLE)).showing("peeled").idempotent(), fires 80%;
+    peel: passes("loop(loop-rotate,loop-peel)").with(|it| it.unroll.peel.allows_nests = true).showing("peeled"), fires 4%;
+    peel_phis: passes("loop-peel").on(counted::lagging()).showing("a phi"), fires 80%;
+    peel_comparisons: passes("loop-peel").on(counted::comparing_with_start()).showing("a comparison"), fires 10%;
+    peel_last: passes("loop-peel").on(counted::comparing_with_end()).showing("the last"), fires 2%;
     o2: passes("default<O2>").beyond(CLEANED), fires 75%;
 }
 
@@ -80,13 +83,20 @@ fn rewrite_all(options: &mut Options) {
     options.indvars.budget = 100;
 }
 
-/// Run-time unrolling of every loop that can be counted, and no more of the other kinds.
-fn with_remainder(pipeline: &'static str, factor: u32, epilogue: Option<bool>) -> Property {
+#[derive(Clone, Copy, PartialEq)]
+enum Remainder {
+    Epilogue,
+    Prologue,
+}
+
+/// Run-time unrolling of every loop that can be counted.
+fn with_remainder(pipeline: &'static str, factor: u32, remainder: Remainder) -> Property {
     let tuning = format!("(runtime: true, runtime_count: {factor}, partial_threshold: 2000)");
     let both = format!("(loops_without_calls: {tuning}, loops_with_calls: {tuning})");
     let target = Target::from_ron(&format!("(version: 1, name: \"eager\", unrolling: {both})"));
-    passes(pipeline).beyond(pipeline).with(|Options { unroll, .. }| {
-        (unroll.target, unroll.epilogue) = (Some(target.unwrap()), epilogue);
+    let mark = if remainder == Epilogue { "with an epilogue" } else { "with a prologue" };
+    passes(pipeline).showing(mark).with(|Options { unroll, .. }| {
+        (unroll.target, unroll.epilogue) = (Some(target.unwrap()), Some(remainder == Epilogue));
         (unroll.multi_exit, unroll.max_upper_bound, unroll.peel.budget) = (Some(true), 0, 100);
     })
 }

@@ -114,7 +114,11 @@ impl Comparison {
 
     /// The counter and the bound, as the instruction has them now.
     pub(crate) fn operands(&self, function: &Function) -> [Value; 2] {
-        let (_, [left, right]) = sides(function, self.inst).expect("it is still a comparison");
+        self.operands_of(function, self.inst)
+    }
+
+    fn operands_of(&self, function: &Function, inst: Inst) -> [Value; 2] {
+        let (_, [left, right]) = sides(function, inst).expect("it is still a comparison");
         if self.is_swapped { [right, left] } else { [left, right] }
     }
 
@@ -159,11 +163,11 @@ impl Comparison {
         scev.decide(Claim::values(self.predicate, counter, bound), self.place())
     }
 
-    /// What the instruction is when it has this outcome.
-    pub(crate) fn value<'m>(&self, edit: &mut impl Edit<'m>, outcome: bool) -> Value {
-        match edit.function().op(self.inst) {
+    /// What `inst`, which is this comparison or a copy of it, is when it has this outcome.
+    pub(crate) fn value<'m>(&self, edit: &mut impl Edit<'m>, inst: Inst, outcome: bool) -> Value {
+        match edit.function().op(inst) {
             Op::ICmp(_) => edit.constant(Constant::bool(outcome)),
-            _ => self.operands(edit.function())[usize::from(!outcome)],
+            _ => self.operands_of(edit.function(), inst)[usize::from(!outcome)],
         }
     }
 }
@@ -184,7 +188,7 @@ pub(crate) fn settle(editor: &mut Editor, comparisons: &[Comparison]) {
     let left = comparisons.iter().filter(|it| scev.function.has_inst(it.inst)).collect::<Vec<_>>();
     let decided: Vec<_> = left.into_iter().filter_map(|it| Some((it, it.decide(scev)?))).collect();
     for (comparison, outcome) in decided {
-        let value = comparison.value(editor, outcome);
+        let value = comparison.value(editor, comparison.inst, outcome);
         editor.replace(comparison.inst, value);
     }
 }

@@ -4,8 +4,8 @@
 
 use std::cmp::Ordering;
 
-use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
-use gyre_ir::{Constant, Edge, Flags, IntPredicate, Op, Position, Type};
+use gyre_edit::{Copies, Edit, Editor, Expander, Part, Recipe, Reshape};
+use gyre_ir::{Constant, Edge, Flags, IntPredicate, Op, Position, Signedness, Type};
 use gyre_loop_copy::{Exits, Rest, Split, Subject, split, unwind};
 use gyre_loopinfo::Loop;
 use gyre_scev::{Claim, Expr, Scev, Term};
@@ -19,8 +19,16 @@ pub(crate) struct Plan {
     count: Part,
     /// The latch's back edge.
     stay: Edge,
-    /// Each comparison with its outcome before the last iteration.
-    settled: Vec<(Comparison, bool)>,
+    settled: Vec<Settled>,
+}
+
+#[derive(Clone, Debug)]
+struct Settled {
+    comparison: Comparison,
+    /// Its outcome on every iteration but the last.
+    before: bool,
+    /// Its outcome on the last, if that is sure even when there is no other.
+    at_last: Option<bool>,
 }
 
 pub(crate) fn plan(
@@ -32,8 +40,8 @@ pub(crate) fn plan(
 ) -> Option<Plan> {
     let latch = exits.from(subject.latch())?;
     let (count, stay) = (latch.count.exact()?, latch.stay?);
-    let settle = |it: Comparison| outcome_before(scev, subject.id, &it, count).map(|was| (it, was));
-    let settled: Vec<_> = comparisons.filter_map(settle).collect();
+    let settled: Vec<_> =
+        comparisons.filter_map(|it| settle(scev, subject.id, it, count)).collect();
     settled.first()?;
     let position = Position::Before(scev.function.terminator(subject.entering.from));
     let mut expander = Expander::new(scev, position, budget);
@@ -41,34 +49,45 @@ pub(crate) fn plan(
     Some(Plan { recipe: expander.finish(), count, stay, settled })
 }
 
-/// The outcome on every iteration before number `count`, if that one has the other.
-fn outcome_before(scev: &mut Scev, id: Loop, comparison: &Comparison, count: Expr) -> Option<bool> {
-    let Comparison { predicate, counter, bound, ref step, .. } = *comparison;
+/// Finds the outcome on every iteration before number `count`, if that one should have the other.
+fn settle(scev: &mut Scev, id: Loop, comparison: Comparison, count: Expr) -> Option<Settled> {
+    let Comparison { predicate, counter, bound, ref step, .. } = comparison;
     // An odd step visits every value before any twice, so only the last iteration sees `last`.
     let is_distinct = step.bit(0) && scev.width(count) <= step.width();
     let last = scev.at_iteration(counter, id, count).filter(|_| is_distinct)?;
     let overshoot = scev.sub(last, bound);
-    let at_last = match scev.as_constant(overshoot)? {
+    let order = match scev.as_constant(overshoot)? {
         overshoot if overshoot.is_zero() => Ordering::Equal,
         overshoot if overshoot == step => comparison.heading(),
         _ => return None,
     };
-    let Some(reading) = predicate.signedness() else {
-        return at_last.is_eq().then(|| !predicate.accepts(at_last));
+    let before = !predicate.accepts(order);
+    let is_proven = match predicate.signedness() {
+        Some(reading) => holds_before(scev, &comparison, reading, last, before),
+        None => order.is_eq(),
     };
+    is_proven.then_some(Settled { comparison, before, at_last: order.is_eq().then_some(!before) })
+}
+
+/// Whether an ordering has `outcome` while its counter is not yet `last`, though not always.
+fn holds_before(
+    scev: &mut Scev,
+    comparison: &Comparison,
+    reading: Signedness,
+    last: Expr,
+    outcome: bool,
+) -> bool {
     let [counter, bound] = comparison.operands(scev.function).map(Term::Value);
     let short_of_last = |strictly| Claim {
         predicate: comparison.reached(reading, strictly),
         left: Term::Expr(last),
         right: counter,
     };
-    let (before, place) = (!predicate.accepts(at_last), comparison.place());
-    let claim = Claim { predicate, left: counter, right: bound };
-    let claim = if before { claim } else { claim.inverse() };
-    let is_proven = scev.proves(short_of_last(false), place)
+    let claim = Claim { predicate: comparison.predicate, left: counter, right: bound };
+    let (claim, place) = (if outcome { claim } else { claim.inverse() }, comparison.place());
+    scev.proves(short_of_last(false), place)
         && scev.proves_assuming(claim, place, Some(short_of_last(true)))
-        && !scev.proves(claim, place);
-    is_proven.then_some(before)
+        && !scev.proves(claim, place)
 }
 
 impl Plan {
@@ -81,26 +100,30 @@ impl Plan {
         let enters = editor.compute(before, op, Flags::empty(), Type::I1, &[length, zero]);
         let at = Split { stay: self.stay, enters, length, finishes: None, suffix: ".early" };
         let halves = split(editor, subject, at, |reshape, copies| {
-            for (comparison, outcome) in &self.settled {
-                let value = copies.value(comparison.value(reshape, *outcome));
-                let function = reshape.function();
-                let copy = function.as_inst(copies.value(comparison.inst.value()));
-                let block = copies.block(function.block_of(comparison.inst));
-                // The cloner may have found a simpler equal, which has other users.
-                let is_own = |&copy: &_| {
-                    function.op(copy) == function.op(comparison.inst)
-                        && Some(function.block_of(copy)) == block
-                        && copy.value() != value
-                };
-                if let Some(copy) = copy.filter(is_own) {
-                    reshape.replace_all_uses(copy.value(), value);
-                }
-            }
+            self.settled.iter().for_each(|settled| settled.fold_in_front(reshape, copies));
         });
         if let Some(last) = halves.back.and_then(|id| Subject::of(editor.view(id)).ok()) {
+            self.settled.iter().for_each(|settled| settled.fold_in_last(editor));
             let exits = Exits::bounded_by(editor.view(last.id), self.stay.from, 0);
             unwind(editor, &last, &exits, 1, Rest::Unreachable);
         }
         halves.front.filter(|&id| editor.loops().exists(id))
+    }
+}
+
+impl Settled {
+    fn fold_in_front(&self, reshape: &mut Reshape, copies: &Copies) {
+        if let Some(copy) = copies.inst(self.comparison.inst) {
+            let value = self.comparison.value(reshape, copy, self.before);
+            reshape.replace(copy, value);
+        }
+    }
+
+    fn fold_in_last(&self, editor: &mut Editor) {
+        let inst = self.comparison.inst;
+        if let Some(outcome) = self.at_last.filter(|_| editor.function().has_inst(inst)) {
+            let value = self.comparison.value(editor, inst, outcome);
+            editor.replace(inst, value);
+        }
     }
 }

@@ -99,7 +99,9 @@ impl Reduction {
         let mut phis = vec![self.phi];
         forget_variable(editor, self.phi);
         for _ in 1..insts.len().min(MOST_TOTALS) {
-            phis.push(editor.insert_phi(header, ty, |_| identity));
+            let phi = editor.insert_phi(header, ty, |_| identity);
+            editor.set_name(phi.value(), "total");
+            phis.push(phi);
         }
         let mut totals: Vec<Value> = phis.iter().map(|phi| phi.value()).collect();
         for (index, (&site, &inst)) in self.steps.iter().zip(&insts).enumerate() {

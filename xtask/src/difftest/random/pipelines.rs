@@ -39,6 +39,26 @@ const PASSES: &[Pass] = &[
         flags: &[],
     },
     Pass {
+        spellings: &[
+            "loop-unroll",
+            "loop(loop-rotate),loop-unroll<O3;runtime;partial;upperbound>",
+            "loop(loop-rotate,loop-unroll-full)",
+        ],
+        weight: 4,
+        flags: &[
+            &["-unroll-count=2", "-unroll-count=3", "-unroll-count=4"],
+            &["-unroll-runtime"],
+            &["-unroll-runtime-multi-exit"],
+            &["-unroll-runtime-epilog", "-unroll-runtime-epilog=false"],
+            &["-unroll-remainder", "-unroll-add-parallel-reductions"],
+        ],
+    },
+    Pass {
+        spellings: &["loop(loop-peel)", "loop(loop-rotate,loop-peel)"],
+        weight: 2,
+        flags: &[&["-unroll-force-peel-count=2", "-unroll-allow-loop-nests-peeling"]],
+    },
+    Pass {
         spellings: &["default<O1>", "default<O2>", "default<O3>", "default<Os>", "default<Oz>"],
         weight: 3,
         flags: &[],
