@@ -43,6 +43,16 @@ impl Odds {
         Self { stays: u64::from(most) - 1, leaves: 2, ..self }
     }
 
+    /// The odds that the loop gets as far as `trips` iterations.
+    pub fn of_reaching(self, trips: u32) -> Self {
+        Self { leaves: self.leaves * u64::from(trips - 1), ..self }
+    }
+
+    /// The odds that the trip count is no multiple of `factor`.
+    pub fn of_missing_one_in(self, factor: u32) -> Self {
+        Self { stays: u64::from(factor) - 1, leaves: 1, ..self }
+    }
+
     /// A mean does not say that no run is longer, so a loop that repeated must not look as if it
     /// never did.
     fn still_repeating(self, before: Self) -> Self {

@@ -7,7 +7,7 @@
 //!       |                     |
 //!       +--------------->  [back]  the original
 //!       |                     |
-//!       +--(finishes)--->   exit
+//!       +-(not continues)-> exit
 //! ```
 //!
 //! The front is a copy in which one counted exit is replaced by a count-down at the latch. It keeps
@@ -24,18 +24,27 @@ use gyre_loopinfo::Loop;
 use crate::chain::{edges_between, lead};
 use crate::{Odds, Subject};
 
+/// A condition to branch on.
+#[derive(Clone, Copy, Debug)]
+pub struct Guard {
+    /// The condition.
+    pub condition: Value,
+    /// How likely it is to hold, if there is a profile.
+    pub odds: Option<Odds>,
+}
+
 /// Where to split. The values must be available in the preheader, and never poison.
 #[derive(Clone, Copy, Debug)]
 pub struct Split<'a> {
     /// The edge that the counted exit takes on each of the front's iterations.
     pub stay: Edge,
     /// Whether the front runs at all.
-    pub enters: Value,
+    pub enters: Guard,
     /// How many iterations it then runs. Zero stands for two to the power of its width.
     pub length: Value,
-    /// If the counted exit is the latch: its way out, and whether the front's last iteration takes
-    /// that after all.
-    pub finishes: Option<(Edge, Value)>,
+    /// If the counted exit is the latch: whether any iteration is left after the front, and the way
+    /// out that its last one takes if not.
+    pub continues: Option<(Guard, Edge)>,
     /// Added to the names in the front.
     pub suffix: &'a str,
 }
@@ -112,10 +121,11 @@ impl<'a> Wiring<'a> {
 
     fn guard(&self, reshape: &mut Reshape) {
         let preheader = self.subject.entering.from;
-        reshape.terminate(preheader, Op::Branch, &[self.at.enters]);
+        reshape.terminate(preheader, Op::Branch, &[self.at.enters.condition]);
         for header in [self.copies.entry(), self.subject.header] {
             reshape.add_edge(preheader, header, |_, phi| self.inputs[&phi].0);
         }
+        self.at.enters.weigh(reshape, preheader);
     }
 
     /// Gives the front a new latch. Returns that, and the empty block to which it leaves.
@@ -162,15 +172,22 @@ impl<'a> Wiring<'a> {
     }
 
     fn go_on(&self, reshape: &mut Reshape, after: Block) {
-        match self.at.finishes {
-            Some((leave, finishes)) => {
-                reshape.terminate(after, Op::Branch, &[finishes]);
-                reshape.add_edge(after, reshape.function().target(leave), |function, phi| {
-                    self.copies.value(function.phi_input(phi, leave))
-                });
-            }
-            None => _ = reshape.terminate(after, Op::Jump, &[]),
-        }
+        match self.at.continues {
+            Some((guard, _)) => reshape.terminate(after, Op::Branch, &[guard.condition]),
+            None => reshape.terminate(after, Op::Jump, &[]),
+        };
         reshape.add_edge(after, self.subject.header, |_, phi| self.inputs[&phi].1);
+        if let Some((guard, leave)) = self.at.continues {
+            reshape.add_edge(after, reshape.function().target(leave), |function, phi| {
+                self.copies.value(function.phi_input(phi, leave))
+            });
+            guard.weigh(reshape, after);
+        }
+    }
+}
+
+impl Guard {
+    fn weigh(self, reshape: &mut Reshape, block: Block) {
+        self.odds.into_iter().for_each(|odds| odds.apply(reshape, Edge::new(block, 0)));
     }
 }

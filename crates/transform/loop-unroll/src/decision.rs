@@ -34,6 +34,8 @@ pub enum Refusal {
     TooLarge { count: u64, size: Cost, flag: &'static str, threshold: Cost },
     #[error("{count} is more than {flag}={limit}")]
     TooMany { count: u64, flag: &'static str, limit: u32 },
+    #[error("a factor of {0} is asked for, which is left to loop-unroll")]
+    OnlyFully(u64),
     #[error("a factor of one leaves the loop as it is")]
     FactorOfOne,
     #[error("the trip count is not a constant")]

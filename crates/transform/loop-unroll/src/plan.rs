@@ -56,9 +56,7 @@ impl Planner<'_, '_> {
             Some(Err(refusal)) if self.kinds == Kinds::FullOnly => (Err(refusal), None),
             Some(Err(refusal)) if self.pragma == Pragma::Absent => (Err(refusal), None),
             Some(Err(refusal)) => (self.by_merit(), Some(refusal)),
-            None if self.pragma == Pragma::Enable && self.kinds == Kinds::All => {
-                (self.by_merit_as_asked(), None)
-            }
+            None if self.pragma == Pragma::Enable => (self.by_merit_as_asked(), None),
             None => (self.by_merit(), None),
         }
     }
@@ -98,7 +96,7 @@ impl Planner<'_, '_> {
         if let Some(most) = self.exits.most_trips().filter(|&most| most <= count) {
             return self.check_as_asked(most).map(|()| self.whole(most));
         } else if self.kinds == Kinds::FullOnly {
-            return Err(self.fully().err().unwrap_or(Refusal::NotConstant));
+            return Err(Refusal::OnlyFully(count));
         }
         self.check_as_asked(count)?;
         let factor = Some(count as u32).filter(|&it| it > 1).ok_or(Refusal::FactorOfOne)?;

@@ -18,12 +18,15 @@ use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
 use gyre_ir::{
     BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, IntPredicate, Op, Position, Type, Value,
 };
-use gyre_loop_copy::{Cadence, Exit, Exits, Odds, Rest, Split, Subject, split, unwind};
+use gyre_loop_copy::{Cadence, Exit, Exits, Guard, Odds, Rest, Split, Subject, split, unwind};
 use gyre_loop_rotate::leaves_only_to_deoptimize;
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_scev::Scev;
 
 use crate::{Refusal, UnrollOptions};
+
+/// A search loop too large for this factor spends too little on its count to gain.
+const SEARCH_FACTOR: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -141,9 +144,10 @@ impl Remainder {
             }
             None => math.binary(BinaryOp::URem, iterations, factor.into()),
         };
-        let (has_group, has_extra) =
-            ((IntPredicate::Uge, count, enough), (IntPredicate::Ne, extra, 0));
-        let (length, first, second, suffix) = match self.is_epilogue {
+        let odds = Odds::of(math.editor.function(), self.stay);
+        let has_group = (IntPredicate::Uge, count, enough, odds.map(|it| it.of_reaching(factor)));
+        let has_extra = (IntPredicate::Ne, extra, 0, odds.map(|it| it.of_missing_one_in(factor)));
+        let (length, enters, continues, suffix) = match self.is_epilogue {
             true => (
                 math.compute(Op::Binary(BinaryOp::Sub), ty, [iterations, extra]),
                 has_group,
@@ -152,11 +156,13 @@ impl Remainder {
             ),
             false => (extra, has_extra, has_group, ".prol"),
         };
-        let enters = math.compare(first.0, first.1, first.2);
-        let finishes = self
-            .latch_leaves
-            .map(|leave| (leave, math.compare(second.0.inverse(), second.1, second.2)));
-        Split { stay: self.stay, enters, length, finishes, suffix }
+        let mut guard = |(predicate, left, right, odds)| Guard {
+            condition: math.compare(predicate, left, right),
+            odds,
+        };
+        let enters = guard(enters);
+        let continues = self.latch_leaves.map(|leave| (guard(continues), leave));
+        Split { stay: self.stay, enters, length, continues, suffix }
     }
 }
 
@@ -168,7 +174,9 @@ fn allows_other_exits(scev: &mut Scev, request: Request, counted: &Exit) -> bool
     request.options.multi_exit.unwrap_or_else(|| {
         others.next().is_none()
             && (leaves_only_to_deoptimize(view, other.block)
-                || request.takes_searches && is_search(scev, request.subject, other))
+                || request.takes_searches
+                    && request.factor >= SEARCH_FACTOR
+                    && is_search(scev, request.subject, other))
     })
 }
 
