@@ -40,7 +40,7 @@ properties! {
     dce: passes("dce"), fires 40%;
     simplifycfg: passes("simplifycfg"), fires 35%;
     rotate: passes(ROTATED).beyond(CANONICAL), fires 60%;
-    rotate_multi: passes(ROTATED).with(multi).favouring(having("\"deopt\"", 2)).beyond(ROTATED).idempotent(), fires 1%;
+    rotate_multi: passes(ROTATED).with(multi).favouring(having("\"deopt\"", 2)).beyond(ROTATED).idempotent(), fires 2%;
     rotate_forced: Property::new(forced_rotation).beyond(ROTATED), fires 25%;
     indvars: passes("loop(indvars)").beyond(CANONICAL), fires 60%;
     indvars_forced: passes("loop(loop-rotate,indvars)").with(rewrite_all).beyond(ROTATED), fires 60%;
