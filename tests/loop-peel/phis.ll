@@ -1,6 +1,7 @@
 ; Peeling makes a phi invariant, or an ordinary counter.
 ; BLESS: cargo xtask lit --bless
 ; RUN: gyre-opt -verify-each -verify-dom-info -verify-loop-info -verify-loop-lcssa --validate -passes=loop-peel %s | FileCheck %s
+; RUN: gyre-opt -passes=loop-peel,loop-peel %s | FileCheck %s
 
 declare void @use(i32)
 

@@ -60,9 +60,8 @@ impl Exit {
         if !is_passed_once && count != ExitCount::Never {
             return exit;
         }
-        let latest = count.max().and_then(|count| scev.constant_max(id, count).to_u64());
-        let is_constant = count.exact().is_some_and(|count| scev.as_constant(count).is_some());
-        Self { count, latest, is_punctual: is_constant && latest.is_some(), ..exit }
+        let latest = count.max().and_then(|count| scev.as_constant(count)?.to_u64());
+        Self { count, latest, is_punctual: count.exact().is_some() && latest.is_some(), ..exit }
     }
 
     /// The one iteration on which it leaves, if that is a constant.
@@ -116,6 +115,13 @@ impl Exits {
         let mut exits: SmallVec<[Exit; 2]> = exits.collect();
         exits.sort_unstable_by_key(|exit| exit.block);
         Self(exits)
+    }
+
+    /// Also bounds the counts that are not constants. That takes a proof for each.
+    pub fn find_bounds(&mut self, scev: &mut Scev, id: Loop) {
+        for exit in self.0.iter_mut().filter(|exit| exit.latest.is_none()) {
+            exit.latest = exit.count.max().and_then(|count| scev.constant_max(id, count).to_u64());
+        }
     }
 
     /// Knows only that `block` leaves on iteration `latest` or before.

@@ -97,9 +97,17 @@ impl Tracer<'_, '_> {
         }
         let next = function.phi_input(phi, *back);
         let Settling { after, habit } = self.trace(next, depth)?;
-        Some(Settling {
-            after: after + u32::from(next != function.phi_input(phi, *entering)),
-            habit,
-        })
+        let start = function.phi_input(phi, *entering);
+        let is_in_step =
+            after == 0 && (next == start || self.comes_before(start, next) == Some(true));
+        Some(Settling { after: after + u32::from(!is_in_step), habit })
+    }
+
+    /// Whether `start` is what the counter `next` would have been one iteration before its first.
+    fn comes_before(&mut self, start: Value, next: Value) -> Option<bool> {
+        let (scev, header) = (&mut *self.scev, self.subject.header);
+        let (start, next) = (scev.expr_in(start, header)?, scev.expr_in(next, header)?);
+        let next = scev.as_affine(next, self.subject.id)?;
+        Some(scev.add(start, next.step) == next.start)
     }
 }

@@ -32,6 +32,10 @@ pub enum Refusal {
     NotPeeled(#[from] gyre_loop_peel::Refusal),
     #[error("{count} copies would have a size of {size}, which {flag}={threshold} does not allow")]
     TooLarge { count: u64, size: Cost, flag: &'static str, threshold: Cost },
+    #[error(
+        "the loop has a size of {size} as it is, which -unroll-threshold={threshold} does not allow"
+    )]
+    LargeAlready { size: Cost, threshold: Cost },
     #[error("{count} is more than {flag}={limit}")]
     TooMany { count: u64, flag: &'static str, limit: u32 },
     #[error("a factor of {0} is asked for, which is left to loop-unroll")]

@@ -21,17 +21,18 @@ mod target;
 
 use std::ops::Range;
 
-use gyre_edit::{Edit, Editor, LoopForm};
+use gyre_edit::{Editor, LoopForm};
 use gyre_ir::entity::Entity;
 use gyre_loop_copy::{Exits, Pragma, Subject};
-use gyre_loopinfo::Loop;
-use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site};
+use gyre_loopinfo::{Loop, LoopView};
+use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
 
 pub use decision::Refusal;
 pub use options::UnrollOptions;
 pub use target::{Target, TargetError};
 
 use decision::{Plan, Unmet};
+use options::Limits;
 use plan::{Kinds, Planner};
 
 const NAME: &str = "loop-unroll";
@@ -99,20 +100,15 @@ fn visit(
 ) -> Option<Plan> {
     let (view, pass) = (editor.view(id), kinds.pass());
     let (site, pragma) = (Site::of(view), Pragma::of(view));
-    let subject = match pragma {
-        Pragma::Disable => Err(Refusal::Disabled),
-        _ => Subject::of(view).map_err(Refusal::from),
-    };
     let report = |context: &mut Context, refusal: &Refusal| match pragma {
         Pragma::Enable | Pragma::Full | Pragma::Count(_) if kinds == Kinds::All => {
             context.refused(pass, site, &Unmet::PragmaNotHonoured(*refusal));
         }
         _ => context.refused(pass, site, refusal),
     };
-    let subject = &subject.inspect_err(|refusal| report(context, refusal)).ok()?;
-    let exits = &Exits::of(&mut editor.scev(), id);
-    let limits =
-        options.limits(editor.function(), subject, context.size_goal_of(editor.function()));
+    let examined = examine(view, pragma, options, context.size_goal_of(view.function));
+    let (ref subject, limits) = examined.inspect_err(|refusal| report(context, refusal)).ok()?;
+    let exits = &mut Exits::of(&mut editor.scev(), id);
     let (planned, unmet) =
         Planner { editor, options, kinds, subject, exits, pragma, limits }.plan();
     unmet.iter().chain(planned.as_ref().err()).take(1).for_each(|refusal| report(context, refusal));
@@ -120,4 +116,24 @@ fn visit(
     plan.apply(editor, subject, exits, options, context);
     context.done(pass, site, &plan);
     Some(plan)
+}
+
+/// Refuses what can be refused without counting the loop, which is the costly part.
+fn examine(
+    view: LoopView,
+    pragma: Pragma,
+    options: &UnrollOptions,
+    goal: SizeGoal,
+) -> Result<(Subject, Limits), Refusal> {
+    if pragma == Pragma::Disable {
+        return Err(Refusal::Disabled);
+    }
+    let subject = Subject::of(view)?;
+    let limits @ Limits { size, threshold, .. } = options.limits(view.function, &subject, goal);
+    let may_fold = view.is_innermost() && subject.summary.calls() == 0;
+    if size >= threshold.max(limits.partial_threshold) && !may_fold && !options.is_directed(pragma)
+    {
+        return Err(Refusal::LargeAlready { size, threshold });
+    }
+    Ok((subject, limits))
 }

@@ -2,7 +2,7 @@
 
 use gyre_cost::Cost;
 use gyre_ir::Function;
-use gyre_loop_copy::Subject;
+use gyre_loop_copy::{Pragma, Subject};
 use gyre_loop_peel::LoopPeel;
 use gyre_pass::SizeGoal;
 
@@ -114,6 +114,12 @@ impl UnrollOptions {
     pub fn peeling(&self) -> LoopPeel {
         let forced_count = self.peel_count.or(self.peel.forced_count);
         LoopPeel { forced_count, threshold: self.threshold_for_speed(), ..self.peel }
+    }
+
+    /// Whether a flag or `pragma` asks for unrolling or peeling that the usual limits might refuse.
+    pub(crate) fn is_directed(&self, pragma: Pragma) -> bool {
+        pragma != Pragma::Absent
+            || self.count.or(self.peel_count).or(self.peel.forced_count).is_some()
     }
 
     fn threshold_for_speed(&self) -> Cost {

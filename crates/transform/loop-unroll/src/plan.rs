@@ -31,7 +31,7 @@ pub(crate) struct Planner<'a, 'm> {
     pub(crate) options: &'a UnrollOptions,
     pub(crate) kinds: Kinds,
     pub(crate) subject: &'a Subject,
-    pub(crate) exits: &'a Exits,
+    pub(crate) exits: &'a mut Exits,
     pub(crate) pragma: Pragma,
     pub(crate) limits: Limits,
 }
@@ -43,6 +43,9 @@ impl Planner<'_, '_> {
     pub(crate) fn plan(&mut self) -> (Planned, Option<Refusal>) {
         if let Some(count) = self.options.peel_count.filter(|&count| count > 0) {
             return (self.peel(LoopPeel { forced_count: Some(count), ..self.options.peel }), None);
+        }
+        if self.needs_bounds() {
+            self.exits.find_bounds(&mut self.editor.scev(), self.subject.id);
         }
         let directed = match (self.options.count.filter(|&count| count > 0), self.pragma) {
             (Some(count), _) => Some(self.by_count(count.into())),
@@ -59,6 +62,14 @@ impl Planner<'_, '_> {
             None if self.pragma == Pragma::Enable => (self.by_merit_as_asked(), None),
             None => (self.by_merit(), None),
         }
+    }
+
+    /// Whether a bound on a trip count that is not a constant could change the plan.
+    fn needs_bounds(&self) -> bool {
+        let Limits { upper_bound, runtime, threshold, .. } = self.limits;
+        let by_merit = upper_bound && self.limits.size < threshold
+            || runtime && self.greatest_factor().is_ok();
+        self.options.is_directed(self.pragma) || by_merit && self.kinds == Kinds::All
     }
 
     fn by_merit_as_asked(&mut self) -> Planned {
@@ -149,8 +160,7 @@ impl Planner<'_, '_> {
         let at_most = |flag, limit: u32| {
             (count <= limit.into()).then_some(()).ok_or(Refusal::TooMany { count, flag, limit })
         };
-        // A loop that never repeats costs nothing to unroll, whatever the target.
-        if self.exits.trips().is_none() && count > 1 {
+        if self.exits.trips().is_none() {
             let is_allowed = self.limits.upper_bound && self.kinds == Kinds::All;
             is_allowed.then_some(()).ok_or(Refusal::NotConstant)?;
             at_most("-unroll-max-upperbound", self.options.max_upper_bound)?;
@@ -235,7 +245,7 @@ impl Planner<'_, '_> {
     }
 
     fn with_remainder(&mut self, factor: u32, budget: u32) -> Planned {
-        let Self { options, subject, exits, limits, .. } = *self;
+        let Self { options, subject, ref exits, limits, .. } = *self;
         let copies = u64::from(factor) * (1 + u64::from(options.unrolls_remainder)) + 1;
         Subject::check_room(self.editor.view(subject.id), copies)?;
         let request = Request {

@@ -158,18 +158,20 @@ impl Scev<'_> {
         if let Some(trips) = constant.and_then(|count| u32::try_from(count.checked_add(1)?).ok()) {
             return trips;
         }
-        let may_wrap = self.constant_max(id, count).is_all_ones();
-        self.with_multiples(self.entry_of(id), |scev, known| {
+        let multiple = self.with_multiples(self.entry_of(id), |scev, known| {
             let twos = 1u32 << scev.trailing_zeros(trips, known).min(31);
             let factor = matches!(scev.node(trips), Node::Product(_))
                 .then(|| scev.split_factor(trips).1.to_u64())
                 .flatten();
-            let candidates = known.iter().map(|it| it.1).chain(factor).filter(|_| !may_wrap);
+            let candidates = known.iter().map(|it| it.1).chain(factor);
             let odd = candidates
                 .map(|it| it >> it.trailing_zeros())
                 .filter(|&odd| scev.is_multiple(trips, odd, known));
             odd.filter_map(|odd| u32::try_from(odd).ok()?.checked_mul(twos)).max().unwrap_or(twos)
-        })
+        });
+        // If the sum wraps, only its powers of two survive.
+        let twos = 1 << multiple.trailing_zeros();
+        if multiple != twos && self.constant_max(id, count).is_all_ones() { twos } else { multiple }
     }
 
     /// What `value` is when control leaves the loop by `edge`, whatever the other exits do.
