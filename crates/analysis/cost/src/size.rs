@@ -74,6 +74,7 @@ pub fn size(function: &Function<'_>, inst: Inst) -> Cost {
         (Op::GetElementPtr(source), operands) => {
             Cost::basic_unless(fits_address(function, source, operands) == Some(true))
         }
+        (Op::Store(_), &[_, address]) if is_indexed(function, address) => Cost(2),
         (Op::Alloca { .. }, count) => Cost::basic_unless(
             function.defining_block(inst.value()) == Some(function.entry())
                 && count.iter().all(|&count| function.as_int(count).is_some()),
@@ -125,6 +126,14 @@ fn is_free_cast(function: &Function<'_>, op: CastOp, source: Value, to: Type) ->
         CastOp::IntToPtr => is_native(from) && bits(from) <= bits(to),
         _ => false,
     }
+}
+
+/// Whether `address` has a variable index on a real target, where a store then takes two steps.
+fn is_indexed(function: &Function<'_>, address: Value) -> bool {
+    let Some((Op::GetElementPtr(_), [_, indices @ ..])) = function.as_op(address) else {
+        return false;
+    };
+    !native_widths(function).is_empty() && indices.iter().any(|&it| function.as_int(it).is_none())
 }
 
 /// Whether a load or store could do this arithmetic as part of its address.

@@ -68,6 +68,7 @@ impl LoopPeel {
         if Pragma::of(editor.view(id)) == Pragma::Disable {
             return Err(Refusal::Disabled);
         }
+        self.check_allowed(editor.view(id))?;
         let subject = Subject::of(editor.view(id))?;
         let scev = &mut editor.scev();
         let exits = Exits::of(scev, id);

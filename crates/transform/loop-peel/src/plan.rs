@@ -4,6 +4,7 @@ use std::fmt;
 
 use gyre_cost::Cost;
 use gyre_loop_copy::{Exits, Subject, Uncopyable, estimated_trips, integer_property};
+use gyre_loopinfo::LoopView;
 use gyre_scev::Scev;
 
 use crate::comparison::{self, Comparison};
@@ -97,6 +98,7 @@ impl LoopPeel {
     /// Decides what the pass would do to a loop whose metadata allows it.
     pub fn plan(&self, scev: &mut Scev, subject: &Subject, exits: &Exits) -> Result<Plan, Refusal> {
         let view = scev.view(subject.id);
+        self.check_allowed(view)?;
         if subject.summary.is_convergent() {
             return Err(Refusal::Convergent);
         }
@@ -104,8 +106,6 @@ impl LoopPeel {
             Some(count) => {
                 Peeling::First { count, motive: Motive::Forced, comparisons: Vec::new() }
             }
-            None if !self.is_allowed => return Err(Refusal::TurnedOff),
-            None if !self.allows_nests && !view.is_innermost() => return Err(Refusal::Nest),
             None => self.choose(scev, subject, exits)?,
         };
         let copies = match peeling {
@@ -116,6 +116,16 @@ impl LoopPeel {
         };
         Subject::check_room(view, copies)?;
         Ok(Plan(peeling))
+    }
+
+    /// Whether the options let this loop be peeled at all.
+    pub(crate) fn check_allowed(&self, view: LoopView) -> Result<(), Refusal> {
+        match self.forced_count {
+            Some(1..) => Ok(()),
+            _ if !self.is_allowed => Err(Refusal::TurnedOff),
+            _ if !self.allows_nests && !view.is_innermost() => Err(Refusal::Nest),
+            _ => Ok(()),
+        }
     }
 
     fn choose(

@@ -36,6 +36,8 @@ pub enum Refusal {
         "the loop has a size of {size} as it is, which -unroll-threshold={threshold} does not allow"
     )]
     LargeAlready { size: Cost, threshold: Cost },
+    #[error("the nest has more blocks than the threshold of {0} allows instructions")]
+    LargeNest(Cost),
     #[error("{count} is more than {flag}={limit}")]
     TooMany { count: u64, flag: &'static str, limit: u32 },
     #[error("a factor of {0} is asked for, which is left to loop-unroll")]

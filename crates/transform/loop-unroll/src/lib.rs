@@ -128,11 +128,16 @@ fn examine(
     if pragma == Pragma::Disable {
         return Err(Refusal::Disabled);
     }
+    // Measuring every level of a large nest would cost its size times its depth.
+    let (is_directed, most) =
+        (options.is_directed(pragma), options.greatest_threshold(view.function));
+    if !is_directed && !view.is_innermost() && view.blocks().nth(most.0 as usize).is_some() {
+        return Err(Refusal::LargeNest(most));
+    }
     let subject = Subject::of(view)?;
     let limits @ Limits { size, threshold, .. } = options.limits(view.function, &subject, goal);
     let may_fold = view.is_innermost() && subject.summary.calls() == 0;
-    if size >= threshold.max(limits.partial_threshold) && !may_fold && !options.is_directed(pragma)
-    {
+    if size >= threshold.max(limits.partial_threshold) && !may_fold && !is_directed {
         return Err(Refusal::LargeAlready { size, threshold });
     }
     Ok((subject, limits))

@@ -128,10 +128,20 @@ impl UnrollOptions {
         self.threshold.unwrap_or(by_level)
     }
 
+    fn target(&self, function: &Function) -> &Target {
+        self.target.as_ref().unwrap_or_else(|| Target::of_triple(function.module().triple()))
+    }
+
+    /// No loop of this size or more is copied unless it folds, or is asked to be.
+    pub(crate) fn greatest_threshold(&self, function: &Function) -> Cost {
+        let by_target = |has_calls| Cost(self.target(function).tuning(has_calls).partial_threshold);
+        let partial =
+            self.partial_threshold.unwrap_or_else(|| by_target(true).max(by_target(false)));
+        self.threshold_for_speed().max(partial)
+    }
+
     pub(crate) fn limits(&self, function: &Function, subject: &Subject, goal: SizeGoal) -> Limits {
-        let target =
-            self.target.as_ref().unwrap_or_else(|| Target::of_triple(function.module().triple()));
-        let tuning = target.tuning(subject.summary.calls() > 0);
+        let tuning = self.target(function).tuning(subject.summary.calls() > 0);
         let size = subject.summary.size().max(BACK_EDGE + Cost::BASIC);
         let (threshold, partial_threshold, boost) = match goal {
             SizeGoal::Speed => (self.threshold_for_speed(), Cost(tuning.partial_threshold), 400),

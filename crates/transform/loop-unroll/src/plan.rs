@@ -160,7 +160,8 @@ impl Planner<'_, '_> {
         let at_most = |flag, limit: u32| {
             (count <= limit.into()).then_some(()).ok_or(Refusal::TooMany { count, flag, limit })
         };
-        if self.exits.trips().is_none() {
+        // A loop that never repeats costs nothing to unroll, whatever the target.
+        if self.exits.trips().is_none() && count > 1 {
             let is_allowed = self.limits.upper_bound && self.kinds == Kinds::All;
             is_allowed.then_some(()).ok_or(Refusal::NotConstant)?;
             at_most("-unroll-max-upperbound", self.options.max_upper_bound)?;

@@ -15,9 +15,8 @@
 use std::fmt;
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
-use gyre_ir::{
-    BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, IntPredicate, Op, Position, Type, Value,
-};
+use gyre_ir::IntPredicate::{self, Eq, Ne, Uge};
+use gyre_ir::{BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, Op, Position, Type, Value};
 use gyre_loop_copy::{Cadence, Exit, Exits, Guard, Odds, Rest, Split, Subject, split, unwind};
 use gyre_loop_rotate::leaves_only_to_deoptimize;
 use gyre_loopinfo::{Loop, LoopView};
@@ -145,8 +144,8 @@ impl Remainder {
             None => math.binary(BinaryOp::URem, iterations, factor.into()),
         };
         let odds = Odds::of(math.editor.function(), self.stay);
-        let has_group = (IntPredicate::Uge, count, enough, odds.map(|it| it.of_reaching(factor)));
-        let has_extra = (IntPredicate::Ne, extra, 0, odds.map(|it| it.of_missing_one_in(factor)));
+        let has_group = (Uge, count, enough, odds.map(|it| it.of_reaching(factor)));
+        let has_extra = (Ne, extra, 0, odds.map(|it| it.of_missing_one_in(factor)));
         let (length, enters, continues, suffix) = match self.is_epilogue {
             true => (
                 math.compute(Op::Binary(BinaryOp::Sub), ty, [iterations, extra]),
@@ -180,10 +179,16 @@ fn allows_other_exits(scev: &mut Scev, request: Request, counted: &Exit) -> bool
     })
 }
 
-/// Whether the loop does little but look at memory until `other` finds something there.
+/// Whether the loop does little but look at memory until `other` finds an equal value there.
+///
+/// Equality is rare, so such a loop runs long. One that leaves on a difference often stops at once.
 fn is_search(scev: &mut Scev, subject: &Subject, other: &Exit) -> bool {
-    let effects = scev.behaviour(subject.id).effects;
-    scev.view(subject.id).blocks().nth(2).is_none()
+    let (function, effects) = (scev.function, scev.behaviour(subject.id).effects);
+    let condition = function.operands(function.terminator(other.block)).first();
+    let test = condition.and_then(|&it| function.as_op(it)).map(|it| it.0);
+    let way_out = other.leave.map(|edge| edge.index);
+    matches!(test.zip(way_out), Some((Op::ICmp(Eq), 0) | (Op::ICmp(Ne), 1)))
+        && scev.view(subject.id).blocks().nth(2).is_none()
         && other.count.exact().is_none()
         && effects.contains(Effects::READ)
         && !effects.intersects(Effects::OBSERVABLE)
