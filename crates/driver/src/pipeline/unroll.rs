@@ -3,6 +3,7 @@
 use gyre_loop_unroll::{LoopUnroll, UnrollOptions};
 
 pub(super) const PARAMETERS: &[&str] = &[
+    "O0",
     "O1",
     "O2",
     "O3",
@@ -26,7 +27,7 @@ pub(super) fn pass(options: &UnrollOptions, parameters: &[&str]) -> LoopUnroll {
         let (name, is_on) =
             parameter.strip_prefix("no-").map_or((*parameter, true), |it| (it, false));
         match name {
-            "O1" | "O2" | "O3" => options.is_aggressive = name == "O3",
+            "O0" | "O1" | "O2" | "O3" => options.is_aggressive = name == "O3",
             "partial" => options.partial = Some(is_on),
             "peeling" => options.peel.is_allowed = is_on,
             "profile-peeling" => options.peel.uses_profile = is_on,
