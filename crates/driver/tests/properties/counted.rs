@@ -15,7 +15,11 @@ pub(crate) fn comparing_with_start() -> impl Strategy<Value = String> {
 
 /// Compares the counter with a bound near its last value.
 pub(crate) fn comparing_with_end() -> impl Strategy<Value = String> {
-    around(comparison("%end"))
+    let is_short_of_end = |text: &String| {
+        let is_below = text.contains("i4 %end, -");
+        text.contains(if is_below { "i4 %i, 1\n" } else { "i4 %i, -1\n" })
+    };
+    around(comparison("%end")).prop_filter("a step of one toward the bound", is_short_of_end)
 }
 
 /// Has a phi that is invariant or a counter after an iteration or two.
