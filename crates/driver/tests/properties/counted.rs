@@ -69,6 +69,10 @@ fn around(body: impl Strategy<Value = String>) -> impl Strategy<Value = String> 
         (select(&["%a", "0", "1", "7", "-1"][..]), select(&[1, 1, -1, -1, 2, 3][..]));
     let parts = (body, starts, steps, select(FLAGS), any::<bool>(), 0..4);
     parts.prop_map(|(body, start, step, flags, tests_order, side_exit)| {
+        // A promise that the first step breaks would leave nothing to compare.
+        let breaks =
+            matches!((flags, start, step), ("nuw", _, ..0) | ("nuw", "-1", _) | ("nsw", "7", 1..));
+        let flags = if breaks { "" } else { flags };
         let (ahead, behind) = if flags == "nuw" { ("ult", "ugt") } else { ("slt", "sgt") };
         let predicate = if !tests_order {
             "ne"

@@ -64,7 +64,7 @@ properties! {
     peel: passes("loop(loop-rotate,loop-peel)").with(|it| it.unroll.peel.allows_nests = true).showing("peeled"), fires 4%;
     peel_phis: passes("loop-peel").on(counted::lagging()).showing("a phi"), fires 80%;
     peel_comparisons: passes("loop-peel").on(counted::comparing_with_start()).showing("a comparison"), fires 10%;
-    peel_last: passes("loop-peel").on(counted::comparing_with_end()).showing("the last"), fires 3%;
+    peel_last: passes("loop-peel").on(counted::comparing_with_end()).showing("the last"), fires 2%;
     o2: passes("default<O2>").beyond(CLEANED), fires 75%;
 }
 

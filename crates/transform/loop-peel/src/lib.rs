@@ -37,7 +37,7 @@ pub struct LoopPeel {
     pub forced_count: Option<u32>,
     /// `-unroll-allow-peeling`: whether to peel without being forced.
     pub is_allowed: bool,
-    /// `-unroll-allow-loop-nests-peeling`: whether that includes loops with loops inside.
+    /// `-unroll-allow-loop-nests-peeling`: whether to peel loops with loops inside, even by force.
     pub allows_nests: bool,
     /// Whether a short trip count in the profile is a motive.
     pub uses_profile: bool,

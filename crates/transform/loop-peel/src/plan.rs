@@ -119,10 +119,9 @@ impl LoopPeel {
     }
 
     /// Whether the options let this loop be peeled at all.
-    pub(crate) fn check_allowed(&self, view: LoopView) -> Result<(), Refusal> {
+    pub fn check_allowed(&self, view: LoopView) -> Result<(), Refusal> {
         match self.forced_count {
-            Some(1..) => Ok(()),
-            _ if !self.is_allowed => Err(Refusal::TurnedOff),
+            None | Some(0) if !self.is_allowed => Err(Refusal::TurnedOff),
             _ if !self.allows_nests && !view.is_innermost() => Err(Refusal::Nest),
             _ => Ok(()),
         }

@@ -112,8 +112,11 @@ pub(crate) struct Limits {
 impl UnrollOptions {
     /// The options of `loop-peel` as a pass of its own.
     pub fn peeling(&self) -> LoopPeel {
-        let forced_count = self.peel_count.or(self.peel.forced_count);
-        LoopPeel { forced_count, threshold: self.threshold_for_speed(), ..self.peel }
+        let peel = LoopPeel { threshold: self.threshold_for_speed(), ..self.peel };
+        match self.peel_count {
+            forced_count @ Some(1..) => LoopPeel { forced_count, allows_nests: true, ..peel },
+            _ => peel,
+        }
     }
 
     /// Whether a flag or `pragma` asks for unrolling or peeling that the usual limits might refuse.

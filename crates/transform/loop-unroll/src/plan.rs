@@ -41,8 +41,8 @@ type Planned = Result<Plan, Refusal>;
 impl Planner<'_, '_> {
     /// Returns the plan, and why that is not what a pragma asked for.
     pub(crate) fn plan(&mut self) -> (Planned, Option<Refusal>) {
-        if let Some(count) = self.options.peel_count.filter(|&count| count > 0) {
-            return (self.peel(LoopPeel { forced_count: Some(count), ..self.options.peel }), None);
+        if matches!(self.options.peel_count, Some(1..)) {
+            return (self.peel(self.options.peeling()), None);
         }
         if self.needs_bounds() {
             self.exits.find_bounds(&mut self.editor.scev(), self.subject.id);
@@ -89,9 +89,11 @@ impl Planner<'_, '_> {
         };
         let uses_profile = self.options.peel.uses_profile && self.kinds == Kinds::All;
         let peel = LoopPeel { threshold: self.limits.threshold, uses_profile, ..self.options.peel };
+        let is_forced = matches!(peel.forced_count, Some(1..))
+            && peel.check_allowed(self.editor.view(self.subject.id)).is_ok();
         match (self.peel(peel), self.exits.trips()) {
             (Ok(plan), _) => Ok(plan),
-            (Err(refusal), _) if peel.forced_count.is_some_and(|count| count > 0) => Err(refusal),
+            (Err(refusal), _) if is_forced => Err(refusal),
             _ if self.kinds == Kinds::FullOnly => Err(not_fully),
             (_, Some(trips)) if self.limits.partial => self.partially(trips),
             (_, Some(_)) => Err(not_fully),
