@@ -5,7 +5,7 @@
 //!
 //! - It has no flags, and a divisor that is not a constant is frozen and clamped to one.
 //! - It is poison only where the value that it replaces was. A value goes into it unfrozen, or is
-//!   reused for a part of it, only if that is sure.
+//!   reused for a part of it, only if that is sure. One that may be `undef` is used at most once.
 //!
 //! [`Editor::follow`]: crate::Editor::follow
 
@@ -13,10 +13,11 @@ mod follow;
 mod plan;
 mod poison;
 
+use gyre_fold::is_never_undef_or_poison;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Inst, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
-use gyre_scev::{Expr, Scev};
+use gyre_scev::{Expr, Node, Scev};
 use smallvec::SmallVec;
 
 pub use poison::poison_sources;
@@ -149,7 +150,7 @@ impl<'s, 'a> Expander<'s, 'a> {
         expr: Expr,
         id: Loop,
     ) -> Result<Part, Unexpandable> {
-        self.inherit(Some(original));
+        self.inherit(Some(original).filter(|_| !self.repeats_undef(expr)));
         if !self.scev.function.ty(original).is_pointer() {
             return self.part(expr);
         }
@@ -184,6 +185,19 @@ impl<'s, 'a> Expander<'s, 'a> {
     /// The plan.
     pub fn finish(self) -> Recipe {
         self.recipe
+    }
+
+    /// Whether `expr` mentions twice a value that may be `undef`, which could then differ from itself.
+    fn repeats_undef(&self, expr: Expr) -> bool {
+        let mut seen = SmallVec::<[Value; 8]>::new();
+        self.scev.any_node(expr, &mut |node| {
+            let Node::Unknown(value) = *node else { return false };
+            let is_repeated = seen.contains(&value);
+            seen.push(value);
+            is_repeated
+                && !self.branched.contains(&value)
+                && !is_never_undef_or_poison(self.scev.function, value)
+        })
     }
 
     fn inherit(&mut self, original: Option<Value>) {

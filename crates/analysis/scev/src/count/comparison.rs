@@ -162,11 +162,13 @@ impl Scev<'_> {
         fits.then(|| Comparison { predicate, left: inner.into(), right: bound.into() })
     }
 
-    /// Whether nothing but this test can end the loop.
+    /// Whether each iteration comes round to this test again, unless the test ends the loop.
     pub(super) fn is_only_way_out(&mut self, counting: Counting) -> bool {
         counting.is_alone && {
             let behaviour = self.behaviour(counting.id);
-            behaviour.has_one_exit && !behaviour.effects.intersects(Effects::INTERRUPT)
+            behaviour.has_one_exit
+                && !behaviour.effects.intersects(Effects::INTERRUPT)
+                && (behaviour.must_end || self.has_finite_iterations(counting.id))
         }
     }
 

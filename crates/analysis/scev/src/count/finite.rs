@@ -25,6 +25,13 @@ impl Scev<'_> {
         true
     }
 
+    /// Whether no cycle inside the loop can go on forever.
+    pub(super) fn has_finite_iterations(&mut self, id: Loop) -> bool {
+        let loops = self.loops;
+        !self.has_irreducible_cycle(id)
+            && loops.children(Some(id)).iter().all(|&inner| self.is_finite(inner))
+    }
+
     fn has_irreducible_cycle(&self, id: Loop) -> bool {
         self.loops.may_be_irreducible() && {
             let order: Map<Block, usize> =

@@ -19,7 +19,8 @@ use gyre_loopinfo::Loop;
 pub use behaviour::Behaviour;
 
 use crate::proof::Ground;
-use crate::{Expr, Extremum, Node, Place, Scev};
+use crate::proof::{Linear, gcd};
+use crate::{Expr, Extremum, Place, Scev};
 
 /// How many dominators of the latch are asked for a bound on the iteration.
 const NEAREST: usize = 12;
@@ -160,9 +161,13 @@ impl Scev<'_> {
         }
         let multiple = self.with_multiples(self.entry_of(id), |scev, known| {
             let twos = 1u32 << scev.trailing_zeros(trips, known).min(31);
-            let factor = matches!(scev.node(trips), Node::Product(_))
-                .then(|| scev.split_factor(trips).1.to_u64())
-                .flatten();
+            let common = |form: Linear| {
+                form.terms.iter().fold(form.constant.abs(), |all, it| gcd(all, it.1.abs()))
+            };
+            let factor = scev
+                .linear(trips, Unsigned)
+                .and_then(|form| common(form).try_into().ok())
+                .filter(|&it| it > 0);
             let candidates = known.iter().map(|it| it.1).chain(factor);
             let odd = candidates
                 .map(|it| it >> it.trailing_zeros())

@@ -1,5 +1,6 @@
 //! What bounds an atom by virtue of what it is.
 
+use gyre_fold::is_never_poison;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, Inst, Op, Value};
 use smallvec::SmallVec;
@@ -23,7 +24,7 @@ pub(super) struct Rules {
     side: Side,
     /// Each holds.
     pub(super) bounds: SmallVec<[Bound; 2]>,
-    /// The atom equals one of these, and what goes with that one holds. There may be none.
+    /// The atom does not go past one of these, and what goes with that one holds. There may be none.
     pub(super) cases: Vec<(Linear, Vec<Marked>)>,
 }
 
@@ -34,6 +35,7 @@ impl Rules {
         let bound = Bound {
             form: if self.side == Side::Above { above } else { above.times(-1)? },
             proviso,
+            subject: None,
         };
         self.bounds.extend((!self.bounds.contains(&bound)).then_some(bound));
         Some(())
@@ -60,7 +62,7 @@ impl Scev<'_> {
         match atom {
             Atom::Iteration(id) if side == Side::Above => {
                 for &count in self.iteration_bounds(id).iter() {
-                    self.linear(count, Unsigned).and_then(|count| rules.add(&count, None));
+                    self.add_count(count, &mut rules);
                 }
             }
             Atom::Iteration(_) => {}
@@ -80,6 +82,25 @@ impl Scev<'_> {
             }
         }
         rules
+    }
+
+    /// Until its exit has been passed once, a count may be poison, and what is known of its parts
+    /// need not agree. If they can be opened, the first iteration is therefore a case of its own.
+    fn add_count(&mut self, count: Expr, rules: &mut Rules) -> Option<()> {
+        let form = self.linear(count, Unsigned)?;
+        let function = self.function;
+        let is_doubtful = |value| {
+            function.as_op(value).is_some_and(|it| !matches!(it.0, Op::Load(_)))
+                && !is_never_poison(function, value)
+        };
+        if !self.any_node(count, &mut |node| matches!(*node, Node::Unknown(it) if is_doubtful(it)))
+        {
+            return rules.add(&form, None);
+        }
+        if rules.cases.is_empty() {
+            rules.cases = [form, Linear::default()].map(|form| (form, Vec::new())).into();
+        }
+        Some(())
     }
 
     /// `wanted`, if the atom is the number that `expr` is under that reading too.

@@ -26,11 +26,13 @@ const LONGEST: usize = 512;
 pub(crate) struct Bound {
     pub(crate) form: Linear,
     pub(crate) proviso: Option<Linear>,
+    /// It holds only if this is not poison, so it may eliminate this and must not bring it in.
+    pub(crate) subject: Option<Expr>,
 }
 
 impl From<Linear> for Bound {
     fn from(form: Linear) -> Self {
-        Self { form: form.tightened(), proviso: None }
+        Self { form: form.tightened(), proviso: None, subject: None }
     }
 }
 
@@ -180,7 +182,9 @@ impl Scev<'_> {
                 if let Some((own, input)) =
                     expr(phi.value()).zip(expr(function.phi_input(phi, way)))
                 {
+                    let first = bounds.len();
                     self.add_bounds(Claim::exprs(Eq, own, input), knowledge, &mut bounds);
+                    bounds[first..].iter_mut().for_each(|bound| bound.subject = Some(own));
                 }
             }
         }
@@ -230,7 +234,7 @@ impl Scev<'_> {
             let gap = self.gap(Claim { predicate, ..claim }, knowledge)?;
             let bound = match claim.predicate {
                 // Two that differ, of which one is not the greater, are at least one apart.
-                Ne => Bound { form: gap.offset(-1)?.tightened(), proviso: Some(gap) },
+                Ne => Bound { proviso: Some(gap.clone()), ..gap.offset(-1)?.into() },
                 _ => gap.into(),
             };
             bounds.extend((!bounds.contains(&bound)).then_some(bound));

@@ -1,6 +1,7 @@
 //! Shows that an inequality holds on a loop's first iteration, and that each back edge keeps it.
 
-use gyre_ir::Edge;
+use gyre_fold::is_never_poison;
+use gyre_ir::{Edge, Op};
 use gyre_loopinfo::Loop;
 
 use super::{Atom, Bound, Effort, Ground, Linear, Place};
@@ -8,6 +9,8 @@ use crate::{Node, Scev};
 
 /// A loop with more back edges is not tried.
 const MOST_EDGES: usize = 4;
+/// How many users of a phi are searched for a branch on it.
+const MOST_USERS: usize = 16;
 
 impl Scev<'_> {
     /// Whether `goal` is at least zero throughout the innermost loop around the place that changes it.
@@ -38,13 +41,40 @@ impl Scev<'_> {
             &first,
             Ground { assumed: &assumed, ..Ground::quick(self.entry_of(id)) },
         );
-        assumed.push(goal.clone().into());
+        if holds_at_first && goal.terms.iter().all(|term| self.was_defined(term.0, id)) {
+            assumed.push(goal.clone().into());
+        }
         holds_at_first
             && view.back_edges().all(|edge| {
                 let ground = Ground { place: Place::Along(edge), assumed: &assumed, ..ground };
                 self.advance(goal, id, Some(edge))
                     .is_some_and(|next| self.search_least(&next, 0, ground) >= Some(0))
             })
+    }
+
+    /// Whether an atom that is not poison was not on the iteration before either. Only then did the
+    /// goal hold of it there.
+    fn was_defined(&mut self, atom: Atom, id: Loop) -> bool {
+        let (function, view) = (self.function, self.view(id));
+        let Atom::Value(expr, _) = atom else { return true };
+        let Node::Unknown(value) = *self.node(expr) else { return true };
+        let Some(phi) = function.as_inst(value).filter(|_| !view.is_invariant(value)) else {
+            return true;
+        };
+        let tests = function
+            .users(value)
+            .take(MOST_USERS)
+            .filter(|&it| matches!(function.op(it), Op::ICmp(_)));
+        let mut branches = tests.flat_map(|test| function.users(test.value()).take(MOST_USERS));
+        let is_always_run = |branch| {
+            let block = function.block_of(branch);
+            function.op(branch) == Op::Branch
+                && view.back_edges().all(|it| self.dominators.dominates(block, it.from))
+        };
+        branches.any(is_always_run) || is_never_poison(function, value) || {
+            let back_edge = self.back_edge(id);
+            self.increments(phi, &back_edge.knowledge).is_some()
+        }
     }
 
     pub(crate) fn is_form_invariant(&self, form: &Linear, id: Loop) -> bool {

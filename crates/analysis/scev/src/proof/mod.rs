@@ -19,7 +19,7 @@ use gyre_ir::{BinaryOp, Block, Edge, Function, Position, Signedness, Value};
 use smallvec::SmallVec;
 
 pub(crate) use facts::{Bound, Marked, Source};
-pub(crate) use linear::{Atom, Linear};
+pub(crate) use linear::{Atom, Linear, gcd};
 pub use range::Interval;
 pub(crate) use search::Effort;
 

@@ -149,7 +149,10 @@ impl Scev<'_> {
         let affine = self.as_affine(expr, id)?;
         let (start, step) = (self.range(affine.start, reading)?, self.range(affine.step, Signed)?);
         let moved = step.times(Interval { low: 0, high: self.most_iterations(id)? })?;
-        Some(Interval { low: start.low + moved.low, high: start.high + moved.high })
+        Some(Interval {
+            low: start.low.checked_add(moved.low)?,
+            high: start.high.checked_add(moved.high)?,
+        })
     }
 
     fn most_iterations(&mut self, id: Loop) -> Option<i128> {

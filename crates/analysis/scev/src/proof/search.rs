@@ -223,7 +223,11 @@ impl Scev<'_> {
         bounds: &[Bound],
     ) -> Option<i128> {
         let (sign, mut best) = (goal.form.factor(atom).signum(), None);
-        for bound in bounds.iter().filter(|bound| bound.form.factor(atom).signum() == sign) {
+        let applies = |bound: &&Bound| {
+            bound.form.factor(atom).signum() == sign
+                && bound.subject.is_none_or(|it| matches!(atom, Atom::Value(own, _) if own == it))
+        };
+        for bound in bounds.iter().filter(applies) {
             if best >= Some(goal.enough) || search.steps == 0 {
                 break;
             }

@@ -81,11 +81,18 @@ impl Scev<'_> {
         let (function, constant) = (self.function, self.function.as_int(operands[1]));
         let is_natural =
             |value| known_bits(function, value).is_some_and(|bits| bits.is_non_negative());
+        let fills_zeros = |mask: &Int| {
+            let needed = mask.width() - mask.leading_zeros();
+            known_bits(function, operands[0]).is_some_and(|bits| bits.trailing_zeros() >= needed)
+        };
         // Decide before looking at the operands, since most bit operations have no expression.
         match op {
             Add | Sub | Mul | UDiv | URem => {}
             Shl | LShr | AShr | And | Xor if constant.is_some() => {}
             And | Or | Xor if function.ty(operands[0]) == Type::I1 => {}
+            Or if constant.is_some_and(fills_zeros) => {
+                return self.build_binary(Add, operands, block);
+            }
             SDiv | SRem if operands.into_iter().all(is_natural) => {}
             _ => return None,
         }
