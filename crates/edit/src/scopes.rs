@@ -98,7 +98,15 @@ impl Reshape<'_, '_> {
                 at = Position::After(copy);
             }
         }
-        let mut renewal = Renewal::of_scopes_declared_in(self, &[block]);
+        self.renew_scopes(&[block]);
+    }
+
+    /// Gives `blocks` scopes of their own for those that they declare, so that code outside which
+    /// names the old ones promises nothing about them.
+    pub fn renew_scopes(&mut self, blocks: &[Block]) {
+        let mut renewal = Renewal::of_scopes_declared_in(self, blocks);
+        let function = self.function();
+        let insts: Vec<Inst> = blocks.iter().flat_map(|&block| function.insts(block)).collect();
         insts.into_iter().for_each(|inst| renewal.apply(self, inst));
     }
 }

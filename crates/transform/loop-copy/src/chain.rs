@@ -85,6 +85,8 @@ pub fn repeat(editor: &mut Editor, subject: &Subject, factor: u32, cadences: &[C
                 metadata,
             );
         }
+        // The original may no longer be the last iteration to run.
+        reshape.renew_scopes(&chain.blocks);
         second.into_iter().for_each(|entry| lead(reshape, &back_edges, entry));
         cadences.iter().filter(|it| it.stays_in(0)).for_each(|it| _ = reshape.fold_to(it.stay));
         tidy(reshape, &chain.made);

@@ -102,15 +102,17 @@ impl LoopPeel {
         if subject.summary.is_convergent() {
             return Err(Refusal::Convergent);
         }
-        let peeling = match self.forced_count.filter(|&count| count > 0) {
+        let mut peeling = match self.forced_count.filter(|&count| count > 0) {
             Some(count) => {
                 Peeling::First { count, motive: Motive::Forced, comparisons: Vec::new() }
             }
             None => self.choose(scev, subject, exits)?,
         };
-        let copies = match peeling {
+        let copies = match &mut peeling {
             Peeling::First { count, .. } => {
-                exits.most_trips().unwrap_or(u64::MAX).min(count.into())
+                let most = exits.most_trips().and_then(|trips| trips.try_into().ok());
+                *count = most.map_or(*count, |most: u32| most.min(*count));
+                u64::from(*count)
             }
             Peeling::Last(_) => 1,
         };
