@@ -3,16 +3,22 @@
 use std::fmt::Write;
 
 use gyre_ir::entity::Entity;
-use gyre_ir::{Function, Ident, Md, MdOperand};
+use gyre_ir::{Block, Function, Ident, Md, MdOperand, Name, Value};
 use gyre_ir_text::Names;
-use gyre_pass::{Remark, Site, Verdict};
+use gyre_pass::{Culprit, Remark, Site, Verdict};
 
 use crate::Settings;
 
 pub(crate) struct RemarkWriter<'a> {
     settings: &'a Settings,
-    /// The names in the input, and how many blocks it had. Passes renumber unnamed blocks.
-    input: Option<(Names, usize)>,
+    input: Option<Input>,
+}
+
+/// The names in the input, and how many of each it had. Passes renumber what has no name.
+struct Input {
+    names: Names,
+    blocks: usize,
+    values: usize,
 }
 
 impl<'a> RemarkWriter<'a> {
@@ -23,7 +29,11 @@ impl<'a> RemarkWriter<'a> {
     }
 
     pub(crate) fn start(&mut self, function: &Function) {
-        self.input = Some((Names::new(function), function.block_capacity()));
+        self.input = Some(Input {
+            names: Names::new(function),
+            blocks: function.block_capacity(),
+            values: function.value_capacity(),
+        });
     }
 
     pub(crate) fn write(&self, function: &Function, remark: &Remark, log: &mut String) {
@@ -34,22 +44,55 @@ impl<'a> RemarkWriter<'a> {
         if filter.as_ref().is_some_and(|filter| filter.is_match(remark.pass)) {
             let place =
                 source_position(function, remark.site).unwrap_or("<unknown>:0:0".to_owned());
-            let (name, header) = (function.global().name(), self.header(function, remark.site));
+            let (name, header) =
+                (function.global().name(), self.block(function, remark.site.header));
+            let culprit = remark.site.culprit.map(|it| self.culprit(function, it));
             _ = writeln!(
                 log,
-                "remark: {place}: {}: @{name}, loop {header}: {}",
-                remark.pass, remark.message
+                "remark: {place}: {}: @{name}, loop {header}: {}{}",
+                remark.pass,
+                remark.message,
+                culprit.unwrap_or_default()
             );
         }
     }
 
-    fn header(&self, function: &Function, site: Site) -> String {
-        match (&self.input, function.block_name(site.header)) {
-            (Some((names, count)), _) if site.header.index() < *count => names.block(site.header),
-            (_, Some(name)) => format!("%{}", Ident::Named(function.name_text(name).into())),
-            _ => "<new>".to_owned(),
+    fn block(&self, function: &Function, block: Block) -> String {
+        match &self.input {
+            Some(input) if block.index() < input.blocks => input.names.block(block),
+            _ => new_name(function, function.block_name(block)),
         }
     }
+
+    fn value(&self, function: &Function, value: Value) -> String {
+        match &self.input {
+            Some(input)
+                if value.index() < input.values || function.as_constant(value).is_some() =>
+            {
+                input.names.value(function, value)
+            }
+            _ => new_name(function, function.name(value)),
+        }
+    }
+
+    fn culprit(&self, function: &Function, culprit: Culprit) -> String {
+        let target = culprit.target.map(|it| format!(" {}", self.value(function, it)));
+        let position =
+            culprit.location.and_then(|it| position_of(function, it)).map(|it| format!(" at {it}"));
+        format!(
+            "{} in {}{}",
+            target.unwrap_or_default(),
+            self.block(function, culprit.block),
+            position.unwrap_or_default()
+        )
+    }
+}
+
+/// The name of something that a pass made.
+fn new_name(function: &Function, name: Option<Name>) -> String {
+    name.map_or("<new>".to_owned(), |name| {
+        format!("%{}", Ident::Named(function.name_text(name).into()))
+    })
 }
 
 /// `file:line:column`, from the start of the range in the loop's metadata or else from its header.

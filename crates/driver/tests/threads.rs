@@ -28,7 +28,9 @@ fn module(count: usize) -> String {
     (0..count).map(function).collect::<String>() + "!0 = !{!\"branch_weights\", i32 9, i32 1}\n"
 }
 
-fn run(text: &str, jobs: usize) -> Result<(Vec<u8>, Vec<u8>), Option<std::ops::Range<usize>>> {
+type ErrorSpan = Option<std::ops::Range<usize>>;
+
+fn run(text: &str, jobs: usize) -> Result<(Vec<u8>, Vec<u8>), ErrorSpan> {
     let document = Document::parse(text).unwrap();
     let pipeline =
         Pipeline::parse("indvars,print<loops>,loop-rotate", &Options::default()).unwrap();

@@ -1,7 +1,8 @@
 //! The one table of what each instruction may do besides computing its value.
 
 use crate::{
-    Attribute, Attributes, BinaryOp, Call, Function, Inst, Intrinsic, ModRef, Op, TailKind, Value,
+    Align, Attribute, Attributes, BinaryOp, Call, Function, Inst, Intrinsic, ModRef, Op, TailKind,
+    Value,
 };
 
 bitflags::bitflags! {
@@ -80,6 +81,17 @@ impl Function<'_> {
         let op = self.op(inst);
         let is_structural = op.is_terminator() || op.is_pad() || op.is_debug();
         !is_structural && !self.effects(inst).intersects(Effects::OBSERVABLE)
+    }
+
+    /// The alignment that a load or store promises. One that states none has its type's.
+    pub fn alignment(&self, inst: Inst) -> Option<Align> {
+        let (access, value) = match self.op(inst) {
+            Op::Load(access) => (access, inst.value()),
+            Op::Store(access) => (access, self.operands(inst)[0]),
+            _ => return None,
+        };
+        let natural = || self.module().layout()?.align(self.ty(value));
+        Some(access.align.or_else(natural).unwrap_or(Align::ONE))
     }
 
     fn division_effects(&self, op: BinaryOp, divisor: Value) -> Effects {

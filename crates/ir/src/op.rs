@@ -319,6 +319,11 @@ impl Align {
     pub fn bytes(self) -> u64 {
         1 << (self.0.get() - 1)
     }
+
+    /// The alignment of an address that is `offset` bytes past one with this alignment.
+    pub fn at(self, offset: u64) -> Self {
+        Self::from_bytes(offset & offset.wrapping_neg()).map_or(self, |own| own.min(self))
+    }
 }
 
 /// How an instruction touches memory.

@@ -13,7 +13,7 @@ use gyre_loopinfo::Loop;
 
 pub use context::{Context, SizeGoal};
 pub use queue::LoopQueue;
-pub use remark::{Decision, Remark, Site, Verdict};
+pub use remark::{Culprit, Decision, Remark, Site, Verdict};
 pub use statistics::{Counter, Statistics};
 
 /// A pass over one function.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use gyre_ir::{Block, Md, MdKind};
+use gyre_ir::{Block, Md, MdKind, Value};
 use gyre_loopinfo::LoopView;
 
 /// A typed outcome. It displays as a sentence for the user, and `as_ref` is its stable name.
@@ -28,6 +28,19 @@ pub struct Site {
     pub metadata: Option<Md>,
     /// The location of the header's terminator, for when it does not.
     pub location: Option<Md>,
+    /// What stood in the way, if the remark's sentence is to end with its name.
+    pub culprit: Option<Culprit>,
+}
+
+/// A store, call or other access that a remark blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Culprit {
+    /// Its address or its callee.
+    pub target: Option<Value>,
+    /// Its block.
+    pub block: Block,
+    /// Its `!dbg` location.
+    pub location: Option<Md>,
 }
 
 impl Site {
@@ -36,7 +49,12 @@ impl Site {
         let (function, header) = (view.function, view.header());
         let latch = view.back_edges().next().map(|edge| function.terminator(edge.from));
         let metadata = latch.and_then(|latch| function.attachment(latch, MdKind::Loop));
-        Self { header, metadata, location: function.location(function.terminator(header)) }
+        Self {
+            header,
+            metadata,
+            location: function.location(function.terminator(header)),
+            culprit: None,
+        }
     }
 }
 

@@ -18,6 +18,9 @@ use crate::{paths, tally};
 const PIPELINES: &[Pipeline] = &[
     Pipeline { name: "none", stage: Stage::Prepared, passes: None },
     Pipeline { name: "mem2reg", stage: Stage::Raw, passes: Some("mem2reg") },
+    Pipeline { name: "sroa", stage: Stage::Raw, passes: Some("sroa") },
+    Pipeline { name: "early-cse", stage: Stage::Raw, passes: Some("early-cse") },
+    Pipeline { name: "licm", stage: Stage::Prepared, passes: Some("loop-mssa(licm)") },
     Pipeline { name: "instsimplify", stage: Stage::Prepared, passes: Some("instsimplify") },
     Pipeline { name: "dce", stage: Stage::Prepared, passes: Some("dce") },
     Pipeline { name: "simplifycfg", stage: Stage::Prepared, passes: Some("simplifycfg") },

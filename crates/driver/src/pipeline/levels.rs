@@ -24,23 +24,24 @@ pub enum Level {
 impl Level {
     /// Its passes, as `-passes` would spell them.
     pub fn passes(self) -> &'static str {
-        macro_rules! with_unrolling {
-            ($parameters:literal) => {
+        macro_rules! pipeline {
+            ($last_loop_passes:literal, $unrolling:literal) => {
                 concat!(
-                    "mem2reg,instsimplify,simplifycfg,",
-                    "loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),",
-                    "loop-unroll<",
-                    $parameters,
-                    ">,",
-                    "instsimplify,simplifycfg,dce"
+                    "sroa,early-cse,simplifycfg,",
+                    "loop(licm,loop-rotate,licm,indvars,loop-deletion,",
+                    $last_loop_passes,
+                    "),loop-unroll<",
+                    $unrolling,
+                    ">,sroa,early-cse,instsimplify,simplifycfg,dce"
                 )
             };
         }
         match self {
             Self::O0 => "",
-            Self::O1 => with_unrolling!("O1;no-partial;no-runtime;no-upperbound"),
-            Self::O3 => with_unrolling!("O3"),
-            Self::O2 | Self::Os | Self::Oz => with_unrolling!("O2"),
+            Self::O1 => pipeline!("loop-unroll-full", "O1;no-partial;no-runtime;no-upperbound"),
+            Self::O2 => pipeline!("loop-unroll-full", "O2"),
+            Self::O3 => pipeline!("loop-unroll-full", "O3"),
+            Self::Os | Self::Oz => pipeline!("loop-reroll,loop-unroll-full", "O2"),
         }
     }
 

@@ -1,12 +1,16 @@
 //! The names that a pipeline may use, and what each stands for.
 
 use gyre_cleanup::{Dce, InstSimplify, SimplifyCfg};
+use gyre_early_cse::EarlyCse;
 use gyre_lcssa::Lcssa;
+use gyre_licm::Licm;
 use gyre_loop_deletion::LoopDeletion;
+use gyre_loop_reroll::LoopReroll;
 use gyre_loop_simplify::LoopSimplify;
 use gyre_loop_unroll::LoopUnrollFull;
 use gyre_mem2reg::Mem2Reg;
 use gyre_pass::{FunctionPass, LoopPass};
+use gyre_sroa::Sroa;
 use strum::VariantNames;
 
 use super::syntax::Element;
@@ -60,6 +64,12 @@ struct Entry {
 
 const PASSES: &[Entry] = &[
     Entry { name: "dce", parameters: &[], make: Make::Function(|_, _| Box::new(Dce)) },
+    // It always looks past writes to other memory, which `memssa` asks for.
+    Entry {
+        name: "early-cse",
+        parameters: &["memssa"],
+        make: Make::Function(|_, _| Box::new(EarlyCse)),
+    },
     Entry {
         name: "instsimplify",
         parameters: &[],
@@ -85,6 +95,21 @@ const PASSES: &[Entry] = &[
             "no-switch-to-lookup",
         ],
         make: Make::Function(|_, _| Box::new(SimplifyCfg)),
+    },
+    // It never changes an edge, which one parameter demands and the other only permits.
+    Entry {
+        name: "sroa",
+        parameters: &["modify-cfg", "preserve-cfg"],
+        make: Make::Function(|_, _| Box::new(Sroa)),
+    },
+    Entry {
+        name: "licm",
+        parameters: &["allowspeculation", "no-allowspeculation"],
+        make: Make::Loop(|_, parameters| {
+            let mut pass = Licm { speculates: true };
+            switch(parameters, "allowspeculation", &mut pass.speculates);
+            Box::new(pass)
+        }),
     },
     Entry {
         name: "indvars",
@@ -116,6 +141,7 @@ const PASSES: &[Entry] = &[
         parameters: &[],
         make: Make::Loop(|options, _| Box::new(options.unroll.peeling())),
     },
+    Entry { name: "loop-reroll", parameters: &[], make: Make::Loop(|_, _| Box::new(LoopReroll)) },
     Entry {
         name: "loop-unroll",
         parameters: unroll::PARAMETERS,

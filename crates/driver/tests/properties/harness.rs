@@ -140,7 +140,7 @@ impl Property {
     }
 }
 
-fn optimize(input: &Document, pipeline: &Pipeline) -> Result<String, TestCaseError> {
+pub(crate) fn optimize(input: &Document, pipeline: &Pipeline) -> Result<String, TestCaseError> {
     Ok(optimize_with_remarks(input, pipeline)?.0)
 }
 

@@ -2,6 +2,8 @@
 
 mod counted;
 mod harness;
+mod memory;
+mod unrolled;
 
 use gyre::{Options, Pipeline};
 use gyre_cost::Cost;
@@ -16,6 +18,7 @@ use proptest::strategy::Strategy;
 
 use Remainder::{Epilogue, Prologue};
 use harness::{CANONICAL, Property, passes};
+use unrolled::Copies;
 
 const ROTATED: &str = "loop(loop-rotate)";
 const UNROLL: &str = "loop(loop-rotate),loop-unroll";
@@ -24,7 +27,7 @@ const UNROLL_FULL: &str = "loop(loop-rotate,loop-unroll-full)";
 const REDUCIBLE: Features = Features::all().difference(Features::IRREDUCIBLE);
 /// `-O2` without its loop passes.
 const CLEANED: &str =
-    "mem2reg,instsimplify,simplifycfg,loop-simplify,lcssa,instsimplify,simplifycfg,dce";
+    "sroa,early-cse,simplifycfg,loop-simplify,lcssa,sroa,early-cse,instsimplify,simplifycfg,dce";
 
 macro_rules! properties {
     ($($name:ident: $property:expr, fires $percent:literal%;)*) => {
@@ -65,6 +68,14 @@ properties! {
     peel_phis: passes("loop-peel").on(counted::lagging()).showing("a phi"), fires 80%;
     peel_comparisons: passes("loop-peel").on(counted::comparing_with_start()).showing("a comparison"), fires 10%;
     peel_last: passes("loop-peel").on(counted::comparing_with_end()).showing("the last"), fires 2%;
+    reroll: passes("loop-reroll").on(unrolled::loops(Copies::Alike)).showing("rerolled"), fires 95%;
+    reroll_altered: passes("loop-reroll").on(unrolled::loops(Copies::OneAltered)).showing("rerolled"), fires 10%;
+    sroa: passes("sroa").on(memory::loops()).beyond("mem2reg"), fires 50%;
+    early_cse: passes("early-cse"), fires 60%;
+    early_cse_memory: passes("early-cse").on(memory::loops()).beyond("instsimplify"), fires 40%;
+    licm: passes("loop(licm,loop-rotate,licm)").beyond(ROTATED), fires 40%;
+    licm_memory: passes("early-cse,loop(licm)").on(memory::loops()).showing("kept in registers"), fires 20%;
+    o2_memory: passes("default<O2>").on(memory::loops()).beyond(CLEANED), fires 65%;
     o2: passes("default<O2>").beyond(CLEANED), fires 75%;
 }
 

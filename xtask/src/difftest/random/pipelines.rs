@@ -13,6 +13,16 @@ struct Pass {
 
 const PASSES: &[Pass] = &[
     Pass { spellings: &["mem2reg"], weight: 1, flags: &[] },
+    Pass { spellings: &["sroa", "early-cse", "sroa,early-cse"], weight: 3, flags: &[] },
+    Pass { spellings: &["loop(licm)", "loop(licm,loop-rotate,licm)"], weight: 2, flags: &[] },
+    Pass {
+        spellings: &[
+            "loop(loop-reroll)",
+            "loop(loop-rotate),loop-unroll<partial;runtime>,loop(loop-reroll)",
+        ],
+        weight: 1,
+        flags: &[],
+    },
     Pass { spellings: &["loop-simplify", "lcssa"], weight: 1, flags: &[] },
     Pass { spellings: &["instsimplify", "simplifycfg", "dce"], weight: 3, flags: &[] },
     Pass {

@@ -1,0 +1,99 @@
+//! `!tbaa`, in the struct-path form that clang emits. Any other form says nothing.
+
+use std::rc::Rc;
+
+use gyre_ir::hash::Map;
+use gyre_ir::{Function, Md, MdOperand};
+
+/// How deeply types may nest. It also ends the search in a cycle.
+const DEEPEST: u32 = 32;
+
+/// A type. Nodes that are spelled alike are one type, whatever their numbers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct TypeId(usize);
+
+/// The members of a struct with their offsets, or the parent of a scalar. A root has none.
+type Members = Rc<[(TypeId, u64)]>;
+
+#[derive(Clone, Copy)]
+struct Tag {
+    base: TypeId,
+    access: TypeId,
+    offset: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Types {
+    members: Vec<Members>,
+    by_spelling: Map<(Box<[u8]>, Members), TypeId>,
+    by_node: Map<Md, Option<TypeId>>,
+    tags: Map<Md, Option<Tag>>,
+}
+
+impl Types {
+    pub(crate) fn are_apart(&mut self, function: &Function, a: Md, b: Md) -> bool {
+        let tags = (a != b).then(|| self.tag(function, a).zip(self.tag(function, b)));
+        let Some((a, b)) = tags.flatten() else { return false };
+        let is_shared = |ty: &TypeId| self.path(b.access, 0).any(|it| it.0 == *ty);
+        // Types under different roots come from different languages.
+        let Some(common) = self.path(a.access, 0).map(|it| it.0).find(is_shared) else {
+            return false;
+        };
+        !self.reaches(a, b, common).or_else(|| self.reaches(b, a, common)).unwrap_or(false)
+    }
+
+    /// Whether the accesses may overlap, if the object of `inner` may be part of that of `outer`.
+    fn reaches(&self, outer: Tag, inner: Tag, common: TypeId) -> Option<bool> {
+        if outer.base == outer.access && outer.access == common {
+            return Some(true);
+        }
+        let (ty, offset) = self.path(outer.base, outer.offset).find(|it| it.0 == inner.base)?;
+        Some(offset == inner.offset || ty == outer.access || inner.base == inner.access)
+    }
+
+    /// `ty`, its member at `offset`, and so on to the root, each with the offset that is left.
+    fn path(&self, ty: TypeId, offset: u64) -> impl Iterator<Item = (TypeId, u64)> {
+        std::iter::successors(Some((ty, offset)), |&(ty, offset)| {
+            let members = &self.members[ty.0];
+            let (member, start) = members[..members.partition_point(|it| it.1 <= offset)].last()?;
+            Some((*member, offset.checked_sub(*start)?))
+        })
+    }
+
+    fn tag(&mut self, function: &Function, md: Md) -> Option<Tag> {
+        if let Some(&known) = self.tags.get(&md) {
+            return known;
+        }
+        let tag = self.read_tag(function, md);
+        *self.tags.entry(md).or_insert(tag)
+    }
+
+    fn read_tag(&mut self, function: &Function, md: Md) -> Option<Tag> {
+        let node = function.node(md)?;
+        let [base, access, offset, ..] = node.operands() else { return None };
+        let [base, access] = [base, access].map(|it| self.ty(function, it.as_node()?, DEEPEST));
+        Some(Tag { base: base?, access: access?, offset: offset.as_int()?.to_u64()? })
+    }
+
+    fn ty(&mut self, function: &Function, md: Md, depth: u32) -> Option<TypeId> {
+        if let Some(&known) = self.by_node.get(&md) {
+            return known;
+        }
+        let ty = self.read_type(function, md, depth.checked_sub(1)?);
+        *self.by_node.entry(md).or_insert(ty)
+    }
+
+    fn read_type(&mut self, function: &Function, md: Md, depth: u32) -> Option<TypeId> {
+        let node = function.node(md)?;
+        let name = node.tag()?.into();
+        let member = |pair: &[MdOperand]| {
+            let offset = pair.get(1).map_or(Some(0), |it| it.as_int()?.to_u64())?;
+            Some((self.ty(function, pair[0].as_node()?, depth)?, offset))
+        };
+        let members: Members = node.operands()[1..].chunks(2).map(member).collect::<Option<_>>()?;
+        Some(*self.by_spelling.entry((name, members.clone())).or_insert_with(|| {
+            self.members.push(members);
+            TypeId(self.members.len() - 1)
+        }))
+    }
+}

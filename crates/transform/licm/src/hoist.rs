@@ -1,0 +1,121 @@
+//! Moves invariant instructions and loads to the preheader.
+
+use gyre_alias::SCOPE_KINDS;
+use gyre_edit::{Edit, Editor};
+use gyre_ir::{Access, Align, Attribute, Effects, Function, Inst, MdKind, Op, Position, Type};
+use smallvec::SmallVec;
+
+use crate::Refusal;
+use crate::footprint::Footprint;
+use crate::safety::{Outline, drop_address_flags};
+
+/// Why an instruction may run in the preheader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Licence {
+    /// The loop was sure to run it.
+    Certain,
+    /// It cannot trap. A load then has only this alignment.
+    Harmless(Option<Align>),
+}
+
+/// Returns how many instructions moved, and why each invariant load did not.
+pub(crate) fn run(
+    editor: &mut Editor,
+    outline: &Outline,
+    footprint: &mut Footprint,
+) -> (usize, Vec<(Inst, Refusal)>) {
+    let function = editor.function();
+    // What could leave an inner loop is in its preheader by now.
+    let own =
+        outline.blocks.iter().filter(|&&block| editor.loops().loop_of(block) == Some(outline.id));
+    let insts: Vec<Inst> = own.flat_map(|&block| function.insts(block)).collect();
+    let (mut count, mut refusals) = (0, Vec::new());
+    for inst in insts {
+        let (function, view) = (editor.function(), editor.view(outline.id));
+        if !is_movable(function, inst)
+            || !function.operands(inst).iter().all(|&it| view.is_invariant(it))
+        {
+            continue;
+        }
+        match licence(function, outline, footprint, inst) {
+            Ok(licence) => {
+                hoist(editor, outline, footprint, inst, licence);
+                count += 1;
+            }
+            Err(refusal) => refusals.extend(refusal.map(|refusal| (inst, refusal))),
+        }
+    }
+    (count, refusals)
+}
+
+/// Whether `inst` does no more than compute a value, perhaps from memory.
+pub(crate) fn is_movable(function: &Function, inst: Inst) -> bool {
+    let is_fixed = match function.op(inst) {
+        Op::Phi | Op::Alloca { .. } => true,
+        Op::Load(access) => !access.is_simple(),
+        // A coroutine may go on in another thread, where a pure call can give something else.
+        Op::Call(_) => {
+            function.has(Attribute::PresplitCoroutine) || function.has(Attribute::StrictFp)
+        }
+        _ => false,
+    };
+    !is_fixed
+        && function.is_removable(inst)
+        && (Effects::READ | Effects::TRAP).contains(function.effects(inst))
+        && ![Type::VOID, Type::TOKEN].contains(&function.ty(inst.value()))
+}
+
+fn licence(
+    function: &Function,
+    outline: &Outline,
+    footprint: &mut Footprint,
+    inst: Inst,
+) -> Result<Licence, Option<Refusal>> {
+    let (effects, is_certain) = (function.effects(inst), outline.certain.contains(&inst));
+    if let Some(location) = footprint.location(function, inst) {
+        footprint.check_unchanged(function, &location)?;
+        let harmless =
+            || outline.readable(function, &location).map(|it| Licence::Harmless(Some(it)));
+        return is_certain
+            .then_some(Licence::Certain)
+            .or_else(harmless)
+            .ok_or(Some(Refusal::Conditional));
+    }
+    match () {
+        _ if effects.contains(Effects::READ) && footprint.effects.contains(Effects::WRITE) => {
+            Err(None)
+        }
+        _ if is_certain => Ok(Licence::Certain),
+        _ if effects.is_empty() && outline.speculates => Ok(Licence::Harmless(None)),
+        _ => Err(None),
+    }
+}
+
+fn hoist(
+    editor: &mut Editor,
+    outline: &Outline,
+    footprint: &Footprint,
+    inst: Inst,
+    licence: Licence,
+) {
+    let function = editor.function();
+    let (op, end) = (function.op(inst), function.terminator(outline.entering.from));
+    let is_lost = |kind: &MdKind| {
+        licence != Licence::Certain
+            || *kind == MdKind::AccessGroup
+            || footprint.declares_scopes() && SCOPE_KINDS.contains(kind)
+    };
+    let lost: SmallVec<[MdKind; 4]> =
+        function.attachments(inst).iter().map(|it| it.kind).filter(is_lost).collect();
+    if let (Op::Load(access), Licence::Harmless(known)) = (op, licence) {
+        let align = function.alignment(inst).min(known);
+        editor.set_op(inst, Op::Load(Access { align, ..access }));
+        drop_address_flags(editor, editor.function().operands(inst)[0]);
+    }
+    lost.into_iter().for_each(|kind| editor.set_attachment(inst, kind, None));
+    editor.move_inst(inst, Position::Before(end));
+    // A debugger would seem to enter the loop early. A call must keep some location.
+    if op.call_site().is_none() {
+        editor.set_location(inst, None);
+    }
+}

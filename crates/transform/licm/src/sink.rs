@@ -1,0 +1,68 @@
+//! Moves to the exits the pure instructions whose values are used only after the loop.
+
+use gyre_edit::{Edit, Editor};
+use gyre_ir::Inst;
+use smallvec::SmallVec;
+
+use crate::hoist::is_movable;
+use crate::safety::Outline;
+
+/// An instruction that would need more copies stays.
+const MOST_COPIES: usize = 4;
+
+pub(crate) fn run(editor: &mut Editor, outline: &Outline) -> usize {
+    let function = editor.function();
+    let own =
+        outline.blocks.iter().filter(|&&block| editor.loops().loop_of(block) == Some(outline.id));
+    let insts: Vec<Inst> = own.flat_map(|&block| function.insts(block)).collect();
+    let mut count = 0;
+    for inst in insts.into_iter().rev() {
+        let Some(phis) = closing_phis(editor, outline, inst) else { continue };
+        phis.into_iter().for_each(|phi| copy_into(editor, inst, phi));
+        editor.erase(inst);
+        count += 1;
+    }
+    count
+}
+
+/// The users of `inst`, if all are phis after the loop that stand for nothing else.
+fn closing_phis(
+    editor: &Editor,
+    outline: &Outline,
+    inst: Inst,
+) -> Option<SmallVec<[Inst; MOST_COPIES]>> {
+    let (function, view) = (editor.function(), editor.view(outline.id));
+    let mut phis = SmallVec::new();
+    for user in function.users(inst.value()) {
+        if !phis.contains(&user) {
+            let block = function.block_of(user);
+            let closes = function.is_phi(user)
+                && !view.contains(block)
+                && function.operands(user).iter().all(|&it| it == inst.value())
+                && function.insertion_point(block).is_some();
+            (closes && phis.len() < MOST_COPIES).then_some(())?;
+            phis.push(user);
+        }
+    }
+    // Two copies of a `freeze` could disagree, and so could a call outside its funclet.
+    let is_pure = function.effects(inst).is_empty() && function.op(inst) != gyre_ir::Op::Freeze;
+    let has_bundles = function.as_call(inst).is_some_and(|call| call.bundles().next().is_some());
+    (!phis.is_empty() && is_pure && !has_bundles && is_movable(function, inst)).then_some(phis)
+}
+
+fn copy_into(editor: &mut Editor, inst: Inst, phi: Inst) {
+    let function = editor.function();
+    let at = function.insertion_point(function.block_of(phi)).expect("there is room");
+    let (name, location) = (function.name(inst.value()), function.location(inst));
+    let operands = SmallVec::<[_; 4]>::from_slice(function.operands(inst));
+    let copy = editor.insert(
+        at,
+        function.op(inst),
+        function.flags(inst),
+        function.ty(inst.value()),
+        &operands,
+    );
+    editor.name_after(copy.value(), name, "");
+    editor.set_location(copy, location);
+    editor.replace(phi, copy.value());
+}

@@ -1,0 +1,138 @@
+//! Cuts a slot wherever an access starts or ends, and gives each part a type.
+
+use std::ops::Range;
+
+use gyre_ir::{Function, Type};
+
+use crate::convert::is_convertible;
+use crate::slices::{Kind, Scalar, Uses};
+
+/// A slot with an access that would become more than this many stays whole.
+const MOST_PARTS_EACH: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// It is never read, so what is written to it goes.
+    Dead,
+    /// It is only copied and filled.
+    Bytes,
+    /// It is loaded or stored, and becomes a value of this type.
+    Value(Type),
+}
+
+pub(crate) struct Part {
+    pub(crate) bytes: Range<u64>,
+    pub(crate) content: Content,
+}
+
+/// What has been seen of one part.
+#[derive(Clone, Copy, Default)]
+struct Evidence {
+    /// The type of an access to exactly this part, a pointer if there is one.
+    exact: Option<Type>,
+    /// Whether it has accesses of several types, or one that is wider.
+    is_mixed: bool,
+    /// Whether an access has a type that has no other form.
+    is_rigid: bool,
+    /// Whether it is copied or filled.
+    is_raw: bool,
+    is_read: bool,
+}
+
+/// The positions among `parts` of those that make up `bytes`.
+pub(crate) fn within(parts: &[Part], bytes: &Range<u64>) -> Range<usize> {
+    let position = |offset| parts.partition_point(|part| part.bytes.start < offset);
+    position(bytes.start)..position(bytes.end)
+}
+
+/// `None` if the slot cannot be split, or if that gains nothing.
+pub(crate) fn choose(function: &Function, uses: &Uses) -> Option<Vec<Part>> {
+    let mut cuts = vec![0, uses.size];
+    for slice in &uses.slices {
+        let scalars = scalars(&slice.kind).iter().map(|it| &it.bytes);
+        cuts.extend(scalars.chain([&slice.bytes]).flat_map(|it| [it.start, it.end]));
+    }
+    cuts.sort_unstable();
+    cuts.dedup();
+    let mut parts: Vec<Part> =
+        cuts.windows(2).map(|it| Part { bytes: it[0]..it[1], content: Content::Dead }).collect();
+    let evidence = gather(function, uses, &parts)?;
+    for (part, evidence) in parts.iter_mut().zip(evidence) {
+        part.content = evidence.content(function, part.bytes.end - part.bytes.start)?;
+    }
+    let has = |wanted: fn(Content) -> bool| parts.iter().any(|part| wanted(part.content));
+    let is_settled = matches!(&parts[..], [Part { content: Content::Value(_), .. }])
+        && uses
+            .scaffolding
+            .iter()
+            .all(|&it| !matches!(function.op(it), gyre_ir::Op::GetElementPtr(_)))
+        && is_uniform(uses);
+    let gains = has(|it| matches!(it, Content::Value(_))) || !has(|it| it == Content::Bytes);
+    (gains && !is_settled).then_some(parts)
+}
+
+/// Whether every access is a plain load or store of one type, which needs only promotion.
+fn is_uniform(uses: &Uses) -> bool {
+    let mut types = uses.slices.iter().map(|slice| match scalars(&slice.kind) {
+        [only] if only.path.is_empty() => Some(only.ty),
+        _ => None,
+    });
+    types.next().flatten().is_some_and(|first| types.all(|ty| ty == Some(first)))
+}
+
+fn scalars(kind: &Kind) -> &[Scalar] {
+    match kind {
+        Kind::Load(scalars) | Kind::Store(scalars) => scalars,
+        _ => &[],
+    }
+}
+
+fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Evidence>> {
+    let mut evidence = vec![Evidence::default(); parts.len()];
+    for slice in &uses.slices {
+        let span = Some(within(parts, &slice.bytes)).filter(|it| it.len() <= MOST_PARTS_EACH)?;
+        if !matches!(slice.kind, Kind::Load(_) | Kind::Store(_)) {
+            for seen in &mut evidence[span] {
+                seen.is_raw = true;
+                seen.is_read |= matches!(slice.kind, Kind::CopyOut(_));
+            }
+        }
+        for scalar in scalars(&slice.kind) {
+            let span = within(parts, &scalar.bytes);
+            let (is_exact, is_rigid) = (span.len() == 1, !is_convertible(function, scalar.ty));
+            for seen in &mut evidence[span] {
+                seen.is_mixed |= !is_exact || seen.exact.is_some_and(|ty| ty != scalar.ty);
+                seen.exact =
+                    seen.exact.filter(|ty| ty.is_pointer()).or(is_exact.then_some(scalar.ty));
+                seen.is_rigid |= is_rigid;
+                seen.is_read |= matches!(slice.kind, Kind::Load(_));
+            }
+        }
+    }
+    Some(evidence)
+}
+
+impl Evidence {
+    fn content(self, function: &Function, size: u64) -> Option<Content> {
+        let fills =
+            |ty| function.module().layout().and_then(|it| it.size_in_bits(ty)) == Some(8 * size);
+        Some(match self.exact {
+            _ if !self.is_read => Content::Dead,
+            None if !self.is_mixed => Content::Bytes,
+            Some(ty) if !self.is_mixed && (!self.is_raw || !self.is_rigid && fills(ty)) => {
+                Content::Value(ty)
+            }
+            // A vector keeps its own type, since as an integer one poison lane would spoil the rest.
+            Some(ty) if !self.is_mixed && is_plain_vector(function, ty) => Content::Value(ty),
+            _ if self.is_rigid => return None,
+            Some(ty) if ty.is_pointer() => Content::Value(ty),
+            _ => Content::Value(Type::int(8 * size as u32)),
+        })
+    }
+}
+
+/// A vector of whole bytes, which is a constant when they are filled.
+fn is_plain_vector(function: &Function, ty: Type) -> bool {
+    let lane = function.types().scalar(ty);
+    lane != ty && (lane.is_float() || lane.int_width().is_some_and(|width| width % 8 == 0))
+}

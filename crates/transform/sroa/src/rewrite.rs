@@ -1,0 +1,194 @@
+//! Gives each part a slot of its own, and turns each access into accesses of those.
+
+use std::ops::Range;
+
+use gyre_edit::{Edit, Editor};
+use gyre_fold::strip_offsets;
+use gyre_ir::{
+    Access, Align, CallSite, Compound, Constant, Flags, Inst, Int, Op, Position, Type, Value,
+};
+use smallvec::SmallVec;
+
+use crate::convert::Emitter;
+use crate::debug;
+use crate::parts::{Content, Part, within};
+use crate::slices::{Far, Kind, Scalar, Slice, Uses};
+
+/// A part with its new slot, unless it is dead.
+pub(crate) type Home<'p> = Option<(&'p Part, Value)>;
+
+/// Returns the slots that may now be split further.
+pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]) -> Vec<Inst> {
+    let homes: Vec<Home> =
+        parts.iter().map(|part| Some((part, allocate(editor, slot, part)?))).collect();
+    debug::describe(editor, slot, &homes);
+    let mut neighbours = Vec::new();
+    for slice in &uses.slices {
+        if let Kind::CopyIn(far) | Kind::CopyOut(far) = slice.kind {
+            let function = editor.function();
+            neighbours.extend(
+                strip_offsets(function, far.pointer).and_then(|it| function.as_inst(it.base)),
+            );
+        }
+        Rewriter { out: Emitter { editor, before: slice.inst }, parts, homes: &homes }
+            .rewrite(slice);
+        editor.erase(slice.inst);
+    }
+    editor.erase_all(&uses.scaffolding);
+    neighbours
+}
+
+fn allocate(editor: &mut Editor, slot: Inst, part: &Part) -> Option<Value> {
+    let function = editor.function();
+    let Op::Alloca { align, .. } = function.op(slot) else { return None };
+    let (ty, align) = match part.content {
+        Content::Dead => return None,
+        Content::Value(ty) => (ty, None),
+        Content::Bytes => {
+            let bytes =
+                Compound::Array { element: Type::I8, len: part.bytes.end - part.bytes.start };
+            (function.types().intern(&bytes), align.map(|it| it.at(part.bytes.start)))
+        }
+    };
+    let (pointer, name) = (function.ty(slot.value()), function.name(slot.value()));
+    let op = Op::Alloca { ty, align, inalloca: false, swifterror: false };
+    let operands = function.operands(slot).to_vec();
+    let home =
+        editor.insert(Position::Before(slot), op, Flags::empty(), pointer, &operands).value();
+    editor.name_after(home, name, &format!(".{}", part.bytes.start));
+    Some(home)
+}
+
+struct Rewriter<'e, 'm, 'p> {
+    out: Emitter<'e, 'm>,
+    parts: &'p [Part],
+    homes: &'p [Home<'p>],
+}
+
+impl<'p> Rewriter<'_, '_, 'p> {
+    fn homes(&self, bytes: &Range<u64>) -> impl Iterator<Item = (&'p Part, Value)> + use<'p> {
+        self.homes[within(self.parts, bytes)].iter().flatten().copied()
+    }
+
+    fn rewrite(&mut self, slice: &Slice) {
+        match &slice.kind {
+            Kind::Load(scalars) => self.replace_load(slice.inst, scalars),
+            Kind::Store(scalars) => {
+                scalars.iter().for_each(|scalar| self.replace_store(slice.inst, scalar))
+            }
+            _ => self.homes(&slice.bytes).for_each(|(part, home)| self.transfer(slice, part, home)),
+        }
+    }
+
+    fn replace_load(&mut self, load: Inst, scalars: &[Scalar]) {
+        let ty = self.out.editor.function().ty(load.value());
+        let mut whole = self.out.editor.constant(Constant::poison(ty));
+        for scalar in scalars {
+            let parts = self
+                .homes(&scalar.bytes)
+                .map(|(part, home)| (self.load(type_of(part), home, None), &part.bytes));
+            let parts: SmallVec<[_; 2]> = parts.collect();
+            let value = self.out.assemble(&parts, &scalar.bytes, scalar.ty);
+            whole = match self.indices(scalar) {
+                Some(path) => {
+                    self.out.emit(Op::InsertValue(path), Flags::empty(), ty, &[whole, value])
+                }
+                None => value,
+            };
+        }
+        self.out.editor.replace_all_uses(load.value(), whole);
+    }
+
+    fn replace_store(&mut self, store: Inst, scalar: &Scalar) {
+        let mut value = self.out.editor.function().operands(store)[0];
+        if let Some(path) =
+            self.indices(scalar).filter(|_| self.homes(&scalar.bytes).next().is_some())
+        {
+            value = self.out.emit(Op::ExtractValue(path), Flags::empty(), scalar.ty, &[value]);
+        }
+        for (part, home) in self.homes(&scalar.bytes) {
+            let piece = self.out.extract(value, &scalar.bytes, &part.bytes, type_of(part));
+            self.store(piece, home, None);
+        }
+    }
+
+    fn indices(&self, scalar: &Scalar) -> Option<gyre_ir::Indices> {
+        (!scalar.path.is_empty())
+            .then(|| self.out.editor.function().module().intern_indices(&scalar.path))
+    }
+
+    /// Does to one part what a copy or a fill does.
+    fn transfer(&mut self, slice: &Slice, part: &Part, home: Value) {
+        let offset = part.bytes.start - slice.bytes.start;
+        match (&slice.kind, part.content) {
+            (&Kind::Fill(byte), Content::Value(ty)) => {
+                let value = self.out.filled(byte, ty, &part.bytes);
+                self.store(value, home, None);
+            }
+            (&Kind::CopyIn(far), Content::Value(ty)) => {
+                let source = self.address(far, offset);
+                let value = self.load(ty, source, Some(far.align.at(offset)));
+                self.store(value, home, None);
+            }
+            (&Kind::CopyOut(far), Content::Value(ty)) => {
+                let (value, target) = (self.load(ty, home, None), self.address(far, offset));
+                self.store(value, target, Some(far.align.at(offset)));
+            }
+            (&Kind::CopyIn(far), _) => {
+                let source = self.address(far, offset);
+                self.call_again(slice.inst, part, home, Some(source));
+            }
+            (&Kind::CopyOut(far), _) => {
+                let target = self.address(far, offset);
+                self.call_again(slice.inst, part, target, Some(home));
+            }
+            _ => self.call_again(slice.inst, part, home, None),
+        }
+    }
+
+    /// Repeats a copy or a fill for one part, without the promises that it made of the whole.
+    fn call_again(&mut self, inst: Inst, part: &Part, target: Value, source: Option<Value>) {
+        let function = self.out.editor.function();
+        let call = function.as_call(inst).expect("it is a copy or a fill");
+        let site = function.module().intern_call_site(&CallSite::plain(call.site.function_type, 4));
+        let &[callee, _, second, length, is_volatile] = function.operands(inst) else { return };
+        let width = function.ty(length).int_width().expect("a length is an integer");
+        let length = self
+            .out
+            .editor
+            .constant(Constant::int(Int::new(width, part.bytes.end - part.bytes.start)));
+        let operands = [callee, target, source.unwrap_or(second), length, is_volatile];
+        self.out.emit(Op::Call(site), Flags::empty(), Type::VOID, &operands);
+    }
+
+    fn address(&mut self, far: Far, offset: u64) -> Value {
+        let ty = self.out.editor.function().ty(far.pointer);
+        let offset = self.out.editor.constant(Constant::int(Int::new(64, offset)));
+        self.out.emit(Op::GetElementPtr(Type::I8), Flags::INBOUNDS, ty, &[far.pointer, offset])
+    }
+
+    fn load(&mut self, ty: Type, pointer: Value, align: Option<Align>) -> Value {
+        self.out.emit(
+            Op::Load(Access { align, ..Access::default() }),
+            Flags::empty(),
+            ty,
+            &[pointer],
+        )
+    }
+
+    fn store(&mut self, value: Value, pointer: Value, align: Option<Align>) {
+        self.out.emit(
+            Op::Store(Access { align, ..Access::default() }),
+            Flags::empty(),
+            Type::VOID,
+            &[value, pointer],
+        );
+    }
+}
+
+fn type_of(part: &Part) -> Type {
+    let Content::Value(ty) = part.content else {
+        unreachable!("what is loaded or stored has a type")
+    };
+    ty
+}

@@ -1,0 +1,155 @@
+//! The bytes of a slot that each of its users touches.
+
+use std::ops::Range;
+
+use gyre_fold::split_gep;
+use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use, Value};
+use smallvec::SmallVec;
+
+/// A load or store of an aggregate with more scalars than this keeps its slot whole.
+const MOST_SCALARS: usize = 32;
+
+/// One user that touches bytes.
+pub(crate) struct Slice {
+    pub(crate) inst: Inst,
+    pub(crate) bytes: Range<u64>,
+    pub(crate) kind: Kind,
+}
+
+pub(crate) enum Kind {
+    Load(Scalars),
+    Store(Scalars),
+    Fill(u8),
+    CopyIn(Far),
+    CopyOut(Far),
+}
+
+/// The other end of a copy.
+#[derive(Clone, Copy)]
+pub(crate) struct Far {
+    pub(crate) pointer: Value,
+    pub(crate) align: Align,
+}
+
+/// What is loaded or stored, or one member of that.
+pub(crate) struct Scalar {
+    pub(crate) bytes: Range<u64>,
+    pub(crate) ty: Type,
+    /// Its indices in the aggregate.
+    pub(crate) path: SmallVec<[u32; 2]>,
+}
+
+pub(crate) type Scalars = SmallVec<[Scalar; 1]>;
+
+/// Every use of a slot.
+pub(crate) struct Uses {
+    pub(crate) size: u64,
+    pub(crate) slices: Vec<Slice>,
+    /// The slot itself, its addresses and its lifetime markers.
+    pub(crate) scaffolding: Vec<Inst>,
+}
+
+/// `None` if the slot's address is used in any other way, or out of bounds.
+pub(crate) fn collect(function: &Function, slot: Inst) -> Option<Uses> {
+    let size = size_of(function, slot)?;
+    let mut uses = Uses { size, slices: Vec::new(), scaffolding: vec![slot] };
+    let mut pending = vec![(slot.value(), 0u64)];
+    while let Some((pointer, offset)) = pending.pop() {
+        for site in function.uses(pointer) {
+            let user = function.user(site);
+            if let Op::GetElementPtr(source) = function.op(user) {
+                let step = split_gep(function, source, function.operands(user))
+                    .filter(|it| it.terms.is_empty())?;
+                pending.push((user.value(), offset.checked_add_signed(step.constant.to_i64()?)?));
+            } else if !matches!(
+                function.intrinsic(user),
+                Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+            ) {
+                uses.slices.push(slice(function, site, offset).filter(|it| it.bytes.end <= size)?);
+                continue;
+            }
+            uses.scaffolding.push(user);
+        }
+    }
+    // A copy within the slot is two slices.
+    uses.slices.sort_unstable_by_key(|slice| slice.inst);
+    uses.slices.windows(2).all(|pair| pair[0].inst != pair[1].inst).then_some(uses)
+}
+
+/// The size of a single object in the entry block.
+fn size_of(function: &Function, slot: Inst) -> Option<u64> {
+    let Op::Alloca { ty, inalloca: false, swifterror: false, .. } = function.op(slot) else {
+        return None;
+    };
+    let is_single =
+        function.operands(slot).iter().all(|&n| function.as_int(n).is_some_and(|n| n.is_one()));
+    (is_single && function.has_inst(slot) && function.block_of(slot) == function.entry())
+        .then_some(())?;
+    function.module().layout()?.alloc_size(ty)
+}
+
+fn slice(function: &Function, site: Use, offset: u64) -> Option<Slice> {
+    let (inst, index) = (function.user(site), function.operand_index(site));
+    let typed = |value, kind: fn(Scalars) -> Kind| {
+        let (ty, mut scalars) = (function.ty(value), Scalars::new());
+        flatten(function, ty, offset, &[], &mut scalars)?;
+        Some((function.module().layout()?.store_size(ty)?, kind(scalars)))
+    };
+    let (length, kind) = match function.op(inst) {
+        Op::Load(access) if access.is_simple() => typed(inst.value(), Kind::Load)?,
+        Op::Store(access) if access.is_simple() && index == 1 => {
+            typed(function.operands(inst)[0], Kind::Store)?
+        }
+        Op::Call(_) => transfer(function, inst, index)?,
+        _ => return None,
+    };
+    Some(Slice { inst, bytes: offset..offset.checked_add(length)?, kind })
+}
+
+fn transfer(function: &Function, inst: Inst, operand: usize) -> Option<(u64, Kind)> {
+    use Intrinsic::{MemCpy, MemMove, MemSet};
+    let call =
+        function.as_call(inst).filter(|it| !it.is_volatile() && it.bundles().next().is_none())?;
+    let arguments @ &[_, second, length, _] = call.arguments() else { return None };
+    let far = |index: usize| {
+        let align = call.argument_attributes(index)[0].align.unwrap_or(Align::ONE);
+        Far { pointer: arguments[index], align }
+    };
+    // The callee is the first operand.
+    let kind = match (call.intrinsic()?, operand) {
+        (MemSet, 1) => Kind::Fill(function.as_int(second)?.to_u64()?.try_into().ok()?),
+        (MemCpy | MemMove, 1) => Kind::CopyIn(far(1)),
+        (MemCpy | MemMove, 2) => Kind::CopyOut(far(0)),
+        _ => return None,
+    };
+    Some((function.as_int(length)?.to_u64()?, kind))
+}
+
+fn flatten(
+    function: &Function,
+    ty: Type,
+    offset: u64,
+    path: &[u32],
+    scalars: &mut Scalars,
+) -> Option<()> {
+    let (types, layout) = (function.types(), function.module().layout()?);
+    let size = layout.store_size(ty).filter(|&size| size > 0 && scalars.len() < MOST_SCALARS)?;
+    let Some(count) = types.member_count(ty).filter(|_| !types.is_vector(ty)) else {
+        scalars.push(Scalar { bytes: offset..offset.checked_add(size)?, ty, path: path.into() });
+        return Some(());
+    };
+    (0..count).try_for_each(|index| {
+        let member = types.member(ty, index)?;
+        let start = match layout.field_offsets(ty) {
+            Some(offsets) => offsets[index as usize],
+            None => layout.alloc_size(member)? * index,
+        };
+        flatten(
+            function,
+            member,
+            offset.checked_add(start)?,
+            &[path, &[index as u32]].concat(),
+            scalars,
+        )
+    })
+}
