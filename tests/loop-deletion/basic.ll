@@ -123,7 +123,10 @@ done:
 define void @never_entered(i8 %n) {
 ; CHECK-LABEL: define void @never_entered(i8 %n) {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    br label %skip
+; CHECK-NEXT:    br i1 false, label %loop.preheader, label %skip
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.preheader:
+; CHECK-NEXT:    unreachable
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  skip:
 ; CHECK-NEXT:    ret void

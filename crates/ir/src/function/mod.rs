@@ -86,6 +86,8 @@ struct ValueData {
 struct BlockData {
     name: Option<Name>,
     first: Option<Inst>,
+    /// The last of the phis that the block starts with.
+    last_phi: Option<Inst>,
     last: Option<Inst>,
     previous: Option<Block>,
     next: Option<Block>,

@@ -167,7 +167,13 @@ impl Function<'_> {
 
     /// The first instruction of `block` that is no phi or debug record.
     pub fn first_non_phi(&self, block: Block) -> Inst {
-        self.insts(block).find(|&inst| !self.is_phi(inst)).expect("a block ends with a terminator")
+        let mut rest = self.after_phis(block);
+        rest.find(|&inst| !self.op(inst).is_debug()).expect("a block ends with a terminator")
+    }
+
+    fn after_phis(&self, block: Block) -> impl Iterator<Item = Inst> {
+        let start = self.blocks[block].last_phi.or(self.first_inst(block));
+        iter::successors(start, |&inst| self.next_inst(inst)).skip_while(|&inst| self.is_phi(inst))
     }
 
     /// The first place in `block` for an ordinary instruction. A `catchswitch` block has none.
@@ -176,9 +182,7 @@ impl Function<'_> {
         match self.op(first) {
             Op::CatchSwitch { .. } => None,
             op if op.is_pad() => Some(Position::After(first)),
-            _ => {
-                self.insts_and_records(block).find(|&inst| !self.is_phi(inst)).map(Position::Before)
-            }
+            _ => self.after_phis(block).next().map(Position::Before),
         }
     }
 
@@ -213,6 +217,9 @@ impl Function<'_> {
         self.values[inst.value()].block = Some(block);
         self.join_insts(block, previous, Some(inst));
         self.join_insts(block, Some(inst), next);
+        if self.is_phi(inst) && previous == self.blocks[block].last_phi {
+            self.blocks[block].last_phi = Some(inst);
+        }
         let floor = previous.map_or(0, |previous| self.values[previous.value()].sequence);
         match next {
             None => self.values[inst.value()].sequence = floor + STRIDE,
@@ -224,6 +231,10 @@ impl Function<'_> {
     pub(super) fn detach(&mut self, inst: Inst) {
         if let Some(block) = self.values[inst.value()].block.take() {
             self.join_insts(block, self.previous_inst(inst), self.next_inst(inst));
+            if self.blocks[block].last_phi == Some(inst) {
+                self.blocks[block].last_phi =
+                    self.previous_inst(inst).filter(|&it| self.is_phi(it));
+            }
         }
     }
 

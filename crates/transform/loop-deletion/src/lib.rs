@@ -8,7 +8,7 @@
 //! promises to end.
 
 use gyre_edit::{Edit, Editor, Scope};
-use gyre_ir::{Edge, Effects, Op, Type};
+use gyre_ir::{Block, Edge, Effects, Op, Type};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, Counter, LoopPass, Site};
 use gyre_scev::Scev;
@@ -22,9 +22,9 @@ pub struct LoopDeletion;
 /// Why a loop is removed.
 #[derive(Clone, Debug, PartialEq, Eq, strum::AsRefStr, strum::Display)]
 enum Plan {
-    /// With the edges that are taken instead.
+    /// With its preheader.
     #[strum(to_string = "removed the loop, which is never entered")]
-    NeverEntered(Vec<Edge>),
+    NeverEntered(Block),
     /// With its preheader's edge and one of its exit edges, if any can be taken.
     #[strum(to_string = "removed the loop, which has no effect")]
     NoEffect(Edge, Option<Edge>),
@@ -71,8 +71,8 @@ impl LoopPass for LoopDeletion {
 }
 
 fn plan(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
-    if let Some(edges) = ways_past(scev.view(id)) {
-        return Ok(Plan::NeverEntered(edges));
+    if let Some(preheader) = bypassed_preheader(scev.view(id)) {
+        return Ok(Plan::NeverEntered(preheader));
     }
     plan_removal(scev, id).or_else(|refusal| {
         let most = scev.counts(id).total.max();
@@ -89,16 +89,14 @@ fn plan(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
     })
 }
 
-/// The edges that constant branches take, if none of them leads to the preheader.
-fn ways_past(view: LoopView) -> Option<Vec<Edge>> {
+/// The preheader, if only constant branches lead to it and all go another way.
+fn bypassed_preheader(view: LoopView) -> Option<Block> {
     let (function, preheader) = (view.function, view.preheader()?);
-    let way_past =
-        |source| function.constant_edge(source).filter(|&edge| function.target(edge) != preheader);
-    let mut edges: Vec<Edge> =
-        function.predecessors(preheader).map(way_past).collect::<Option<_>>()?;
-    edges.sort_unstable();
-    edges.dedup();
-    (!edges.is_empty()).then_some(edges)
+    let goes_past = |source| {
+        function.constant_edge(source).is_some_and(|edge| function.target(edge) != preheader)
+    };
+    (preheader != function.entry() && function.predecessors(preheader).all(goes_past))
+        .then_some(preheader)
 }
 
 fn plan_removal(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
@@ -140,11 +138,10 @@ fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
     let view = editor.view(id);
     let (header, back_edges): (_, Vec<Edge>) = (view.header(), view.back_edges().collect());
     match *plan {
-        Plan::NeverEntered(ref edges) => {
-            let scope = editor.loops().parent(id).map_or(Scope::Function, Scope::Loop);
-            editor
-                .reshape(scope, |reshape| edges.iter().for_each(|&edge| _ = reshape.fold_to(edge)));
-        }
+        // Folding the branches above would be an edit outside the loop, which costs the whole function.
+        Plan::NeverEntered(preheader) => editor.reshape(Scope::Loop(id), |reshape| {
+            reshape.terminate(preheader, Op::Unreachable, &[]);
+        }),
         Plan::NoEffect(entering, exit) => editor.reshape(Scope::Loop(id), |reshape| match exit {
             Some(exit) => reshape.redirect(entering, reshape.function().target(exit), |it, phi| {
                 it.phi_input(phi, exit)

@@ -84,6 +84,12 @@ impl Promoter {
         for &inst in self.accesses.iter().filter(|&&it| matches!(function.op(it), Op::Store(_))) {
             self.writers.set(function.block_of(inst), Source::Store(inst));
         }
+        // If every block stores before it loads, no phi would be read.
+        let mut by_block =
+            self.accesses.chunk_by(|&a, &b| function.block_of(a) == function.block_of(b));
+        if by_block.all(|accesses| matches!(function.op(accesses[0]), Op::Store(_))) {
+            return;
+        }
         let mut next = 0;
         while let Some(&writer) = self.writers.keys().get(next) {
             for join in self.dominance.frontier(writer) {
