@@ -159,3 +159,41 @@ define i32 @scope_declared_anew(ptr %p, ptr %q) {
 !9 = distinct !{!9}
 !10 = distinct !{!10, !9}
 !11 = !{!10}
+
+; Once the freeze has gone, %q is seen to come from %a.
+@g = global i32 0
+define i32 @object_changes(i64 %i) {
+; CHECK-LABEL: define i32 @object_changes(i64 %i) {
+; CHECK-NEXT:  e:
+; CHECK-NEXT:    %a = alloca [4 x i32]
+; CHECK-NEXT:    %g0 = load i32, ptr @g
+; CHECK-NEXT:    br label %l
+; CHECK-EMPTY:
+; CHECK-NEXT:  l:
+; CHECK-NEXT:    %g1 = load i32, ptr @g
+; CHECK-NEXT:    %q = getelementptr i32, ptr %a, i64 %i
+; CHECK-NEXT:    store i32 1, ptr %a
+; CHECK-NEXT:    store i32 2, ptr %q
+; CHECK-NEXT:    %v = load i32, ptr %a
+; CHECK-NEXT:    %c = icmp ne i32 %g1, %g0
+; CHECK-NEXT:    br i1 %c, label %l, label %x
+; CHECK-EMPTY:
+; CHECK-NEXT:  x:
+; CHECK-NEXT:    ret i32 %v
+; CHECK-NEXT:  }
+e:
+  %a = alloca [4 x i32]
+  %g0 = load i32, ptr @g
+  br label %l
+l:
+  %g1 = load i32, ptr @g
+  %p = freeze ptr %a
+  %q = getelementptr i32, ptr %p, i64 %i
+  store i32 1, ptr %a
+  store i32 2, ptr %q
+  %v = load i32, ptr %a
+  %c = icmp ne i32 %g1, %g0
+  br i1 %c, label %l, label %x
+x:
+  ret i32 %v
+}

@@ -206,3 +206,50 @@ latch:
 done:
   ret void
 }
+
+; Once %s is promoted, %q is seen to come from %a.
+@g = global ptr null
+define i32 @object_changes(i64 %z) {
+; CHECK-LABEL: define i32 @object_changes(i64 %z) {
+; CHECK-NEXT:  e:
+; CHECK-NEXT:    %a = alloca [4 x i32]
+; CHECK-NEXT:    %s = alloca ptr
+; CHECK-NEXT:    store i32 0, ptr %a
+; CHECK-NEXT:    br label %l
+; CHECK-EMPTY:
+; CHECK-NEXT:  l:
+; CHECK-NEXT:    %i = phi i64 [ 0, %e ], [ %n, %l ]
+; CHECK-NEXT:    store i32 7, ptr %a
+; CHECK-NEXT:    %k = mul i64 %i, %z
+; CHECK-NEXT:    %q = getelementptr i32, ptr %a, i64 %k
+; CHECK-NEXT:    %v = load i32, ptr %q
+; CHECK-NEXT:    %n = add i64 %i, 1
+; CHECK-NEXT:    %c = icmp ne i64 %n, 3
+; CHECK-NEXT:    br i1 %c, label %l, label %x
+; CHECK-EMPTY:
+; CHECK-NEXT:  x:
+; CHECK-NEXT:    %r = phi i32 [ %v, %l ]
+; CHECK-NEXT:    store ptr null, ptr %s, align 8
+; CHECK-NEXT:    ret i32 %r
+; CHECK-NEXT:  }
+e:
+  %a = alloca [4 x i32]
+  %s = alloca ptr
+  store i32 0, ptr %a
+  br label %l
+l:
+  %i = phi i64 [0, %e], [%n, %l]
+  store ptr %a, ptr %s
+  %p = load ptr, ptr %s
+  store ptr null, ptr %s
+  store i32 7, ptr %a
+  %k = mul i64 %i, %z
+  %q = getelementptr i32, ptr %p, i64 %k
+  %v = load i32, ptr %q
+  %n = add i64 %i, 1
+  %c = icmp ne i64 %n, 3
+  br i1 %c, label %l, label %x
+x:
+  %r = phi i32 [%v, %l]
+  ret i32 %r
+}

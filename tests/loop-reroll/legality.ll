@@ -240,17 +240,18 @@ done:
 define void @count_is_widened(i8 %n) {
 ; CHECK-LABEL: define void @count_is_widened(i8 %n) {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    %0 = add i8 %n, -1
-; CHECK-NEXT:    %1 = zext i8 %0 to i32
-; CHECK-NEXT:    %2 = shl i32 %1, 1
-; CHECK-NEXT:    %3 = add i32 %2, 2
+; CHECK-NEXT:    %0 = freeze i8 %n
+; CHECK-NEXT:    %1 = add i8 %0, -1
+; CHECK-NEXT:    %2 = zext i8 %1 to i32
+; CHECK-NEXT:    %3 = shl i32 %2, 1
+; CHECK-NEXT:    %4 = add i32 %3, 2
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  loop:
 ; CHECK-NEXT:    %index = phi i32 [ 0, %entry ], [ %index.next, %loop ]
 ; CHECK-NEXT:    call void @use(i64 7)
 ; CHECK-NEXT:    %index.next = add i32 %index, 1
-; CHECK-NEXT:    %index.test = icmp ne i32 %index.next, %3
+; CHECK-NEXT:    %index.test = icmp ne i32 %index.next, %4
 ; CHECK-NEXT:    br i1 %index.test, label %loop, label %done
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  done:
@@ -268,3 +269,44 @@ loop:
 done:
   ret void
 }
+
+; The phi now carries the first result too, which may be a NaN.
+define float @phi_loses_flags(ptr %p) {
+; CHECK-LABEL: define float @phi_loses_flags(ptr %p) {
+; CHECK-NEXT:  e:
+; CHECK-NEXT:    br label %l
+; CHECK-EMPTY:
+; CHECK-NEXT:  l:
+; CHECK-NEXT:    %s = phi float [ 0.000000e+00, %e ], [ %s1, %l ]
+; CHECK-NEXT:    %index = phi i64 [ 0, %e ], [ %index.next, %l ]
+; CHECK-NEXT:    %a.rolled = getelementptr [4 x i8], ptr %p, i64 %index
+; CHECK-NEXT:    %x = load float, ptr %a.rolled, align 4
+; CHECK-NEXT:    %s1 = call float @h(float %s, float %x)
+; CHECK-NEXT:    %index.next = add i64 %index, 1
+; CHECK-NEXT:    %index.test = icmp ne i64 %index.next, 8
+; CHECK-NEXT:    br i1 %index.test, label %l, label %x1
+; CHECK-EMPTY:
+; CHECK-NEXT:  x1:
+; CHECK-NEXT:    %r = phi float [ %s1, %l ]
+; CHECK-NEXT:    ret float %r
+; CHECK-NEXT:  }
+e:
+  br label %l
+l:
+  %i = phi i64 [0, %e], [%n, %l]
+  %s = phi nnan float [0.0, %e], [%s2, %l]
+  %a = getelementptr float, ptr %p, i64 %i
+  %x = load float, ptr %a
+  %s1 = call float @h(float %s, float %x)
+  %j = add i64 %i, 1
+  %b = getelementptr float, ptr %p, i64 %j
+  %y = load float, ptr %b
+  %s2 = call float @h(float %s1, float %y)
+  %n = add i64 %i, 2
+  %c = icmp ne i64 %n, 8
+  br i1 %c, label %l, label %x1
+x1:
+  %r = phi float [%s2, %l]
+  ret float %r
+}
+declare float @h(float, float)

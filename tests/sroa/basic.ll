@@ -89,3 +89,47 @@ define i32 @escaped_stays(i32 %x) {
   %now = load i32, ptr %at
   ret i32 %now
 }
+
+; The source of the copy is itself loaded from the slot.
+define i64 @source_in_slot(ptr %q) {
+; CHECK-LABEL: define i64 @source_in_slot(ptr %q) {
+; CHECK-NEXT:    %1 = load i64, ptr %q, align 1
+; CHECK-NEXT:    ret i64 %1
+; CHECK-NEXT:  }
+  %s = alloca {ptr, i64}
+  store ptr %q, ptr %s
+  %p = load ptr, ptr %s
+  %d = getelementptr i8, ptr %s, i64 8
+  call void @llvm.memcpy.p0.p0.i64(ptr %d, ptr %p, i64 8, i1 false)
+  %v = load i64, ptr %d
+  ret i64 %v
+}
+
+; As a float, the poison bytes would spoil the other on the way through.
+define i8 @relayed(i1 %c) {
+; CHECK-LABEL: define i8 @relayed(i1 %c) {
+; CHECK-NEXT:    %in = alloca i32
+; CHECK-NEXT:    %out = alloca i32
+; CHECK-NEXT:    %s = alloca i32
+; CHECK-NEXT:    call void @nop(ptr %in, ptr %out)
+; CHECK-NEXT:    store i32 poison, ptr %in
+; CHECK-NEXT:    store i8 7, ptr %in
+; CHECK-NEXT:    store float 1.000000e+00, ptr %s
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %in, i64 4, i1 false)
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %s, i64 4, i1 false)
+; CHECK-NEXT:    %v = load i8, ptr %out
+; CHECK-NEXT:    ret i8 %v
+; CHECK-NEXT:  }
+  %in = alloca i32
+  %out = alloca i32
+  %s = alloca i32
+  call void @nop(ptr %in, ptr %out)
+  store i32 poison, ptr %in
+  store i8 7, ptr %in
+  store float 1.0, ptr %s
+  call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %in, i64 4, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %s, i64 4, i1 false)
+  %v = load i8, ptr %out
+  ret i8 %v
+}
+declare void @nop(ptr, ptr)

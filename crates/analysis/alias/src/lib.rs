@@ -20,10 +20,9 @@ use gyre_ir::{
 pub use location::Location;
 pub use object::Object;
 
-/// Answers for one function. It stays good while instructions are moved, erased or replaced.
+/// Answers for one function. It stays good through edits that let no new pointer escape.
 #[derive(Default)]
 pub struct Aliases {
-    objects: Map<Value, Object>,
     escapes: Map<Value, bool>,
     types: tbaa::Types,
 }
@@ -38,7 +37,7 @@ impl Aliases {
 
     /// What `inst` may do to `location`. One that orders other accesses counts as doing anything.
     pub fn access(&mut self, function: &Function, inst: Inst, location: &Location) -> ModRef {
-        let access = match (self.location(function, inst), function.as_call(inst)) {
+        let access = match (Location::of(function, inst), function.as_call(inst)) {
             (Some(own), _) if !self.may_overlap(function, &own, location) => ModRef::empty(),
             (Some(_), _) if matches!(function.op(inst), Op::Load(_)) => ModRef::READ,
             (Some(_), _) => ModRef::WRITE,
@@ -80,7 +79,7 @@ impl Aliases {
         at: &Location,
     ) -> ModRef {
         let memory = call.memory();
-        // A call can synchronize with another thread only through memory that is not its own.
+
         let is_hidden = memory.other.is_empty() || self.is_private(function, at.object);
         let mut access = if is_hidden { ModRef::empty() } else { memory.other };
         if call.intrinsic() == Some(Intrinsic::StackRestore) || call.has(Attribute::ReturnsTwice) {
@@ -91,7 +90,7 @@ impl Aliases {
             if !access.contains(through)
                 && function.types().scalar(function.ty(argument)).is_pointer()
             {
-                let own = self.location_at(function, argument, length(function, call));
+                let own = Location::at(function, argument, length(function, call));
                 if self.may_overlap(function, &own, at) {
                     access |= through;
                 }

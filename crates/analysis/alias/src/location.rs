@@ -1,10 +1,11 @@
 //! The bytes that an access touches.
 
 use gyre_fold::strip_offsets;
-use gyre_ir::{Function, Inst, Md, MdKind, Op, Value};
+use gyre_ir::{Function, Inst, Int, Md, MdKind, Op, Value};
 
+use crate::Object;
+use crate::object::trace;
 use crate::scopes::Scopes;
-use crate::{Aliases, Object};
 
 /// Some bytes, with what the access to them promises.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +24,20 @@ pub struct Location {
 }
 
 impl Location {
+    /// Bytes of which nothing is promised.
+    pub(crate) fn at(function: &Function, pointer: Value, size: Option<u64>) -> Self {
+        // Within half the address space of the base, offsets cannot wrap onto each other.
+        let is_near = |offset: &Int| {
+            let end = i128::from(offset.to_i64()?).abs() + i128::from(size.unwrap_or(0));
+            (end >> (offset.width().min(32) - 1) == 0).then_some(offset.to_i64()? as i32)
+        };
+        let stripped =
+            strip_offsets(function, pointer).and_then(|it| Some((it.base, is_near(&it.offset)?)));
+        let ((base, offset), size) = (stripped.unwrap_or((pointer, 0)), stripped.and(size));
+        let (object, scopes) = (trace(function, base), Scopes::default());
+        Self { base, offset, size, object, tag: None, scopes, is_invariant: false }
+    }
+
     /// The same, for comparing with accesses on the far side of a `noalias` scope's declaration.
     pub fn without_scopes(self) -> Self {
         Self { scopes: Scopes::default(), ..self }
@@ -48,11 +63,9 @@ impl Location {
             && are_sized
             && (ends_before(self, other) || ends_before(other, self))
     }
-}
 
-impl Aliases {
     /// What a load or store touches, if it orders nothing else.
-    pub fn location(&mut self, function: &Function, inst: Inst) -> Option<Location> {
+    pub fn of(function: &Function, inst: Inst) -> Option<Self> {
         let (pointer, value) = match (function.op(inst), function.operands(inst)) {
             (Op::Load(access), &[pointer]) if access.is_unordered() => (pointer, inst.value()),
             (Op::Store(access), &[value, pointer]) if access.is_unordered() => (pointer, value),
@@ -63,28 +76,7 @@ impl Aliases {
             tag: function.attachment(inst, MdKind::Tbaa),
             scopes: Scopes::of(function, inst),
             is_invariant: function.attachment(inst, MdKind::InvariantLoad).is_some(),
-            ..self.location_at(function, pointer, size)
+            ..Location::at(function, pointer, size)
         })
-    }
-
-    pub(crate) fn location_at(
-        &mut self,
-        function: &Function,
-        pointer: Value,
-        size: Option<u64>,
-    ) -> Location {
-        let stripped = strip_offsets(function, pointer)
-            .and_then(|it| Some((it.base, it.offset.to_i64()?.try_into().ok()?)));
-        let (base, offset) = stripped.unwrap_or((pointer, 0));
-        let object = self.object(function, base);
-        Location {
-            base,
-            offset,
-            size,
-            object,
-            tag: None,
-            scopes: Scopes::default(),
-            is_invariant: false,
-        }
     }
 }

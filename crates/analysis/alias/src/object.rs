@@ -5,8 +5,6 @@ use gyre_ir::{
 };
 use smallvec::{SmallVec, smallvec};
 
-use crate::Aliases;
-
 /// How many values are followed from one pointer.
 const MOST_VALUES: usize = 24;
 
@@ -40,15 +38,6 @@ impl Object {
     }
 }
 
-impl Aliases {
-    pub(crate) fn object(&mut self, function: &Function, pointer: Value) -> Object {
-        match sources(function, pointer) {
-            [] => root(function, pointer),
-            _ => *self.objects.entry(pointer).or_insert_with(|| trace(function, pointer)),
-        }
-    }
-}
-
 /// The pointers that `pointer` is an offset from or a choice among.
 pub(crate) fn sources<'f>(function: &'f Function, pointer: Value) -> &'f [Value] {
     match function.as_op(pointer) {
@@ -59,7 +48,8 @@ pub(crate) fn sources<'f>(function: &'f Function, pointer: Value) -> &'f [Value]
     }
 }
 
-fn trace(function: &Function, pointer: Value) -> Object {
+/// This is never remembered: simplifying a pointer can turn it from foreign to local.
+pub(crate) fn trace(function: &Function, pointer: Value) -> Object {
     let mut seen: SmallVec<[Value; MOST_VALUES]> = smallvec![pointer];
     let (mut next, mut object) = (0, None::<Object>);
     while let Some(&value) = seen.get(next) {

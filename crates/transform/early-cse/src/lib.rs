@@ -13,7 +13,7 @@
 
 mod writes;
 
-use gyre_alias::Aliases;
+use gyre_alias::{Aliases, Location};
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::hash::Map;
@@ -108,7 +108,7 @@ impl Walk {
     /// The load or store that has the value of this load. Otherwise, remembers this access.
     fn earlier_access(&mut self, editor: &Editor, inst: Inst) -> Option<Inst> {
         let function = editor.function();
-        let location = self.aliases.location(function, inst)?;
+        let location = Location::of(function, inst)?;
         let key = Place(location.base, location.offset, function.ty(content(function, inst)));
         let known = self.accessed.entry(key).or_default();
         while known.last().is_some_and(|it| !dominates(editor, it.0, inst)) {

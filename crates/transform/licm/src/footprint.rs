@@ -54,9 +54,7 @@ impl Footprint {
             if effects.intersects(Effects::READ | Effects::WRITE) {
                 this.declares_scopes |=
                     function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
-                let object = this
-                    .aliases
-                    .location(function, inst)
+                let object = Location::of(function, inst)
                     .map(|it| it.object)
                     .filter(|it| it.is_identified());
                 if effects.contains(Effects::WRITE) { &mut this.writes } else { &mut this.reads }
@@ -71,8 +69,8 @@ impl Footprint {
     }
 
     /// What a load or store touches, as far as that holds across iterations.
-    pub(crate) fn location(&mut self, function: &Function, inst: Inst) -> Option<Location> {
-        let location = self.aliases.location(function, inst)?;
+    pub(crate) fn location(&self, function: &Function, inst: Inst) -> Option<Location> {
+        let location = Location::of(function, inst)?;
         Some(if self.declares_scopes { location.without_scopes() } else { location })
     }
 

@@ -16,7 +16,7 @@ mod safety;
 mod sink;
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Inst, Op};
+use gyre_ir::{Attribute, Inst, Op};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, Counter, Culprit, LoopPass, Site};
 
@@ -79,9 +79,12 @@ impl LoopPass for Licm {
         let site = Site::of(editor.view(id));
         let Some(outline) = Outline::of(editor, id, self.speculates) else { return };
         let mut footprint = Footprint::of(editor.function(), &outline.blocks);
-        let sunk = sink::run(editor, &outline);
+        // A coroutine that leaves a loop by suspending must not touch its frame again.
+        let may_add_to_exits = !editor.function().has(Attribute::PresplitCoroutine);
+        let sunk = if may_add_to_exits { sink::run(editor, &outline) } else { 0 };
         let (hoisted, refusals) = hoist::run(editor, &outline, &mut footprint);
-        let promoted = promote::run(editor, &outline, &mut footprint);
+        let promoted =
+            if may_add_to_exits { promote::run(editor, &outline, &mut footprint) } else { 0 };
         for (counter, count, change) in [
             (&SUNK, sunk, Change::Sunk(sunk)),
             (&HOISTED, hoisted, Change::Hoisted(hoisted)),

@@ -1,7 +1,7 @@
 //! Moves to the exits the pure instructions whose values are used only after the loop.
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::Inst;
+use gyre_ir::{Inst, Op};
 use smallvec::SmallVec;
 
 use crate::hoist::is_movable;
@@ -44,10 +44,10 @@ fn closing_phis(
             phis.push(user);
         }
     }
-    // Two copies of a `freeze` could disagree, and so could a call outside its funclet.
-    let is_pure = function.effects(inst).is_empty() && function.op(inst) != gyre_ir::Op::Freeze;
-    let has_bundles = function.as_call(inst).is_some_and(|call| call.bundles().next().is_some());
-    (!phis.is_empty() && is_pure && !has_bundles && is_movable(function, inst)).then_some(phis)
+    // Two copies of a `freeze` could disagree, and a call is bound to its funclet.
+    let is_pure =
+        function.effects(inst).is_empty() && !matches!(function.op(inst), Op::Freeze | Op::Call(_));
+    (!phis.is_empty() && is_pure && is_movable(function, inst)).then_some(phis)
 }
 
 fn copy_into(editor: &mut Editor, inst: Inst, phi: Inst) {

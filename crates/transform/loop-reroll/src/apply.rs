@@ -68,9 +68,10 @@ fn append(editor: &mut Editor, before: Inst, op: Op, ty: Type, operands: &[Value
     editor.insert(Position::Before(before), op, Flags::empty(), ty, operands).value()
 }
 
+/// The phi then carries values that it did not, so it loses its flags.
 fn set_next(editor: &mut Editor, body: &Body, phi: Inst, next: Value) {
-    let slot = editor.function().edges_into(body.block).iter().position(|&it| it == body.back);
-    editor.set_operand(phi, slot.expect("the back edge enters the header"), next);
+    editor.set_flags(phi, Flags::empty());
+    editor.set_operand(phi, editor.function().slot(body.back), next);
 }
 
 /// Computes `start + index * step`, which takes the name and the variables of `old`.

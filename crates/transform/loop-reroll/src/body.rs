@@ -75,6 +75,11 @@ impl Body {
         self.positions.get(&value).copied().unwrap_or(0)
     }
 
+    /// Whether it can be left other than by its branch.
+    pub(crate) fn may_stop(&self, function: &Function) -> bool {
+        self.insts.iter().any(|&it| function.effects(it).intersects(Effects::INTERRUPT))
+    }
+
     pub(crate) fn contains(&self, value: Value) -> bool {
         self.positions.contains_key(&value)
     }

@@ -1,6 +1,6 @@
 //! Whether the effects may run copy by copy, each copy in the order of the first.
 
-use gyre_alias::Aliases;
+use gyre_alias::{Aliases, Location};
 use gyre_ir::{Effects, Inst};
 use gyre_scev::Scev;
 
@@ -44,8 +44,7 @@ fn commute(scev: &mut Scev, aliases: &mut Aliases, a: Inst, b: Inst) -> bool {
     {
         return true;
     }
-    let Some((first, second)) = aliases.location(function, a).zip(aliases.location(function, b))
-    else {
+    let Some((first, second)) = Location::of(function, a).zip(Location::of(function, b)) else {
         return false;
     };
     let is_apart = |distance: i64| {

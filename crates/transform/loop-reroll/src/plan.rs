@@ -3,9 +3,9 @@
 use gyre_edit::{Expander, Part, Recipe};
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::hash::Set;
-use gyre_ir::{Effects, Int, Op, Position, Value};
+use gyre_ir::{Int, Op, Position, Value};
 use gyre_loopinfo::Loop;
-use gyre_scev::{Expr, Scev};
+use gyre_scev::{Expr, Extremum, Scev};
 
 use crate::body::Body;
 use crate::rows::{self, Guess, Match, Source};
@@ -101,18 +101,18 @@ fn new_trips(scev: &mut Scev, body: &Body, found: &Match, factor: usize) -> Resu
     let needed = address_bits(scev, body, found).map_or(needed, |bits| bits.min(needed));
     let width = [least, 32, 64].into_iter().find(|&width| width >= least.max(needed));
     let count = scev.resize(count, width.ok_or(Refusal::CountOverflows(factor))?, Unsigned);
-    let (trips, factor) = (scev.offset(count, 1), scev.small(count, factor as i64));
-    Ok(scev.mul(trips, factor))
+    let (trips, copies) = (scev.offset(count, 1), scev.small(count, factor as i64));
+    let trips = scev.mul(trips, copies);
+    // A loop that stops before its first test may have a poison count, which could wrap to too few.
+    let may_fall_short = body.may_stop(scev.function) && !factor.is_power_of_two();
+    Ok(if may_fall_short { scev.choose(Extremum::Max(Unsigned), trips, copies) } else { trips })
 }
 
 /// The width of an address that the new body accesses and advances, which bounds its iterations:
 /// they all stay within one object. That needs a loop that can leave only by its branch.
 fn address_bits(scev: &Scev, body: &Body, found: &Match) -> Option<u32> {
     let function = scev.function;
-    body.insts
-        .iter()
-        .all(|&it| !function.effects(it).intersects(Effects::INTERRUPT))
-        .then_some(())?;
+    (!body.may_stop(function)).then_some(())?;
     found.iter().find_map(|(row, source)| {
         let (Op::Load(access) | Op::Store(access), Source::Inst(operands)) =
             (function.as_op(row[0])?.0, source)
@@ -143,7 +143,9 @@ fn expand(
             parts.push(expander.integer(counter.step)?);
         }
     }
-    expander.rely_on(function.terminator(body.block));
+    if !body.may_stop(function) {
+        expander.rely_on(function.terminator(body.block));
+    }
     parts.push(expander.integer(trips)?);
     Ok((expander.finish(), parts))
 }

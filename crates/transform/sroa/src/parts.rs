@@ -18,6 +18,9 @@ pub(crate) enum Content {
     Bytes,
     /// It is loaded or stored, and becomes a value of this type.
     Value(Type),
+    /// It is accessed with this type, but stays in memory because bytes are also copied through it.
+    /// As one value they would share their poison, and an integer would drop their provenance.
+    Relayed(Type),
 }
 
 pub(crate) struct Part {
@@ -36,7 +39,9 @@ struct Evidence {
     is_rigid: bool,
     /// Whether it is copied or filled.
     is_raw: bool,
-    is_read: bool,
+    is_copied_in: bool,
+    is_copied_out: bool,
+    is_loaded: bool,
 }
 
 /// The positions among `parts` of those that make up `bytes`.
@@ -67,7 +72,7 @@ pub(crate) fn choose(function: &Function, uses: &Uses) -> Option<Vec<Part>> {
             .iter()
             .all(|&it| !matches!(function.op(it), gyre_ir::Op::GetElementPtr(_)))
         && is_uniform(uses);
-    let gains = has(|it| matches!(it, Content::Value(_))) || !has(|it| it == Content::Bytes);
+    let gains = has(|it| matches!(it, Content::Value(_))) || !has(|it| it != Content::Dead);
     (gains && !is_settled).then_some(parts)
 }
 
@@ -94,7 +99,8 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
         if !matches!(slice.kind, Kind::Load(_) | Kind::Store(_)) {
             for seen in &mut evidence[span] {
                 seen.is_raw = true;
-                seen.is_read |= matches!(slice.kind, Kind::CopyOut(_));
+                seen.is_copied_in |= matches!(slice.kind, Kind::CopyIn(_));
+                seen.is_copied_out |= matches!(slice.kind, Kind::CopyOut(_));
             }
         }
         for scalar in scalars(&slice.kind) {
@@ -105,7 +111,7 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
                 seen.exact =
                     seen.exact.filter(|ty| ty.is_pointer()).or(is_exact.then_some(scalar.ty));
                 seen.is_rigid |= is_rigid;
-                seen.is_read |= matches!(slice.kind, Kind::Load(_));
+                seen.is_loaded |= matches!(slice.kind, Kind::Load(_));
             }
         }
     }
@@ -114,20 +120,27 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
 
 impl Evidence {
     fn content(self, function: &Function, size: u64) -> Option<Content> {
+        Some(match () {
+            _ if !self.is_loaded && !self.is_copied_out => Content::Dead,
+            _ if self.exact.is_none() && !self.is_mixed => Content::Bytes,
+            _ if self.is_copied_in && self.is_copied_out => {
+                Content::Relayed(self.ty(function, size)?)
+            }
+            _ => Content::Value(self.ty(function, size)?),
+        })
+    }
+
+    fn ty(self, function: &Function, size: u64) -> Option<Type> {
         let fills =
             |ty| function.module().layout().and_then(|it| it.size_in_bits(ty)) == Some(8 * size);
-        Some(match self.exact {
-            _ if !self.is_read => Content::Dead,
-            None if !self.is_mixed => Content::Bytes,
-            Some(ty) if !self.is_mixed && (!self.is_raw || !self.is_rigid && fills(ty)) => {
-                Content::Value(ty)
-            }
+        match self.exact {
+            Some(ty) if !self.is_mixed && (!self.is_raw || !self.is_rigid && fills(ty)) => Some(ty),
             // A vector keeps its own type, since as an integer one poison lane would spoil the rest.
-            Some(ty) if !self.is_mixed && is_plain_vector(function, ty) => Content::Value(ty),
-            _ if self.is_rigid => return None,
-            Some(ty) if ty.is_pointer() => Content::Value(ty),
-            _ => Content::Value(Type::int(8 * size as u32)),
-        })
+            Some(ty) if !self.is_mixed && is_plain_vector(function, ty) => Some(ty),
+            _ if self.is_rigid => None,
+            Some(ty) if ty.is_pointer() => Some(ty),
+            _ => Some(Type::int(8 * size as u32)),
+        }
     }
 }
 

@@ -27,7 +27,8 @@ pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]
         if let Kind::CopyIn(far) | Kind::CopyOut(far) = slice.kind {
             let function = editor.function();
             neighbours.extend(
-                strip_offsets(function, far.pointer).and_then(|it| function.as_inst(it.base)),
+                strip_offsets(function, function.operands(slice.inst)[far.operand])
+                    .and_then(|it| function.as_inst(it.base)),
             );
         }
         Rewriter { out: Emitter { editor, before: slice.inst }, parts, homes: &homes }
@@ -43,7 +44,7 @@ fn allocate(editor: &mut Editor, slot: Inst, part: &Part) -> Option<Value> {
     let Op::Alloca { align, .. } = function.op(slot) else { return None };
     let (ty, align) = match part.content {
         Content::Dead => return None,
-        Content::Value(ty) => (ty, None),
+        Content::Value(ty) | Content::Relayed(ty) => (ty, None),
         Content::Bytes => {
             let bytes =
                 Compound::Array { element: Type::I8, len: part.bytes.end - part.bytes.start };
@@ -162,9 +163,10 @@ impl<'p> Rewriter<'_, '_, 'p> {
     }
 
     fn address(&mut self, far: Far, offset: u64) -> Value {
-        let ty = self.out.editor.function().ty(far.pointer);
+        let pointer = self.out.editor.function().operands(self.out.before)[far.operand];
+        let ty = self.out.editor.function().ty(pointer);
         let offset = self.out.editor.constant(Constant::int(Int::new(64, offset)));
-        self.out.emit(Op::GetElementPtr(Type::I8), Flags::INBOUNDS, ty, &[far.pointer, offset])
+        self.out.emit(Op::GetElementPtr(Type::I8), Flags::INBOUNDS, ty, &[pointer, offset])
     }
 
     fn load(&mut self, ty: Type, pointer: Value, align: Option<Align>) -> Value {
@@ -187,7 +189,7 @@ impl<'p> Rewriter<'_, '_, 'p> {
 }
 
 fn type_of(part: &Part) -> Type {
-    let Content::Value(ty) = part.content else {
+    let (Content::Value(ty) | Content::Relayed(ty)) = part.content else {
         unreachable!("what is loaded or stored has a type")
     };
     ty

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gyre_fold::split_gep;
-use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use, Value};
+use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use};
 use smallvec::SmallVec;
 
 /// A load or store of an aggregate with more scalars than this keeps its slot whole.
@@ -27,7 +27,8 @@ pub(crate) enum Kind {
 /// The other end of a copy.
 #[derive(Clone, Copy)]
 pub(crate) struct Far {
-    pub(crate) pointer: Value,
+    /// Which operand of the call it is. The value may be replaced while the slot is split.
+    pub(crate) operand: usize,
     pub(crate) align: Align,
 }
 
@@ -85,7 +86,8 @@ fn size_of(function: &Function, slot: Inst) -> Option<u64> {
         function.operands(slot).iter().all(|&n| function.as_int(n).is_some_and(|n| n.is_one()));
     (is_single && function.has_inst(slot) && function.block_of(slot) == function.entry())
         .then_some(())?;
-    function.module().layout()?.alloc_size(ty)
+    // Debug information counts in bits.
+    function.module().layout()?.alloc_size(ty).filter(|&size| size < 1 << 56)
 }
 
 fn slice(function: &Function, site: Use, offset: u64) -> Option<Slice> {
@@ -110,10 +112,10 @@ fn transfer(function: &Function, inst: Inst, operand: usize) -> Option<(u64, Kin
     use Intrinsic::{MemCpy, MemMove, MemSet};
     let call =
         function.as_call(inst).filter(|it| !it.is_volatile() && it.bundles().next().is_none())?;
-    let arguments @ &[_, second, length, _] = call.arguments() else { return None };
+    let &[_, second, length, _] = call.arguments() else { return None };
     let far = |index: usize| {
         let align = call.argument_attributes(index)[0].align.unwrap_or(Align::ONE);
-        Far { pointer: arguments[index], align }
+        Far { operand: index + 1, align }
     };
     // The callee is the first operand.
     let kind = match (call.intrinsic()?, operand) {

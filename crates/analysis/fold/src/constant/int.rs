@@ -66,7 +66,7 @@ fn overflows(op: BinaryOp, signedness: Signedness, left: &Int, right: &Int) -> b
 }
 
 /// The operation that a `with.overflow` intrinsic checks.
-pub(crate) fn checked_op(intrinsic: Intrinsic) -> Option<(BinaryOp, Signedness)> {
+pub fn checked_op(intrinsic: Intrinsic) -> Option<(BinaryOp, Signedness)> {
     Some(match intrinsic {
         Intrinsic::SAddWithOverflow => (BinaryOp::Add, Signed),
         Intrinsic::UAddWithOverflow => (BinaryOp::Add, Unsigned),

@@ -15,7 +15,8 @@ use smallvec::SmallVec;
 
 pub(crate) use aggregate::uniform_lane;
 pub use aggregate::{splat, splat_int};
-pub(crate) use int::{checked_op, min_max_predicate};
+pub use int::checked_op;
+pub(crate) use int::min_max_predicate;
 pub use load::load_constant;
 pub(crate) use pointer::compare_offsets;
 

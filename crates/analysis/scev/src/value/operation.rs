@@ -1,6 +1,6 @@
 //! The expression of each kind of instruction.
 
-use gyre_fold::{known_bits, split_gep, strip_constant_offsets};
+use gyre_fold::{checked_op, known_bits, split_gep, strip_constant_offsets};
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{
     BinaryOp, Block, CastOp, Flags, Function, Inst, Int, Intrinsic, Op, Position, Signedness, Type,
@@ -15,15 +15,7 @@ pub fn checked_arithmetic(
     pair: Value,
 ) -> Option<(BinaryOp, Signedness, [Value; 2])> {
     let call = function.as_call(function.as_inst(pair)?)?;
-    let (op, signedness) = match call.intrinsic()? {
-        Intrinsic::SAddWithOverflow => (BinaryOp::Add, Signed),
-        Intrinsic::UAddWithOverflow => (BinaryOp::Add, Unsigned),
-        Intrinsic::SSubWithOverflow => (BinaryOp::Sub, Signed),
-        Intrinsic::USubWithOverflow => (BinaryOp::Sub, Unsigned),
-        Intrinsic::SMulWithOverflow => (BinaryOp::Mul, Signed),
-        Intrinsic::UMulWithOverflow => (BinaryOp::Mul, Unsigned),
-        _ => return None,
-    };
+    let (op, signedness) = checked_op(call.intrinsic()?)?;
     Some((op, signedness, call.arguments().try_into().ok()?))
 }
 
