@@ -39,6 +39,13 @@ const PIPELINES: &[Pipeline] = &[
         stage: Stage::Prepared,
         passes: Some("function(loop(loop-rotate),loop-unroll<O2>)"),
     },
+    Pipeline {
+        name: "all",
+        stage: Stage::Prepared,
+        passes: Some(
+            "function(loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),loop-unroll<O2>)",
+        ),
+    },
 ];
 
 struct Pipeline {
