@@ -1,6 +1,6 @@
-//! How [`Flags`] are spelled, and which operations take them.
+//! How [`Flags`] are spelled.
 
-use gyre_ir::{BinaryOp, CastOp, Flags, Op};
+use gyre_ir::Flags;
 
 macro_rules! spellings {
     ($($flag:ident = $word:literal,)*) => {
@@ -44,26 +44,4 @@ spellings! {
     ARCP = b"arcp",
     CONTRACT = b"contract",
     AFN = b"afn",
-}
-
-/// The flags that may follow the opcode of `op`.
-#[inline]
-pub(crate) fn allowed(op: Op) -> Flags {
-    use BinaryOp::*;
-    match op {
-        Op::Binary(Add | Sub | Mul | Shl) | Op::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
-        Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
-        Op::Binary(Or) => Flags::DISJOINT,
-        Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
-        Op::ICmp(_) => Flags::SAMESIGN,
-        Op::GetElementPtr(_) => Flags::INBOUNDS | Flags::NUW,
-        Op::Binary(FAdd | FSub | FMul | FDiv | FRem)
-        | Op::Cast(CastOp::FpTrunc | CastOp::FpExt)
-        | Op::FNeg
-        | Op::FCmp(_)
-        | Op::Select
-        | Op::Phi
-        | Op::Call(_) => Flags::FAST,
-        _ => Flags::empty(),
-    }
 }

@@ -111,6 +111,30 @@ pub enum Op {
 }
 
 impl Op {
+    /// The flags that it can have. A phi, a select or a call has them only on floats.
+    #[inline]
+    pub fn allowed_flags(self) -> Flags {
+        use BinaryOp::*;
+        match self {
+            Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(CastOp::Trunc) => {
+                Flags::NUW | Flags::NSW
+            }
+            Self::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+            Self::Binary(Or) => Flags::DISJOINT,
+            Self::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+            Self::ICmp(_) => Flags::SAMESIGN,
+            Self::GetElementPtr(_) => Flags::INBOUNDS | Flags::NUW,
+            Self::Binary(FAdd | FSub | FMul | FDiv | FRem)
+            | Self::Cast(CastOp::FpTrunc | CastOp::FpExt)
+            | Self::FNeg
+            | Self::FCmp(_)
+            | Self::Select
+            | Self::Phi
+            | Self::Call(_) => Flags::FAST,
+            _ => Flags::empty(),
+        }
+    }
+
     /// Whether it ends a block.
     #[inline]
     pub fn is_terminator(self) -> bool {

@@ -40,6 +40,14 @@ const PIPELINES: &[Pipeline] = &[
         passes: Some("function(loop(loop-rotate),loop-unroll<O2>)"),
     },
     Pipeline {
+        name: "loop-peel",
+        stage: Stage::Prepared,
+        // `opt` peels only from its unroller.
+        passes: Some(
+            "function(loop(loop-rotate),loop-unroll<no-partial;no-runtime;full-unroll-max=0>)",
+        ),
+    },
+    Pipeline {
         name: "all",
         stage: Stage::Prepared,
         passes: Some(

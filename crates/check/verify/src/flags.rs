@@ -1,6 +1,6 @@
 //! Which flags each operation can have.
 
-use gyre_ir::{BinaryOp, CastOp, Compound, Flags, Inst, Op, Type};
+use gyre_ir::{Compound, Flags, Inst, Op, Type};
 
 use crate::Problem;
 use crate::error::{Check, require};
@@ -15,18 +15,9 @@ impl Checker<'_> {
     }
 
     fn allowed_flags(&self, op: Op, ty: Type) -> Flags {
-        use BinaryOp::*;
         match op {
-            Op::Binary(Add | Sub | Mul | Shl) | Op::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
-            Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
-            Op::Binary(Or) => Flags::DISJOINT,
-            Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
-            Op::ICmp(_) => Flags::SAMESIGN,
-            Op::GetElementPtr(_) => Flags::INBOUNDS | Flags::NUW,
-            Op::Binary(op) if op.is_float() => Flags::FAST,
-            Op::FNeg | Op::FCmp(_) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
-            Op::Phi | Op::Select | Op::Call(_) if self.holds_only_floats(ty) => Flags::FAST,
-            _ => Flags::empty(),
+            Op::Phi | Op::Select | Op::Call(_) if !self.holds_only_floats(ty) => Flags::empty(),
+            _ => op.allowed_flags(),
         }
     }
 

@@ -57,7 +57,7 @@ impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Constant> {
         let start = self.at;
         let mut op = self.keyword("a constant", expression_op)?;
-        let flags = self.flags(flags::allowed(op));
+        let flags = self.flags(op.allowed_flags());
         let has_range = matches!(op, Op::GetElementPtr(_)) && self.eat_word("inrange");
         let in_range = has_range.then(|| self.parenthesized(Self::bounds)).transpose()?;
         self.expect(b'(')?;

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::Body;
 use crate::error::{Fault, Parsed};
-use crate::flags;
 
 impl Body<'_, '_> {
     #[inline]
@@ -114,19 +113,19 @@ impl Body<'_, '_> {
     }
 
     fn unary(&mut self, op: Op) -> Parsed<Inst> {
-        let (flags, operand) = (self.p.flags(flags::allowed(op)), self.typed_value()?);
+        let (flags, operand) = (self.p.flags(op.allowed_flags()), self.typed_value()?);
         let inst = self.append(op, self.b.ty(operand), &[operand]);
         self.flagged(inst, flags)
     }
 
     fn binary(&mut self, op: Op) -> Parsed<Inst> {
-        let (flags, (ty, operands)) = (self.p.flags(flags::allowed(op)), self.pair()?);
+        let (flags, (ty, operands)) = (self.p.flags(op.allowed_flags()), self.pair()?);
         let inst = self.append(op, ty, &operands);
         self.flagged(inst, flags)
     }
 
     fn cast(&mut self, op: Op) -> Parsed<Inst> {
-        let (flags, operand) = (self.p.flags(flags::allowed(op)), self.typed_value()?);
+        let (flags, operand) = (self.p.flags(op.allowed_flags()), self.typed_value()?);
         self.p.expect_word("to")?;
         let ty = self.p.value_type()?;
         let inst = self.append(op, ty, &[operand]);
@@ -170,7 +169,7 @@ impl Body<'_, '_> {
         let mut flags = Flags::empty();
         flags.set(Flags::INBOUNDS, self.p.eat_word("inbounds"));
         flags.set(Flags::NUW, self.p.eat_word("nuw"));
-        flags |= self.p.flags(flags::allowed(Op::GetElementPtr(Type::VOID)));
+        flags |= self.p.flags(Op::GetElementPtr(Type::VOID).allowed_flags());
         let op = Op::GetElementPtr(self.p.any_type()?);
         self.p.expect(b',')?;
         self.buffer_typed_value()?;
