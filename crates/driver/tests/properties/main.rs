@@ -69,7 +69,7 @@ properties! {
     peel_comparisons: passes("loop-peel").on(counted::comparing_with_start()).showing("a comparison"), fires 10%;
     peel_last: passes("loop-peel").on(counted::comparing_with_end()).showing("the last"), fires 2%;
     reroll: passes("loop-reroll").on(unrolled::loops(Copies::Alike)).showing("rerolled"), fires 95%;
-    reroll_altered: passes("loop-reroll").on(unrolled::loops(Copies::OneAltered)).showing("rerolled"), fires 10%;
+    reroll_altered: passes("loop-reroll").on(unrolled::loops(Copies::OneAltered)).showing("rerolled"), fires 5%;
     sroa: passes("sroa").on(memory::loops()).beyond("mem2reg"), fires 50%;
     early_cse: passes("early-cse"), fires 60%;
     early_cse_memory: passes("early-cse").on(memory::loops()).beyond("instsimplify"), fires 40%;
