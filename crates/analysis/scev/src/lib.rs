@@ -52,6 +52,8 @@ pub struct Cache {
     steady: Memo<(Expr, Signedness), bool>,
     sources: Memo<Block, Rc<[proof::Marked]>>,
     facts: Memo<proof::Source, Rc<[proof::Bound]>>,
+    rules: Memo<(proof::Atom, proof::Side), Rc<proof::Rules>>,
+    most_iterations: Memo<Loop, Option<i128>>,
     exit_counts: Memo<(Loop, Block), ExitCount>,
     iteration_bounds: Memo<Loop, Rc<[Expr]>>,
     loop_counts: Memo<Loop, Rc<LoopCounts>>,
@@ -72,6 +74,8 @@ impl Cache {
         self.forms.clear();
         self.sources.clear();
         self.facts.clear();
+        self.rules.clear();
+        self.most_iterations.clear();
         self.exit_counts.clear();
         self.iteration_bounds.clear();
         self.loop_counts.clear();

@@ -4,11 +4,11 @@
 //! a safe fallback. Answers that rested on that fallback are true but may be weak, so they are kept
 //! only until the question that began the circle has its own answer.
 
-use std::hash::Hash;
+use gyre_ir::entity::Entity;
+use gyre_ir::{Block, Inst, Signedness, Value};
+use gyre_loopinfo::Loop;
 
-use gyre_ir::hash::Map;
-
-use crate::{Cache, Scev};
+use crate::{Cache, Expr, Scev};
 
 /// How many questions may be open at once.
 const DEEPEST: u32 = 96;
@@ -18,32 +18,107 @@ const MOST_RETRIES: u32 = 64;
 const MOST_SEARCHES: u32 = 4;
 const MOST_STEPS: u32 = 768;
 
-#[derive(Clone)]
 enum Slot<V> {
     Open { depth: u32 },
     Weak { answer: V, depth: u32, round: u32 },
     Final(V),
 }
 
-pub(crate) struct Memo<K, V>(Map<K, Slot<V>>);
+/// What a question is about.
+pub(crate) trait Key: Copy + Eq {
+    /// A small number that few other keys share.
+    fn place(self) -> usize;
+}
 
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Map::default())
+macro_rules! keys_by_index {
+    ($($entity:ty),*) => {$(
+        impl Key for $entity {
+            #[inline]
+            fn place(self) -> usize {
+                self.index()
+            }
+        }
+    )*};
+}
+keys_by_index!(Block, Expr, Inst, Loop, Value);
+
+impl Key for (Expr, Signedness) {
+    #[inline]
+    fn place(self) -> usize {
+        2 * self.0.index() + self.1 as usize
     }
 }
 
-impl<K: Copy + Eq + Hash, V> Memo<K, V> {
-    /// Costs the entries, not the capacity that some huge loop once needed.
+impl Key for (Loop, Block) {
+    #[inline]
+    fn place(self) -> usize {
+        self.1.index()
+    }
+}
+
+struct Entry<K, V> {
+    key: K,
+    /// The entry before it with the same place, if this is in range.
+    earlier: u32,
+    slot: Slot<V>,
+}
+
+/// A map that needs no hashing, and whose clearing costs only its entries.
+pub(crate) struct Memo<K, V> {
+    /// The last entry of each place. One that has another place is left over, and means none.
+    latest: Vec<u32>,
+    entries: Vec<Entry<K, V>>,
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self { latest: Vec::new(), entries: Vec::new() }
+    }
+}
+
+impl<K: Key, V> Memo<K, V> {
     pub(crate) fn clear(&mut self) {
-        if self.0.capacity() > 256 { self.0 = Map::default() } else { self.0.clear() }
+        self.entries.clear();
     }
 
     pub(crate) fn answers(&self) -> impl Iterator<Item = (K, &V)> {
-        self.0.iter().filter_map(|(key, slot)| match slot {
-            Slot::Final(answer) => Some((*key, answer)),
+        self.entries.iter().filter_map(|entry| match &entry.slot {
+            Slot::Final(answer) => Some((entry.key, answer)),
             _ => None,
         })
+    }
+
+    /// The answer, if it is final.
+    #[inline]
+    pub(crate) fn answer(&self, key: K) -> Option<&V> {
+        match &self.entries[self.find(key)?].slot {
+            Slot::Final(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn find(&self, key: K) -> Option<usize> {
+        let mut at = *self.latest.get(key.place())? as usize;
+        loop {
+            match self.entries.get(at)? {
+                entry if entry.key == key => return Some(at),
+                entry if entry.key.place() == key.place() => at = entry.earlier as usize,
+                _ => return None,
+            }
+        }
+    }
+
+    /// Adds a key that is not there yet.
+    fn push(&mut self, key: K, slot: Slot<V>) -> usize {
+        let (place, at) = (key.place(), self.entries.len());
+        if place >= self.latest.len() {
+            self.latest.resize(2 * place + 64, u32::MAX);
+        }
+        let old = std::mem::replace(&mut self.latest[place], at as u32);
+        let shares = self.entries.get(old as usize).is_some_and(|it| it.key.place() == place);
+        self.entries.push(Entry { key, earlier: if shares { old } else { u32::MAX }, slot });
+        at
     }
 }
 
@@ -95,33 +170,47 @@ impl Scev<'_> {
 
     /// The remembered answer, or else `compute`'s. `None` if the question is open or too deep.
     #[inline]
-    pub(crate) fn remember<K: Copy + Eq + Hash, V: Clone>(
+    pub(crate) fn remember<K: Key, V: Clone>(
         &mut self,
         table: impl Fn(&mut Cache) -> &mut Memo<K, V>,
         key: K,
         compute: impl FnOnce(&mut Self) -> V,
     ) -> Option<V> {
-        let slot = table(self.cache).0.get(&key).cloned();
-        let progress = &mut self.cache.progress;
-        match slot {
-            Some(Slot::Final(answer)) => return Some(answer),
-            Some(Slot::Open { depth }) => {
-                progress.lean_on(depth);
-                return None;
-            }
-            Some(Slot::Weak { answer, depth, round }) if round == progress.round => {
-                progress.lean_on(depth);
-                return Some(answer);
-            }
-            _ if progress.depth == DEEPEST => return None,
-            _ => {}
+        match table(self.cache).answer(key) {
+            Some(answer) => Some(answer.clone()),
+            None => self.work_out(table, key, compute),
         }
-        let (depth, outer) = (progress.depth, progress.leaned_on.take());
-        progress.depth += 1;
-        table(self.cache).0.insert(key, Slot::Open { depth });
+    }
+
+    #[inline(never)]
+    fn work_out<K: Key, V: Clone>(
+        &mut self,
+        table: impl Fn(&mut Cache) -> &mut Memo<K, V>,
+        key: K,
+        compute: impl FnOnce(&mut Self) -> V,
+    ) -> Option<V> {
+        let Progress { depth, round: this_round, .. } = self.cache.progress;
+        let memo = table(self.cache);
+        let found = memo.find(key);
+        let pending = match found.map(|at| &memo.entries[at].slot) {
+            Some(&Slot::Open { depth }) => Some((depth, None)),
+            Some(&Slot::Weak { ref answer, depth, round }) if round == this_round => {
+                Some((depth, Some(answer.clone())))
+            }
+            _ if depth == DEEPEST => return None,
+            _ => None,
+        };
+        if let Some((depth, answer)) = pending {
+            self.cache.progress.lean_on(depth);
+            return answer;
+        }
+        let at = found.unwrap_or_else(|| memo.push(key, Slot::Open { depth }));
+        memo.entries[at].slot = Slot::Open { depth };
+        let outer = self.cache.progress.leaned_on.take();
+        self.cache.progress.depth += 1;
         let answer = compute(self);
         let slot = self.cache.progress.close(depth, outer, answer.clone());
-        table(self.cache).0.insert(key, slot);
+        table(self.cache).entries[at].slot = slot;
         Some(answer)
     }
 }

@@ -149,7 +149,7 @@ impl Scev<'_> {
         let negated = self.linear(count, Unsigned).and_then(|form| form.times(-1));
         self.is_zero(count)
             || negated
-                .is_some_and(|it| self.is_at_least_zero(&it, Ground::quick(self.entry_of(id))))
+                .is_some_and(|it| self.is_at_least_zero(&it, Ground::glance(self.entry_of(id))))
     }
 
     /// A number that divides one more than `count`, which is how often the header runs.
@@ -162,12 +162,10 @@ impl Scev<'_> {
         let multiple = self.with_multiples(self.entry_of(id), |scev, known| {
             let twos = 1u32 << scev.trailing_zeros(trips, known).min(31);
             let common = |form: Linear| {
-                form.terms.iter().fold(form.constant.abs(), |all, it| gcd(all, it.1.abs()))
+                let mut numbers = form.terms().map(|term| term.1).chain([form.constant]);
+                numbers.try_fold(0, |all, it| Some(gcd(all, it.unsigned_abs().try_into().ok()?)))
             };
-            let factor = scev
-                .linear(trips, Unsigned)
-                .and_then(|form| common(form).try_into().ok())
-                .filter(|&it| it > 0);
+            let factor = scev.linear(trips, Unsigned).and_then(common).filter(|&it| it > 0);
             let candidates = known.iter().map(|it| it.1).chain(factor);
             let odd = candidates
                 .map(|it| it >> it.trailing_zeros())

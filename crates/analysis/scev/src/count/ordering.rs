@@ -11,7 +11,7 @@ use gyre_ir::Signedness::{self, Signed, Unsigned};
 
 use super::ExitCount;
 use super::comparison::{Comparison, Counting, Operand};
-use crate::proof::{Atom, Linear};
+use crate::proof::Linear;
 use crate::{Affine, Expr, Extremum, Interval, Scev};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,9 +112,8 @@ impl Scev<'_> {
     ) -> Option<Number> {
         let expr =
             self.as_affine(operand.expr, counting.id).map_or(operand.expr, |affine| affine.start);
-        let by_flags = self
-            .form_of_operand(operand, reading, counting)?
-            .substitute(Atom::Iteration(counting.id), &0.into());
+        let Counting { id, knowledge, .. } = counting;
+        let by_flags = operand.value.and_then(|it| self.first_form(it, reading, knowledge, id));
         let by_flags = by_flags.filter(|form| self.is_form_invariant(form, counting.id));
         Some(Number { expr, form: by_flags.or_else(|| self.linear(expr, reading))? })
     }
@@ -204,7 +203,7 @@ impl Scev<'_> {
             let padded = self.offset(padded, -1);
             return Some(self.quotient(padded, stride.expr));
         }
-        if is_unit || !self.holds_on_entry(Some(lead.clone()), id) {
+        if is_unit || !self.holds_on_entry(Some(lead), id) {
             let end = self.choose(race.farther(), start.expr, bound.expr);
             distance = self.distance(direction, start.expr, end);
         }

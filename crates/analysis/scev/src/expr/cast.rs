@@ -46,6 +46,9 @@ impl Scev<'_> {
 
     fn extend(&mut self, expr: Expr, width: u32, signedness: Signedness) -> Expr {
         match self.linear(expr, signedness) {
+            Some(form) if form == Atom::Value(expr, signedness).into() => {
+                self.intern(Node::Extend(signedness, expr), width)
+            }
             Some(form) => self.expr_of_form(&form, width),
             None => self.intern(Node::Extend(signedness, expr), width),
         }
@@ -55,7 +58,7 @@ impl Scev<'_> {
     pub(super) fn expr_of_form(&mut self, form: &Linear, width: u32) -> Expr {
         let mut terms = Exprs::new();
         terms.push(self.constant(Int::from_i128(width, form.constant)));
-        for &(atom, factor) in &form.terms {
+        for (atom, factor) in form.terms() {
             let base = match atom {
                 Atom::Value(inner, signedness) if self.width(inner) < width => {
                     self.intern(Node::Extend(signedness, inner), width)

@@ -53,14 +53,11 @@ impl Scev<'_> {
 
     /// `(d·x + c) / d` is `x + c / d`, if the dividend does not wrap.
     fn divide_termwise(&mut self, dividend: Expr, divisor: i128) -> Option<Expr> {
-        let mut form = self.linear(dividend, Unsigned)?;
+        let form = self.linear(dividend, Unsigned)?;
         if self.range(dividend, Unsigned)?.high < divisor {
             return Some(self.small(dividend, 0));
         }
-        form.terms.iter().all(|term| term.1 % divisor == 0).then_some(())?;
-        form.terms.iter_mut().for_each(|term| term.1 /= divisor);
-        form.constant = form.constant.div_euclid(divisor);
-        Some(self.expr_of_form(&form, self.width(dividend)))
+        Some(self.expr_of_form(&form.divided(divisor)?, self.width(dividend)))
     }
 
     /// How many low bits of `expr` are zero.
@@ -90,7 +87,7 @@ impl Scev<'_> {
             };
             known.iter().any(divides)
         };
-        let divides = |&(atom, factor): &(Atom, i128)| {
+        let divides = |(atom, factor): (Atom, i128)| {
             factor % odd_part == 0
                 || matches!(atom, Atom::Value(it, Unsigned) if is_stated(it, factor))
         };
@@ -99,6 +96,6 @@ impl Scev<'_> {
                 || is_stated(expr, 1)
                 || self
                     .linear(expr, Unsigned)
-                    .is_some_and(|it| it.constant % odd_part == 0 && it.terms.iter().all(divides)))
+                    .is_some_and(|it| it.constant % odd_part == 0 && it.terms().all(divides)))
     }
 }

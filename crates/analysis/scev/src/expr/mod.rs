@@ -7,16 +7,20 @@ mod extremum;
 mod rewrite;
 mod sum;
 
+use std::mem::discriminant;
+
 use gyre_ir::entity::Table;
-use gyre_ir::hash::Map;
+use gyre_ir::hash::hash_of;
 use gyre_ir::{Int, Signedness, Value};
 use gyre_loopinfo::Loop;
-use smallvec::{SmallVec, smallvec};
+use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 pub(crate) use division::Multiples;
 pub(crate) use rewrite::inverse;
 
 use crate::Scev;
+use crate::proof::{Mask, loop_bit, value_bit};
 
 gyre_ir::entity! {
     /// An interned expression. Equal ids mean equal values, where both are defined.
@@ -87,13 +91,27 @@ pub struct Affine {
 impl Node {
     /// The expressions directly inside it.
     pub fn operands(&self) -> SmallVec<[Expr; 4]> {
-        match *self {
-            Self::Constant(_) | Self::Unknown(_) => SmallVec::new(),
-            Self::Truncate(inner) | Self::Extend(_, inner) => smallvec![inner],
-            Self::Sum(ref list) | Self::Product(ref list) => list.clone(),
-            Self::Divide(_, left, right) | Self::Choose(_, left, right) => smallvec![left, right],
-            Self::Recurrence { start, step, .. } => smallvec![start, step],
-        }
+        self.fold_operands(Exprs::new(), |mut all, operand| {
+            all.push(operand);
+            all
+        })
+    }
+
+    #[inline]
+    pub(crate) fn fold_operands<T>(&self, first: T, mut next: impl FnMut(T, Expr) -> T) -> T {
+        let pair;
+        let operands = match *self {
+            Self::Constant(_) | Self::Unknown(_) => return first,
+            Self::Truncate(ref inner) | Self::Extend(_, ref inner) => std::slice::from_ref(inner),
+            Self::Sum(ref list) | Self::Product(ref list) => list,
+            Self::Divide(_, left, right)
+            | Self::Choose(_, left, right)
+            | Self::Recurrence { start: left, step: right, .. } => {
+                pair = [left, right];
+                &pair
+            }
+        };
+        operands.iter().fold(first, |so_far, &operand| next(so_far, operand))
     }
 }
 
@@ -104,33 +122,70 @@ struct Entry {
     /// The number of nodes if it were written out as a tree. It bounds every recursion over it.
     size: u32,
     has_recurrence: bool,
+    /// The values and loops in it.
+    mask: Mask,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Nodes {
     entries: Table<Expr, Entry>,
-    ids: Map<(Node, u32), Expr>,
+    ids: HashTable<(u32, Expr)>,
 }
 
 impl Nodes {
     pub(crate) fn clear(&mut self) {
-        self.entries.clear();
-        self.ids.clear();
-        self.ids.shrink_to(256);
+        if !self.entries.is_empty() {
+            self.entries.clear();
+            self.ids.clear();
+            self.ids.shrink_to(1024, |_| unreachable!("the table is empty"));
+        }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, node: Node, width: u32, hash: u32) -> Expr {
+        let own = match node {
+            Node::Unknown(value) => (1, false, value_bit(value)),
+            Node::Recurrence { id, .. } => (1, true, loop_bit(id)),
+            _ => (1u32, false, 0),
+        };
+        let (size, has_recurrence, mask) = node.fold_operands(own, |all, operand| {
+            let entry = &self.entries[operand];
+            (all.0.saturating_add(entry.size), all.1 | entry.has_recurrence, all.2 | entry.mask)
+        });
+        let expr = self.entries.push(Entry { node, width, size, has_recurrence, mask });
+        self.ids.insert_unique(spread(hash), (hash, expr), |it| spread(it.0));
+        expr
     }
 }
 
+/// The table reads both ends of a hash.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl Scev<'_> {
+    #[inline]
     pub(crate) fn intern(&mut self, node: Node, width: u32) -> Expr {
-        let Nodes { entries, ids } = &mut self.cache.nodes;
-        *ids.entry((node, width)).or_insert_with_key(|(node, _)| {
-            let operands = node.operands();
-            let size =
-                operands.iter().fold(1u32, |size, &it| size.saturating_add(entries[it].size));
-            let has_recurrence = matches!(node, Node::Recurrence { .. })
-                || operands.iter().any(|&it| entries[it].has_recurrence);
-            entries.push(Entry { node: node.clone(), width, size, has_recurrence })
-        })
+        let nodes = &mut self.cache.nodes;
+        let own = match node {
+            Node::Constant(ref it) => it.to_u64().unwrap_or_else(|| hash_of(it)),
+            Node::Unknown(value) => hash_of(&value),
+            _ => node.fold_operands(hash_of(&discriminant(&node)), |all, it| hash_of(&(all, it))),
+        };
+        let hash = hash_of(&(own, width)) as u32;
+        let is_it = |&(own, expr): &(u32, Expr)| {
+            own == hash && nodes.entries[expr].width == width && nodes.entries[expr].node == node
+        };
+        match nodes.ids.find(spread(hash), is_it) {
+            Some(&(_, expr)) => expr,
+            None => nodes.add(node, width, hash),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mask(&self, expr: Expr) -> Mask {
+        self.cache.nodes.entries[expr].mask
     }
 
     /// The top level of `expr`.
@@ -209,15 +264,16 @@ impl Scev<'_> {
     /// Whether `test` holds for `expr` or anything in it.
     pub fn any_node(&self, expr: Expr, test: &mut impl FnMut(&Node) -> bool) -> bool {
         let node = self.node(expr);
-        test(node) || node.operands().into_iter().any(|operand| self.any_node(operand, test))
+        test(node) || node.fold_operands(false, |found, it| found || self.any_node(it, test))
     }
 
     /// Whether `expr` is the same on every iteration of the loop.
     pub fn is_invariant(&self, expr: Expr, of: Loop) -> bool {
-        !self.any_node(expr, &mut |node| match *node {
-            Node::Unknown(value) => !self.view(of).is_invariant(value),
-            Node::Recurrence { id, .. } => self.loops.contains_loop(of, id),
-            _ => false,
-        })
+        self.mask(expr) == 0
+            || !self.any_node(expr, &mut |node| match *node {
+                Node::Unknown(value) => !self.view(of).is_invariant(value),
+                Node::Recurrence { id, .. } => self.loops.contains_loop(of, id),
+                _ => false,
+            })
     }
 }

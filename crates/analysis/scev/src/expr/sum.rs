@@ -2,7 +2,6 @@
 
 use gyre_ir::Int;
 use gyre_loopinfo::Loop;
-use smallvec::SmallVec;
 
 use super::Exprs;
 use crate::{Expr, Node, Scev};
@@ -13,11 +12,40 @@ const LARGEST_FACTOR: u32 = 16;
 impl Scev<'_> {
     /// `left + right`
     pub fn add(&mut self, left: Expr, right: Expr) -> Expr {
-        self.sum(&[left, right])
+        match (self.as_constant(left), self.as_constant(right)) {
+            (Some(left), Some(right)) => self.constant(left.add(right)),
+            (Some(_), None) => self.add_constant(right, left),
+            (None, Some(_)) => self.add_constant(left, right),
+            (None, None) => self.sum_of_any(&[left, right]),
+        }
+    }
+
+    fn add_constant(&mut self, expr: Expr, constant: Expr) -> Expr {
+        let mut terms = match *self.node(expr) {
+            _ if self.is_zero(constant) => return expr,
+            Node::Recurrence { id, start, step } => {
+                let start = self.add(start, constant);
+                return self.recurrence(id, start, step);
+            }
+            Node::Sum(_) if self.has_recurrence(expr) => return self.sum_of_any(&[expr, constant]),
+            Node::Sum(ref terms) => Exprs::from_slice(terms),
+            _ => Exprs::from_slice(&[expr]),
+        };
+        match self.as_constant(terms[0]) {
+            Some(_) => terms[0] = self.add(terms[0], constant),
+            None => terms.insert(0, constant),
+        }
+        if self.is_zero(terms[0]) {
+            terms.remove(0);
+        }
+        self.list(Node::Sum, terms)
     }
 
     /// `left - right`
     pub fn sub(&mut self, left: Expr, right: Expr) -> Expr {
+        if left == right {
+            return self.small(left, 0);
+        }
         let negated = self.neg(right);
         self.add(left, negated)
     }
@@ -41,41 +69,78 @@ impl Scev<'_> {
 
     /// `left * right`
     pub fn mul(&mut self, left: Expr, right: Expr) -> Expr {
-        self.product(&[left, right])
+        match (self.as_constant(left), self.as_constant(right)) {
+            (Some(factor), _) => self.scale(right, factor.clone()),
+            (_, Some(factor)) => self.scale(left, factor.clone()),
+            _ => self.product(&[left, right]),
+        }
     }
 
     /// `factor * expr`
     pub fn scale(&mut self, expr: Expr, factor: Int) -> Expr {
-        if factor.is_one() {
-            return expr;
+        match *self.node(expr) {
+            _ if factor.is_one() => expr,
+            _ if factor.is_zero() => self.constant(factor),
+            Node::Constant(ref value) => self.constant(value.mul(&factor)),
+            Node::Recurrence { id, start, step } => {
+                let (start, step) = (self.scale(start, factor.clone()), self.scale(step, factor));
+                self.recurrence(id, start, step)
+            }
+            Node::Sum(ref terms) => {
+                let mut terms = Exprs::from_slice(terms);
+                terms.iter_mut().for_each(|term| *term = self.scale(*term, factor.clone()));
+                self.sum(&terms)
+            }
+            Node::Product(_) => {
+                let factor = self.constant(factor);
+                self.product(&[factor, expr])
+            }
+            _ => {
+                let factors = Exprs::from_slice(&[self.constant(factor), expr]);
+                self.intern(Node::Product(factors), self.width(expr))
+            }
         }
-        let factor = self.constant(factor);
-        self.mul(factor, expr)
     }
 
     /// The sum of one or more terms.
     pub fn sum(&mut self, operands: &[Expr]) -> Expr {
-        let width = self.width(operands[0]);
-        let mut constant = Int::zero(width);
-        let mut scaled = SmallVec::<[(Expr, Int); 4]>::new();
-        for term in self.flatten(operands, |node| matches!(node, Node::Sum(_))) {
+        match *operands {
+            [only] => only,
+            [left, right] => self.add(left, right),
+            [left, right, rest] if self.is_zero(left) => self.add(right, rest),
+            [left, right, rest] if self.is_zero(right) => self.add(left, rest),
+            _ => self.sum_of_any(operands),
+        }
+    }
+
+    fn sum_of_any(&mut self, operands: &[Expr]) -> Expr {
+        let mut constant = Int::zero(self.width(operands[0]));
+        let (mut terms, mut bases) = (Exprs::new(), Exprs::new());
+        // Like terms may add up to anything: a doubled recurrence can wrap to its start.
+        let mut is_flat = true;
+        for &term in &self.flatten(operands, |node| matches!(node, Node::Sum(_))) {
             if let Some(value) = self.as_constant(term) {
                 constant = constant.add(value);
                 continue;
             }
             let (base, factor) = self.split_factor(term);
-            match scaled.iter_mut().find(|known| known.0 == base) {
-                Some(known) => known.1 = known.1.add(&factor),
-                None => scaled.push((base, factor)),
+            let Some(at) = bases.iter().position(|&known| known == base) else {
+                terms.push(term);
+                bases.push(base);
+                continue;
+            };
+            bases.swap_remove(at);
+            let (_, earlier) = self.split_factor(terms.swap_remove(at));
+            let both = self.scale(base, earlier.add(&factor));
+            if !self.is_zero(both) {
+                is_flat = false;
+                terms.push(both);
+                bases.push(self.split_factor(both).0);
             }
         }
-        scaled.retain(|term| !term.1.is_zero());
-        let mut terms: Exprs =
-            scaled.into_iter().map(|(base, factor)| self.scale(base, factor)).collect();
-        // A doubled recurrence can wrap to its start, which may be a sum or a constant.
-        let is_flat =
-            !terms.iter().any(|&it| matches!(self.node(it), Node::Sum(_) | Node::Constant(_)));
-        terms.extend((!constant.is_zero() || terms.is_empty()).then(|| self.constant(constant)));
+        if !constant.is_zero() || terms.is_empty() {
+            terms.push(self.constant(constant));
+        }
         match self.innermost_recurrence(&terms) {
             _ if !is_flat => self.sum(&terms),
             Some(id) if terms.len() > 1 => self.add_into_recurrence(id, &terms),
@@ -110,12 +175,8 @@ impl Scev<'_> {
         if constant.is_zero() || factors.is_empty() {
             return self.constant(constant);
         }
-        if let [only] = factors[..]
-            && let Node::Sum(terms) = self.node(only).clone()
-        {
-            let terms: Exprs =
-                terms.into_iter().map(|term| self.scale(term, constant.clone())).collect();
-            return self.sum(&terms);
+        if let [only] = factors[..] {
+            return self.scale(only, constant);
         }
         factors.extend((!constant.is_one()).then(|| self.constant(constant)));
         self.multiply_into_recurrence(&factors).unwrap_or_else(|| self.list(Node::Product, factors))
@@ -151,8 +212,10 @@ impl Scev<'_> {
         if let Node::Product(factors) = self.node(expr)
             && let Some(factor) = self.as_constant(factors[0]).cloned()
         {
-            let rest = Exprs::from_slice(&factors[1..]);
-            return (self.list(Node::Product, rest), factor);
+            return match factors[1..] {
+                [only] => (only, factor),
+                ref rest => (self.list(Node::Product, Exprs::from_slice(rest)), factor),
+            };
         }
         (expr, Int::one(self.width(expr)))
     }
@@ -162,7 +225,7 @@ impl Scev<'_> {
         for &operand in operands {
             debug_assert_eq!(self.width(operand), self.width(operands[0]));
             match self.node(operand) {
-                node if is_alike(node) => flat.extend(node.operands()),
+                node if is_alike(node) => node.fold_operands((), |(), it| flat.push(it)),
                 _ => flat.push(operand),
             }
         }
@@ -178,10 +241,11 @@ impl Scev<'_> {
     }
 
     fn list(&mut self, make: fn(Exprs) -> Node, mut operands: Exprs) -> Expr {
-        operands.sort_unstable_by_key(|&it| (self.as_constant(it).is_none(), it));
-        match operands[..] {
-            [only] => only,
-            _ => self.intern(make(operands.clone()), self.width(operands[0])),
+        if let [only] = operands[..] {
+            return only;
         }
+        operands.sort_unstable_by_key(|&it| (self.as_constant(it).is_none(), it));
+        let width = self.width(operands[0]);
+        self.intern(make(operands), width)
     }
 }

@@ -1,11 +1,14 @@
 //! What bounds an atom by virtue of what it is.
 
+use std::rc::Rc;
+
 use gyre_fold::is_never_poison;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, Inst, Op, Value};
 use smallvec::SmallVec;
 
 use super::{Atom, Bound, Interval, Linear, Marked};
+use crate::memo::Key;
 use crate::{Division, Expr, Node, Scev};
 
 /// A phi with more inputs is not split into cases.
@@ -13,22 +16,39 @@ const MOST_CASES: usize = 4;
 
 /// The side from which an atom is to be bounded.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Below,
     Above,
 }
 
+impl Key for (Atom, Side) {
+    #[inline]
+    fn place(self) -> usize {
+        2 * self.0.code() as usize + self.1 as usize
+    }
+}
+
+/// A limit, and what holds if it is the one that applies.
+pub(super) type Case = (Linear, Vec<Marked>);
+
 /// What is known of one atom from one side.
-pub(super) struct Rules {
+pub(crate) struct Rules {
     atom: Atom,
     side: Side,
     /// Each holds.
-    pub(super) bounds: SmallVec<[Bound; 2]>,
-    /// The atom does not go past one of these, and what goes with that one holds. There may be none.
-    pub(super) cases: Vec<(Linear, Vec<Marked>)>,
+    bounds: SmallVec<[Bound; 2]>,
+    /// How many of them are of use even if nothing is known of the atom's other reading.
+    own: usize,
+    /// The atom does not go past one of these. There may be none.
+    pub(super) cases: Vec<Case>,
 }
 
 impl Rules {
+    /// `has_twin` says whether anything is known of the atom's other reading.
+    pub(super) fn bounds(&self, has_twin: bool) -> &[Bound] {
+        if has_twin { &self.bounds } else { &self.bounds[..self.own] }
+    }
+
     /// Notes that the atom does not go past `limit`.
     fn add(&mut self, limit: &Linear, proviso: Option<Linear>) -> Option<()> {
         let above = limit.minus(&self.atom.into()).filter(|it| it.factor(self.atom) < 0)?;
@@ -56,32 +76,48 @@ impl Rules {
 }
 
 impl Scev<'_> {
-    /// Going by the other reading helps only if something is known of that: `has_twin`, or it is a phi.
-    pub(super) fn rules(&mut self, atom: Atom, side: Side, has_twin: bool) -> Rules {
-        let mut rules = Rules { atom, side, bounds: SmallVec::new(), cases: Vec::new() };
-        match atom {
-            Atom::Iteration(id) if side == Side::Above => {
-                for &count in self.iteration_bounds(id).iter() {
-                    self.add_count(count, &mut rules);
+    pub(super) fn rules(&mut self, atom: Atom, side: Side) -> Option<Rc<Rules>> {
+        let compute = |scev: &mut Self| {
+            let (bounds, cases) = Default::default();
+            let mut rules = Rules { atom, side, bounds, own: 0, cases };
+            match atom {
+                Atom::Iteration(id) if side == Side::Above => {
+                    let counts = scev.iteration_bounds(id);
+                    counts.iter().for_each(|&count| _ = scev.add_count(count, &mut rules));
+                    rules.own = rules.bounds.len();
                 }
+                Atom::Iteration(_) => {}
+                Atom::Value(expr, reading) => scev.add_by_value(expr, reading, &mut rules),
             }
-            Atom::Iteration(_) => {}
-            Atom::Value(expr, reading) => {
-                self.add_by_operation(expr, reading, &mut rules);
-                let is_phi = matches!(*self.node(expr), Node::Unknown(it) if self.function.as_op(it).is_some_and(|it| it.0 == Op::Phi));
-                let other = (has_twin || is_phi).then(|| Atom::Value(expr, reading.other()).into());
-                for form in
-                    [self.congruent(expr, reading), self.congruent(expr, reading.other()), other]
-                        .iter()
-                        .flatten()
-                {
-                    // Wrapping moves a number down unless it is below the type's range, and up unless it is above.
-                    self.room(form, expr, reading, side == Side::Below)
-                        .and_then(|room| rules.add(form, Some(room)));
-                }
+            Rc::new(rules)
+        };
+        self.remember(|cache| &mut cache.rules, (atom, side), compute)
+    }
+
+    fn add_by_value(&mut self, expr: Expr, reading: Signedness, rules: &mut Rules) {
+        self.add_by_operation(expr, reading, rules);
+        for parts in [reading, reading.other()] {
+            if let Some(form) = self.congruent(expr, parts) {
+                self.add_wrapped(&form, expr, reading, rules);
             }
         }
-        rules
+        rules.own = rules.bounds.len();
+        self.add_wrapped(&Atom::Value(expr, reading.other()).into(), expr, reading, rules);
+        let is_phi = |it| self.function.as_op(it).is_some_and(|it| it.0 == Op::Phi);
+        if matches!(*self.node(expr), Node::Unknown(it) if is_phi(it)) {
+            rules.own = rules.bounds.len();
+        }
+    }
+
+    /// Notes that the atom is `form`, wrapped. That moves a number down unless it is below the
+    /// type's range, and up unless it is above.
+    fn add_wrapped(&mut self, form: &Linear, expr: Expr, reading: Signedness, rules: &mut Rules) {
+        let (room, known) =
+            (self.room(form, expr, reading, rules.side == Side::Below), rules.bounds.len());
+        room.and_then(|room| rules.add(form, Some(room)));
+        if rules.bounds.get_mut(known).is_some_and(|bound| !self.is_of_use(bound)) {
+            rules.bounds.pop();
+        }
     }
 
     /// Until its exit has been passed once, a count may be poison, and what is known of its parts
@@ -139,7 +175,7 @@ impl Scev<'_> {
                     (Division::Quotient, None) => rules.add(&dividend, None)?,
                     (Division::Remainder, _) => {
                         let below = divisor.offset(-1)?;
-                        rules.add(&below, Some(below.clone()));
+                        rules.add(&below, Some(below));
                         rules.add(&dividend, None);
                     }
                 }

@@ -1,28 +1,20 @@
-//! The inequalities that hold at a place, from the branches, assumptions and guards above it.
-//!
-//! Most conditions above a loop have nothing to do with a given question. So each is first given a
-//! cheap mask of what it mentions, and is turned into inequalities only if a search touches that.
+//! The inequalities that a branch, an assumption or a guard establishes.
 
 use std::rc::Rc;
 
 use gyre_fold::Range;
-use gyre_ir::IntPredicate::{self, Eq, Ne};
+use gyre_ir::IntPredicate::{Eq, Ne};
 use gyre_ir::entity::Entity;
-use gyre_ir::{BinaryOp, Block, Edge, Inst, Intrinsic, Op, Position, Signedness, Value};
-use gyre_loopinfo::Loop;
+use gyre_ir::{BinaryOp, Edge, Op, Signedness, Value};
 
 use super::{Atom, Claim, Interval, Linear, Place, Term};
 use crate::conditions::{Knowledge, Test};
 use crate::expr::Multiples;
-use crate::{Expr, Node, Scev, checked_arithmetic};
-
-/// How many dominators of a place are looked at.
-const FARTHEST: usize = 48;
-/// How many instructions of one block are searched for assumptions.
-const LONGEST: usize = 512;
+use crate::memo::Key;
+use crate::{Expr, Scev, checked_arithmetic};
 
 /// A form that is at least zero, provided that another is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bound {
     pub(crate) form: Linear,
     pub(crate) proviso: Option<Linear>,
@@ -36,123 +28,23 @@ impl From<Linear> for Bound {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
     Edge(Edge),
     Condition(Value, bool),
 }
 
-/// A source, with one bit for each value or loop that its facts may mention.
-pub(crate) type Marked = (u64, Source);
-
-fn value_bit(value: Value) -> u64 {
-    1 << (value.index() % 59)
-}
-
-fn loop_bit(id: Loop) -> u64 {
-    1 << (59 + id.index() % 5)
+impl Key for Source {
+    #[inline]
+    fn place(self) -> usize {
+        match self {
+            Self::Edge(edge) => 2 * edge.from.index() + edge.index as usize,
+            Self::Condition(condition, _) => condition.index(),
+        }
+    }
 }
 
 impl Scev<'_> {
-    pub(crate) fn sources_at(&mut self, place: Place) -> Vec<Marked> {
-        let block = place.block(self.function);
-        let mut sources = Vec::new();
-        let last = match place {
-            Place::At(Position::Start(_)) => None,
-            Place::At(Position::Before(inst)) => self.function.previous_inst(inst),
-            Place::At(Position::After(inst)) => Some(inst),
-            Place::At(Position::End(_)) | Place::Along(_) => self.function.last_inst(block),
-        };
-        if let Place::Along(edge) = place {
-            sources.extend(self.mark_edge(edge));
-        }
-        self.add_assumptions(last, &mut sources);
-        let above =
-            self.remember(|cache| &mut cache.sources, block, |scev| scev.sources_above(block));
-        sources.extend(above.iter().flat_map(|above| above.iter()));
-        sources
-    }
-
-    fn sources_above(&self, block: Block) -> Rc<[Marked]> {
-        let (learner, mut sources) = (self.learner(), Vec::new());
-        for below in self.dominators.ancestors(block).take(FARTHEST) {
-            sources.extend(learner.only_way_in(below).and_then(|edge| self.mark_edge(edge)));
-            self.add_assumptions(
-                self.dominators.idom(below).and_then(|it| self.function.last_inst(it)),
-                &mut sources,
-            );
-        }
-        sources.into()
-    }
-
-    /// Adds the conditions that are assumed or guarded at `last` or before it in its block.
-    fn add_assumptions(&self, last: Option<Inst>, sources: &mut Vec<Marked>) {
-        const KINDS: [Intrinsic; 2] = [Intrinsic::Assume, Intrinsic::Guard];
-        let function = self.function;
-        if !KINDS.iter().any(|&kind| function.module().may_call(kind)) {
-            return;
-        }
-        let backward = std::iter::successors(last, |&inst| function.previous_inst(inst));
-        let insts = backward.filter(|&inst| !function.op(inst).is_debug()).take(LONGEST);
-        for inst in insts.filter(|&it| matches!(function.op(it), Op::Call(_))) {
-            if function.intrinsic(inst).is_some_and(|it| KINDS.contains(&it)) {
-                sources.push(self.mark(function.operands(inst)[1], true));
-            }
-        }
-    }
-
-    pub(crate) fn mark(&self, condition: Value, outcome: bool) -> Marked {
-        (self.mask_of_value(condition, 6), Source::Condition(condition, outcome))
-    }
-
-    pub(crate) fn mark_edge(&self, edge: Edge) -> Option<Marked> {
-        let terminator = self.function.terminator(edge.from);
-        let is_conditional = matches!(self.function.op(terminator), Op::Branch | Op::Switch);
-        is_conditional.then(|| {
-            (self.mask_of_value(self.function.operands(terminator)[0], 6), Source::Edge(edge))
-        })
-    }
-
-    fn mask_of_value(&self, value: Value, depth: u32) -> u64 {
-        let function = self.function;
-        let Some(inst) = function.as_inst(value).filter(|_| depth > 0) else {
-            return if function.as_int(value).is_some() { 0 } else { value_bit(value) };
-        };
-        let inner = |operands: &[Value]| {
-            operands.iter().take(4).fold(0, |mask, &it| mask | self.mask_of_value(it, depth - 1))
-        };
-        let operands = function.operands(inst);
-        let has_constant = || operands.iter().take(8).any(|&it| function.as_int(it).is_some());
-        value_bit(value)
-            | match (function.op(inst), self.loops.headed_by(function.block_of(inst))) {
-                (Op::Phi, Some(id)) => loop_bit(id) | inner(self.start_of(inst).as_slice()),
-                // A test of a flag brings in the conditions under which it was set.
-                (Op::Phi, None) if depth > 3 && has_constant() => u64::MAX,
-                (Op::Phi, None) if operands.len() == 1 => inner(operands),
-                (Op::Phi | Op::Load(_), _) => 0,
-                (Op::Call(_), _) if function.intrinsic(inst).is_none() => 0,
-                _ => inner(operands),
-            }
-    }
-
-    pub(crate) fn mask_of_atom(&self, atom: Atom) -> u64 {
-        let mut mask = 0;
-        match atom {
-            Atom::Iteration(id) => mask = loop_bit(id),
-            Atom::Value(expr, _) => {
-                self.any_node(expr, &mut |node| {
-                    mask |= match *node {
-                        Node::Unknown(value) => value_bit(value),
-                        Node::Recurrence { id, .. } => loop_bit(id),
-                        _ => 0,
-                    };
-                    false
-                });
-            }
-        }
-        mask
-    }
-
     fn knowledge_of(&self, source: Source) -> Knowledge {
         let mut learner = self.learner();
         match source {
@@ -166,8 +58,25 @@ impl Scev<'_> {
         self.remember(
             |cache| &mut cache.facts,
             source,
-            |scev| scev.bounds_of(&scev.knowledge_of(source)).into(),
+            |scev| {
+                let mut bounds = scev.bounds_of(&scev.knowledge_of(source));
+                bounds.retain_mut(|bound| scev.is_of_use(bound));
+                bounds.into()
+            },
         )
+    }
+
+    /// Drops a proviso that ranges show, and returns whether the bound could add anything to them.
+    ///
+    /// Nothing is asked of iterations, since that would count their loops.
+    pub(super) fn is_of_use(&mut self, bound: &mut Bound) -> bool {
+        let mut least = |form: &Linear| {
+            let rises = |term: (Atom, i128)| term.1 > 0 || matches!(term.0, Atom::Value(..));
+            form.terms().all(rises).then(|| self.least(form))?
+        };
+        bound.proviso.take_if(|proviso| least(proviso) >= Some(0));
+        let opposite = bound.proviso.and_then(|proviso| proviso.times(-1));
+        least(&bound.form) < Some(0) && opposite.is_none_or(|it| least(&it) <= Some(0))
     }
 
     pub(crate) fn bounds_of(&mut self, knowledge: &Knowledge) -> Vec<Bound> {
@@ -228,16 +137,16 @@ impl Scev<'_> {
             bounds.push(self.gap(claim, knowledge)?.into());
             return self.add_window(claim, knowledge, bounds);
         }
-        for predicate in
-            [IntPredicate::Ule, IntPredicate::Uge, IntPredicate::Sle, IntPredicate::Sge]
-        {
-            let gap = self.gap(Claim { predicate, ..claim }, knowledge)?;
-            let bound = match claim.predicate {
-                // Two that differ, of which one is not the greater, are at least one apart.
-                Ne => Bound { proviso: Some(gap.clone()), ..gap.offset(-1)?.into() },
-                _ => gap.into(),
-            };
-            bounds.extend((!bounds.contains(&bound)).then_some(bound));
+        for &reading in self.readings_of(claim) {
+            let rise = self.rise(claim, reading, knowledge)?;
+            for gap in [rise, rise.times(-1)?] {
+                let bound = match claim.predicate {
+                    // Two that differ, of which one is not the greater, are at least one apart.
+                    Ne => Bound { proviso: Some(gap), ..gap.offset(-1)?.into() },
+                    _ => gap.into(),
+                };
+                bounds.extend((!bounds.contains(&bound)).then_some(bound));
+            }
         }
         Some(())
     }
@@ -273,7 +182,8 @@ impl Scev<'_> {
         ask: impl FnOnce(&mut Self, Multiples) -> T,
     ) -> T {
         let mut multiples = Vec::new();
-        for (_, source) in self.sources_at(place) {
+        let above = self.sources_above(place.block(self.function));
+        for &(_, source) in self.sources_within(place).iter().chain(&*above) {
             multiples.extend(
                 self.knowledge_of(source).tests.iter().filter_map(|test| self.multiple_of(test)),
             );

@@ -2,12 +2,21 @@
 
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::Value;
-use smallvec::SmallVec;
+use gyre_loopinfo::Loop;
 
 use super::{Atom, Ground, Interval, Linear, Place, Term};
 use crate::conditions::Knowledge;
+use crate::expr::Exprs;
 use crate::value::Exact;
 use crate::{Expr, Node, Scev};
+
+/// When a value is looked at.
+#[derive(Clone, Copy)]
+struct Moment<'a> {
+    knowledge: &'a Knowledge,
+    /// The loop that is on its first iteration, if that is known of one.
+    first_of: Option<Loop>,
+}
 
 impl Scev<'_> {
     /// The number that `expr` is under a reading. `None` if it is too wide.
@@ -53,17 +62,21 @@ impl Scev<'_> {
     /// The top level of `expr` done without wrapping, on its operands as `reading` has them.
     pub(crate) fn congruent(&mut self, expr: Expr, reading: Signedness) -> Option<Linear> {
         let signed = |scev: &Self, expr| scev.as_constant(expr)?.to_i128(Signed);
-        match self.node(expr).clone() {
+        match *self.node(expr) {
             Node::Truncate(inner) => self.linear(inner, reading),
             Node::Extend(own, inner) => self.linear(inner, own),
-            Node::Sum(terms) => terms.iter().try_fold(Linear::default(), |sum, &term| {
-                // Negating a term always wraps it, which the sum may undo.
-                let (base, factor) = self.split_factor(term);
-                match signed(self, term) {
-                    Some(constant) => sum.offset(constant),
-                    None => sum.plus_times(&self.linear(base, reading)?, factor.to_i128(Signed)?),
-                }
-            }),
+            Node::Sum(ref terms) => {
+                Exprs::from_slice(terms).iter().try_fold(Linear::default(), |sum, &term| {
+                    // Negating a term always wraps it, which the sum may undo.
+                    let (base, factor) = self.split_factor(term);
+                    match signed(self, term) {
+                        Some(constant) => sum.offset(constant),
+                        None => {
+                            sum.plus_times(&self.linear(base, reading)?, factor.to_i128(Signed)?)
+                        }
+                    }
+                })
+            }
             Node::Product(_) => match self.split_factor(expr) {
                 (base, _) if base == expr => None,
                 (base, factor) => self.linear(base, reading)?.times(factor.to_i128(Signed)?),
@@ -83,20 +96,25 @@ impl Scev<'_> {
         let Some(step) = self.as_constant(step).and_then(|step| step.to_i128(Signed)) else {
             return false;
         };
-        let compute = |scev: &mut Self| {
-            let edges: SmallVec<[_; 2]> = scev.view(id).back_edges().take(MOST_EDGES + 1).collect();
-            let now = [scev.congruent(expr, reading), Some(Atom::Value(expr, reading).into())];
-            edges.len() <= MOST_EDGES
-                && now.into_iter().flatten().any(|now| {
-                    let room =
-                        now.offset(step).and_then(|next| scev.room(&next, expr, reading, step > 0));
-                    room.is_some_and(|room| {
-                        edges.iter().all(|&edge| {
-                            scev.is_at_least_zero(&room, Ground::quick(Place::Along(edge)))
-                        })
-                    })
-                })
+        let room =
+            |scev: &mut Self, form: Option<Linear>| scev.room(&form?, expr, reading, step > 0);
+        let ends_in_time = |scev: &mut Self| {
+            let line =
+                (!scev.iteration_bounds(id).is_empty()).then(|| scev.congruent(expr, reading));
+            room(scev, line.flatten())
+                .is_some_and(|it| scev.is_at_least_zero(&it, Ground::quick(scev.entry_of(id))))
         };
+        let can_always_step = |scev: &mut Self| {
+            let (view, now) = (scev.view(id), Linear::from(Atom::Value(expr, reading)));
+            let room = room(scev, now.offset(step));
+            let has_room = |edge| {
+                room.is_some_and(|it| {
+                    scev.is_at_least_zero(&it, Ground::glance(Place::Along(edge)))
+                })
+            };
+            view.back_edges().nth(MOST_EDGES).is_none() && view.back_edges().all(has_room)
+        };
+        let compute = |scev: &mut Self| ends_in_time(scev) || can_always_step(scev);
         self.remember(|cache| &mut cache.steady, (expr, reading), compute) == Some(true)
     }
 
@@ -120,25 +138,45 @@ impl Scev<'_> {
         knowledge: &Knowledge,
     ) -> Option<Linear> {
         match term {
-            Term::Value(value) => self.form_of_value(value, reading, knowledge, 0),
+            Term::Value(value) => {
+                self.form_of_value(value, reading, Moment { knowledge, first_of: None }, 0)
+            }
             Term::Expr(expr) => self.linear(expr, reading),
         }
+    }
+
+    /// The number that `value` is on the first iteration of a loop, unless it is poison there.
+    pub(crate) fn first_form(
+        &mut self,
+        value: Value,
+        reading: Signedness,
+        knowledge: &Knowledge,
+        id: Loop,
+    ) -> Option<Linear> {
+        let form =
+            self.form_of_value(value, reading, Moment { knowledge, first_of: Some(id) }, 0)?;
+        form.substitute(Atom::Iteration(id), &0.into())
     }
 
     fn form_of_value(
         &mut self,
         value: Value,
         reading: Signedness,
-        knowledge: &Knowledge,
+        moment: Moment,
         depth: u32,
     ) -> Option<Linear> {
-        let value = knowledge.resolve(self.function, value);
-        self.form_by_flags(value, reading, knowledge, depth).or_else(|| {
+        if let Some(constant) = self.function.as_int(value) {
+            Interval::of_type(constant.width(), reading)?;
+            return constant.to_i128(reading).map(Linear::from);
+        }
+        let (knowledge, value) = (moment.knowledge, moment.knowledge.resolve(self.function, value));
+        self.form_by_flags(value, reading, moment, depth).or_else(|| {
             let expr = match self.function.defining_block(value) {
                 Some(block) => self.expr_given(value, block, knowledge)?,
                 None => self.expr(value)?,
             };
-            self.linear(expr, reading)
+            let first = moment.first_of.and_then(|id| self.as_affine(expr, id));
+            self.linear(first.map_or(expr, |affine| affine.start), reading)
         })
     }
 
@@ -146,11 +184,11 @@ impl Scev<'_> {
         &mut self,
         value: Value,
         reading: Signedness,
-        knowledge: &Knowledge,
+        moment: Moment,
         depth: u32,
     ) -> Option<Linear> {
-        let exact = self.exact(value, reading, knowledge, depth)?;
-        let mut form = |value, reading| self.form_of_value(value, reading, knowledge, depth + 1);
+        let exact = self.exact(value, reading, moment.knowledge, depth)?;
+        let mut form = |value, reading| self.form_of_value(value, reading, moment, depth + 1);
         match exact {
             Exact::Binary(op, left, right) => {
                 form(left, reading)?.combine(op, &form(right, reading)?)

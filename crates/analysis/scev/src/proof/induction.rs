@@ -19,18 +19,17 @@ impl Scev<'_> {
         let changes = |&id: &Loop| !self.is_form_invariant(goal, id);
         let Some(id) = self.loops.ancestors(innermost).take(4).find(changes) else { return false };
         // Where only the iteration changes, a bound on it has had its chance and says as much.
-        let is_iteration = |term: &(Atom, i128)| {
-            matches!(term.0, Atom::Iteration(_)) || self.is_atom_invariant(term.0, id)
-        };
-        if goal.terms.iter().all(is_iteration)
-            && (ground.effort == Effort::Quick || goal.factor(Atom::Iteration(id)) > 0)
+        let is_iteration =
+            |atom| matches!(atom, Atom::Iteration(_)) || self.is_atom_invariant(atom, id);
+        if goal.atoms().all(is_iteration)
+            && (ground.effort <= Effort::Quick || goal.factor(Atom::Iteration(id)) > 0)
         {
             return false;
         }
         let is_timeless = |bound: &&Bound| {
             bound.proviso.iter().chain([&bound.form]).all(|it| self.is_form_invariant(it, id))
         };
-        let mut assumed: Vec<Bound> = ground.assumed.iter().filter(is_timeless).cloned().collect();
+        let mut assumed: Vec<Bound> = ground.assumed.iter().filter(is_timeless).copied().collect();
         let view = self.view(id);
         let Some(first) =
             self.advance(goal, id, None).filter(|_| view.back_edges().nth(MOST_EDGES).is_none())
@@ -39,10 +38,14 @@ impl Scev<'_> {
         };
         let holds_at_first = self.is_at_least_zero(
             &first,
-            Ground { assumed: &assumed, ..Ground::quick(self.entry_of(id)) },
+            Ground {
+                assumed: &assumed,
+                place: self.entry_of(id),
+                effort: ground.effort.min(Effort::Quick),
+            },
         );
-        if holds_at_first && goal.terms.iter().all(|term| self.was_defined(term.0, id)) {
-            assumed.push(goal.clone().into());
+        if holds_at_first && goal.atoms().all(|atom| self.was_defined(atom, id)) {
+            assumed.push((*goal).into());
         }
         holds_at_first
             && view.back_edges().all(|edge| {
@@ -78,7 +81,7 @@ impl Scev<'_> {
     }
 
     pub(crate) fn is_form_invariant(&self, form: &Linear, id: Loop) -> bool {
-        form.terms.iter().all(|term| self.is_atom_invariant(term.0, id))
+        form.atoms().all(|atom| self.is_atom_invariant(atom, id))
     }
 
     pub(crate) fn is_atom_invariant(&self, atom: Atom, id: Loop) -> bool {
@@ -90,7 +93,7 @@ impl Scev<'_> {
 
     /// `form` on the iteration after `back_edge`, or else on the first.
     fn advance(&mut self, form: &Linear, id: Loop, back_edge: Option<Edge>) -> Option<Linear> {
-        form.terms.iter().try_fold(Linear::from(form.constant), |sum, &(atom, factor)| {
+        form.terms().try_fold(Linear::from(form.constant), |sum, (atom, factor)| {
             sum.plus_times(&self.advance_atom(atom, id, back_edge)?, factor)
         })
     }

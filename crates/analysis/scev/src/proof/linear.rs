@@ -1,12 +1,15 @@
-//! Linear forms over the integers. Arithmetic that would not fit 128 bits gives `None`.
+//! Linear forms over the integers. Arithmetic whose result would not fit gives `None`.
 
+use gyre_ir::entity::Entity;
 use gyre_ir::{BinaryOp, Signedness};
 use gyre_loopinfo::Loop;
-use smallvec::{SmallVec, smallvec};
 
 use crate::Expr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A form has room for this many atoms, so that it never allocates.
+const MOST_TERMS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Atom {
     /// How many back edges the loop has taken since it was last entered.
     Iteration(Loop),
@@ -22,81 +25,150 @@ impl Atom {
             Self::Value(expr, reading) => Some(Self::Value(expr, reading.other())),
         }
     }
+
+    /// A small number that is different for each atom, and never zero.
+    #[inline]
+    pub(crate) fn code(self) -> u32 {
+        match self {
+            Self::Iteration(id) => (id.index() as u32) << 2 | 1,
+            Self::Value(expr, reading) => (expr.index() as u32) << 2 | 2 | reading as u32,
+        }
+    }
+
+    #[inline]
+    fn of_code(code: u32) -> Self {
+        let index = code as usize >> 2;
+        match code & 2 {
+            0 => Self::Iteration(Loop::from_index(index)),
+            _ => Self::Value(Expr::from_index(index), Signedness::ALL[code as usize & 1]),
+        }
+    }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linear {
     pub(crate) constant: i128,
-    /// Sorted by atom, with no factor of zero.
-    pub(crate) terms: SmallVec<[(Atom, i128); 3]>,
+    len: u32,
+    /// The first `len` are in rising order, with factors other than zero. The rest are all zero.
+    codes: [u32; MOST_TERMS],
+    factors: [i64; MOST_TERMS],
 }
 
 impl From<i128> for Linear {
+    #[inline]
     fn from(constant: i128) -> Self {
-        Self { constant, terms: SmallVec::new() }
+        Self { constant, ..Self::default() }
     }
 }
 
 impl From<Atom> for Linear {
+    #[inline]
     fn from(atom: Atom) -> Self {
-        Self { constant: 0, terms: smallvec![(atom, 1)] }
+        let mut form = Self::default();
+        (form.len, form.codes[0], form.factors[0]) = (1, atom.code(), 1);
+        form
     }
 }
 
 impl Linear {
+    #[inline]
     pub(crate) fn as_constant(&self) -> Option<i128> {
-        self.terms.is_empty().then_some(self.constant)
+        (self.len == 0).then_some(self.constant)
     }
 
+    #[inline]
+    fn coded_terms(&self) -> impl Iterator<Item = (u32, i64)> {
+        (0..self.len as usize).map(|index| (self.codes[index], self.factors[index]))
+    }
+
+    /// Each atom with its factor.
+    #[inline]
+    pub(crate) fn terms(&self) -> impl Iterator<Item = (Atom, i128)> {
+        self.coded_terms().map(|(code, factor)| (Atom::of_code(code), factor.into()))
+    }
+
+    #[inline]
+    pub(crate) fn atoms(&self) -> impl Iterator<Item = Atom> {
+        self.terms().map(|term| term.0)
+    }
+
+    #[inline]
     pub(crate) fn factor(&self, atom: Atom) -> i128 {
-        self.terms.iter().find(|term| term.0 == atom).map_or(0, |term| term.1)
+        let (code, terms) = (atom.code(), self.codes.iter().zip(self.factors));
+        terms.fold(0, |found, (&own, factor)| if own == code { factor } else { found }).into()
     }
 
-    pub(crate) fn is_opposite(&self, other: &Self) -> bool {
-        self.constant == -other.constant
-            && self.terms.iter().map(|term| (term.0, -term.1)).eq(other.terms.iter().copied())
+    /// A hash that a form shares with its negation.
+    #[inline]
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let scatter = |code: u32| (i64::from(code).wrapping_mul(0x517c_c1b7_2722_0a95)) >> 7;
+        let add = |sum: i64, (code, factor)| sum.wrapping_add(scatter(code).wrapping_mul(factor));
+        self.coded_terms().fold(self.constant as i64, add).unsigned_abs()
     }
 
+    #[inline]
     pub(crate) fn offset(&self, amount: i128) -> Option<Self> {
-        Some(Self {
-            constant: self.constant.checked_add(amount)?,
-            terms: SmallVec::from_slice(&self.terms),
-        })
+        Some(Self { constant: self.constant.checked_add(amount)?, ..*self })
     }
 
+    #[inline]
     pub(crate) fn times(&self, factor: i128) -> Option<Self> {
-        Self::default().plus_times(self, factor)
+        if factor == 0 {
+            return Some(Self::default());
+        }
+        let mut product = Self { constant: multiply(self.constant, factor)?, ..*self };
+        for own in &mut product.factors[..self.len as usize] {
+            *own = own.checked_mul(factor.try_into().ok()?)?;
+        }
+        Some(product)
     }
 
+    #[inline]
     pub(crate) fn plus(&self, other: &Self) -> Option<Self> {
         self.plus_times(other, 1)
     }
 
+    #[inline]
     pub(crate) fn minus(&self, other: &Self) -> Option<Self> {
         self.plus_times(other, -1)
     }
 
     /// `self + factor * other`
+    #[inline]
     pub(crate) fn plus_times(&self, other: &Self, factor: i128) -> Option<Self> {
-        let constant = self.constant.checked_add(multiply(other.constant, factor)?)?;
-        let (mut terms, mut own) = (SmallVec::new(), self.terms.iter().copied().peekable());
-        for &(atom, theirs) in &other.terms {
-            while let Some(earlier) = own.next_if(|term| term.0 < atom) {
-                terms.push(earlier);
-            }
-            let same = own.next_if(|term| term.0 == atom).map_or(0, |term| term.1);
-            match same.checked_add(multiply(theirs, factor)?)? {
-                0 => {}
-                total => terms.push((atom, total)),
-            }
+        let mut sum = self.offset(multiply(other.constant, factor)?)?;
+        for (code, theirs) in other.coded_terms() {
+            sum.add_term(code, theirs.checked_mul(factor.try_into().ok()?)?)?;
         }
-        own.for_each(|later| terms.push(later));
-        Some(Self { constant, terms })
+        Some(sum)
+    }
+
+    fn add_term(&mut self, code: u32, factor: i64) -> Option<()> {
+        let len = self.len as usize;
+        let at = self.codes[..len].iter().filter(|&&own| own < code).count();
+        if self.codes.get(at) == Some(&code) {
+            self.factors[at] = self.factors[at].checked_add(factor)?;
+            if self.factors[at] == 0 {
+                (at + 1..len).for_each(|index| self.move_term(index, index - 1));
+                (self.codes[len - 1], self.factors[len - 1], self.len) = (0, 0, self.len - 1);
+            }
+        } else if factor != 0 {
+            (len < MOST_TERMS).then_some(())?;
+            (at..len).rev().for_each(|index| self.move_term(index, index + 1));
+            (self.codes[at], self.factors[at], self.len) = (code, factor, self.len + 1);
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn move_term(&mut self, from: usize, to: usize) {
+        (self.codes[to], self.factors[to]) = (self.codes[from], self.factors[from]);
     }
 
     /// With `replacement` in place of `atom`.
     pub(crate) fn substitute(&self, atom: Atom, replacement: &Self) -> Option<Self> {
-        self.plus_times(&replacement.minus(&atom.into())?, self.factor(atom))
+        let factor = self.factor(atom);
+        self.plus_times(&atom.into(), -factor)?.plus_times(replacement, factor)
     }
 
     /// The true result of an operation, if that is linear.
@@ -111,14 +183,22 @@ impl Linear {
         }
     }
 
-    /// An equivalent of "this is at least zero" whose factors have no common divisor.
-    pub(crate) fn tightened(mut self) -> Self {
-        let divisor = self.terms.iter().fold(0, |divisor, term| gcd(term.1.abs(), divisor));
-        if divisor > 1 {
-            self.terms.iter_mut().for_each(|term| term.1 /= divisor);
-            self.constant = self.constant.div_euclid(divisor);
+    /// The quotient, rounded down, if the positive `divisor` divides every factor.
+    pub(crate) fn divided(mut self, divisor: i128) -> Option<Self> {
+        for factor in &mut self.factors[..self.len as usize] {
+            let divisor = i64::try_from(divisor).ok().filter(|it| *factor % it == 0)?;
+            *factor /= divisor;
         }
-        self
+        Some(Self { constant: self.constant.div_euclid(divisor), ..self })
+    }
+
+    /// An equivalent of "this is at least zero" whose factors have no common divisor.
+    #[inline]
+    pub(crate) fn tightened(self) -> Self {
+        match self.coded_terms().fold(0, |divisor, term| gcd(term.1.unsigned_abs(), divisor)) {
+            0 | 1 => self,
+            divisor => self.divided(divisor.into()).unwrap_or(self),
+        }
     }
 }
 
@@ -133,7 +213,8 @@ pub(crate) fn multiply(left: i128, right: i128) -> Option<i128> {
     (product.unsigned_abs() < 1 << 120).then_some(product)
 }
 
-pub(crate) fn gcd(mut a: i128, mut b: i128) -> i128 {
+#[inline]
+pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 && a != 1 {
         (a, b) = (b, a % b);
     }

@@ -11,17 +11,19 @@ mod induction;
 mod linear;
 mod range;
 mod search;
+mod sources;
 
 use std::cmp::Ordering;
 
-use gyre_ir::IntPredicate::{self, Eq, Ne, Sgt, Slt, Uge, Ugt, Ule, Ult};
+use gyre_ir::IntPredicate::{self, Eq};
 use gyre_ir::{BinaryOp, Block, Edge, Function, Position, Signedness, Value};
-use smallvec::SmallVec;
 
-pub(crate) use facts::{Bound, Marked, Source};
+pub(crate) use bounds::{Rules, Side};
+pub(crate) use facts::{Bound, Source};
 pub(crate) use linear::{Atom, Linear, gcd};
 pub use range::Interval;
 pub(crate) use search::Effort;
+pub(crate) use sources::{Marked, Mask, loop_bit, value_bit};
 
 use crate::conditions::Knowledge;
 use crate::{Expr, Scev};
@@ -94,6 +96,10 @@ impl Ground<'_> {
         Self { place, assumed: &[], effort: Effort::Full }
     }
 
+    pub(crate) fn glance(place: Place) -> Self {
+        Self { place, assumed: &[], effort: Effort::Glance }
+    }
+
     pub(crate) fn quick(place: Place) -> Self {
         Self { place, assumed: &[], effort: Effort::Quick }
     }
@@ -159,24 +165,35 @@ impl Scev<'_> {
         knowledge: &Knowledge,
         ground: Ground,
     ) -> bool {
-        if let Some(is_equal) = self.is_plainly_equal(claim, knowledge, ground.place) {
+        if claim.predicate.signedness().is_some() {
+            return self.gap(claim, knowledge).is_some_and(|it| self.is_at_least_zero(&it, ground));
+        } else if let Some(is_equal) = self.is_plainly_equal(claim, knowledge, ground.place) {
             return is_equal == (claim.predicate == Eq);
         }
         // An equality takes several searches, so each gets less.
-        let effort =
-            if claim.predicate.signedness().is_some() { ground.effort } else { Effort::Quick };
-        let mut tried = SmallVec::<[Linear; 2]>::new();
-        let mut holds = |predicate: IntPredicate| {
-            let Some(gap) = self.gap(Claim { predicate, ..claim }, knowledge) else { return false };
-            let is_new = claim.predicate == Eq || !tried.contains(&gap);
-            let is_proven = is_new && self.is_at_least_zero(&gap, Ground { effort, ..ground });
-            tried.push(gap);
-            is_proven
-        };
-        match claim.predicate {
-            Eq => holds(Uge) && holds(Ule),
-            Ne => [Ult, Ugt, Slt, Sgt].into_iter().any(holds),
-            predicate => holds(predicate),
+        let effort = if claim.predicate == Eq { Effort::Glance } else { Effort::Quick };
+        let (ground, mut tried) = (Ground { effort, ..ground }, None);
+        self.readings_of(claim).iter().any(|&reading| {
+            let rise = self.rise(claim, reading, knowledge);
+            let Some(rise) = rise.filter(|&rise| tried.replace(rise) != Some(rise)) else {
+                return false;
+            };
+            let mut holds = |sign, margin: i128| {
+                let gap = rise.times(sign).and_then(|gap| gap.offset(-margin));
+                gap.is_some_and(|gap| self.is_at_least_zero(&gap, ground))
+            };
+            match claim.predicate {
+                Eq => reading == Signedness::Unsigned && holds(-1, 0) && holds(1, 0),
+                _ => holds(1, 1) || holds(-1, 1),
+            }
+        })
+    }
+
+    /// The readings worth trying for an equality. Addresses are seldom compared as signed.
+    pub(crate) fn readings_of(&self, claim: Claim) -> &'static [Signedness] {
+        match claim.left {
+            Term::Value(it) if self.function.ty(it).is_pointer() => &[Signedness::Unsigned],
+            _ => &Signedness::ALL,
         }
     }
 
@@ -187,7 +204,7 @@ impl Scev<'_> {
         knowledge: &Knowledge,
         place: Place,
     ) -> Option<bool> {
-        let block = claim.predicate.signedness().is_none().then(|| place.block(self.function))?;
+        let block = place.block(self.function);
         let mut expr = |term| match term {
             Term::Value(value) => self.expr_given(value, block, knowledge),
             Term::Expr(expr) => Some(expr),
@@ -197,16 +214,23 @@ impl Scev<'_> {
         self.as_constant(difference).map(|it| it.is_zero())
     }
 
+    /// The right side less the left.
+    pub(crate) fn rise(
+        &mut self,
+        claim: Claim,
+        reading: Signedness,
+        knowledge: &Knowledge,
+    ) -> Option<Linear> {
+        let left = self.form(claim.left, reading, knowledge)?;
+        self.form(claim.right, reading, knowledge)?.minus(&left)
+    }
+
     /// The form that is at least zero exactly when an ordering holds.
     pub(crate) fn gap(&mut self, claim: Claim, knowledge: &Knowledge) -> Option<Linear> {
-        let (predicate, reading) = (claim.predicate, claim.predicate.signedness()?);
-        let (left, right) = (
-            self.form(claim.left, reading, knowledge)?,
-            self.form(claim.right, reading, knowledge)?,
-        );
-        let gap =
-            if predicate.accepts(Ordering::Less) { right.minus(&left) } else { left.minus(&right) };
-        gap?.offset(if predicate.accepts(Ordering::Equal) { 0 } else { -1 })
+        let predicate = claim.predicate;
+        let rise = self.rise(claim, predicate.signedness()?, knowledge)?;
+        let gap = if predicate.accepts(Ordering::Less) { rise } else { rise.times(-1)? };
+        gap.offset(if predicate.accepts(Ordering::Equal) { 0 } else { -1 })
     }
 
     /// How far the true result of an operation is above the least value and below the greatest.
@@ -226,7 +250,8 @@ impl Scev<'_> {
 
     pub(crate) fn is_at_least_zero(&mut self, goal: &Linear, ground: Ground) -> bool {
         let search = |scev: &mut Self| {
-            scev.search_least(goal, 0, ground) >= Some(0) || scev.by_induction(goal, ground)
+            scev.search_least(goal, 0, ground) >= Some(0)
+                || ground.effort > Effort::Glance && scev.by_induction(goal, ground)
         };
         match goal.as_constant() {
             Some(constant) => constant >= 0,

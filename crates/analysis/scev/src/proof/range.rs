@@ -6,6 +6,7 @@ use gyre_ir::Value;
 use gyre_loopinfo::Loop;
 
 use super::linear::{Atom, Linear, multiply};
+use crate::expr::Exprs;
 use crate::{Division, Expr, Node, Scev};
 
 /// Ranges and proofs work in 128-bit arithmetic, so they know nothing of wider types than this.
@@ -55,11 +56,17 @@ impl Interval {
 
 impl Scev<'_> {
     /// What `expr` can be under a reading. `None` if it is wider than 100 bits.
+    #[inline]
     pub fn range(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
-        let full = [
-            Interval::of_type(self.width(expr), Unsigned)?,
-            Interval::of_type(self.width(expr), Signed)?,
-        ];
+        match self.cache.ranges.answer(expr) {
+            Some(both) => Some(both[reading as usize]),
+            None => self.find_range(expr, reading),
+        }
+    }
+
+    fn find_range(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
+        let width = self.width(expr);
+        let full = [Interval::of_type(width, Unsigned)?, Interval::of_type(width, Signed)?];
         if let Some(constant) = self.as_constant(expr) {
             return constant.to_i128(reading).map(|it| Interval { low: it, high: it });
         }
@@ -70,9 +77,12 @@ impl Scev<'_> {
 
     fn find_ranges(&mut self, expr: Expr, full: [Interval; 2]) -> [Interval; 2] {
         let mut both = full;
-        for found in
-            Signedness::ALL.into_iter().filter_map(|reading| self.congruent_interval(expr, reading))
-        {
+        let found = match *self.node(expr) {
+            Node::Unknown(value) => self.intervals_of_unknown(value, full[0]),
+            Node::Extend(..) | Node::Divide(..) => [self.congruent_interval(expr, Unsigned), None],
+            _ => Signedness::ALL.map(|reading| self.congruent_interval(expr, reading)),
+        };
+        for found in found.into_iter().flatten() {
             for (range, window) in both.iter_mut().zip(full) {
                 if let Some(shift) = found.shift_into(window) {
                     *range =
@@ -86,10 +96,10 @@ impl Scev<'_> {
     /// An interval that holds a number with the same low bits as `expr`.
     fn congruent_interval(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
         let one = |low, high| Some(Interval { low, high });
-        match self.node(expr).clone() {
-            Node::Unknown(value) => self.interval_of_unknown(value, expr, reading),
+        match *self.node(expr) {
             Node::Extend(own, inner) => self.range(inner, own),
-            Node::Product(factors) => {
+            Node::Product(ref factors) => {
+                let factors = Exprs::from_slice(factors);
                 factors.iter().try_fold(Interval { low: 1, high: 1 }, |all, &factor| {
                     let reading = if self.as_constant(factor).is_some() { Signed } else { reading };
                     all.times(self.range(factor, reading)?)
@@ -122,21 +132,15 @@ impl Scev<'_> {
         }
     }
 
-    fn interval_of_unknown(
-        &self,
-        value: Value,
-        expr: Expr,
-        reading: Signedness,
-    ) -> Option<Interval> {
+    fn intervals_of_unknown(&self, value: Value, all: Interval) -> [Option<Interval>; 2] {
         if self.function.ty(value).is_pointer() {
-            let all = Interval::of_type(self.width(expr), Unsigned)?;
-            return (reading == Unsigned && is_known_non_zero(self.function, value))
-                .then_some(Interval { low: 1, ..all });
+            let is_valid = is_known_non_zero(self.function, value);
+            return [is_valid.then_some(Interval { low: 1, ..all }), None];
         }
-        let range = known_range(self.function, value)?;
-        Some(Interval {
-            low: range.min(reading).to_i128(reading)?,
-            high: range.max(reading).to_i128(reading)?,
+        let range = known_range(self.function, value).filter(|range| !range.is_full());
+        Signedness::ALL.map(|reading| {
+            let (low, high) = range.as_ref().map(|it| (it.min(reading), it.max(reading)))?;
+            Some(Interval { low: low.to_i128(reading)?, high: high.to_i128(reading)? })
         })
     }
 
@@ -156,10 +160,23 @@ impl Scev<'_> {
     }
 
     fn most_iterations(&mut self, id: Loop) -> Option<i128> {
-        self.iteration_bounds(id)
-            .iter()
-            .filter_map(|&bound| Some(self.range(bound, Unsigned)?.high))
-            .min()
+        let compute = |scev: &mut Self| {
+            let bounds = scev.iteration_bounds(id);
+            bounds.iter().filter_map(|&bound| Some(scev.range(bound, Unsigned)?.high)).min()
+        };
+        self.remember(|cache| &mut cache.most_iterations, id, compute)?
+    }
+
+    /// The least that `atom` can be, or else the greatest.
+    #[inline]
+    pub(super) fn end_of(&mut self, atom: Atom, is_least: bool) -> Option<i128> {
+        match atom {
+            Atom::Iteration(_) if is_least => Some(0),
+            Atom::Iteration(id) => self.most_iterations(id),
+            Atom::Value(expr, reading) => {
+                self.range(expr, reading).map(|it| if is_least { it.low } else { it.high })
+            }
+        }
     }
 
     /// The least that `form` can be, by the ranges of its atoms.
@@ -171,16 +188,10 @@ impl Scev<'_> {
         self.extreme(form, |factor| factor < 0)
     }
 
+    #[inline]
     fn extreme(&mut self, form: &Linear, takes_low: impl Fn(i128) -> bool) -> Option<i128> {
-        form.terms.iter().try_fold(form.constant, |total, &(atom, factor)| {
-            let end = match atom {
-                Atom::Iteration(_) if takes_low(factor) => 0,
-                Atom::Iteration(id) => self.most_iterations(id)?,
-                Atom::Value(expr, reading) => self
-                    .range(expr, reading)
-                    .map(|it| if takes_low(factor) { it.low } else { it.high })?,
-            };
-            total.checked_add(multiply(end, factor)?)
+        form.terms().try_fold(form.constant, |total, (atom, factor)| {
+            total.checked_add(multiply(self.end_of(atom, takes_low(factor))?, factor)?)
         })
     }
 

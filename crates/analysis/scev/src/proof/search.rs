@@ -2,17 +2,25 @@
 //!
 //! To eliminate an atom, subtract a multiple of some form that is known to be at least zero and
 //! has that atom with the same sign. What is left is a lower bound of the goal.
+//!
+//! Every atom has to go sooner or later, so only one order is tried: what is computed last goes
+//! first, since what is known of it leads to the others and not the other way round.
 
+use std::rc::Rc;
+
+use gyre_ir::entity::Entity;
 use smallvec::SmallVec;
 
-use super::bounds::Side;
+use super::bounds::{Case, Side};
 use super::linear::gcd;
 use super::{Atom, Bound, Ground, Linear, Marked};
 use crate::{Expr, Node, Scev};
 
 /// How hard to try. Most questions have no proof, so this is what most questions cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
+    /// For what is seldom so, and asked of every loop.
+    Glance,
     /// For what is asked in passing, many times over.
     Quick,
     Full,
@@ -23,6 +31,7 @@ impl Effort {
     /// end cannot use up the budget for them.
     fn rounds(self) -> &'static [(u32, u32)] {
         match self {
+            Self::Glance => &[(2, 4)],
             Self::Quick => &[(1, 6), (4, 12)],
             Self::Full => &[(1, 10), (3, 16), (6, 32)],
         }
@@ -30,14 +39,18 @@ impl Effort {
 }
 
 struct Search<'a> {
-    sources: Vec<Marked>,
+    /// What holds in the cases being tried, innermost last, after what holds at the place alone.
+    nearby: SmallVec<[Marked; 4]>,
+    /// What holds throughout the place's block.
+    above: Rc<[Marked]>,
     assumed: &'a [Bound],
     /// How many more forms may be tried.
     steps: u32,
     /// Whether the round gave up on some form for lack of depth or steps.
     was_cut_short: bool,
-    /// The facts used on the way to the present form. Using one twice would go round in circles.
-    used: Vec<Linear>,
+    /// The fingerprints of the facts used on the way to the present form. Using one again, or its
+    /// opposite, would go round in circles.
+    used: SmallVec<[u64; 8]>,
     /// Likewise, the expressions that were replaced by what they are made of.
     opened: SmallVec<[Expr; 8]>,
 }
@@ -62,13 +75,19 @@ impl Scev<'_> {
         if best >= Some(enough) || self.is_hopeless(form, enough) {
             return best;
         }
-        let (sources, used, opened) = (self.sources_at(ground.place), Vec::new(), SmallVec::new());
-        let assumed = ground.assumed;
-        let mut search = Search { sources, assumed, steps: 0, was_cut_short: true, used, opened };
+        let mut search = Search {
+            nearby: self.sources_within(ground.place),
+            above: self.sources_above(ground.place.block(self.function)),
+            assumed: ground.assumed,
+            steps: 0,
+            was_cut_short: true,
+            used: SmallVec::new(),
+            opened: SmallVec::new(),
+        };
         for &(depth, steps) in ground.effort.rounds() {
             if best < Some(enough) && std::mem::take(&mut search.was_cut_short) {
                 search.steps = steps;
-                best = best.max(self.explore(&mut search, Goal { form, enough, depth }));
+                best = best.max(self.improve(&mut search, Goal { form, enough, depth }));
             }
         }
         best
@@ -76,77 +95,61 @@ impl Scev<'_> {
 
     /// Whether `form` cannot even reach `enough`, so that only dead code could have a proof.
     fn is_hopeless(&mut self, form: &Linear, enough: i128) -> bool {
-        form.terms.is_empty()
+        form.as_constant().is_some()
             || enough < i128::MAX && self.most(form).is_some_and(|most| most < enough)
     }
 
-    /// Only the atoms that vary in the deepest loop are eliminated. What is known of them leads
-    /// to the others, and not the other way round.
     fn explore(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
-        let mut best = self.least(goal.form);
-        search.steps =
-            if self.cache.progress.take_step() { search.steps.saturating_sub(1) } else { 0 };
-        if best >= Some(goal.enough) || self.is_hopeless(goal.form, goal.enough) {
-            return best;
+        let least = self.least(goal.form);
+        if least >= Some(goal.enough) || self.is_hopeless(goal.form, goal.enough) {
+            return least;
         }
-        let (deepest, mut rest) = self.split_deepest(goal.form);
-        let mut has_twin = SmallVec::<[bool; 4]>::new();
-        for position in 0..2 * deepest.terms.len() {
-            if best >= Some(goal.enough) || goal.depth == 0 || search.steps == 0 {
-                search.was_cut_short |= best < Some(goal.enough);
-                return best;
-            }
-            // The facts about every atom come before any is taken apart.
-            best = best.max(match position.checked_sub(deepest.terms.len()) {
-                None => {
-                    let (least, is_mentioned) =
-                        self.use_facts(search, goal, deepest.terms[position].0);
-                    has_twin.push(is_mentioned);
-                    least
-                }
-                Some(again) => {
-                    self.use_rules(search, goal, deepest.terms[again].0, has_twin[again])
-                }
-            });
+        least.max(self.improve(search, goal))
+    }
+
+    /// Looks for more than the ranges of the atoms say.
+    fn improve(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
+        if goal.depth == 0 || search.steps == 0 || !self.cache.progress.take_step() {
+            search.was_cut_short = true;
+            return None;
         }
-        if best < Some(goal.enough)
-            && !rest.terms.is_empty()
-            && let Some(least) = self.least(&deepest)
-        {
-            rest.constant = least;
-            best = best.max(self.explore(search, Goal { form: &rest, ..goal }));
+        search.steps -= 1;
+        let atom = self.latest_atom(goal.form)?;
+        let (mut best, has_twin) = self.use_facts(search, goal, atom);
+        if best < Some(goal.enough) {
+            best = best.max(self.use_rules(search, goal, atom, has_twin));
+        }
+        if best < Some(goal.enough) && goal.form.atoms().nth(1).is_some() {
+            best = best.max(self.use_range(search, goal, atom));
         }
         best
     }
 
-    /// The constant with the terms that vary in the deepest loop, and the other terms.
-    fn split_deepest(&self, form: &Linear) -> (Linear, Linear) {
-        // What varies with a loop is bounded by its iteration, so that comes last.
-        let rank = |atom| match atom {
-            Atom::Iteration(id) => 2 * self.loops.depth(id) - 1,
-            Atom::Value(expr, _) => 2 * self.depth_of(expr),
+    fn latest_atom(&self, form: &Linear) -> Option<Atom> {
+        // What varies with a loop is bounded by its iteration, so that comes after.
+        let lateness = |&atom: &Atom| match atom {
+            Atom::Iteration(id) => ((2 * self.loops.depth(id) - 1, 0), 0),
+            Atom::Value(expr, _) => (self.latest_leaf(expr), self.size(expr)),
         };
-        let ranks: SmallVec<[u32; 4]> = form.terms.iter().map(|term| rank(term.0)).collect();
-        let (mut deepest, mut rest) = (Linear::from(form.constant), Linear::default());
-        for (&term, rank) in form.terms.iter().zip(&ranks) {
-            if Some(rank) == ranks.iter().max() { &mut deepest } else { &mut rest }
-                .terms
-                .push(term);
+        match form.atoms().nth(1) {
+            None => form.atoms().next(),
+            Some(_) => form.atoms().max_by_key(lateness),
         }
-        (deepest, rest)
     }
 
-    fn depth_of(&self, expr: Expr) -> u32 {
-        let own = match *self.node(expr) {
+    /// Twice the depth of the deepest loop that `expr` varies in, and its newest value there.
+    fn latest_leaf(&self, expr: Expr) -> (u32, usize) {
+        let rank = |id| 2 * self.loops.depth(id);
+        let node = self.node(expr);
+        let own = match *node {
             Node::Unknown(value) => {
-                self.function.defining_block(value).and_then(|it| self.loops.loop_of(it))
+                let block = self.function.defining_block(value);
+                (block.and_then(|it| self.loops.loop_of(it)).map_or(0, rank), value.index())
             }
-            Node::Recurrence { id, .. } => Some(id),
-            ref node => {
-                return node.operands().into_iter().map(|it| self.depth_of(it)).max().unwrap_or(0);
-            }
+            Node::Recurrence { id, .. } => return (rank(id), 0),
+            _ => (0, 0),
         };
-        own.map_or(0, |id| self.loops.depth(id))
+        node.fold_operands(own, |latest, operand| latest.max(self.latest_leaf(operand)))
     }
 
     /// Also tells whether anything speaks of the same expression under the other reading.
@@ -155,10 +158,14 @@ impl Scev<'_> {
         let has_twin = |form: &Linear| atom.twin().is_some_and(|twin| form.factor(twin) != 0);
         let mut is_mentioned = has_twin(goal.form) || assumed.iter().any(|it| has_twin(&it.form));
         let mut best = self.use_any(search, goal, atom, assumed);
-        for position in 0..search.sources.len() {
-            let (marks, source) = search.sources[position];
-            if marks & mask != 0
-                && best < Some(goal.enough)
+        let mut relevant = SmallVec::<[_; 8]>::new();
+        for &(marks, source) in search.nearby.iter().rev().chain(&*search.above) {
+            if marks & mask != 0 {
+                relevant.push(source);
+            }
+        }
+        for &source in &relevant {
+            if best < Some(goal.enough)
                 && let Some(facts) = self.facts(source)
             {
                 is_mentioned |= facts.iter().any(|it| has_twin(&it.form));
@@ -175,7 +182,8 @@ impl Scev<'_> {
         atom: Atom,
         has_twin: bool,
     ) -> Option<i128> {
-        let depth = search.opened.len();
+        let side = if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above };
+        let (rules, depth) = (self.rules(atom, side)?, search.opened.len());
         if let Atom::Value(expr, _) = atom {
             // Twice, since changing the reading may come before opening it.
             if search.opened.iter().filter(|&&it| it == expr).count() > 1 {
@@ -183,17 +191,21 @@ impl Scev<'_> {
             }
             search.opened.push(expr);
         }
-        let side = if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above };
-        let rules = self.rules(atom, side, has_twin);
         let mut best = None;
         if !rules.cases.is_empty() {
             best = self.use_cases(search, goal, atom, &rules.cases);
         }
         if best < Some(goal.enough) {
-            best = best.max(self.use_any(search, goal, atom, &rules.bounds));
+            best = best.max(self.use_any(search, goal, atom, rules.bounds(has_twin)));
         }
         search.opened.truncate(depth);
         best
+    }
+
+    /// Takes the atom at its worst, and goes on with the others.
+    fn use_range(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
+        let worst = self.end_of(atom, goal.form.factor(atom) > 0)?;
+        self.explore(search, Goal { form: &goal.form.substitute(atom, &worst.into())?, ..goal })
     }
 
     fn use_cases(
@@ -201,20 +213,21 @@ impl Scev<'_> {
         search: &mut Search,
         goal: Goal,
         atom: Atom,
-        cases: &[(Linear, Vec<Marked>)],
+        cases: &[Case],
     ) -> Option<i128> {
         let mut worst = i128::MAX;
         for (value, sources) in cases {
-            let (form, count) = (goal.form.substitute(atom, value)?, search.sources.len());
-            search.sources.extend(sources);
+            let (form, count) = (goal.form.substitute(atom, value)?, search.nearby.len());
+            search.nearby.extend_from_slice(sources);
             let least = self.explore(search, Goal { form: &form, depth: goal.depth - 1, ..goal });
-            search.sources.truncate(count);
+            search.nearby.truncate(count);
             worst =
                 worst.min(least.filter(|&least| least >= goal.enough || goal.enough == i128::MAX)?);
         }
         Some(worst)
     }
 
+    #[inline]
     fn use_any(
         &mut self,
         search: &mut Search,
@@ -228,13 +241,9 @@ impl Scev<'_> {
                 && bound.subject.is_none_or(|it| matches!(atom, Atom::Value(own, _) if own == it))
         };
         for bound in bounds.iter().filter(applies) {
-            if best >= Some(goal.enough) || search.steps == 0 {
-                break;
-            }
-            // The opposite of a bound that was just used would only undo it.
-            let is_spent = |used: &Linear| *used == bound.form || used.is_opposite(&bound.form);
-            if !search.used.iter().any(is_spent) {
-                search.used.push(bound.form.clone());
+            let fingerprint = bound.form.fingerprint();
+            if best < Some(goal.enough) && !search.used.contains(&fingerprint) {
+                search.used.push(fingerprint);
                 best = best.max(self.eliminate(search, goal, atom, bound));
                 search.used.pop();
             }
@@ -249,20 +258,18 @@ impl Scev<'_> {
         atom: Atom,
         bound: &Bound,
     ) -> Option<i128> {
-        let (own, theirs) = (goal.form.factor(atom).abs(), bound.form.factor(atom).abs());
-        let (scale, count) = if theirs == 1 {
-            (1, own)
-        } else {
-            (theirs / gcd(own, theirs), own / gcd(own, theirs))
-        };
+        let [own, theirs] =
+            [goal.form, &bound.form].map(|it| it.factor(atom).unsigned_abs() as u64);
+        let common = gcd(theirs, own);
+        let (scale, count) = (i128::from(theirs / common), i128::from(own / common));
         let rest = if scale == 1 {
             goal.form.plus_times(&bound.form, -count)?
         } else {
             goal.form.times(scale)?.plus_times(&bound.form, -count)?
         };
         // The goal is a whole number, so a fraction of one may be rounded up.
-        let enough = if goal.enough == i128::MAX {
-            i128::MAX
+        let enough = if goal.enough == i128::MAX || scale == 1 {
+            goal.enough
         } else {
             (goal.enough - 1).checked_mul(scale)? + 1
         };

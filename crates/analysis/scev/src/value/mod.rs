@@ -36,7 +36,12 @@ impl Scev<'_> {
     /// The expression of `value`, if it is an integer or a pointer.
     ///
     /// Its recurrences are of loops that contain the definition.
+    #[inline]
     pub fn expr(&mut self, value: Value) -> Option<Expr> {
+        self.cache.exprs.answer(value).copied().or_else(|| self.find_expr(value))
+    }
+
+    fn find_expr(&mut self, value: Value) -> Option<Expr> {
         let width = self.width_of(self.function.ty(value))?;
         match self.function.as_constant(value).map(|constant| &constant.kind) {
             Some(ConstantKind::Int(constant)) => return Some(self.constant(constant.clone())),
@@ -90,11 +95,12 @@ impl Scev<'_> {
     }
 
     fn apply(&mut self, expr: Expr, block: Block, knowledge: &Knowledge, depth: u32) -> Expr {
-        if knowledge.tests.is_empty() || depth == 0 {
+        let is_settled = matches!(self.node(expr), Node::Constant(_) | Node::Recurrence { .. });
+        if is_settled || knowledge.tests.is_empty() || depth == 0 {
             return expr;
         }
         let settled = self.rewrite(expr, &mut |scev, part| match *scev.node(part) {
-            Node::Recurrence { .. } => Some(part),
+            Node::Constant(_) | Node::Recurrence { .. } => Some(part),
             Node::Unknown(value) => {
                 if let Some(outcome) = knowledge.outcome(value) {
                     return Some(scev.constant(Int::from_bool(outcome)));

@@ -7,6 +7,7 @@ use gyre_ir::{
     Value,
 };
 
+use crate::expr::Exprs;
 use crate::{Division, Expr, Extremum, Node, Place, Scev};
 
 /// The operation, reading and operands of a call to one of the `with.overflow` intrinsics.
@@ -193,7 +194,8 @@ impl Scev<'_> {
     fn build_address(&mut self, source: Type, operands: &[Value], block: Block) -> Option<Expr> {
         let offset = split_gep(self.function, source, operands)?;
         let width = offset.constant.width();
-        let mut terms = vec![self.expr_in(operands[0], block)?, self.constant(offset.constant)];
+        let base = self.expr_in(operands[0], block)?;
+        let mut terms = Exprs::from_slice(&[base, self.constant(offset.constant)]);
         for term in offset.terms {
             let index = self.extended(term.index, width, Signed, block)?;
             terms.push(self.scale(index, term.scale));
