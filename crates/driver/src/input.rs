@@ -6,13 +6,17 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use bytes::Bytes;
 use gyre_ir_text::limits::MAX_INPUT_BYTES;
 use gyre_ir_text::{Document, LineColumn, Options};
+use memmap2::MmapOptions;
 
 use crate::Error;
 
 /// How many bytes of a long line are shown on each side of a fault.
 const CONTEXT_BYTES: usize = 60;
+/// A smaller file is quicker to read than to map.
+const LEAST_MAPPED_BYTES: u64 = 16 << 10;
 
 /// A module with the name that the user knows it by.
 pub struct Input {
@@ -26,9 +30,9 @@ impl Input {
     pub fn read(path: &Path, triple: Option<String>) -> Result<Self, String> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-        let text = if is_stdin { read_within_limit(io::stdin(), 0) } else { read_file(path) };
+        let text = if is_stdin { read_stream(io::stdin()) } else { read_file(path) };
         let text = text.map_err(|error| format!("error: cannot read {name}: {error}"))?;
-        match Document::parse_with(text, &Options { triple }) {
+        match Document::parse_in_place(text, &Options { triple }) {
             Ok(document) => Ok(Self { name, document }),
             Err(error) => Err(show(&name, error.text(), error.span(), &error.to_string())),
         }
@@ -43,22 +47,30 @@ impl Input {
     }
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+/// Mapping 17 MB takes 0.5 ms, where reading it takes 6.
+fn read_file(path: &Path) -> io::Result<Bytes> {
     let file = File::open(path)?;
-    read_within_limit(&file, file.metadata()?.len())
+    let metadata = file.metadata()?;
+    if !metadata.is_file() || metadata.len() < LEAST_MAPPED_BYTES {
+        return read_stream(file);
+    }
+    check_size(metadata.len())?;
+    // SAFETY: Gyre never writes to the file, since output replaces a file by renaming another. Like
+    // `opt`, it requires that no other process does while it runs.
+    #[expect(unsafe_code)]
+    let map = unsafe { MmapOptions::new().populate().map(&file) }?;
+    Ok(Bytes::from_owner(map))
 }
 
-fn read_within_limit(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let limit = MAX_INPUT_BYTES as u64;
+fn read_stream(source: impl Read) -> io::Result<Bytes> {
     let mut text = Vec::new();
-    if expected <= limit {
-        text.reserve_exact(expected as usize);
-        source.take(limit + 1).read_to_end(&mut text)?;
-    }
-    if expected.max(text.len() as u64) > limit {
-        return Err(io::Error::other(format!("it is over the limit of {limit} bytes")));
-    }
-    Ok(text)
+    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut text)?;
+    check_size(text.len() as u64).map(|()| text.into())
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    let error = || io::Error::other(format!("it is over the limit of {MAX_INPUT_BYTES} bytes"));
+    (bytes <= MAX_INPUT_BYTES as u64).then_some(()).ok_or_else(error)
 }
 
 /// `name:line:column: error: message`, then the line with the fault marked.

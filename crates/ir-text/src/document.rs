@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use gyre_ir::{Bodies, Function, GlobalId, Inst, Module};
 
 use crate::error::Fault;
@@ -36,7 +37,15 @@ impl Document {
 
     /// [`Self::parse`] with options.
     pub fn parse_with(text: impl Into<Vec<u8>>, options: &Options) -> Result<Self, ParseError> {
-        let text = Arc::new(text.into());
+        Self::parse_in_place(text.into(), options)
+    }
+
+    /// [`Self::parse_with`] for text that is not to be copied, such as a mapped file.
+    pub fn parse_in_place(
+        text: impl AsRef<[u8]> + Send + 'static,
+        options: &Options,
+    ) -> Result<Self, ParseError> {
+        let text = Bytes::from_owner(text);
         let (mut module, index, outline) =
             scan(&text, options).map_err(|it| ParseError::new(it, &text))?;
         let source = Source { text, index: Arc::new(index) };

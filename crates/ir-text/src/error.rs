@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
+use bytes::Bytes;
 use gyre_ir::{DataLayoutError, PhiMismatch};
 
 use crate::limits;
@@ -13,12 +13,12 @@ use crate::limits;
 #[error("{}", fault.kind)]
 pub struct ParseError {
     fault: Box<Fault>,
-    text: Arc<Vec<u8>>,
+    text: Bytes,
 }
 
 impl ParseError {
-    pub(crate) fn new(fault: Box<Fault>, text: &Arc<Vec<u8>>) -> Self {
-        Self { fault, text: Arc::clone(text) }
+    pub(crate) fn new(fault: Box<Fault>, text: &Bytes) -> Self {
+        Self { fault, text: text.clone() }
     }
 
     /// What is wrong.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{Constant, Decoder, GlobalId, Ident, Md, MdNode, MdOrigin, Module, Type};
@@ -44,7 +45,7 @@ impl NodeState {
 
 #[derive(Clone)]
 pub(crate) struct Source {
-    pub(crate) text: Arc<Vec<u8>>,
+    pub(crate) text: Bytes,
     pub(crate) index: Arc<Index>,
 }
 
