@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::paths;
 use crate::tool::CommandExt;
+use crate::{console, paths};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
@@ -32,14 +32,19 @@ pub(crate) fn artifacts(build: &mut Command) -> Result<Vec<Value>> {
     Ok(messages)
 }
 
-/// Builds all of a package's binaries and returns the path of one.
-pub(crate) fn build_binary(package: &str, binary: &str, profile: Profile) -> Result<PathBuf> {
+/// Builds a package's `targets`, such as `--bins`, and returns the path of one.
+pub(crate) fn build(
+    package: &str,
+    targets: &str,
+    binary: &str,
+    profile: Profile,
+) -> Result<PathBuf> {
     let profile = match profile {
         Profile::Dev => "--profile=dev",
         Profile::Release => "--profile=release",
     };
-    eprintln!("building {binary}");
-    artifacts(command("build").args([profile, "--bins", "--package", package]))?
+    let _activity = console::activity(&format!("building {binary}"));
+    artifacts(command("build").args([profile, targets, "--package", package]))?
         .iter()
         .filter(|artifact| artifact["target"]["name"] == binary)
         .find_map(|artifact| artifact["executable"].as_str().map(PathBuf::from))

@@ -19,7 +19,15 @@ impl GyreOpt {
     pub(crate) fn locate(&self, profile: Profile) -> Result<PathBuf> {
         match &self.path {
             Some(path) => tool::locate(path),
-            None => cargo::build_binary("gyre", "gyre-opt", profile),
+            None => cargo::build("gyre", "--bins", "gyre-opt", profile),
+        }
+    }
+
+    /// An example of the `gyre` package. Beside a named program, it is where cargo would put it.
+    pub(crate) fn locate_example(&self, name: &str, profile: Profile) -> Result<PathBuf> {
+        match &self.path {
+            Some(path) => tool::locate(&tool::locate(path)?.with_file_name("examples").join(name)),
+            None => cargo::build("gyre", "--examples", name, profile),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use anyhow::{Result, ensure};
 
+use crate::console::say;
+
 /// Whether a name holds any of the filters. With none, every name is selected.
 pub(crate) fn selected(name: &str, filters: &[String]) -> bool {
     filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
@@ -20,14 +22,14 @@ impl Tally {
             Ok(_) => self.passed += 1,
             Err(error) => {
                 self.failed += 1;
-                println!("FAIL {name}\n{}\n", format!("{error:#}").trim_end());
+                say!("FAIL {name}\n{}\n", format!("{error:#}").trim_end());
             }
         }
     }
 
     /// Prints the closing line. A suite that ran nothing has failed.
     pub(crate) fn finish(self) -> Result<()> {
-        println!("{} passed, {} failed", self.passed, self.failed);
+        say!("{} passed, {} failed", self.passed, self.failed);
         ensure!(self.failed == 0, "some tests failed");
         ensure!(self.passed > 0, "found no test");
         Ok(())

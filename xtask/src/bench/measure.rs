@@ -1,60 +1,124 @@
-//! Measures one run of an optimizer, from text file to text file.
+//! Measures whole processes.
 
-use std::path::Path;
-use std::process::Command;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{fmt, fs};
 
-use anyhow::{Context, Result};
-
-use crate::tool::CommandExt;
+use anyhow::{Context, Result, ensure};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use wait4::Wait4;
 
 #[derive(Clone, Copy)]
 pub(super) enum Cores {
-    One,
-    All,
+    One = 1,
+    Two = 2,
 }
 
-/// Ordered by time.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A command to measure. It runs in an empty folder, so its paths must be absolute.
+#[derive(Clone)]
+pub(super) struct Job {
+    words: Vec<OsString>,
+    input: Option<PathBuf>,
+    cores: Cores,
+}
+
+/// The least of each measure over some runs.
+#[derive(Clone, Copy)]
 pub(super) struct Cost {
-    time: Duration,
-    peak_kibibytes: u64,
+    pub(super) elapsed: Duration,
+    pub(super) processor: Duration,
+    pub(super) peak_kibibytes: u64,
 }
 
-impl Cost {
-    pub(super) fn speedup_over(self, other: Cost) -> f64 {
-        other.time.div_duration_f64(self.time)
+/// What one run took, and what it wrote to standard error.
+struct Run {
+    elapsed: Duration,
+    processor: Duration,
+    log: String,
+}
+
+impl Job {
+    pub(super) fn new(program: impl AsRef<OsStr>) -> Self {
+        Self { words: vec![program.as_ref().into()], input: None, cores: Cores::One }
+    }
+
+    pub(super) fn args(mut self, words: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+        self.words.extend(words.into_iter().map(|word| word.as_ref().into()));
+        self
+    }
+
+    /// Reads this file as standard input.
+    pub(super) fn input(self, input: Option<PathBuf>) -> Self {
+        Self { input, ..self }
+    }
+
+    pub(super) fn on(self, cores: Cores) -> Self {
+        Self { cores, ..self }
+    }
+
+    /// The same job, started by another program.
+    pub(super) fn under(&self, wrapper: &[&str]) -> Self {
+        let words = wrapper.iter().map(OsString::from).chain(self.words.iter().cloned());
+        Self { words: words.collect(), ..self.clone() }
+    }
+
+    /// Runs it once, and returns what it wrote to standard error.
+    pub(super) fn log(&self) -> Result<String> {
+        Ok(self.run()?.log)
+    }
+
+    /// The peak memory comes from GNU `time`: a direct child would inherit this process's own peak.
+    fn first_cost(&self) -> Result<Cost> {
+        let Run { elapsed, processor, log } = self.under(&["time", "--format=\n%M"]).run()?;
+        let peak = log.lines().last().context("time reports nothing")?;
+        Ok(Cost { elapsed, processor, peak_kibibytes: peak.parse()? })
+    }
+
+    fn run(&self) -> Result<Run> {
+        let scratch = tempfile::tempdir()?;
+        let log = scratch.path().join("errors");
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).current_dir(&scratch);
+        command.stdin(
+            self.input.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from),
+        );
+        command.stdout(File::create(scratch.path().join("output"))?).stderr(File::create(&log)?);
+        let (usage, elapsed) = self.cores.confine(|| {
+            let start = Instant::now();
+            (command.spawn().and_then(|mut child| child.wait4()), start.elapsed())
+        })?;
+        let usage = usage.with_context(|| format!("cannot start {command:?}"))?;
+        let log = fs::read_to_string(log)?;
+        ensure!(usage.status.success(), "{command:?} failed ({})\n{log}", usage.status);
+        Ok(Run { elapsed, processor: usage.rusage.utime + usage.rusage.stime, log })
     }
 }
 
-impl fmt::Display for Cost {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:9.1} ms{:6} MiB", self.time.as_secs_f64() * 1e3, self.peak_kibibytes / 1024)
+impl Cores {
+    /// Keeps this thread, and so any process that `work` starts, to this many processors.
+    fn confine<T>(self, work: impl FnOnce() -> T) -> Result<T> {
+        let (allowed, mut chosen) = (sched_getaffinity(None)?, CpuSet::new());
+        let processors = (0..CpuSet::MAX_CPU).filter(|&processor| allowed.is_set(processor));
+        processors.take(self as usize).for_each(|processor| chosen.set(processor));
+        ensure!(chosen.count() == self as u32, "this needs {} cores", self as u32);
+        sched_setaffinity(None, &chosen)?;
+        let result = work();
+        sched_setaffinity(None, &allowed)?;
+        Ok(result)
     }
 }
 
-/// The peak memory comes from GNU `time`: a direct child would inherit this process's own peak.
-pub(super) fn run(program: &Path, passes: Option<&str>, file: &Path, cores: Cores) -> Result<Cost> {
-    let scratch = tempfile::tempdir()?;
-    let peak = scratch.path().join("peak");
-    let mut command = Command::new("taskset");
-    command.args(["--cpu-list", &cpu_list(cores)?, "time", "--format=%M", "--output"]).arg(&peak);
-    command.arg(program).args(passes.map(|passes| format!("-passes={passes}")));
-    command.arg(file).args(["-S", "-o"]).arg(scratch.path().join("output.ll"));
-    let start = Instant::now();
-    command.read()?;
-    let time = start.elapsed();
-    Ok(Cost { time, peak_kibibytes: fs::read_to_string(peak)?.trim().parse()? })
-}
-
-/// The processors that this process may use, or the first of them.
-fn cpu_list(cores: Cores) -> Result<String> {
-    let status = fs::read_to_string("/proc/self/status").context("bench needs Linux")?;
-    let list = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"));
-    let list = list.context("cannot tell which processors are available")?.trim();
-    Ok(match cores {
-        Cores::One => list.chars().take_while(char::is_ascii_digit).collect(),
-        Cores::All => list.to_owned(),
-    })
+/// The jobs take turns, so that a busy moment does not fall on one of them alone.
+pub(super) fn fastest<const N: usize>(jobs: [Job; N], runs: usize) -> Result<[Cost; N]> {
+    let mut best = jobs.iter().map(Job::first_cost).collect::<Result<Vec<_>>>()?;
+    for _ in 1..runs {
+        for (job, best) in jobs.iter().zip(&mut best) {
+            let run = job.run()?;
+            best.elapsed = best.elapsed.min(run.elapsed);
+            best.processor = best.processor.min(run.processor);
+        }
+    }
+    Ok(std::array::from_fn(|index| best[index]))
 }

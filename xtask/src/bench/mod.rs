@@ -1,160 +1,148 @@
-//! `cargo xtask bench`: whole-process time and peak memory, beside `opt-22` in the same run.
+//! `cargo xtask bench`: the tables of `docs/performance.md`, beside `opt-22` in the same run.
 
+mod growth;
+mod headline;
 mod measure;
+mod output;
+mod passes;
+mod table;
+mod wide;
 
+use std::cell::OnceCell;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 
-use self::measure::{Cores, Cost};
+use self::measure::Job;
 use crate::cargo::Profile;
-use crate::corpus::{self, Stage};
+use crate::corpus::{Corpus, Module, Stage};
 use crate::gyre::GyreOpt;
 use crate::tool::OPT;
 use crate::{paths, tally};
 
-/// What is measured. Each new pass adds a row.
-const PIPELINES: &[Pipeline] = &[
-    Pipeline { name: "none", stage: Stage::Prepared, passes: None },
-    Pipeline { name: "mem2reg", stage: Stage::Raw, passes: Some("mem2reg") },
-    Pipeline { name: "sroa", stage: Stage::Raw, passes: Some("sroa") },
-    Pipeline { name: "early-cse", stage: Stage::Raw, passes: Some("early-cse") },
-    Pipeline { name: "licm", stage: Stage::Prepared, passes: Some("loop-mssa(licm)") },
-    Pipeline { name: "instsimplify", stage: Stage::Prepared, passes: Some("instsimplify") },
-    Pipeline { name: "dce", stage: Stage::Prepared, passes: Some("dce") },
-    Pipeline { name: "simplifycfg", stage: Stage::Prepared, passes: Some("simplifycfg") },
-    Pipeline { name: "loop-simplify", stage: Stage::Prepared, passes: Some("loop-simplify") },
-    Pipeline { name: "lcssa", stage: Stage::Prepared, passes: Some("lcssa") },
-    Pipeline { name: "loop-rotate", stage: Stage::Prepared, passes: Some("loop(loop-rotate)") },
-    Pipeline { name: "indvars", stage: Stage::Prepared, passes: Some("loop(loop-rotate,indvars)") },
-    Pipeline { name: "loop-deletion", stage: Stage::Prepared, passes: Some("loop(loop-deletion)") },
-    Pipeline {
-        name: "loop-unroll-full",
-        stage: Stage::Prepared,
-        passes: Some("loop(loop-rotate,loop-unroll-full)"),
-    },
-    Pipeline {
-        name: "loop-unroll",
-        stage: Stage::Prepared,
-        passes: Some("function(loop(loop-rotate),loop-unroll<O2>)"),
-    },
-    Pipeline {
-        name: "loop-peel",
-        stage: Stage::Prepared,
-        // `opt` peels only from its unroller.
-        passes: Some(
-            "function(loop(loop-rotate),loop-unroll<no-partial;no-runtime;full-unroll-max=0>)",
-        ),
-    },
-    Pipeline {
-        name: "all",
-        stage: Stage::Prepared,
-        passes: Some(
-            "function(loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),loop-unroll<O2>)",
-        ),
-    },
-];
-
-struct Pipeline {
-    name: &'static str,
-    /// The part of the corpus on which the passes have work to do.
-    stage: Stage,
-    passes: Option<&'static str>,
-}
+/// What every figure is of, unless its table names other passes.
+const PIPELINE: &str =
+    "-passes=function(loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),loop-unroll<O2>)";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Measure these files instead of the corpus.
-    files: Vec<PathBuf>,
-    /// Measure only these pipelines.
-    #[arg(long = "pipeline", value_name = "NAME", value_delimiter = ',',
-        value_parser = PIPELINES.iter().map(|pipeline| pipeline.name).collect::<Vec<_>>())]
-    pipelines: Vec<String>,
-    /// Measure only the files whose name holds one of these.
+    /// The tables to print [default: all]
+    sections: Vec<Section>,
+    /// Measure only the rows whose name holds one of these.
     #[arg(long, value_name = "TEXT", value_delimiter = ',')]
     only: Vec<String>,
-    /// Report the fastest of this many runs.
-    #[arg(long, value_name = "N", default_value = "3")]
-    runs: NonZeroUsize,
+    /// Use this module instead of the corpus, in `headline`, `bitcode` and `passes`.
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// Report the fastest of this many runs [default: by the table]
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroUsize>,
     #[command(flatten)]
     gyre_opt: GyreOpt,
 }
 
-/// The costs of one file. `opt` has a single thread, so it is measured on one core only.
-struct Row {
-    llvm: Cost,
-    one_core: Cost,
-    all_cores: Cost,
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// Time on one core and on two, and memory, on the corpus.
+    Headline,
+    /// The same on programs that Gyre is not tuned on.
+    Untuned,
+    /// Gyre on text, against opt-22 on bitcode.
+    Bitcode,
+    /// Each pass alone, by -time-passes.
+    Passes,
+    /// A ten-line file.
+    Startup,
+    /// Time and memory at ten times the size.
+    Growth,
+    /// The -O levels on raw IR.
+    Levels,
+    /// Debug information, standard input, checks, gyre-check and the library.
+    Modes,
+    /// One huge function, 100,000 tiny ones, and a 200 MB module.
+    Large,
+    /// The run time of optimized programs.
+    Output,
+}
+
+/// What all tables share.
+struct Bench<'a> {
+    options: &'a Options,
+    gyre_opt: PathBuf,
+    corpus: OnceCell<Vec<Module>>,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let gyre_opt = options.gyre_opt.locate(Profile::Release)?;
-    let modules = if options.files.is_empty() { corpus::build()? } else { Vec::new() };
-    let cores = std::thread::available_parallelism()?;
-    println!("Fastest of {} runs, with peak memory. All cores: {cores}.", options.runs);
-    for pipeline in PIPELINES {
-        if options.pipelines.is_empty() || options.pipelines.iter().any(|it| it == pipeline.name) {
-            let mut files = options.files.clone();
-            files.extend(modules.iter().map(|module| module.path(pipeline.stage)));
-            files.retain(|file| tally::selected(&paths::stem(file), &options.only));
-            ensure!(!files.is_empty(), "no file matches --only");
-            print_table(pipeline, &files, &gyre_opt, options.runs)?;
-        }
-    }
-    Ok(())
-}
-
-fn print_table(
-    pipeline: &Pipeline,
-    files: &[PathBuf],
-    gyre_opt: &Path,
-    runs: NonZeroUsize,
-) -> Result<()> {
-    let name = pipeline.name;
-    println!("\n{name:<20}{OPT:>22}{:>30}{:>30}", "gyre-opt, one core", "gyre-opt, all cores");
-    let mut rows = Vec::new();
-    for file in files {
-        let row = measure_file(pipeline, file, gyre_opt, runs)?;
-        let Row { llvm, one_core, all_cores } = row;
-        println!(
-            "{:<20}{llvm}{one_core}{:7.1}x{all_cores}{:7.1}x",
-            paths::stem(file),
-            one_core.speedup_over(llvm),
-            all_cores.speedup_over(llvm),
-        );
-        rows.push(row);
-    }
-    let mean = |cost: fn(&Row) -> Cost| {
-        let logarithms = rows.iter().map(|row| cost(row).speedup_over(row.llvm).ln());
-        (logarithms.sum::<f64>() / rows.len() as f64).exp()
-    };
-    let (one_core, all_cores) = (mean(|row| row.one_core), mean(|row| row.all_cores));
-    println!("{:<42}{one_core:29.1}x{all_cores:29.1}x", "geometric mean");
-    Ok(())
-}
-
-/// The programs take turns, so that a busy moment does not fall on one of them alone.
-fn measure_file(
-    pipeline: &Pipeline,
-    file: &Path,
-    gyre_opt: &Path,
-    runs: NonZeroUsize,
-) -> Result<Row> {
-    let cost = |program, cores| measure::run(program, pipeline.passes, file, cores);
-    let round = || -> Result<Row> {
-        Ok(Row {
-            llvm: cost(Path::new(OPT), Cores::One)?,
-            one_core: cost(gyre_opt, Cores::One)?,
-            all_cores: cost(gyre_opt, Cores::All)?,
-        })
-    };
-    (1..runs.get()).try_fold(round()?, |best, _| {
-        let next = round()?;
-        Ok(Row {
-            llvm: best.llvm.min(next.llvm),
-            one_core: best.one_core.min(next.one_core),
-            all_cores: best.all_cores.min(next.all_cores),
-        })
+    let bench = Bench { options, gyre_opt, corpus: OnceCell::new() };
+    let all = Section::value_variants();
+    let sections = if options.sections.is_empty() { all } else { &options.sections };
+    sections.iter().try_for_each(|section| match section {
+        Section::Headline => headline::corpus(&bench),
+        Section::Untuned => headline::untuned(&bench),
+        Section::Bitcode => headline::bitcode(&bench),
+        Section::Passes => passes::run(&bench),
+        Section::Startup => wide::startup(&bench),
+        Section::Growth => growth::run(&bench),
+        Section::Levels => wide::levels(&bench),
+        Section::Modes => wide::modes(&bench),
+        Section::Large => wide::large(&bench),
+        Section::Output => output::run(&bench),
     })
+}
+
+impl Bench<'_> {
+    fn runs_or(&self, default: usize) -> usize {
+        self.options.runs.map_or(default, NonZeroUsize::get)
+    }
+
+    /// The rows that `--only` asks for.
+    fn select<T>(
+        &self,
+        rows: impl IntoIterator<Item = T>,
+        name: impl Fn(&T) -> String,
+    ) -> Result<Vec<T>> {
+        let is_selected = |row: &T| tally::selected(&name(row), &self.options.only);
+        let rows: Vec<T> = rows.into_iter().filter(is_selected).collect();
+        ensure!(!rows.is_empty(), "no row of this table matches --only");
+        Ok(rows)
+    }
+
+    fn corpus(&self) -> Result<&[Module]> {
+        if let Some(modules) = self.corpus.get() {
+            return Ok(modules);
+        }
+        let modules = Corpus::Main.build()?;
+        Ok(self.corpus.get_or_init(|| modules))
+    }
+
+    /// The files of `--file`, or else those modules of the corpus that `wanted` accepts.
+    fn files(&self, stage: Stage, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+        if self.options.files.is_empty() {
+            let modules = self.corpus()?.iter().filter(|module| wanted(&module.name));
+            return Ok(modules.map(|module| module.path(stage)).collect());
+        }
+        self.options.files.iter().map(|file| Ok(path::absolute(file)?)).collect()
+    }
+
+    /// One module of the corpus.
+    fn module(&self, name: &str, stage: Stage) -> Result<PathBuf> {
+        let found = self.corpus()?.iter().find(|module| module.name == name);
+        Ok(found.expect("the corpus has this module").path(stage))
+    }
+
+    /// `opt-22` and `gyre-opt`, with the same flags, from a text file to a text file.
+    fn both(&self, flags: &[&str], file: &Path) -> [Job; 2] {
+        [Path::new(OPT), &self.gyre_opt].map(|program| text_to_text(program, flags, file))
+    }
+}
+
+fn text_to_text(program: &Path, flags: &[&str], file: &Path) -> Job {
+    Job::new(program).args(flags).args([file]).args(["-S", "-o", "output.ll"])
+}
+
+fn row_name(file: &Path) -> String {
+    format!("`{}`", paths::stem(file))
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::Module;
+use super::{Corpus, Module};
 use crate::tool::{self, CLANG, CommandExt};
 use crate::{cargo, paths};
 
@@ -25,6 +25,21 @@ pub(crate) const PROGRAMS: [Program; 6] = [
         source: "eigen.cpp",
         headers: Headers::System("/usr/include/eigen3"),
         flags: &["-DNDEBUG"],
+    },
+];
+
+pub(crate) const UNTUNED_PROGRAMS: [Program; 2] = [
+    Program {
+        name: "zlib",
+        source: "zlib.c",
+        headers: Headers::Package { name: "libz-sys", folder: "src/zlib" },
+        flags: &[],
+    },
+    Program {
+        name: "zstd",
+        source: "zstd.c",
+        headers: Headers::Package { name: "zstd-sys", folder: "zstd/lib" },
+        flags: &[],
     },
 ];
 
@@ -56,14 +71,14 @@ pub(crate) struct Program {
 enum Headers {
     /// In a folder that a Debian package installs.
     System(&'static str),
-    /// In a folder of a package that `xtask/programs/Cargo.toml` pins.
+    /// In a folder of a package that the corpus pins.
     Package { name: &'static str, folder: &'static str },
 }
 
 impl Program {
     /// Brings the program's module in the corpus up to date.
-    pub(crate) fn build(&self) -> Result<Module> {
-        let headers = self.headers()?;
+    pub(crate) fn build(&self, corpus: Corpus) -> Result<Module> {
+        let headers = self.headers(corpus)?;
         let clang = || {
             let mut clang = Command::new(CLANG);
             clang.current_dir(paths::programs().join("corpus"));
@@ -73,24 +88,24 @@ impl Program {
         // The preprocessed text stands for every header, whichever package it comes from.
         let text = clang().args(["-O2", "-E"]).read()?;
         let key = (tool::version(CLANG)?, EMIT_RAW_IR, self.flags, text);
-        Module::build(&super::folder(), self.name, key, |output| {
+        Module::build(&corpus.folder(), self.name, key, |output| {
             clang().args(EMIT_RAW_IR).arg("-o").arg(output).run()
         })
     }
 
     /// The folder of the program's headers, fetched if need be.
-    pub(crate) fn headers(&self) -> Result<PathBuf> {
+    pub(crate) fn headers(&self, corpus: Corpus) -> Result<PathBuf> {
         match self.headers {
             Headers::System(folder) => Ok(folder.into()),
-            Headers::Package { name, folder } => Ok(fetch(name)?.join(folder)),
+            Headers::Package { name, folder } => Ok(fetch(corpus, name)?.join(folder)),
         }
     }
 }
 
 /// The folder into which cargo unpacks a pinned package.
-fn fetch(name: &str) -> Result<PathBuf> {
+fn fetch(corpus: Corpus, name: &str) -> Result<PathBuf> {
     let mut command = cargo::command("metadata");
-    command.current_dir(paths::programs()).args(["--locked", "--format-version=1"]);
+    command.current_dir(corpus.package()).args(["--locked", "--format-version=1"]);
     let metadata: Value = serde_json::from_str(&command.read()?)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let package = packages.find(|package| package["name"] == name);

@@ -3,6 +3,7 @@
 //! Everything is compiled from pinned packages, so no one else's code is kept in the repository.
 
 pub(crate) mod clang;
+pub(crate) mod kernels;
 pub(crate) mod rustc;
 
 use std::fs;
@@ -12,6 +13,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use crate::console::{self, say};
 use crate::tool::{self, CommandExt, OPT};
 use crate::{cache, paths};
 
@@ -19,8 +21,19 @@ use crate::{cache, paths};
 const PREPARE: &str = "-passes=function(lower-expect,sroa,early-cse,simplifycfg),\
     cgscc(inline,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)),globaldce";
 
-/// The crates of the Rust workload that are also in the corpus.
-const CRATES: [&str; 2] = ["regex-automata", "num-bigint"];
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(default_value = "main")]
+    corpus: Corpus,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Corpus {
+    /// The programs that Gyre is profiled and tuned on.
+    Main,
+    /// Programs that show whether that tuning carries over.
+    Untuned,
+}
 
 /// How far a module has come before Gyre sees it.
 #[derive(Clone, Copy)]
@@ -72,29 +85,49 @@ impl Module {
     }
 }
 
-pub(crate) fn run() -> Result<()> {
-    for module in build()? {
+pub(crate) fn run(options: &Options) -> Result<()> {
+    for module in options.corpus.build()? {
         for stage in Stage::ALL {
             let path = module.path(stage);
             let megabytes = fs::metadata(&path)?.len() as f64 / 1e6;
-            println!("{megabytes:6.1} MB  {}", paths::relative(&path).display());
+            say!("{megabytes:6.1} MB  {}", paths::relative(&path).display());
         }
     }
     Ok(())
 }
 
-/// Brings the whole corpus up to date.
-pub(crate) fn build() -> Result<Vec<Module>> {
-    let mut modules: Vec<Module> =
-        clang::PROGRAMS.par_iter().map(clang::Program::build).collect::<Result<_>>()?;
-    let crates = rustc::emit_workload()?;
-    for name in CRATES {
-        let found = crates.iter().find(|found| found.name == name);
-        modules.push(found.with_context(|| format!("no IR for {name}"))?.build(&folder())?);
+impl Corpus {
+    /// Brings every module up to date.
+    pub(crate) fn build(self) -> Result<Vec<Module>> {
+        let (programs, crates): (&[_], _) = match self {
+            Corpus::Main => (&clang::PROGRAMS, ["regex-automata", "num-bigint"]),
+            Corpus::Untuned => (&clang::UNTUNED_PROGRAMS, ["aho-corasick", "zune-jpeg"]),
+        };
+        let bar = console::progress("corpus", programs.len() + crates.len());
+        let modules = programs.par_iter().map(|program| program.build(self));
+        let mut modules: Vec<Module> = modules.inspect(|_| bar.inc(1)).collect::<Result<_>>()?;
+        let emitted = rustc::emit_package(&self.package())?;
+        for name in crates {
+            let found = emitted.iter().find(|found| found.name == name);
+            let found = found.with_context(|| format!("no IR for {name}"))?;
+            modules.push(found.build(&self.folder())?);
+            bar.inc(1);
+        }
+        Ok(modules)
     }
-    Ok(modules)
-}
 
-fn folder() -> PathBuf {
-    paths::target("corpus")
+    fn folder(self) -> PathBuf {
+        paths::target(match self {
+            Corpus::Main => "corpus",
+            Corpus::Untuned => "corpus/untuned",
+        })
+    }
+
+    /// The folder of the package whose lock file pins the sources.
+    pub(crate) fn package(self) -> PathBuf {
+        match self {
+            Corpus::Main => paths::programs(),
+            Corpus::Untuned => paths::programs().join("untuned"),
+        }
+    }
 }

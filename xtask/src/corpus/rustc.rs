@@ -1,4 +1,4 @@
-//! The IR of the Rust workload and of every crate that it depends on.
+//! The IR of Rust crates.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,8 @@ use crate::{cache, cargo, paths};
 
 /// The IR of an optimized build, before any pass has run. It is to be linked with the shared
 /// standard library, which brings the allocator that rustc would otherwise add when it links.
-const EMIT_RAW_IR: [&str; 3] = ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Cprefer-dynamic"];
+pub(super) const EMIT_RAW_IR: [&str; 3] =
+    ["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Cprefer-dynamic"];
 
 pub(crate) struct Crate {
     pub(crate) name: String,
@@ -34,12 +35,13 @@ impl Crate {
     }
 }
 
-pub(crate) fn emit_workload() -> Result<Vec<Crate>> {
+/// The crate in `folder`, and every crate that it depends on.
+pub(crate) fn emit_package(folder: &Path) -> Result<Vec<Crate>> {
     let scratch = paths::target("rust-ir");
     // `check` spares the machine code. Naming the target keeps the flags from build scripts, and
     // puts those and their dependencies in a folder of their own.
     let mut check = cargo::command("check");
-    check.current_dir(paths::programs()).args(["--locked", "--release", "--target=host-tuple"]);
+    check.current_dir(folder).args(["--locked", "--release", "--target=host-tuple"]);
     check.arg("--target-dir").arg(&scratch);
     check.env("CARGO_ENCODED_RUSTFLAGS", EMIT_RAW_IR.join("\x1f"));
     let build_scripts = scratch.join("release");

@@ -1,25 +1,19 @@
 //! `cargo xtask difftest`: programs must print the same with and without `gyre-opt`.
-//!
-//! Random programs are in [`random`]. Each other kind of subject has a module that describes its programs as [`Subject`]s, and a place in
-//! [`KINDS`]. Building, running and comparing are the same for all.
 
+mod program;
 mod random;
-mod real_programs;
-mod subject;
 
 use anyhow::{Context, Result};
+use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 
-use self::subject::{Optimizer, Subject};
+use self::program::Optimizer;
 use crate::cargo::Profile;
+use crate::console::{self, say};
 use crate::corpus::Stage;
 use crate::gyre::GyreOpt;
+use crate::subject::{Effort, Subject, Workload};
 use crate::tally::{self, Tally};
-
-const KINDS: &[Kind] = &[real_programs::subjects];
-
-/// Makes the subjects of one kind that the selection asks for.
-type Kind = fn(&Selection) -> Result<Vec<Subject>>;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -55,15 +49,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let optimizer = Optimizer { program: &program, flags };
     let mut tally = Tally::default();
     random::run(&options.selection, &program, &options.flags, &mut tally);
-    for kind in KINDS {
-        let subjects = kind(&options.selection)?;
-        let tested: Vec<_> = subjects.par_iter().map(|subject| test(subject, &optimizer)).collect();
-        for (name, outcome) in tested.iter().flatten() {
-            if let Ok(lines) = outcome {
-                println!("ok   {name}: {lines} lines agree");
-            }
-            tally.record(name, outcome);
+    let mut workloads = Workload::all()?;
+    workloads.retain(|workload| options.selection.includes(&workload.name()));
+    let effort = if options.selection.short { Effort::Short } else { Effort::Long };
+    let tested: Vec<_> = workloads
+        .par_iter()
+        .map(|workload| Ok(test(&workload.subject(effort)?, &optimizer)))
+        .progress_with(console::progress("programs", workloads.len()))
+        .collect::<Result<_>>()?;
+    for (name, outcome) in tested.iter().flatten() {
+        if let Ok(lines) = outcome {
+            say!("ok   {name}: {lines} lines agree");
         }
+        tally.record(name, outcome);
     }
     tally.finish()
 }

@@ -9,12 +9,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use self::script::{Expectation, Script};
 use self::shell::{Shell, Toolbox};
 use crate::cargo::{self, Profile};
+use crate::console::{self, say};
 use crate::gyre::GyreOpt;
 use crate::tally::{self, Tally};
 use crate::{paths, tool};
@@ -41,12 +43,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut tests = discover(&std::path::absolute(suite)?)?;
     tests.retain(|test| tally::selected(&name(test), &options.filters));
     let toolbox = toolbox(options)?;
-    let outcomes: Vec<_> = tests.par_iter().map(|test| run_test(test, &toolbox, options)).collect();
+    let outcomes = tests.par_iter().map(|test| run_test(test, &toolbox, options));
+    let outcomes: Vec<_> = outcomes.progress_with(console::progress("lit", tests.len())).collect();
 
     let mut tally = Tally::default();
     for (test, outcome) in tests.iter().zip(&outcomes) {
         if let Ok(Expectation::Fail) = outcome {
-            println!("XFAIL {}", name(test));
+            say!("XFAIL {}", name(test));
         }
         tally.record(&name(test), outcome);
     }
@@ -73,7 +76,7 @@ fn toolbox(options: &Options) -> Result<Toolbox> {
     let gyre_opt = options.gyre_opt.locate(Profile::Dev)?;
     let filecheck = match &options.filecheck {
         Some(path) => tool::locate(path)?,
-        None => cargo::build_binary("xtask-filecheck", "FileCheck", Profile::Dev)?,
+        None => cargo::build("xtask-filecheck", "--bins", "FileCheck", Profile::Dev)?,
     };
     Toolbox::new(&[
         ("gyre-opt", &gyre_opt),
@@ -99,7 +102,7 @@ fn run_test(test: &Path, toolbox: &Toolbox, options: &Options) -> Result<Expecta
     let fresh_text = if script.blessed { bless::refresh(test, &script, toolbox)? } else { None };
     if let Some(text) = fresh_text.as_ref().filter(|_| options.bless) {
         fs::write(test, text)?;
-        println!("blessed {}", name(test));
+        say!("blessed {}", name(test));
     }
     run_all()?;
     // FileCheck would let `ret i32 1` match `ret i32 10`, and let a new function go unchecked.

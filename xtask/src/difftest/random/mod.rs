@@ -14,9 +14,11 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 
 use super::Selection;
+use crate::console::{self, say};
 use crate::paths;
 use crate::tally::Tally;
 use crate::tool::LLI;
@@ -80,7 +82,7 @@ pub(super) fn run(selection: &Selection, gyre_opt: &Path, flags: &[String], tall
     for campaign in CAMPAIGNS.iter().filter(|campaign| selection.includes(campaign.name)) {
         let outcome = campaign.run(selection, gyre_opt, flags);
         if let Ok(summary) = &outcome {
-            println!("ok   {}: {summary}", campaign.name);
+            say!("ok   {}: {summary}", campaign.name);
         }
         tally.record(campaign.name, &outcome);
     }
@@ -95,6 +97,7 @@ impl Campaign {
         let findings: Vec<Finding> = (seed..seed.saturating_add(cases))
             .take_while(|_| start.elapsed() < budget && failures.count() < MOST_FAILURES)
             .par_bridge()
+            .progress_with(console::progress(self.name, cases as usize))
             .filter_map(|seed| {
                 let folder = paths::target("difftest").join(self.name).join(seed.to_string());
                 let outcome = self.attempt(&Trial { seed, folder, gyre_opt, given_flags: flags });

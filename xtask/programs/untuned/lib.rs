@@ -1,0 +1,1 @@
+//! Cargo needs a target here. Only the dependencies are of use.
