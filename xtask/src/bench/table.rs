@@ -41,7 +41,8 @@ pub(super) fn memory(cost: Cost) -> String {
 }
 
 pub(super) fn times(ratio: f64) -> String {
-    format!("{ratio:.1}×")
+    let decimals = if ratio < 1.0 { 2 } else { 1 };
+    format!("{ratio:.decimals$}×")
 }
 
 /// How many times as long `first` takes as `second`.

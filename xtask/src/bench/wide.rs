@@ -11,6 +11,7 @@ use super::table::{Table, memory, time, time_ratio, times};
 use super::{Bench, PIPELINE, text_to_text};
 use crate::cargo::Profile;
 use crate::corpus::Stage;
+use crate::corpus::kernels::Kernel;
 use crate::paths;
 use crate::shapes::Shape;
 use crate::tool::{CommandExt, OPT};
@@ -58,12 +59,17 @@ fn flags_for_llvm(unrolling: &str, attribute: Option<&str>) -> Vec<String> {
 
 pub(super) fn modes(bench: &Bench) -> Result<()> {
     let file = bench.module(MODULE, Stage::Prepared)?;
-    let [llvm, gyre] = bench.both(&[PIPELINE], &file);
+    let llvm = text_to_text(Path::new(OPT), &[PIPELINE], &file);
     let debug =
         |runs| fastest(bench.both(&[PIPELINE], &bench.module("sqlite-g", Stage::Prepared)?), runs);
     let streams = |runs| {
         let job = |program| Job::new(program).args([PIPELINE, "-S"]).input(Some(file.clone()));
         fastest([Path::new(OPT), &bench.gyre_opt].map(job), runs)
+    };
+    let validate = |runs| {
+        let file = Kernel::named("iterators.rs").build()?.path(Stage::Prepared);
+        let [llvm, gyre] = bench.both(&[PIPELINE], &file);
+        fastest([llvm, gyre.args(["--validate"])], runs)
     };
     let check = |runs| {
         let output = tempfile::NamedTempFile::new()?;
@@ -87,7 +93,7 @@ pub(super) fn modes(bench: &Bench) -> Result<()> {
         ("`-g`, on `sqlite-g`", &debug),
         ("standard input and output", &streams),
         ("`-verify-each`", &|runs| fastest(bench.both(&[PIPELINE, "-verify-each"], &file), runs)),
-        ("`--validate`", &|runs| fastest([llvm.clone(), gyre.clone().args(["--validate"])], runs)),
+        ("`--validate`, on `iterators`", &validate),
         ("`gyre-check`", &check),
         ("the library, in process", &library),
     ];

@@ -25,6 +25,10 @@ impl Kernel {
         Ok(sources.into_iter().map(|source| Kernel { source }).collect())
     }
 
+    pub(crate) fn named(file: &str) -> Kernel {
+        Kernel { source: folder().join(file) }
+    }
+
     pub(crate) fn name(&self) -> String {
         paths::stem(&self.source)
     }
