@@ -25,6 +25,6 @@ pub use chain::{Rest, repeat, unwind};
 pub use exits::{Cadence, Exit, Exits};
 pub use metadata::{Pragma, Properties, integer_property};
 pub use profile::{Odds, estimated_trips};
-pub use split::{Guard, Halves, Split, split};
+pub use split::{Guard, Halves, Split, Tally, split};
 pub use subject::{Subject, Uncopyable};
 pub use tidy::simplify_loop;

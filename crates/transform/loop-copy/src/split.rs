@@ -10,8 +10,8 @@
 //!       +-(not continues)-> exit
 //! ```
 //!
-//! The front is a copy in which one counted exit is replaced by a count-down at the latch. It keeps
-//! the other exits.
+//! The front is a copy in which one counted exit is replaced by a tally at the latch. It keeps the
+//! other exits.
 
 use gyre_edit::{Copies, CopyEntry, CopyPlan, Edit, Editor, Reshape, Scope};
 use gyre_ir::hash::Map;
@@ -33,6 +33,15 @@ pub struct Guard {
     pub odds: Option<Odds>,
 }
 
+/// How the front counts its iterations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tally {
+    /// From the length to zero.
+    Down,
+    /// From this number. Adding the length to it must not wrap.
+    UpFrom(u32),
+}
+
 /// Where to split. The values must be available in the preheader, and never poison.
 #[derive(Clone, Copy, Debug)]
 pub struct Split<'a> {
@@ -42,6 +51,8 @@ pub struct Split<'a> {
     pub enters: Guard,
     /// How many iterations it then runs. Zero stands for two to the power of its width.
     pub length: Value,
+    /// How it counts them.
+    pub tally: Tally,
     /// If the counted exit is the latch: whether any iteration is left after the front, and the way
     /// out that its last one takes if not.
     pub continues: Option<(Guard, Edge)>,
@@ -52,7 +63,7 @@ pub struct Split<'a> {
 /// The loops after a split. One that cannot be reached or cannot repeat is gone.
 #[derive(Clone, Copy, Debug)]
 pub struct Halves {
-    /// The copy, whose latch counts down.
+    /// The copy, whose latch tests the tally.
     pub front: Option<Loop>,
     /// The original.
     pub back: Option<Loop>,
@@ -79,7 +90,7 @@ pub fn split(
         let (front, preheader) = (copies.entry(), subject.entering.from);
         let wiring = Wiring::new(reshape, subject, &copies, at);
         wiring.guard(reshape);
-        let (latch, after) = wiring.count_down(reshape);
+        let (latch, after) = wiring.count(reshape);
         wiring.go_on(reshape, after);
         reshape.set_attachment(reshape.function().terminator(latch), MdKind::Loop, metadata);
         odds.into_iter().for_each(|odds| odds.apply(reshape, Edge::new(latch, 0)));
@@ -129,7 +140,7 @@ impl<'a> Wiring<'a> {
     }
 
     /// Gives the front a new latch. Returns that, and the empty block to which it leaves.
-    fn count_down(&self, reshape: &mut Reshape) -> (Block, Block) {
+    fn count(&self, reshape: &mut Reshape) -> (Block, Block) {
         let (header, front) = (self.subject.header, self.copies.entry());
         let latch = reshape.new_block(Some(header), front, ".count");
         let after = reshape.new_block(Some(header), front, ".end");
@@ -139,23 +150,39 @@ impl<'a> Wiring<'a> {
         if let Some(edge) = back_edges.first() {
             reshape.set_attachment(reshape.function().terminator(edge.from), MdKind::Loop, None);
         }
-        let ty = reshape.function().ty(self.at.length);
-        let width = ty.int_width().expect("a length is an integer");
-        let [zero, step] =
-            [Int::zero(width), Int::all_ones(width)].map(|it| reshape.constant(Constant::int(it)));
-        let left = reshape.insert_phi(front, ty, |_| self.at.length);
-        reshape.set_name(left.value(), "left");
-        let next = self.append(reshape, latch, Op::Binary(BinaryOp::Add), ty, [left.value(), step]);
-        reshape.set_name(next, "left.next");
-        let more = self.append(reshape, latch, Op::ICmp(IntPredicate::Ne), Type::I1, [next, zero]);
-        reshape.set_name(more, "more");
+        let (next, more) = self.tally(reshape, latch);
         reshape.terminate(latch, Op::Branch, &[more]);
         reshape.add_edge(latch, front, |_, phi| self.inputs.get(&phi).map_or(next, |it| it.1));
         reshape.add_edge(latch, after, |_, _| unreachable!("the new block has no phis"));
         (latch, after)
     }
 
-    /// Adds part of the count-down, at the location of the test that it replaces.
+    /// Returns the tally's next value, and whether the front then goes on.
+    fn tally(&self, reshape: &mut Reshape, latch: Block) -> (Value, Value) {
+        let (length, add) = (self.at.length, Op::Binary(BinaryOp::Add));
+        let ty = reshape.function().ty(length);
+        let width = ty.int_width().expect("a length is an integer");
+        let mut int = |value| reshape.constant(Constant::int(Int::from_i64(width, value)));
+        let (start, step, goes_on, end, names) = match self.at.tally {
+            Tally::Down => (length, int(-1), IntPredicate::Ne, int(0), ["left", "left.next"]),
+            Tally::UpFrom(start) => {
+                let (start, step) = (int(start.into()), int(1));
+                let at =
+                    Position::Before(reshape.function().terminator(self.subject.entering.from));
+                let end = reshape.insert(at, add, Flags::empty(), ty, &[length, start]).value();
+                (start, step, IntPredicate::Ult, end, ["tally", "tally.next"])
+            }
+        };
+        let tally = reshape.insert_phi(self.copies.entry(), ty, |_| start).value();
+        reshape.set_name(tally, names[0]);
+        let next = self.append(reshape, latch, add, ty, [tally, step]);
+        reshape.set_name(next, names[1]);
+        let more = self.append(reshape, latch, Op::ICmp(goes_on), Type::I1, [next, end]);
+        reshape.set_name(more, "more");
+        (next, more)
+    }
+
+    /// Adds part of the tally, at the location of the test that it replaces.
     fn append(
         &self,
         reshape: &mut Reshape,

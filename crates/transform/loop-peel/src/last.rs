@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use gyre_edit::{Copies, Edit, Editor, Expander, Part, Recipe, Reshape};
 use gyre_ir::{Constant, Edge, Flags, IntPredicate, Op, Position, Signedness, Type};
-use gyre_loop_copy::{Exits, Guard, Odds, Rest, Split, Subject, split, unwind};
+use gyre_loop_copy::{Exits, Guard, Odds, Rest, Split, Subject, Tally, split, unwind};
 use gyre_loopinfo::Loop;
 use gyre_scev::{Claim, Expr, Scev, Term};
 
@@ -99,7 +99,14 @@ impl Plan {
             (editor.function().terminator(subject.entering.from), Op::ICmp(IntPredicate::Ne));
         let condition = editor.compute(before, op, Flags::empty(), Type::I1, &[length, zero]);
         let enters = Guard { condition, odds: Odds::of(editor.function(), self.stay) };
-        let at = Split { stay: self.stay, enters, length, continues: None, suffix: ".early" };
+        let at = Split {
+            stay: self.stay,
+            enters,
+            length,
+            tally: Tally::Down,
+            continues: None,
+            suffix: ".early",
+        };
         let halves = split(editor, subject, at, |reshape, copies| {
             self.settled.iter().for_each(|settled| settled.fold_in_front(reshape, copies));
         });

@@ -16,11 +16,15 @@ use std::fmt;
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
 use gyre_ir::IntPredicate::{self, Eq, Ne, Uge};
-use gyre_ir::{BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, Op, Position, Type, Value};
-use gyre_loop_copy::{Cadence, Exit, Exits, Guard, Odds, Rest, Split, Subject, split, unwind};
+use gyre_ir::{
+    BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, Op, Position, Signedness, Type, Value,
+};
+use gyre_loop_copy::{
+    Cadence, Exit, Exits, Guard, Odds, Rest, Split, Subject, Tally, split, unwind,
+};
 use gyre_loop_rotate::leaves_only_to_deoptimize;
 use gyre_loopinfo::{Loop, LoopView};
-use gyre_scev::Scev;
+use gyre_scev::{Expr, Scev};
 
 use crate::{Refusal, UnrollOptions};
 
@@ -46,6 +50,7 @@ pub(crate) struct Remainder {
     recipe: Recipe,
     /// `N`.
     iterations: Part,
+    tally: Tally,
     /// The counted exit's way on.
     stay: Edge,
     /// Its way out, if it is the latch.
@@ -88,10 +93,18 @@ impl Remainder {
             exits.possible().nth(1).is_some()
                 || starts_from_constant(scev.view(subject.id), subject)
         });
+        let shared = is_epilogue.then(|| shared_tally(scev, subject, count)).flatten();
         let position = Position::Before(scev.function.terminator(subject.entering.from));
         let mut expander = Expander::new(scev, position, budget);
         let iterations = expander.integer(iterations)?;
-        Ok(Self { is_epilogue, recipe: expander.finish(), iterations, stay, latch_leaves })
+        Ok(Self {
+            is_epilogue,
+            recipe: expander.finish(),
+            iterations,
+            tally: shared.unwrap_or(Tally::Down),
+            stay,
+            latch_leaves,
+        })
     }
 
     pub(crate) fn apply(
@@ -161,7 +174,7 @@ impl Remainder {
         };
         let enters = guard(enters);
         let continues = self.latch_leaves.map(|leave| (guard(continues), leave));
-        Split { stay: self.stay, enters, length, continues, suffix }
+        Split { stay: self.stay, enters, length, tally: self.tally, continues, suffix }
     }
 }
 
@@ -200,6 +213,24 @@ fn starts_from_constant(view: LoopView, subject: &Subject) -> bool {
     let mut starts =
         function.phis(subject.header).map(|phi| function.phi_input(phi, subject.entering));
     starts.any(|start| function.as_int(start).is_some())
+}
+
+/// A tally that equals a counter of the loop, if that starts above zero.
+///
+/// The back end merges the two. It would derive a count-down from such a counter too, but with two
+/// more instructions in each group.
+fn shared_tally(scev: &mut Scev, subject: &Subject, count: Expr) -> Option<Tally> {
+    let function = scev.function;
+    function.phis(subject.header).find_map(|phi| {
+        let start = function.as_int(function.phi_input(phi, subject.entering))?;
+        let small = u32::try_from(start.to_u64()?).ok().filter(|&it| it > 0)?;
+        (start.width() == scev.width(count)).then_some(())?;
+        let step = scev.counter(phi)?.step;
+        scev.as_constant(step).filter(|step| step.is_one())?;
+        let last =
+            start.checked_add(&scev.constant_max(subject.id, count), Signedness::Unsigned)?;
+        (!last.is_all_ones()).then_some(Tally::UpFrom(small))
+    })
 }
 
 /// Tells the remainder that the exit with edge `stay` ends it within `most_trips`.
