@@ -21,6 +21,11 @@ pub use check::Mismatch;
 use link_cut::LinkCut;
 use solver::Solver;
 
+/// Most queries are about blocks this close to each other, and a walk answers those soonest.
+const NEAR: usize = 6;
+/// A query of the link-cut tree costs about as much as numbering this many blocks.
+const BLOCKS_PER_QUERY: usize = 32;
+
 #[derive(Clone, Default)]
 struct Node {
     is_reachable: bool,
@@ -32,6 +37,14 @@ struct Node {
     interval: Cell<(u32, u32)>,
 }
 
+impl Node {
+    #[inline]
+    fn encloses(&self, other: &Self) -> bool {
+        let (first, last) = self.interval.get();
+        (first..=last).contains(&other.interval.get().0)
+    }
+}
+
 /// Which blocks lie on every path from the entry to which others.
 #[derive(Default)]
 pub struct DomTree {
@@ -39,7 +52,7 @@ pub struct DomTree {
     nodes: SideTable<Block, Node>,
     /// How many more queries go to `paths` before the intervals are renewed. Zero if they are current.
     slow_queries_left: Cell<usize>,
-    /// Mirrors the parent links, once [`Self::paths`] has been asked for.
+    /// Mirrors the parent links, as they were when [`Self::paths`] was last asked for.
     paths: RefCell<LinkCut>,
     /// An upper bound on the number of blocks.
     capacity: usize,
@@ -125,11 +138,36 @@ impl DomTree {
         if !upper.is_reachable || upper.parent == Some(block) {
             return false;
         }
-        if !self.has_intervals() {
-            return self.paths().common_ancestor(dominator, block) == dominator;
+        match self.slow_queries_left.get() {
+            0 => upper.encloses(lower),
+            _ => self.dominates_after_edit(dominator, block),
         }
-        let (first, last) = upper.interval.get();
-        (first..=last).contains(&lower.interval.get().0)
+    }
+
+    fn dominates_after_edit(&self, dominator: Block, block: Block) -> bool {
+        match self.near_ancestor(dominator, block) {
+            Some(common) => common == dominator,
+            None if self.has_intervals() => self.nodes[dominator].encloses(&self.nodes[block]),
+            None => self.paths().common_ancestor(dominator, block) == dominator,
+        }
+    }
+
+    /// The closest block that dominates both, if it is near each.
+    fn near_ancestor(&self, first: Block, second: Block) -> Option<Block> {
+        let mut above = [None; NEAR];
+        for (slot, block) in above.iter_mut().zip(self.ancestors(first)) {
+            if block == second {
+                return Some(block);
+            }
+            *slot = Some(block);
+        }
+        self.ancestors(second).take(NEAR).find(|&block| above.contains(&Some(block)))
+    }
+
+    /// The block without a parent above `block`. During an update there are several.
+    fn root_above(&self, block: Block) -> Block {
+        let near = self.ancestors(block).take(4 * NEAR).find(|&it| self.idom(it).is_none());
+        near.unwrap_or_else(|| self.paths().root(block))
     }
 
     /// Whether `dominator` dominates `block` and is another block.
@@ -141,7 +179,8 @@ impl DomTree {
     /// The closest block that dominates both, which must be reachable.
     pub fn common_dominator(&self, first: Block, second: Block) -> Block {
         debug_assert!(self.is_reachable(first) && self.is_reachable(second));
-        if first == second { first } else { self.paths().common_ancestor(first, second) }
+        let near = if first == second { Some(first) } else { self.near_ancestor(first, second) };
+        near.unwrap_or_else(|| self.paths().common_ancestor(first, second))
     }
 
     /// Counts one query, and says whether the intervals may answer it.
@@ -173,9 +212,7 @@ impl DomTree {
 
     fn paths(&self) -> std::cell::RefMut<'_, LinkCut> {
         let mut paths = self.paths.borrow_mut();
-        if paths.is_empty() {
-            paths.build((0..self.capacity).map(|index| self.idom(Block::from_index(index))));
-        }
+        paths.catch_up(self.capacity, |block| self.idom(block));
         paths
     }
 
@@ -193,10 +230,10 @@ impl DomTree {
 
     /// Puts `block`, which has no parent, below `parent` with all that it dominates.
     fn attach(&mut self, block: Block, parent: Block) {
-        self.paths().link(block, parent);
+        self.paths.get_mut().note_move(block);
         self.add_child(parent, block);
         self.capacity = self.capacity.max(block.index() + 1);
-        self.slow_queries_left.set(self.capacity / 4 + 2);
+        self.slow_queries_left.set(self.capacity / BLOCKS_PER_QUERY + 1);
     }
 
     /// Cuts `block`, with all that it dominates, from its parent.
@@ -205,7 +242,7 @@ impl DomTree {
         else {
             return;
         };
-        self.paths().cut(block);
+        self.paths.get_mut().note_move(block);
         self.nodes[block].parent = None;
         match previous_sibling {
             Some(previous) => self.nodes[previous].next_sibling = next_sibling,

@@ -4,7 +4,9 @@
 //! operation takes amortized logarithmic time.
 
 use gyre_ir::Block;
-use gyre_ir::entity::{Entity, SideTable};
+use gyre_ir::entity::{Entity, Scratch, SideTable};
+
+use crate::BLOCKS_PER_QUERY;
 
 const SHALLOWER: usize = 0;
 const DEEPER: usize = 1;
@@ -20,35 +22,49 @@ struct Node {
 pub(crate) struct LinkCut {
     nodes: SideTable<Block, Node>,
     is_built: bool,
+    /// The blocks that have another parent by now, or none.
+    moved: Scratch<Block>,
 }
 
 impl LinkCut {
-    pub(crate) fn is_empty(&self) -> bool {
-        !self.is_built
-    }
-
     pub(crate) fn clear(&mut self) {
         self.is_built = false;
     }
 
-    /// Starts from the parent of each block, with every path one block long.
-    pub(crate) fn build(&mut self, parents: impl ExactSizeIterator<Item = Option<Block>>) {
-        self.nodes.reset(parents.len());
-        for (index, parent) in parents.enumerate() {
-            self.nodes[Block::from_index(index)].up = parent;
+    /// Notes that the parent of `block` has changed. Nothing is done about it before a query.
+    #[inline]
+    pub(crate) fn note_move(&mut self, block: Block) {
+        if self.is_built {
+            self.moved.insert(block);
         }
-        self.is_built = true;
+    }
+
+    /// Takes on the present parent of each of `count` blocks.
+    pub(crate) fn catch_up(&mut self, count: usize, parent: impl Fn(Block) -> Option<Block>) {
+        let mut moved = std::mem::take(&mut self.moved);
+        if self.is_built && moved.keys().len() * BLOCKS_PER_QUERY < count {
+            moved.keys().iter().for_each(|&block| self.cut(block));
+            for &block in moved.keys() {
+                parent(block).into_iter().for_each(|parent| self.link(block, parent));
+            }
+        } else if !(self.is_built && moved.keys().is_empty()) {
+            // Every path starts out one block long.
+            self.nodes.reset(count);
+            (0..count).map(Block::from_index).for_each(|it| self.nodes[it].up = parent(it));
+        }
+        moved.clear();
+        (self.moved, self.is_built) = (moved, true);
     }
 
     /// Makes `root`, the root of its tree, a child of `parent`.
-    pub(crate) fn link(&mut self, root: Block, parent: Block) {
+    fn link(&mut self, root: Block, parent: Block) {
         self.expose(root);
         self.expose(parent);
         self.nodes[root].up = Some(parent);
     }
 
     /// Makes `block` the root of a tree of its own descendants.
-    pub(crate) fn cut(&mut self, block: Block) {
+    fn cut(&mut self, block: Block) {
         self.expose(block);
         if let Some(above) = self.nodes[block].children[SHALLOWER].take() {
             self.nodes[above].up = None;

@@ -86,8 +86,8 @@ impl DomTree {
         fresh: &mut Scratch<Block>,
     ) -> Vec<Block> {
         fresh.clear();
-        let mut seeds = Vec::new();
-        let mut targets = Vec::new();
+        let mut seeds = Vec::with_capacity(2 * changed.len());
+        let mut targets = Vec::with_capacity(changed.len());
         for &(source, target) in changed {
             seeds.extend(self.is_reachable(source).then_some(source));
             targets.push(target);
@@ -154,7 +154,7 @@ impl DomTree {
         for (to, &node) in nodes.keys().iter().enumerate().skip(1) {
             for source in function.predecessors(node) {
                 let from = nodes.position(source).or_else(|| {
-                    let top = self.is_reachable(source).then(|| self.paths().root(source))?;
+                    let top = self.is_reachable(source).then(|| self.root_above(source))?;
                     region.hidden_sources.push((top, source));
                     nodes.position(top)
                 });

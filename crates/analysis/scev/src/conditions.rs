@@ -36,11 +36,11 @@ pub(crate) enum Test {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Knowledge {
     /// In the order in which the program evaluates them: a later one may be poison if an earlier fails.
-    pub(crate) tests: SmallVec<[Test; 2]>,
+    pub(crate) tests: SmallVec<[Test; 4]>,
     /// Conditions with their outcomes, each with the number of tests that establish it.
-    outcomes: SmallVec<[(Value, bool, usize); 4]>,
+    outcomes: SmallVec<[(Value, bool, u32); 8]>,
     /// The edges by which some blocks were entered, likewise.
-    ways: SmallVec<[(Edge, usize); 2]>,
+    ways: SmallVec<[(Edge, u32); 2]>,
     /// Whether the tests can all hold although what was learned from does not.
     pub(crate) is_partial: bool,
 }
@@ -48,11 +48,15 @@ pub(crate) struct Knowledge {
 impl Knowledge {
     /// What the first `count` tests establish.
     pub(crate) fn prefix(&self, count: usize) -> Self {
-        let mut prefix = self.clone();
-        prefix.tests.truncate(count);
-        prefix.outcomes.retain(|it| it.2 <= count);
-        prefix.ways.retain(|it| it.1 <= count);
-        prefix
+        // Both lists are in the order of their counts.
+        let outcomes = self.outcomes.partition_point(|it| it.2 as usize <= count);
+        let ways = self.ways.partition_point(|it| it.1 as usize <= count);
+        Self {
+            tests: self.tests[..count].into(),
+            outcomes: SmallVec::from_slice(&self.outcomes[..outcomes]),
+            ways: SmallVec::from_slice(&self.ways[..ways]),
+            is_partial: self.is_partial,
+        }
     }
 
     pub(crate) fn outcome(&self, condition: Value) -> Option<bool> {
@@ -204,6 +208,7 @@ impl Learner<'_> {
         let mut others =
             function.edges_from(block).skip(1).filter(|&edge| is_taken(edge) != takes_first);
         match function.op(terminator) {
+            Op::Jump if takes_first => {}
             Op::Switch if operands.len() > MOST_CASES * 8 => self.knowledge.is_partial = true,
             _ if takes_first && others.clone().next().is_none() => {}
             Op::Branch => self.condition(operands[0], takes_first),
@@ -252,7 +257,7 @@ impl Learner<'_> {
         if !is_split && !self.knowledge.tests.contains(&test) {
             self.knowledge.tests.push(test);
         }
-        let count = self.knowledge.tests.len();
+        let count = self.knowledge.tests.len() as u32;
         self.knowledge.outcomes.extend(outcome.map(|outcome| (value, outcome, count)));
     }
 
@@ -355,7 +360,7 @@ impl Learner<'_> {
         (self.loops.loop_of(top) == home && self.loops.loop_of(way.from) == home).then_some(())?;
         self.way_down(top, way.from);
         self.edge(way);
-        let count = self.knowledge.tests.len();
+        let count = self.knowledge.tests.len() as u32;
         self.knowledge.ways.push((way, count));
         Some(())
     }

@@ -5,6 +5,7 @@
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe, Unexpandable, poison_sources};
 use gyre_ir::hash::Set;
 use gyre_ir::{Flags, Inst, IntPredicate, Op, Position, Type, Value};
+use gyre_loopinfo::LoopView;
 use gyre_scev::{Expr, Scev};
 
 use crate::exits::Test;
@@ -12,11 +13,13 @@ use crate::{Change, Log, Refusal, Shape};
 
 pub(crate) fn replace(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log) {
     let scev = &mut editor.scev();
-    let (counts, view) = (scev.counts(shape.id), scev.view(shape.id));
+    let view = scev.view(shape.id);
     let mut plans = Vec::new();
-    for (test, count) in
-        counts.exits.iter().filter_map(|exit| Test::of(view, exit.0).zip(exit.1.exact()))
+    let tests = view.forest.own_blocks(shape.id).iter().filter(|&&block| view.is_exiting(block));
+    for test in tests.filter_map(|&it| Test::of(view, it)).filter(|&it| !is_plain(view, shape, it))
     {
+        let block = view.function.block_of(test.branch);
+        let Some(count) = scev.exit_count(shape.id, block).exact() else { continue };
         let Some((counter, limit)) = choose_counter(scev, shape, test, count) else { continue };
         match plan_limit(scev, shape, test, limit, budget) {
             Ok((recipe, part)) => plans.push((test, counter, recipe, part)),
@@ -37,23 +40,25 @@ pub(crate) fn replace(editor: &mut Editor, shape: Shape, budget: u32, log: &mut 
     old.into_iter().for_each(|condition| editor.erase_if_dead(condition));
 }
 
+/// Whether the test has the wanted form already.
+fn is_plain(view: LoopView, shape: Shape, test: Test) -> bool {
+    let function = view.function;
+    let is_counter = |operand: Value| {
+        let mut phis = function.phis(shape.header);
+        phis.any(|phi| [phi.value(), function.phi_input(phi, shape.back_edge)].contains(&operand))
+    };
+    match function.as_op(test.condition) {
+        Some((Op::ICmp(IntPredicate::Eq | IntPredicate::Ne), &[left, right])) => {
+            view.is_invariant(left) && (view.is_invariant(right) || is_counter(right))
+                || view.is_invariant(right) && is_counter(left)
+        }
+        _ => false,
+    }
+}
+
 /// A counter, or its next value, that reaches the returned limit on iteration `count` and not before.
 fn choose_counter(scev: &mut Scev, shape: Shape, test: Test, count: Expr) -> Option<(Value, Expr)> {
-    let (function, view) = (scev.function, scev.view(shape.id));
-    let is_plain = |operand: Value| {
-        view.is_invariant(operand)
-            || function.phis(shape.header).any(|phi| {
-                [phi.value(), function.phi_input(phi, shape.back_edge)].contains(&operand)
-            })
-    };
-    if let Some((Op::ICmp(IntPredicate::Eq | IntPredicate::Ne), &[left, right])) =
-        function.as_op(test.condition)
-        && (view.is_invariant(left) || view.is_invariant(right))
-        && is_plain(left)
-        && is_plain(right)
-    {
-        return None;
-    }
+    let function = scev.function;
     let mut tested = Set::default();
     poison_sources(scev, test.condition, &mut tested);
     let candidates = function

@@ -29,6 +29,7 @@ pub(crate) fn run(editor: &mut Editor, shape: Shape) -> usize {
 }
 
 fn plan(scev: &mut Scev, shape: Shape) -> Option<(Vec<Test>, Recipe, Vec<Part>)> {
+    (!scev.may_have(shape.id, Effects::OBSERVABLE | Effects::CONVERGENT)).then_some(())?;
     let (function, view, counts) = (scev.function, scev.view(shape.id), scev.counts(shape.id));
     let total = counts.total.exact()?;
     // An exit that is left as it is must still get its turn, so none after it may change.
@@ -42,9 +43,7 @@ fn plan(scev: &mut Scev, shape: Shape) -> Option<(Vec<Test>, Recipe, Vec<Part>)>
         })
         .collect();
     let is_worthwhile = exits.iter().any(|(test, _)| !view.is_invariant(test.condition));
-    let is_silent = is_worthwhile
-        && !scev.behaviour(shape.id).effects.intersects(Effects::OBSERVABLE | Effects::CONVERGENT);
-    (is_silent
+    (is_worthwhile
         && scev.is_finite(shape.id)
         && view.insts().all(|inst| function.ty(inst.value()) != Type::TOKEN))
     .then_some(())?;

@@ -7,6 +7,7 @@ use gyre_ir::{
 };
 use gyre_scev::{Claim, Place, Scev, checked_arithmetic};
 
+use crate::exits::Test;
 use crate::first_iteration::{self, Needed};
 use crate::{Change, Log, Shape, users};
 
@@ -70,8 +71,20 @@ impl Planner<'_> {
     }
 
     fn comparison(&mut self, inst: Inst, claim: Claim, operands: [Value; 2]) -> Option<Rewrite> {
-        self.scev.expr(operands[0]).filter(|_| !self.is_only_counted_exit(inst))?;
-        if let Some(outcome) = self.scev.decide(claim, Place::At(Position::Before(inst))) {
+        let place = Place::At(Position::Before(inst));
+        self.scev.expr(operands[0])?;
+        if let Some(test) = self.exit_test(inst) {
+            // That it never leaves is worth a search. That it always does is rare.
+            let stays = if test.stays_if { claim } else { claim.inverse() };
+            let outcome = if self.is_only_count(test) {
+                None
+            } else if self.scev.proves(stays, place) {
+                Some(test.stays_if)
+            } else {
+                self.scev.is_evident(stays.inverse(), place).then_some(!test.stays_if)
+            };
+            return outcome.map(|outcome| Rewrite::Constant(Constant::bool(outcome)));
+        } else if let Some(outcome) = self.scev.decide(claim, place) {
             return Some(Rewrite::Constant(Constant::bool(outcome)));
         }
         let (recipe, part) =
@@ -79,14 +92,20 @@ impl Planner<'_> {
         Some(Rewrite::Invariant(recipe, part))
     }
 
+    /// The exit of this loop that is all that uses `comparison`.
+    fn exit_test(&self, comparison: Inst) -> Option<Test> {
+        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
+        let user = function.users(comparison.value()).next()?;
+        let block = function.block_of(user);
+        (function.has_one_use(comparison.value()) && user == function.terminator(block))
+            .then(|| Test::of(view, block).filter(|_| view.is_exiting(block)))?
+    }
+
     /// Nothing bounds the counter of such a test but the test itself, so it cannot be decided.
-    fn is_only_counted_exit(&mut self, comparison: Inst) -> bool {
-        let (function, counts) = (self.scev.function, self.scev.counts(self.shape.id));
-        let mut counted = counts.exits.iter().filter(|exit| exit.1.max().is_some());
-        let only = counted.next().filter(|_| counted.next().is_none());
-        only.is_some_and(|exit| {
-            function.users(comparison.value()).eq([function.terminator(exit.0)])
-        })
+    fn is_only_count(&mut self, test: Test) -> bool {
+        let (block, counts) =
+            (self.scev.function.block_of(test.branch), self.scev.counts(self.shape.id));
+        counts.exits.iter().filter(|exit| exit.1.max().is_some()).map(|exit| exit.0).eq([block])
     }
 
     fn division(
@@ -176,13 +195,10 @@ impl Planner<'_> {
             matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
         let expr = can_have_flags.then(|| self.scev.expr(inst.value()))??;
         self.scev.as_affine(expr, self.shape.id)?;
-        let missing = Signedness::ALL
-            .into_iter()
-            .filter(|&it| !self.scev.function.flags(inst).contains(no_wrap(it)))
-            .collect::<Vec<_>>();
-        let proven = missing
-            .into_iter()
-            .filter(|&reading| self.scev.never_wraps(op, reading, operands, place));
+        let flags = self.scev.function.flags(inst);
+        let proven = Signedness::ALL.into_iter().filter(|&reading| {
+            !flags.contains(no_wrap(reading)) && self.scev.never_wraps(op, reading, operands, place)
+        });
         proven.map(no_wrap).reduce(Flags::union).map(Rewrite::MoreFlags)
     }
 }

@@ -117,10 +117,10 @@ impl Exits {
         Self(exits)
     }
 
-    /// Also bounds the counts that are not constants. That takes a proof for each.
-    pub fn find_bounds(&mut self, scev: &mut Scev, id: Loop) {
+    /// Also bounds the counts that are not constants, where the bound is at most `limit`.
+    pub fn find_bounds(&mut self, scev: &mut Scev, id: Loop, limit: u64) {
         for exit in self.0.iter_mut().filter(|exit| exit.latest.is_none()) {
-            exit.latest = exit.count.max().and_then(|count| scev.constant_max(id, count).to_u64());
+            exit.latest = exit.count.max().and_then(|count| scev.small_max(id, count, limit));
         }
     }
 

@@ -102,7 +102,7 @@ fn bypassed_preheader(view: LoopView) -> Option<Block> {
 fn plan_removal(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
     let (function, view) = (scev.function, scev.view(id));
     let entering = view.preheader_edge().ok_or(Refusal::NotCanonical)?;
-    if scev.behaviour(id).effects.intersects(Effects::OBSERVABLE) {
+    if scev.may_have(id, Effects::OBSERVABLE) {
         return Err(Refusal::HasEffects);
     }
     // An `invoke` that cannot unwind has an exit that is never taken.

@@ -154,7 +154,7 @@ impl Comparison {
         }
         let moved = scev.constant(self.step.mul(&Int::new(self.step.width(), iteration.into())));
         let counter = scev.add(self.start, moved);
-        scev.proves(Claim::exprs(passed, counter, self.bound), scev.entry_of(id))
+        scev.is_evident(Claim::exprs(passed, counter, self.bound), scev.entry_of(id))
     }
 
     /// The outcome on every iteration, if that can be proven.

@@ -44,8 +44,8 @@ impl Planner<'_, '_> {
         if matches!(self.options.peel_count, Some(1..)) {
             return (self.peel(self.options.peeling()), None);
         }
-        if self.needs_bounds() {
-            self.exits.find_bounds(&mut self.editor.scev(), self.subject.id);
+        if let Some(limit) = self.greatest_useful_bound() {
+            self.exits.find_bounds(&mut self.editor.scev(), self.subject.id, limit.into());
         }
         let directed = match (self.options.count.filter(|&count| count > 0), self.pragma) {
             (Some(count), _) => Some(self.by_count(count.into())),
@@ -64,12 +64,16 @@ impl Planner<'_, '_> {
         }
     }
 
-    /// Whether a bound on a trip count that is not a constant could change the plan.
-    fn needs_bounds(&self) -> bool {
-        let Limits { upper_bound, runtime, threshold, .. } = self.limits;
+    /// The greatest bound on a trip count that could change the plan, if any could.
+    fn greatest_useful_bound(&self) -> Option<u32> {
+        let Limits { upper_bound, runtime, runtime_count, threshold, .. } = self.limits;
         let by_merit = upper_bound && self.limits.size < threshold
             || runtime && self.greatest_factor().is_ok();
-        self.options.is_directed(self.pragma) || by_merit && self.kinds == Kinds::All
+        if self.options.is_directed(self.pragma) {
+            return Some(u32::MAX);
+        }
+        (by_merit && self.kinds == Kinds::All)
+            .then(|| runtime_count.max(self.options.max_upper_bound))
     }
 
     fn by_merit_as_asked(&mut self) -> Planned {

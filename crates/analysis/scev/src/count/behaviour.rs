@@ -1,6 +1,6 @@
 //! What a loop may do besides going round.
 
-use gyre_ir::{Attribute, Effects, Intrinsic, Op};
+use gyre_ir::{Attribute, Effects, Function, Inst, Intrinsic, Op};
 use gyre_loopinfo::Loop;
 
 use crate::Scev;
@@ -22,11 +22,28 @@ pub struct Behaviour {
 const ANYTHING: Behaviour =
     Behaviour { effects: Effects::all(), must_end: false, has_one_exit: false };
 
+fn effects_of(function: &Function, inst: Inst) -> Effects {
+    match function.intrinsic(inst) {
+        Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl) => Effects::TRAP,
+        _ => function.effects(inst),
+    }
+}
+
 impl Scev<'_> {
     /// What a loop may do.
     pub fn behaviour(&mut self, id: Loop) -> Behaviour {
         self.remember(|cache| &mut cache.behaviours, id, |scev| scev.find_behaviour(id))
             .unwrap_or(ANYTHING)
+    }
+
+    /// Whether a loop may have one of these effects. That it does is usually seen at once.
+    pub fn may_have(&mut self, id: Loop, effects: Effects) -> bool {
+        let function = self.function;
+        self.view(id)
+            .insts()
+            .take(MOST_INSTS)
+            .any(|it| effects_of(function, it).intersects(effects))
+            || self.behaviour(id).effects.intersects(effects)
     }
 
     fn find_behaviour(&self, id: Loop) -> Behaviour {
@@ -36,11 +53,7 @@ impl Scev<'_> {
             if count == MOST_INSTS || function.operands(inst).len() > MOST_INSTS {
                 return ANYTHING;
             }
-            let is_hint = matches!(
-                function.intrinsic(inst),
-                Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl)
-            );
-            let own = if is_hint { Effects::TRAP } else { function.effects(inst) };
+            let own = effects_of(function, inst);
             effects |= own;
             // Progress is input, output or synchronization. A plain store is none of these.
             makes_progress |= match function.op(inst) {

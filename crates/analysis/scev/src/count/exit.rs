@@ -1,8 +1,8 @@
 //! The count of one exiting block: the earliest iteration on which one of its tests fails.
 
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Block, Int, Position};
-use gyre_loopinfo::Loop;
+use gyre_ir::{Block, Int, Op, Position, Value};
+use gyre_loopinfo::{Loop, LoopView};
 use smallvec::SmallVec;
 
 use super::ExitCount;
@@ -10,6 +10,31 @@ use super::comparison::Counting;
 use crate::conditions::{Knowledge, Test};
 use crate::proof::{Claim, Ground};
 use crate::{Place, Scev, Term};
+
+/// Whether `block` compares what the loop has just loaded or called for, and no counter. Most exits
+/// without a count are of this kind, and it saves looking at what leads to them.
+fn tests_fresh_data(view: LoopView, block: Block) -> bool {
+    let function = view.function;
+    let is_fresh = |mut value: Value| {
+        if let Some((Op::Cast(_), &[source])) = function.as_op(value) {
+            value = source;
+        }
+        function.as_inst(value).is_some_and(|inst| match function.op(inst) {
+            _ if view.is_invariant(value) => false,
+            Op::Call(_) => function.intrinsic(inst).is_none(),
+            op => matches!(op, Op::Load(_) | Op::Invoke(_)),
+        })
+    };
+    let Some(&condition) = function.operands(function.terminator(block)).first() else {
+        return false;
+    };
+    match function.as_op(condition) {
+        Some((Op::ICmp(_), &[left, right])) => {
+            is_fresh(left) && (view.is_invariant(right) || is_fresh(right))
+        }
+        _ => is_fresh(condition),
+    }
+}
 
 impl Scev<'_> {
     pub(super) fn count_exit(&mut self, id: Loop, block: Block) -> ExitCount {
@@ -20,6 +45,8 @@ impl Scev<'_> {
             return ExitCount::Never;
         } else if !self.dominators.dominates(block, self.common_latch(id)) {
             return ExitCount::Unknown;
+        } else if tests_fresh_data(view, block) {
+            return self.simulate(id, block).map_or(ExitCount::Unknown, ExitCount::Exactly);
         }
         let mut learner = self.learner();
         learner.way_down(view.header(), block);

@@ -144,6 +144,14 @@ impl Scev<'_> {
         known.or_else(bounded).unwrap_or_else(|| Int::max_value(width, Unsigned))
     }
 
+    /// The greatest that a count of this loop can be, if that is at most `limit`. This is much
+    /// cheaper than [`Self::constant_max`] where it is not.
+    pub fn small_max(&mut self, id: Loop, count: Expr, limit: u64) -> Option<u64> {
+        let room = self.linear(count, Unsigned)?.times(-1)?.offset(limit.into())?;
+        let is_small = self.is_at_least_zero(&room, Ground::quick(self.entry_of(id)));
+        is_small.then(|| self.constant_max(id, count).to_u64().map_or(limit, |it| it.min(limit)))
+    }
+
     /// Whether a count of this loop is sure to be zero.
     pub fn is_zero_on_entry(&mut self, id: Loop, count: Expr) -> bool {
         let negated = self.linear(count, Unsigned).and_then(|form| form.times(-1));

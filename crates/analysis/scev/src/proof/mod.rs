@@ -111,6 +111,11 @@ impl Scev<'_> {
         self.proves_assuming(claim, place, None)
     }
 
+    /// [`Self::proves`] with a far shorter search, for what is seldom so and asked of every loop.
+    pub fn is_evident(&mut self, claim: Claim, place: Place) -> bool {
+        self.proves_in(claim, &Knowledge::default(), Ground::glance(place))
+    }
+
     /// Whether `claim` holds at `place` whenever `premise` does.
     pub fn proves_assuming(&mut self, claim: Claim, place: Place, premise: Option<Claim>) -> bool {
         let (knowledge, mut assumed) = (&Knowledge::default(), Vec::new());
@@ -171,9 +176,11 @@ impl Scev<'_> {
             return is_equal == (claim.predicate == Eq);
         }
         // An equality takes several searches, so each gets less.
-        let effort = if claim.predicate == Eq { Effort::Glance } else { Effort::Quick };
-        let (ground, mut tried) = (Ground { effort, ..ground }, None);
-        self.readings_of(claim).iter().any(|&reading| {
+        let most = if claim.predicate == Eq { Effort::Glance } else { Effort::Quick };
+        let (ground, mut tried) = (Ground { effort: ground.effort.min(most), ..ground }, None);
+        let readings =
+            if claim.predicate == Eq { &[Signedness::Unsigned] } else { self.readings_of(claim) };
+        readings.iter().any(|&reading| {
             let rise = self.rise(claim, reading, knowledge);
             let Some(rise) = rise.filter(|&rise| tried.replace(rise) != Some(rise)) else {
                 return false;
@@ -183,7 +190,7 @@ impl Scev<'_> {
                 gap.is_some_and(|gap| self.is_at_least_zero(&gap, ground))
             };
             match claim.predicate {
-                Eq => reading == Signedness::Unsigned && holds(-1, 0) && holds(1, 0),
+                Eq => holds(-1, 0) && holds(1, 0),
                 _ => holds(1, 1) || holds(-1, 1),
             }
         })
