@@ -51,8 +51,9 @@ pub struct Cache {
     forms: Memo<(Expr, Signedness), proof::Linear>,
     steady: Memo<(Expr, Signedness), bool>,
     sources: Memo<Block, Rc<[proof::Marked]>>,
-    facts: Memo<proof::Source, Rc<[proof::Bound]>>,
+    facts: Memo<proof::Source, Rc<proof::Facts>>,
     rules: Memo<(proof::Atom, proof::Side), Rc<proof::Rules>>,
+    dead_ends: proof::DeadEnds,
     most_iterations: Memo<Loop, Option<i128>>,
     exit_counts: Memo<(Loop, Block), ExitCount>,
     iteration_bounds: Memo<Loop, Rc<[Expr]>>,
@@ -75,6 +76,7 @@ impl Cache {
         self.sources.clear();
         self.facts.clear();
         self.rules.clear();
+        self.dead_ends.clear();
         self.most_iterations.clear();
         self.exit_counts.clear();
         self.iteration_bounds.clear();

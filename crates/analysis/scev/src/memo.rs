@@ -143,6 +143,11 @@ impl Progress {
         self.steps <= MOST_STEPS
     }
 
+    /// Whether a failure now would also be one with a fresh budget and no question open.
+    pub(crate) fn is_unhindered(&self) -> bool {
+        self.leaned_on.is_none() && self.steps < MOST_STEPS && self.searches < MOST_SEARCHES
+    }
+
     fn renew_if_idle(&mut self) {
         if self.depth == 0 && self.searches == 0 {
             (self.retries, self.steps) = (0, 0);

@@ -104,7 +104,8 @@ impl Scev<'_> {
         rules.own = rules.bounds.len();
         self.add_wrapped(&Atom::Value(expr, reading.other()).into(), expr, reading, rules);
         let is_phi = |it| self.function.as_op(it).is_some_and(|it| it.0 == Op::Phi);
-        if matches!(*self.node(expr), Node::Unknown(it) if is_phi(it)) {
+        // A phi drifts by signed steps.
+        if reading == Unsigned && matches!(*self.node(expr), Node::Unknown(it) if is_phi(it)) {
             rules.own = rules.bounds.len();
         }
     }

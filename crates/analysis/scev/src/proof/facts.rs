@@ -28,10 +28,25 @@ impl From<Linear> for Bound {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Edge(Edge),
     Condition(Value, bool),
+}
+
+/// What one source establishes.
+pub(crate) struct Facts {
+    /// The [`Self::bit`] of each atom in the bounds.
+    pub(crate) atoms: u64,
+    pub(crate) bounds: Vec<Bound>,
+}
+
+impl Facts {
+    /// An atom shares its bit with its twin, and with some others.
+    #[inline]
+    pub(crate) fn bit(atom: Atom) -> u64 {
+        1 << (atom.code() / 2 % 61)
+    }
 }
 
 impl Key for Source {
@@ -54,14 +69,15 @@ impl Scev<'_> {
         learner.knowledge
     }
 
-    pub(crate) fn facts(&mut self, source: Source) -> Option<Rc<[Bound]>> {
+    pub(crate) fn facts(&mut self, source: Source) -> Option<Rc<Facts>> {
         self.remember(
             |cache| &mut cache.facts,
             source,
             |scev| {
                 let mut bounds = scev.bounds_of(&scev.knowledge_of(source));
                 bounds.retain_mut(|bound| scev.is_of_use(bound));
-                bounds.into()
+                let atoms = bounds.iter().flat_map(|bound| bound.form.atoms());
+                Rc::new(Facts { atoms: atoms.fold(0, |all, it| all | Facts::bit(it)), bounds })
             },
         )
     }
@@ -70,13 +86,18 @@ impl Scev<'_> {
     ///
     /// Nothing is asked of iterations, since that would count their loops.
     pub(super) fn is_of_use(&mut self, bound: &mut Bound) -> bool {
-        let mut least = |form: &Linear| {
-            let rises = |term: (Atom, i128)| term.1 > 0 || matches!(term.0, Atom::Value(..));
-            form.terms().all(rises).then(|| self.least(form))?
+        let mut always = |form: &Linear, is_natural: bool| {
+            let is_plain =
+                |(atom, factor)| (factor > 0) == is_natural || matches!(atom, Atom::Value(..));
+            form.terms().all(is_plain)
+                && if is_natural {
+                    self.least(form) >= Some(0)
+                } else {
+                    self.most(form).is_some_and(|it| it < 0)
+                }
         };
-        bound.proviso.take_if(|proviso| least(proviso) >= Some(0));
-        let opposite = bound.proviso.and_then(|proviso| proviso.times(-1));
-        least(&bound.form) < Some(0) && opposite.is_none_or(|it| least(&it) <= Some(0))
+        bound.proviso.take_if(|proviso| always(proviso, true));
+        !always(&bound.form, true) && !bound.proviso.as_ref().is_some_and(|it| always(it, false))
     }
 
     pub(crate) fn bounds_of(&mut self, knowledge: &Knowledge) -> Vec<Bound> {

@@ -78,7 +78,7 @@ impl Linear {
 
     #[inline]
     fn coded_terms(&self) -> impl Iterator<Item = (u32, i64)> {
-        (0..self.len as usize).map(|index| (self.codes[index], self.factors[index]))
+        (0..MOST_TERMS.min(self.len as usize)).map(|at| (self.codes[at], self.factors[at]))
     }
 
     /// Each atom with its factor.
@@ -93,17 +93,23 @@ impl Linear {
     }
 
     #[inline]
-    pub(crate) fn factor(&self, atom: Atom) -> i128 {
-        let (code, terms) = (atom.code(), self.codes.iter().zip(self.factors));
-        terms.fold(0, |found, (&own, factor)| if own == code { factor } else { found }).into()
+    pub(crate) fn factor(&self, atom: Atom) -> i64 {
+        let code = atom.code();
+        self.codes.iter().position(|&own| own == code).map_or(0, |at| self.factors[at])
+    }
+
+    /// A hash of the terms, which is negated with them.
+    #[inline]
+    pub(crate) fn hash_of_terms(&self) -> i64 {
+        let scatter = |code: u32| (i64::from(code).wrapping_mul(0x517c_c1b7_2722_0a95)) >> 7;
+        let add = |sum: i64, (code, factor)| sum.wrapping_add(scatter(code).wrapping_mul(factor));
+        self.coded_terms().fold(0, add)
     }
 
     /// A hash that a form shares with its negation.
     #[inline]
     pub(crate) fn fingerprint(&self) -> u64 {
-        let scatter = |code: u32| (i64::from(code).wrapping_mul(0x517c_c1b7_2722_0a95)) >> 7;
-        let add = |sum: i64, (code, factor)| sum.wrapping_add(scatter(code).wrapping_mul(factor));
-        self.coded_terms().fold(self.constant as i64, add).unsigned_abs()
+        self.hash_of_terms().wrapping_add(self.constant as i64).unsigned_abs()
     }
 
     #[inline]
@@ -136,24 +142,45 @@ impl Linear {
     /// `self + factor * other`
     #[inline]
     pub(crate) fn plus_times(&self, other: &Self, factor: i128) -> Option<Self> {
-        let mut sum = self.offset(multiply(other.constant, factor)?)?;
-        for (code, theirs) in other.coded_terms() {
-            sum.add_term(code, theirs.checked_mul(factor.try_into().ok()?)?)?;
-        }
-        Some(sum)
+        let mut sum = *self;
+        sum.add_times(other, factor).map(|()| sum)
     }
 
+    /// [`Self::plus_times`] in place. After `None`, the form is of no use.
+    pub(crate) fn add_times(&mut self, other: &Self, factor: i128) -> Option<()> {
+        self.constant = self.constant.checked_add(multiply(other.constant, factor)?)?;
+        for (code, theirs) in other.coded_terms() {
+            self.add_term(code, theirs.checked_mul(factor.try_into().ok()?)?)?;
+        }
+        Some(())
+    }
+
+    /// Takes `atom` out, and returns its factor.
+    #[inline]
+    pub(crate) fn remove(&mut self, atom: Atom) -> i64 {
+        let Some(at) = self.codes.iter().position(|&own| own == atom.code()) else { return 0 };
+        let factor = self.factors[at];
+        self.remove_at(at);
+        factor
+    }
+
+    #[inline]
+    fn remove_at(&mut self, at: usize) {
+        (at + 1..MOST_TERMS).for_each(|index| self.move_term(index, index - 1));
+        (self.codes[MOST_TERMS - 1], self.factors[MOST_TERMS - 1]) = (0, 0);
+        self.len -= 1;
+    }
+
+    #[inline]
     fn add_term(&mut self, code: u32, factor: i64) -> Option<()> {
-        let len = self.len as usize;
-        let at = self.codes[..len].iter().filter(|&&own| own < code).count();
-        if self.codes.get(at) == Some(&code) {
+        let at = self.codes.iter().position(|&own| own >= code || own == 0)?;
+        if self.codes[at] == code {
             self.factors[at] = self.factors[at].checked_add(factor)?;
             if self.factors[at] == 0 {
-                (at + 1..len).for_each(|index| self.move_term(index, index - 1));
-                (self.codes[len - 1], self.factors[len - 1], self.len) = (0, 0, self.len - 1);
+                self.remove_at(at);
             }
         } else if factor != 0 {
-            (len < MOST_TERMS).then_some(())?;
+            let len = Some(self.len as usize).filter(|&len| len < MOST_TERMS)?;
             (at..len).rev().for_each(|index| self.move_term(index, index + 1));
             (self.codes[at], self.factors[at], self.len) = (code, factor, self.len + 1);
         }
@@ -166,9 +193,11 @@ impl Linear {
     }
 
     /// With `replacement` in place of `atom`.
+    #[inline]
     pub(crate) fn substitute(&self, atom: Atom, replacement: &Self) -> Option<Self> {
-        let factor = self.factor(atom);
-        self.plus_times(&atom.into(), -factor)?.plus_times(replacement, factor)
+        let mut rest = *self;
+        let factor = rest.remove(atom);
+        rest.add_times(replacement, factor.into()).map(|()| rest)
     }
 
     /// The true result of an operation, if that is linear.
@@ -205,12 +234,16 @@ impl Linear {
 /// Leaves some bits spare, so that a few products can be added or negated without checks.
 #[inline]
 pub(crate) fn multiply(left: i128, right: i128) -> Option<i128> {
-    let product = match right {
-        1 => left,
-        -1 => left.checked_neg()?,
-        _ => left.checked_mul(right)?,
-    };
-    (product.unsigned_abs() < 1 << 120).then_some(product)
+    let (own, other) = (left.unsigned_abs(), right.unsigned_abs());
+    if own >> 88 == 0 && other >> 32 == 0 {
+        return Some(left.wrapping_mul(right));
+    }
+    multiply_large(left, right)
+}
+
+#[cold]
+fn multiply_large(left: i128, right: i128) -> Option<i128> {
+    left.checked_mul(right).filter(|product| product.unsigned_abs() < 1 << 120)
 }
 
 #[inline]

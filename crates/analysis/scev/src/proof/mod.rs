@@ -5,6 +5,7 @@
 //! replaced by the expression's arithmetic only as far as that is proven not to wrap.
 
 mod bounds;
+mod dead_ends;
 mod facts;
 mod forms;
 mod induction;
@@ -16,10 +17,13 @@ mod sources;
 use std::cmp::Ordering;
 
 use gyre_ir::IntPredicate::{self, Eq};
-use gyre_ir::{BinaryOp, Block, Edge, Function, Position, Signedness, Value};
+use gyre_ir::{
+    BinaryOp, Block, CastOp, Edge, Flags, Function, Inst, Int, Op, Position, Signedness, Value,
+};
 
 pub(crate) use bounds::{Rules, Side};
-pub(crate) use facts::{Bound, Source};
+pub(crate) use dead_ends::DeadEnds;
+pub(crate) use facts::{Bound, Facts, Source};
 pub(crate) use linear::{Atom, Linear, gcd};
 pub use range::Interval;
 pub(crate) use search::Effort;
@@ -196,11 +200,28 @@ impl Scev<'_> {
         })
     }
 
-    /// The readings worth trying for an equality. Addresses are seldom compared as signed.
+    /// The readings worth trying for an equality. What is known of a signed number shows in the
+    /// instructions around it.
     pub(crate) fn readings_of(&self, claim: Claim) -> &'static [Signedness] {
-        match claim.left {
-            Term::Value(it) if self.function.ty(it).is_pointer() => &[Signedness::Unsigned],
-            _ => &Signedness::ALL,
+        const MOST_USERS: usize = 8;
+        let function = self.function;
+        let reads_signed = |inst: Inst| match function.op(inst) {
+            Op::ICmp(predicate) => predicate.signedness() == Some(Signedness::Signed),
+            Op::Cast(CastOp::SExt) | Op::Binary(BinaryOp::SDiv | BinaryOp::AShr) => true,
+            _ => function.flags(inst) & (Flags::NSW | Flags::NUW) == Flags::NSW,
+        };
+        let is_signed = |term| match term {
+            Term::Value(it) if function.ty(it).is_pointer() => false,
+            Term::Value(it) => function
+                .as_inst(it)
+                .into_iter()
+                .chain(function.users(it).take(MOST_USERS))
+                .any(reads_signed),
+            Term::Expr(it) => self.as_constant(it).is_none_or(Int::is_negative),
+        };
+        match is_signed(claim.left) || is_signed(claim.right) {
+            true => &Signedness::ALL,
+            false => &[Signedness::Unsigned],
         }
     }
 

@@ -159,6 +159,7 @@ impl Scev<'_> {
         })
     }
 
+    #[inline]
     fn most_iterations(&mut self, id: Loop) -> Option<i128> {
         let compute = |scev: &mut Self| {
             let bounds = scev.iteration_bounds(id);
@@ -195,7 +196,23 @@ impl Scev<'_> {
         })
     }
 
+    /// What `form` can be, by the ranges of its atoms.
+    #[inline]
     pub(crate) fn interval(&mut self, form: &Linear) -> Option<Interval> {
-        Some(Interval { low: self.least(form)?, high: self.most(form)? })
+        let (mut low, mut high) = (form.constant, form.constant);
+        for (atom, factor) in form.terms() {
+            let range = match atom {
+                Atom::Iteration(id) => Interval { low: 0, high: self.most_iterations(id)? },
+                Atom::Value(expr, reading) => self.range(expr, reading)?,
+            };
+            let (first, second) = match factor {
+                1 => (range.low, range.high),
+                -1 => (-range.high, -range.low),
+                ..=0 => (multiply(range.high, factor)?, multiply(range.low, factor)?),
+                _ => (multiply(range.low, factor)?, multiply(range.high, factor)?),
+            };
+            (low, high) = (low.checked_add(first)?, high.checked_add(second)?);
+        }
+        Some(Interval { low, high })
     }
 }

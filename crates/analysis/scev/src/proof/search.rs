@@ -9,11 +9,13 @@
 use std::rc::Rc;
 
 use gyre_ir::entity::Entity;
+use gyre_ir::hash::hash_of;
 use smallvec::SmallVec;
 
 use super::bounds::{Case, Side};
-use super::linear::gcd;
-use super::{Atom, Bound, Ground, Linear, Marked};
+use super::dead_ends::Attempt;
+use super::linear::{gcd, multiply};
+use super::{Atom, Bound, Facts, Ground, Interval, Linear, Marked};
 use crate::{Expr, Node, Scev};
 
 /// How hard to try. Most questions have no proof, so this is what most questions cost.
@@ -44,6 +46,8 @@ struct Search<'a> {
     /// What holds throughout the place's block.
     above: Rc<[Marked]>,
     assumed: &'a [Bound],
+    /// A hash of the three above.
+    context: u64,
     /// How many more forms may be tried.
     steps: u32,
     /// Whether the round gave up on some form for lack of depth or steps.
@@ -63,6 +67,15 @@ struct Goal<'a> {
     depth: u32,
 }
 
+/// Whether a form cannot even reach `enough`, so that only dead code could have a proof.
+fn is_hopeless(most: i128, enough: i128) -> bool {
+    most < enough && enough < i128::MAX
+}
+
+fn extend_hash(hash: u64, sources: &[Marked]) -> u64 {
+    sources.iter().fold(hash, |all, marked| hash_of(&(all, marked.1)))
+}
+
 impl Scev<'_> {
     /// A lower bound of `form`. Unless `enough` is `i128::MAX`, less is of no interest.
     pub(super) fn search_least(
@@ -72,12 +85,20 @@ impl Scev<'_> {
         ground: Ground,
     ) -> Option<i128> {
         let mut best = self.least(form);
-        if best >= Some(enough) || self.is_hopeless(form, enough) {
+        if best >= Some(enough)
+            || form.as_constant().is_some()
+            || self.most(form).is_some_and(|most| is_hopeless(most, enough))
+        {
             return best;
         }
+        let block = ground.place.block(self.function);
+        let nearby = self.sources_within(ground.place);
+        let given = ground.assumed.iter().map(|bound| bound.form.fingerprint());
+        let context = given.fold(hash_of(&block), |all, one| hash_of(&(all, one)));
         let mut search = Search {
-            nearby: self.sources_within(ground.place),
-            above: self.sources_above(ground.place.block(self.function)),
+            context: extend_hash(context, &nearby),
+            nearby,
+            above: self.sources_above(block),
             assumed: ground.assumed,
             steps: 0,
             was_cut_short: true,
@@ -93,27 +114,47 @@ impl Scev<'_> {
         best
     }
 
-    /// Whether `form` cannot even reach `enough`, so that only dead code could have a proof.
-    fn is_hopeless(&mut self, form: &Linear, enough: i128) -> bool {
-        form.as_constant().is_some()
-            || enough < i128::MAX && self.most(form).is_some_and(|most| most < enough)
-    }
-
+    #[inline]
     fn explore(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
-        let least = self.least(goal.form);
-        if least >= Some(goal.enough) || self.is_hopeless(goal.form, goal.enough) {
-            return least;
-        }
-        least.max(self.improve(search, goal))
+        let least = match self.interval(goal.form) {
+            Some(Interval { low, high }) if low == high || is_hopeless(high, goal.enough) => {
+                return Some(low);
+            }
+            Some(interval) => Some(interval.low),
+            None => self.least(goal.form),
+        };
+        if least >= Some(goal.enough) { least } else { least.max(self.improve(search, goal)) }
     }
 
-    /// Looks for more than the ranges of the atoms say.
+    /// Looks for more than the ranges of the atoms say, unless that has failed before.
+    #[inline]
     fn improve(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
-        if goal.depth == 0 || search.steps == 0 || !self.cache.progress.take_step() {
+        if goal.depth == 0 || search.steps == 0 {
             search.was_cut_short = true;
             return None;
         }
-        search.steps -= 1;
+        let key = hash_of(&(goal.form.hash_of_terms(), search.context));
+        let need = goal.enough.saturating_sub(goal.form.constant);
+        let attempt = Attempt { key, need, depth: goal.depth };
+        let is_decision = goal.enough < i128::MAX;
+        if let Some(depth) = self.cache.dead_ends.failed_to(attempt).filter(|_| is_decision) {
+            search.was_cut_short |= depth < u32::MAX;
+            return None;
+        }
+        let was_cut_short = std::mem::take(&mut search.was_cut_short);
+        let best = self.step(search, goal);
+        let is_fair = search.steps > 0 && self.cache.progress.is_unhindered();
+        if is_decision && is_fair && best < Some(goal.enough) {
+            let depth = if search.was_cut_short { goal.depth } else { u32::MAX };
+            self.cache.dead_ends.add(Attempt { depth, ..attempt });
+        }
+        search.was_cut_short |= was_cut_short;
+        best
+    }
+
+    /// Tries each way to be rid of one atom.
+    fn step(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
+        search.steps = if self.cache.progress.take_step() { search.steps - 1 } else { 0 };
         let atom = self.latest_atom(goal.form)?;
         let (mut best, has_twin) = self.use_facts(search, goal, atom);
         if best < Some(goal.enough) {
@@ -157,19 +198,27 @@ impl Scev<'_> {
         let (mask, assumed) = (self.mask_of_atom(atom), search.assumed);
         let has_twin = |form: &Linear| atom.twin().is_some_and(|twin| form.factor(twin) != 0);
         let mut is_mentioned = has_twin(goal.form) || assumed.iter().any(|it| has_twin(&it.form));
-        let mut best = self.use_any(search, goal, atom, assumed);
+        let mut best = None;
+        if !assumed.is_empty() {
+            best = self.use_any(search, goal, atom, assumed);
+        }
         let mut relevant = SmallVec::<[_; 8]>::new();
-        for &(marks, source) in search.nearby.iter().rev().chain(&*search.above) {
+        let mut consider = |&(marks, source): &Marked| {
             if marks & mask != 0 {
                 relevant.push(source);
             }
-        }
+        };
+        search.nearby.iter().rev().for_each(&mut consider);
+        search.above.iter().for_each(consider);
+        let bit = Facts::bit(atom);
         for &source in &relevant {
-            if best < Some(goal.enough)
+            let is_silent = self.cache.facts.answer(source).is_some_and(|it| it.atoms & bit == 0);
+            if !is_silent
+                && best < Some(goal.enough)
                 && let Some(facts) = self.facts(source)
             {
-                is_mentioned |= facts.iter().any(|it| has_twin(&it.form));
-                best = best.max(self.use_any(search, goal, atom, &facts));
+                is_mentioned |= facts.bounds.iter().any(|it| has_twin(&it.form));
+                best = best.max(self.use_any(search, goal, atom, &facts.bounds));
             }
         }
         (best, is_mentioned)
@@ -204,8 +253,18 @@ impl Scev<'_> {
 
     /// Takes the atom at its worst, and goes on with the others.
     fn use_range(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
-        let worst = self.end_of(atom, goal.form.factor(atom) > 0)?;
-        self.explore(search, Goal { form: &goal.form.substitute(atom, &worst.into())?, ..goal })
+        /// Giving up less than this is never too much.
+        const LARGE: i128 = 1 << 30;
+        let mut rest = *goal.form;
+        let factor = rest.remove(atom);
+        let worst = multiply(self.end_of(atom, factor > 0)?, factor.into())?;
+        // The others would have to stay at the very end of their ranges to make up for it.
+        let is_ruinous = |it: Interval| -worst >= it.high.saturating_sub(it.low) / 4;
+        if -worst >= LARGE && self.interval(&rest).is_some_and(is_ruinous) {
+            return None;
+        }
+        rest.constant = rest.constant.checked_add(worst)?;
+        self.explore(search, Goal { form: &rest, ..goal })
     }
 
     fn use_cases(
@@ -218,9 +277,12 @@ impl Scev<'_> {
         let mut worst = i128::MAX;
         for (value, sources) in cases {
             let (form, count) = (goal.form.substitute(atom, value)?, search.nearby.len());
+            let context = search.context;
+            search.context = extend_hash(context, sources);
             search.nearby.extend_from_slice(sources);
             let least = self.explore(search, Goal { form: &form, depth: goal.depth - 1, ..goal });
             search.nearby.truncate(count);
+            search.context = context;
             worst =
                 worst.min(least.filter(|&least| least >= goal.enough || goal.enough == i128::MAX)?);
         }
@@ -258,15 +320,15 @@ impl Scev<'_> {
         atom: Atom,
         bound: &Bound,
     ) -> Option<i128> {
-        let [own, theirs] =
-            [goal.form, &bound.form].map(|it| it.factor(atom).unsigned_abs() as u64);
+        let [own, theirs] = [goal.form, &bound.form].map(|it| it.factor(atom).unsigned_abs());
         let common = gcd(theirs, own);
-        let (scale, count) = (i128::from(theirs / common), i128::from(own / common));
-        let rest = if scale == 1 {
-            goal.form.plus_times(&bound.form, -count)?
-        } else {
-            goal.form.times(scale)?.plus_times(&bound.form, -count)?
-        };
+        let (scale, count) =
+            if common == 1 { (theirs, own) } else { (theirs / common, own / common) };
+        let (scale, mut rest) = (i128::from(scale), *goal.form);
+        if scale > 1 {
+            rest = rest.times(scale)?;
+        }
+        rest.add_times(&bound.form, -i128::from(count))?;
         // The goal is a whole number, so a fraction of one may be rounded up.
         let enough = if goal.enough == i128::MAX || scale == 1 {
             goal.enough
