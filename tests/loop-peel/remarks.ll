@@ -9,7 +9,7 @@
 ; CHECK: remark{{.*}}@guessed,{{.*}}no phi, comparison or load would become simpler
 ; CHECK: remark{{.*}}@checked,{{.*}}peeled 1 iteration, to make an invariant load safe to hoist
 ; CHECK: remark{{.*}}@worn,{{.*}}7 iterations have been peeled already
-; CHECK: remark{{.*}}@small,{{.*}}is over the threshold of 0
+; CHECK: remark{{.*}}@small,{{.*}}is optimized for size
 ; CHECK: remark{{.*}}@together,{{.*}}the loop has a convergent call
 ; OFF: @profiled,{{.*}}peeling is turned off
 ; MORE: @worn,{{.*}}peeled 1 iteration, to make a phi invariant

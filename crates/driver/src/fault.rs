@@ -1,5 +1,7 @@
 //! The checks that look for faults in Gyre itself, and what they find.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use gyre_domtree::DomTree;
 use gyre_edit::{Edit, Editor, EscapingValue};
 use gyre_interp::Difference;
@@ -41,6 +43,14 @@ pub enum Fault {
     /// An assertion failed.
     #[error("{0}")]
     Panic(String),
+}
+
+/// Runs `work`, and turns a panic into a fault.
+pub(crate) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|cause| {
+        let text = cause.downcast_ref::<String>().map(String::as_str);
+        Fault::Panic(text.or(cause.downcast_ref::<&str>().copied()).unwrap_or("a panic").to_owned())
+    })
 }
 
 /// The buffers of the checks.

@@ -11,7 +11,7 @@ use gyre_ir_text::limits::MAX_INPUT_BYTES;
 use gyre_ir_text::{Document, LineColumn, Options};
 use memmap2::MmapOptions;
 
-use crate::Error;
+use crate::{Error, bitcode};
 
 /// How many bytes of a long line are shown on each side of a fault.
 const CONTEXT_BYTES: usize = 60;
@@ -20,18 +20,22 @@ const LEAST_MAPPED_BYTES: u64 = 16 << 10;
 
 /// A module with the name that the user knows it by.
 pub struct Input {
-    name: String,
+    pub(crate) name: String,
     /// The module.
     pub document: Document,
 }
 
 impl Input {
-    /// Reads a file, or standard input for `-`. An error is the whole message to print.
+    /// Reads a file of assembly or bitcode, or standard input for `-`.
+    ///
+    /// An error is the whole message to print.
     pub fn read(path: &Path, triple: Option<String>) -> Result<Self, String> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
         let text = if is_stdin { read_stream(io::stdin()) } else { read_file(path) };
-        let text = text.map_err(|error| format!("error: cannot read {name}: {error}"))?;
+        let text = text
+            .and_then(as_text)
+            .map_err(|error| format!("error: cannot read {name}: {error}"))?;
         match Document::parse_in_place(text, &Options { triple }) {
             Ok(document) => Ok(Self { name, document }),
             Err(error) => Err(show(&name, error.text(), error.span(), &error.to_string())),
@@ -44,6 +48,14 @@ impl Input {
             Some(span) => show(&self.name, self.document.text(), span, &error.to_string()),
             None => format!("error: {error}"),
         }
+    }
+}
+
+fn as_text(bytes: Bytes) -> io::Result<Bytes> {
+    if bitcode::is_bitcode(&bytes) {
+        bitcode::disassemble(&bytes).map(Bytes::from)
+    } else {
+        Ok(bytes)
     }
 }
 

@@ -11,15 +11,21 @@
 //! # Ok::<(), gyre::Error>(())
 //! ```
 
+mod bitcode;
 mod compare;
+mod config;
+mod debug;
 mod error;
 mod fault;
 mod input;
 mod inspect;
+mod job;
+mod observer;
 mod optimize;
+mod output;
 mod pipeline;
-mod remarks;
 mod report;
+mod reproducer;
 mod runner;
 mod schedule;
 mod settings;
@@ -29,15 +35,17 @@ mod validate;
 pub use gyre_ir_text::Document;
 
 pub use compare::{CompareSettings, Comparison, Verified, compare};
+pub use config::{Config, ConfigError};
 pub use error::Error;
 pub use fault::Fault;
 pub use input::Input;
+pub use job::{Job, RemarkFile, RemarkFormat};
 pub use optimize::optimize;
 pub use pipeline::{Level, Options, PassKind, Pipeline, PipelineError, known_passes};
-pub use report::{Report, Times};
+pub use report::{Graph, LoopTally, Report, Times};
 pub use runner::Runner;
-pub use settings::{Checks, Dump, Settings};
-pub use stream::write_all;
+pub use settings::{Checks, Dump, Settings, Stories};
+pub use stream::{completions, print_error, print_usage, write_all};
 
 /// The name among `known` that is most like `name`, for suggesting after a typing mistake.
 pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {

@@ -8,6 +8,7 @@ use gyre_edit::{Edit, Editor};
 use gyre_ir::{Function, GlobalId};
 use gyre_ir_text::{Document, Printed, Printer, Reader};
 
+use crate::fault::catching;
 use crate::schedule::{Schedule, thread_count};
 use crate::{Error, Pipeline, Report, Runner, Settings};
 
@@ -60,7 +61,7 @@ pub fn optimize(
     })?;
     writer.map(|writer| writer.finish()).transpose()?;
     let mut total = Report::default();
-    reports.iter().for_each(|report| total.merge(report));
+    reports.into_iter().for_each(|report| total.merge(report));
     Ok(total)
 }
 
@@ -98,10 +99,18 @@ impl<'a> Worker<'a> {
         batch.error = ids
             .iter()
             .zip(&mut batch.printed)
-            .try_for_each(|(&id, printed)| self.process(id, printed))
+            .try_for_each(|(&id, printed)| self.process_safely(id, printed))
             .err();
         batch.log = std::mem::take(&mut self.runner.log);
         batch
+    }
+
+    /// The runner catches what goes wrong in a pass, and this what goes wrong around it.
+    fn process_safely(&mut self, id: GlobalId, printed: &mut Printed) -> Result<(), Error> {
+        catching(|| self.process(id, printed)).unwrap_or_else(|fault| {
+            let function = self.document.module().global(id).name().to_string();
+            Err(Error::Internal { function, pass: "(read or print)", fault })
+        })
     }
 
     fn process(&mut self, id: GlobalId, printed: &mut Printed) -> Result<(), Error> {

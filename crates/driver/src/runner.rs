@@ -1,26 +1,29 @@
 //! Takes one function through a pipeline.
 
 use std::fmt::Write;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_ir::{Attribute, Function};
 use gyre_ir_text::function_text;
+use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass, LoopQueue};
+use gyre_report::Symbol;
 
-use crate::fault::{Auditor, Fault};
+use crate::fault::{Auditor, Fault, catching};
+use crate::observer::Observer;
 use crate::pipeline::Step;
-use crate::remarks::RemarkWriter;
 use crate::validate::validate;
-use crate::{Dump, Error, Pipeline, Report, Settings, Times};
+use crate::{Dump, Error, Graph, LoopTally, Pipeline, Report, Settings, Times};
 
 /// Runs a pipeline on one function after another. Each thread needs its own.
 pub struct Runner<'a> {
     pipeline: &'a Pipeline,
     settings: &'a Settings,
     context: Context,
-    remarks: Option<RemarkWriter<'a>>,
+    observer: Option<Observer<'a>>,
+    loops: LoopTally,
+    graphs: Vec<Graph>,
     /// The pass that is running, or that ran last.
     pass: &'static str,
     pub(crate) auditor: Auditor,
@@ -32,33 +35,33 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// A runner that has run nothing yet.
     pub fn new(pipeline: &'a Pipeline, settings: &'a Settings) -> Self {
-        let remarks = RemarkWriter::new(settings);
+        let observer = Observer::new(settings);
         let context = Context {
             size_goal: pipeline.size_goal,
-            remarks: remarks.as_ref().map(|_| Vec::new()),
+            remarks: observer.as_ref().map(|_| Vec::new()),
             ..Context::default()
         };
-        let (auditor, times, log) = Default::default();
-        Self { pipeline, settings, context, remarks, pass: "", auditor, times, log }
+        let (loops, graphs, auditor, times, log) = Default::default();
+        Self { pipeline, settings, context, observer, loops, graphs, pass: "", auditor, times, log }
     }
 
     /// Runs the pipeline on a valid function, and verifies it again if it changed.
     ///
     /// An `optnone` function is only printed and verified.
     pub fn run(&mut self, editor: &mut Editor) -> Result<(), Error> {
-        let result =
-            catch_unwind(AssertUnwindSafe(|| self.run_steps(editor))).unwrap_or_else(|cause| {
-                let text = cause.downcast_ref::<String>().map(String::as_str);
-                let text = text.or(cause.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-                Err(Fault::Panic(text.to_owned()))
-            });
-        let function = || editor.function().global().name().to_string();
-        result.map_err(|fault| Error::Internal { function: function(), pass: self.pass, fault })
+        let _listening = self.observer.as_mut().map(|observer| observer.start(editor));
+        catching(|| self.run_steps(editor)).flatten().map_err(|fault| {
+            self.observer.iter().for_each(|it| it.log_events(editor, self.pass, &mut self.log));
+            let function = editor.function().global().name().to_string();
+            Error::Internal { function, pass: self.pass, fault }
+        })
     }
 
     /// What has been measured so far.
     pub fn into_report(self) -> Report {
-        Report { statistics: self.context.statistics, times: self.times }
+        let Self { context, times, loops, graphs, .. } = self;
+        let stories = self.observer.map(|observer| observer.stories).unwrap_or_default();
+        Report { statistics: context.statistics, times, loops, stories, graphs }
     }
 
     pub(crate) fn start_timing(&self) -> Option<Instant> {
@@ -67,16 +70,20 @@ impl<'a> Runner<'a> {
 
     fn run_steps(&mut self, editor: &mut Editor) -> Result<(), Fault> {
         let (before, is_skipped) = (editor.revision(), editor.function().has(Attribute::OptNone));
-        self.remarks.iter_mut().for_each(|remarks| remarks.start(editor.function()));
+        self.loops.add(editor.loops().capacity(), is_skipped);
         for step in &self.pipeline.steps {
             match step {
                 Step::Inspect(inspection) => {
-                    inspection.run(editor, &mut self.auditor, &mut self.log)?
+                    self.pass = inspection.into();
+                    let drawn = inspection.run(editor, &mut self.auditor, &mut self.log)?;
+                    self.graphs.extend(drawn.filter(|graph| self.settings.watches(&graph.symbol)));
                 }
                 _ if is_skipped => {}
                 Step::Function(pass) => {
                     self.prepare(editor, pass.loop_form())?;
-                    self.watch(pass.name(), editor, |editor, context| pass.run(editor, context))?;
+                    self.watch(pass.name(), None, editor, |editor, context| {
+                        pass.run(editor, context)
+                    })?;
                 }
                 Step::Loops(passes) => self.run_on_loops(editor, passes)?,
             }
@@ -86,6 +93,7 @@ impl<'a> Runner<'a> {
             self.auditor.verify(editor.function())?;
             self.times.add_since("(verify)", start);
         }
+        self.observer.iter_mut().for_each(|observer| observer.finish(editor, &mut self.log));
         Ok(())
     }
 
@@ -95,10 +103,10 @@ impl<'a> Runner<'a> {
             let simplify = |editor: &mut Editor, context: &mut Context| {
                 gyre_loop_simplify::simplify(editor, LoopForm::Simplified, context);
             };
-            self.watch("loop-simplify", editor, simplify)?;
+            self.watch("loop-simplify", None, editor, simplify)?;
         }
         if form.is_closed() && !editor.form().is_closed() {
-            self.watch("lcssa", editor, |editor, _| editor.keep(form))?;
+            self.watch("lcssa", None, editor, |editor, _| editor.keep(form))?;
         }
         editor.keep(form);
         Ok(())
@@ -114,7 +122,7 @@ impl<'a> Runner<'a> {
         while let Some(id) = queue.next(editor.loops()) {
             for pass in passes {
                 if editor.loops().exists(id) {
-                    self.watch(pass.name(), editor, |editor, context| {
+                    self.watch(pass.name(), Some(id), editor, |editor, context| {
                         pass.run(editor, id, context)
                     })?;
                 }
@@ -123,23 +131,30 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Runs one pass once, with whatever the settings want before and after it.
+    /// Runs one pass once, with whatever the settings want before and after it. `id` is its loop.
     fn watch(
         &mut self,
         pass: &'static str,
+        id: Option<Loop>,
         editor: &mut Editor,
         run: impl FnOnce(&mut Editor, &mut Context),
     ) -> Result<(), Fault> {
         self.pass = pass;
         self.dump("Before", &self.settings.dump_before, editor.function());
         let original = self.settings.checks.refinement.map(|it| (editor.function().clone(), it));
+        self.observer.iter_mut().for_each(|observer| observer.before_pass(editor, id));
+        let values = editor.function().value_capacity();
         let (before, start) = (editor.revision(), self.start_timing());
         run(editor, &mut self.context);
         self.times.add_since(pass, start);
-        if let (Some(writer), Some(remarks)) = (&self.remarks, &mut self.context.remarks) {
-            remarks
-                .drain(..)
-                .for_each(|remark| writer.write(editor.function(), &remark, &mut self.log));
+        if editor.revision() != before {
+            tracing::debug!(
+                new_values = editor.function().value_capacity() - values,
+                "changed the function:"
+            );
+        }
+        if let (Some(observer), Some(remarks)) = (&mut self.observer, &mut self.context.remarks) {
+            observer.after_pass(editor, pass, std::mem::take(remarks), &mut self.log);
         }
         self.dump("After", &self.settings.dump_after, editor.function());
         if editor.revision() == before {
@@ -152,10 +167,8 @@ impl<'a> Runner<'a> {
     }
 
     fn dump(&mut self, moment: &str, passes: &Dump, function: &Function) {
-        let (name, wanted) = (function.global().name(), &self.settings.dump_functions);
-        let is_wanted = |wanted: &String| name.as_bytes() == Some(wanted.as_bytes());
-        if passes.includes(self.pass) && (wanted.is_empty() || wanted.iter().any(is_wanted)) {
-            let text = function_text(function);
+        if passes.includes(self.pass) && self.settings.watches(&Symbol::of(function)) {
+            let (name, text) = (function.global().name(), function_text(function));
             _ = write!(self.log, "; *** IR Dump {moment} {} on {name} ***\n{text}", self.pass);
         }
     }

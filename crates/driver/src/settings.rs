@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use gyre_interp::Budget;
+use gyre_report::Symbol;
 use regex_lite::Regex;
 
 /// Everything about a run but its passes.
@@ -16,14 +17,43 @@ pub struct Settings {
     pub dump_before: Dump,
     /// The passes after which a function is printed to the log.
     pub dump_after: Dump,
-    /// The functions that are printed; all of them if this is empty.
+    /// The functions that are printed, explained, drawn and debugged, by their symbols or demangled
+    /// names; all of them if this is empty.
     pub dump_functions: Vec<String>,
     /// The passes that tell the log what they did.
     pub remarks_done: Option<Regex>,
     /// The passes that tell the log why they did nothing.
     pub remarks_refused: Option<Regex>,
+    /// The passes that tell the log what they found. `scalar-evolution` tells of trip counts.
+    pub remarks_analysis: Option<Regex>,
+    /// Whether the log gets the story of each loop, as from `--explain`.
+    pub explains: bool,
+    /// What to keep in [`Report::stories`](crate::Report::stories).
+    pub stories: Stories,
+    /// The passes whose `tracing` events go to the log. With none, they go to your own subscriber.
+    pub debug: Dump,
     /// Whether to measure [`Report::times`](crate::Report::times).
     pub times_passes: bool,
+}
+
+impl Settings {
+    /// Whether [`Self::dump_functions`] includes a function.
+    pub(crate) fn watches(&self, symbol: &Symbol) -> bool {
+        self.dump_functions.is_empty()
+            || self.dump_functions.iter().any(|name| symbol.is_called(name))
+    }
+}
+
+/// How much is kept of what became of each loop, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stories {
+    /// Nothing.
+    #[default]
+    None,
+    /// Trip counts and remarks.
+    Text,
+    /// The IR and the graph too, before and after, which [`gyre_report::html_page`] shows.
+    Illustrated,
 }
 
 /// What to verify, and when.
@@ -88,6 +118,10 @@ impl Default for Dump {
 }
 
 impl Dump {
+    pub(crate) fn is_empty(&self) -> bool {
+        matches!(self, Self::Passes(passes) if passes.is_empty())
+    }
+
     pub(crate) fn includes(&self, pass: &str) -> bool {
         match self {
             Self::All => true,

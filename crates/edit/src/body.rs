@@ -22,6 +22,8 @@ pub struct Body<'m> {
     pub(crate) changed_edges: Vec<(Block, Block)>,
     /// Values that a reshape has given new uses, which may be outside their loops.
     pub(crate) unsettled: Vec<Value>,
+    /// Each block that the cloner made, with its original, if someone has asked for them.
+    pub(crate) copied_blocks: Option<Vec<(Block, Block)>>,
 }
 
 impl<'m> Body<'m> {
@@ -32,6 +34,7 @@ impl<'m> Body<'m> {
             outdates_scev: false,
             changed_edges: Vec::new(),
             unsettled: Vec::new(),
+            copied_blocks: None,
         }
     }
 

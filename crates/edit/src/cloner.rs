@@ -177,6 +177,7 @@ impl Cloner<'_, '_, '_> {
         }
         let block = self.reshape.new_block(self.plan.before, original, self.plan.suffix);
         self.copies.blocks.insert(original, block);
+        self.reshape.body.copied_blocks.iter_mut().for_each(|log| log.push((block, original)));
         if self.is_followed(original) {
             for phi in self.reshape.function().phis(original).collect::<SmallVec<[_; 8]>>() {
                 let copy = self.append(phi, &[], block);

@@ -128,6 +128,13 @@ impl<'m> Editor<'m> {
         Revision(self.body.revision)
     }
 
+    /// Each block that was copied since the last call, as the copy and its original.
+    ///
+    /// Nothing is recorded before the first call.
+    pub fn take_copied_blocks(&mut self) -> Vec<(Block, Block)> {
+        self.body.copied_blocks.replace(Vec::new()).unwrap_or_default()
+    }
+
     /// The form that is being kept.
     pub fn form(&self) -> LoopForm {
         self.form

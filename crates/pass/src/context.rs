@@ -53,6 +53,11 @@ impl Context {
         self.remark(pass, site, Verdict::Refused, why);
     }
 
+    /// Reports that a loop has no need of a pass.
+    pub fn idle(&mut self, pass: &'static str, site: Site, why: &impl Decision) {
+        self.remark(pass, site, Verdict::Idle, why);
+    }
+
     fn remark(
         &mut self,
         pass: &'static str,
@@ -60,6 +65,7 @@ impl Context {
         verdict: Verdict,
         decision: &impl Decision,
     ) {
+        tracing::debug!("{site}: {verdict:?}, {}: {decision}", decision.as_ref());
         if let Some(remarks) = &mut self.remarks {
             let (name, message) = (decision.as_ref().to_owned(), decision.to_string());
             remarks.push(Remark { pass, site, verdict, name, message });

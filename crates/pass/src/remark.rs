@@ -1,11 +1,14 @@
 //! Remarks: what a pass did to a loop, or why it did not.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
-use gyre_ir::{Block, Md, MdKind, Value};
-use gyre_loopinfo::LoopView;
+use gyre_ir::entity::Entity;
+use gyre_ir::{Block, Md, Value};
+use gyre_loopinfo::{Loop, LoopView};
 
 /// A typed outcome. It displays as a sentence for the user, and `as_ref` is its stable name.
+///
+/// A change whose sentence ends as `instructions hoisted: 3` does is a tally, and reports add those up.
 pub trait Decision: Display + AsRef<str> {}
 
 impl<T: Display + AsRef<str>> Decision for T {}
@@ -17,17 +20,19 @@ pub enum Verdict {
     Done,
     /// The pass left something alone.
     Refused,
+    /// The pass found nothing to do.
+    Idle,
 }
 
 /// The loop that a remark is about. Take it before changing the loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
-    /// The header at that time.
+    /// The loop.
+    pub id: Loop,
+    /// Its header at that time.
     pub header: Block,
-    /// The loop's `!llvm.loop` node, which may hold its source range.
-    pub metadata: Option<Md>,
-    /// The location of the header's terminator, for when it does not.
-    pub location: Option<Md>,
+    /// The index of the first value that was made after that time.
+    pub first_new_value: usize,
     /// What stood in the way, if the remark's sentence is to end with its name.
     pub culprit: Option<Culprit>,
 }
@@ -45,16 +50,17 @@ pub struct Culprit {
 
 impl Site {
     /// The site of a loop.
+    #[inline]
     pub fn of(view: LoopView) -> Self {
-        let (function, header) = (view.function, view.header());
-        let latch = view.back_edges().next().map(|edge| function.terminator(edge.from));
-        let metadata = latch.and_then(|latch| function.attachment(latch, MdKind::Loop));
-        Self {
-            header,
-            metadata,
-            location: function.location(function.terminator(header)),
-            culprit: None,
-        }
+        let first_new_value = view.function.value_capacity();
+        Self { id: view.id, header: view.header(), first_new_value, culprit: None }
+    }
+}
+
+/// Writes `loop #3`, which is how debug logs name a loop.
+impl Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "loop #{}", self.id.index())
     }
 }
 

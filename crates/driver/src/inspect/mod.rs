@@ -4,10 +4,12 @@ mod evolution;
 mod structure;
 
 use gyre_edit::{Edit, Editor};
+use gyre_report::{Detail, Symbol, dot_graph};
 
+use crate::Graph;
 use crate::fault::{Auditor, Fault};
 
-#[derive(Clone, Copy, Debug, strum::EnumString, strum::VariantNames)]
+#[derive(Clone, Copy, Debug, strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
 pub(crate) enum Inspection {
     #[strum(serialize = "print<domtree>")]
     PrintDominators,
@@ -18,6 +20,10 @@ pub(crate) enum Inspection {
     /// Holds whether to print the expression of every instruction too.
     #[strum(serialize = "print<scalar-evolution>")]
     PrintEvolution(bool),
+    #[strum(serialize = "dot-cfg")]
+    DrawInstructions,
+    #[strum(serialize = "dot-cfg-only")]
+    DrawNames,
     #[strum(serialize = "verify")]
     Verify,
     #[strum(serialize = "verify<domtree>")]
@@ -29,14 +35,21 @@ pub(crate) enum Inspection {
 }
 
 impl Inspection {
+    /// Returns the graph that it drew, if any.
     pub(crate) fn run(
         self,
         editor: &mut Editor,
         auditor: &mut Auditor,
         log: &mut String,
-    ) -> Result<(), Fault> {
+    ) -> Result<Option<Graph>, Fault> {
         let function = editor.function();
+        let draw = |detail| {
+            let dot = dot_graph(function, editor.loops(), detail);
+            Ok(Some(Graph { id: function.id(), symbol: Symbol::of(function), dot }))
+        };
         match self {
+            Self::DrawInstructions => return draw(Detail::Instructions),
+            Self::DrawNames => return draw(Detail::Names),
             Self::PrintDominators => _ = structure::print_dominators(editor, log),
             Self::PrintLoops => _ = structure::print_loops(editor, log),
             Self::PrintIrreducible => _ = structure::print_irreducible(editor, log),
@@ -46,6 +59,6 @@ impl Inspection {
             Self::VerifyDominators => editor.dominators().check(function)?,
             Self::VerifyLoops => editor.loops().check(function)?,
         }
-        Ok(())
+        Ok(None)
     }
 }

@@ -50,6 +50,11 @@ impl Pipeline {
         Ok(pipeline)
     }
 
+    /// Whether it has a pass that may change a function.
+    pub(crate) fn transforms(&self) -> bool {
+        self.steps.iter().any(|step| !matches!(step, Step::Inspect(_)))
+    }
+
     /// Appends a pass, which may be your own.
     pub fn push(&mut self, pass: impl FunctionPass + 'static) {
         self.steps.push(Step::Function(Box::new(pass)));

@@ -60,6 +60,15 @@ pub enum Refusal {
     Conditional,
 }
 
+/// Why nothing at all leaves a loop.
+#[derive(Debug, strum::AsRefStr, strum::Display)]
+enum Unfit {
+    #[strum(
+        to_string = "the loop cannot be given a preheader, a single latch and exits of its own"
+    )]
+    NotCanonical,
+}
+
 #[derive(Debug, strum::AsRefStr, strum::Display)]
 enum Change {
     #[strum(to_string = "instructions hoisted: {0}")]
@@ -77,7 +86,9 @@ impl LoopPass for Licm {
 
     fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
         let site = Site::of(editor.view(id));
-        let Some(outline) = Outline::of(editor, id, self.speculates) else { return };
+        let Some(outline) = Outline::of(editor, id, self.speculates) else {
+            return context.refused(NAME, site, &Unfit::NotCanonical);
+        };
         let mut footprint = Footprint::of(editor.function(), &outline.blocks);
         // A coroutine that leaves a loop by suspending must not touch its frame again.
         let may_add_to_exits = !editor.function().has(Attribute::PresplitCoroutine);

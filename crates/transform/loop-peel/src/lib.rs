@@ -91,6 +91,9 @@ impl LoopPass for LoopPeel {
                 plan.apply(editor, &subject, &exits, context);
                 context.done(NAME, site, &plan);
             }
+            Err(Refusal::TooLarge { .. }) if !is_for_speed => {
+                context.refused(NAME, site, &Refusal::ForSize);
+            }
             Err(refusal) => context.refused(NAME, site, &refusal),
         }
     }

@@ -37,7 +37,7 @@ pub enum Refusal {
     #[error("the loop's metadata turns peeling off")]
     Disabled,
     /// An option says so.
-    #[error("peeling is turned off")]
+    #[error("peeling is turned off, by -unroll-allow-peeling=false or -unroll-peel-max-count=0")]
     TurnedOff,
     /// It must not be copied, or not so often.
     #[error(transparent)]
@@ -49,18 +49,30 @@ pub enum Refusal {
     #[error("the loop has loops inside, and -unroll-allow-loop-nests-peeling is off")]
     Nest,
     /// Not even one more copy fits.
-    #[error("twice the loop's size of {size} is over the threshold of {threshold}")]
+    #[error("twice the loop's size of {size} is over -unroll-threshold={threshold}")]
     TooLarge {
         /// The loop's size.
         size: Cost,
         /// The limit.
         threshold: Cost,
     },
+    /// Any copy would make the function larger.
+    #[error("the function is optimized for size; -unroll-force-peel-count overrides this")]
+    ForSize,
     /// Earlier runs have peeled all that is allowed.
-    #[error("{0} iterations have been peeled already")]
-    AlreadyPeeled(u64),
+    #[error(
+        "{already} iterations have been peeled already, and -unroll-peel-max-count={limit} allows no more"
+    )]
+    AlreadyPeeled {
+        /// The iterations that they peeled.
+        already: u64,
+        /// The limit.
+        limit: u32,
+    },
     /// There is no [`Motive`].
-    #[error("no phi, comparison or load would become simpler")]
+    #[error(
+        "no phi, comparison or load would become simpler; -unroll-force-peel-count overrides this"
+    )]
     NoMotive,
 }
 
@@ -146,6 +158,7 @@ impl LoopPeel {
             .partition(|it| it.0.is_some());
         let by_comparisons = counts.iter().filter_map(|it| it.0).max().unwrap_or(0);
         let by_phis = phis::iterations_to_settle(scev, subject, most);
+        tracing::debug!(most, by_comparisons, by_phis, "iterations to peel:");
         let comparisons = counts.into_iter().map(|it| it.1).collect();
         let (count, motive) = (by_comparisons, Motive::Comparison).max((by_phis, Motive::Phi));
         if count > 0 {
@@ -169,7 +182,7 @@ impl LoopPeel {
         match u64::from(self.max_count).saturating_sub(already) as u32 {
             _ if by_size == 0 => Err(Refusal::TooLarge { size, threshold }),
             0 if already == 0 => Err(Refusal::TurnedOff),
-            0 => Err(Refusal::AlreadyPeeled(already)),
+            0 => Err(Refusal::AlreadyPeeled { already, limit: self.max_count }),
             by_count => Ok(by_count.min(by_size)),
         }
     }

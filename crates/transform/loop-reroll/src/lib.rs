@@ -57,7 +57,9 @@ pub enum Refusal {
     #[error("the new counters cannot be set up: {0}")]
     NotExpanded(Unexpandable),
     /// Only when optimizing for size.
-    #[error("rerolling the {0} copies would not make the function smaller")]
+    #[error(
+        "rerolling the {0} copies would not make the function smaller, which -Os, -Oz and optsize demand"
+    )]
     NoGain(usize),
 }
 
@@ -81,7 +83,7 @@ impl LoopPass for LoopReroll {
                 context.count(&REROLLED, 1);
                 context.done(NAME, site, &Change::Rerolled(plan.factor));
             }
-            Err(Refusal::NoCopies) => {}
+            Err(refusal @ Refusal::NoCopies) => context.idle(NAME, site, &refusal),
             Err(refusal) => context.refused(NAME, site, &refusal),
         }
     }

@@ -140,8 +140,10 @@ impl LoopPass for LoopRotate {
         for &motive in &outcome.rotations {
             context.done(NAME, site, &Change::Rotated(motive));
         }
-        if let Some(refusal) = outcome.refusal.filter(|it| *it != Refusal::AlreadyRotated) {
-            context.refused(NAME, site, &refusal);
+        match &outcome.refusal {
+            Some(refusal @ Refusal::AlreadyRotated) => context.idle(NAME, site, refusal),
+            Some(refusal) => context.refused(NAME, site, refusal),
+            None => {}
         }
     }
 }

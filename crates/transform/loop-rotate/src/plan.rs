@@ -42,7 +42,7 @@ pub enum Refusal {
     #[error("the header has more than one successor in the loop")]
     SeveralSuccessors,
     /// Headers are not to be copied.
-    #[error("header duplication is off, by minsize or by no-header-duplication")]
+    #[error("header duplication is off, by -Oz, minsize or loop-rotate<no-header-duplication>")]
     DuplicationOff,
     /// The header is over the size limit.
     #[error("header size {size} is over -rotation-max-header-size={limit}")]
@@ -59,7 +59,9 @@ pub enum Refusal {
     #[error("the header has a convergent call")]
     Convergent,
     /// Inlining could make the copy large.
-    #[error("the header has a call that may be inlined, and prepare-for-lto is on")]
+    #[error(
+        "the header has a call that may be inlined, and -rotation-prepare-for-lto or <prepare-for-lto> is on"
+    )]
     MayInline,
 }
 
@@ -174,6 +176,7 @@ fn check_copy(view: LoopView, head: &[Block], options: &LoopRotate) -> Result<()
         return Err(Refusal::Convergent);
     }
     let (size, limit) = (summary.size().0, options.max_header_size);
+    tracing::debug!(blocks = head.len(), size, limit, "the header to copy:");
     if size > limit {
         return Err(Refusal::HeaderTooLarge { size, limit });
     }

@@ -24,7 +24,9 @@ pub(crate) enum Plan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
 #[expect(missing_docs, reason = "each message describes its variant")]
 pub enum Refusal {
-    #[error("the loop's metadata turns unrolling off")]
+    #[error(
+        "the loop's metadata turns unrolling off, after a pragma, -fno-unroll-loops or earlier unrolling"
+    )]
     Disabled,
     #[error(transparent)]
     Uncopyable(#[from] Uncopyable),
@@ -36,9 +38,9 @@ pub enum Refusal {
         "the loop has a size of {size} as it is, which -unroll-threshold={threshold} does not allow"
     )]
     LargeAlready { size: Cost, threshold: Cost },
-    #[error("the nest has more blocks than the threshold of {0} allows instructions")]
+    #[error("the nest has over {0} blocks, which -unroll-threshold={0} does not allow")]
     LargeNest(Cost),
-    #[error("{count} is more than {flag}={limit}")]
+    #[error("{count} copies are more than {flag}={limit} allows")]
     TooMany { count: u64, flag: &'static str, limit: u32 },
     #[error("a factor of {0} is asked for, which is left to loop-unroll")]
     OnlyFully(u64),
@@ -46,16 +48,32 @@ pub enum Refusal {
     FactorOfOne,
     #[error("the trip count is not a constant")]
     NotConstant,
-    #[error("the trip count is not a constant, and run-time unrolling is off for this loop")]
-    RuntimeOff,
+    #[error(
+        "only a bound of {0} iterations is known, and unrolling by a bound is off: {1}; loop-unroll<upperbound> turns it on"
+    )]
+    BoundOff(u64, Off),
+    #[error(
+        "unrolling by a factor is off: {0}; -unroll-allow-partial or loop-unroll<partial> turns it on"
+    )]
+    PartialOff(Off),
+    #[error(
+        "the trip count is not a constant, and run-time unrolling is off: {0}; -unroll-runtime or loop-unroll<runtime> turns it on"
+    )]
+    RuntimeOff(Off),
+    #[error(
+        "the trip count is not a constant, and the loop's metadata turns run-time unrolling off"
+    )]
+    RuntimeDisabled,
     #[error("a factor of {0} needs a remainder, which -unroll-allow-remainder=false rules out")]
     RemainderOff(u64),
     #[error("a factor of {0} needs a remainder, which a convergent call rules out")]
     Convergent(u64),
-    #[error("the loop runs at most {0} times, which is too few to gain from a remainder")]
-    FewIterations(u64),
     #[error(
-        "by the profile the loop runs about {0} times, which is too few to gain from a remainder"
+        "the loop runs at most {most} times, which by -unroll-max-upperbound={limit} is too few to gain from a remainder"
+    )]
+    FewIterations { most: u64, limit: u32 },
+    #[error(
+        "by the profile the loop runs about {0} times, which is too few to gain from a remainder; -unroll-count overrides this"
     )]
     ShortByProfile(u64),
     #[error("no exit has a trip count that can be computed before the loop")]
@@ -64,6 +82,20 @@ pub enum Refusal {
     SeveralExits,
     #[error("the trip count is not computed: {0}")]
     CostlyCount(#[from] Unexpandable),
+}
+
+/// What keeps one kind of unrolling off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Off {
+    /// An option. A pass's parameters, such as those of `-O1`, override the flags.
+    #[strum(to_string = "-O1, a flag or a parameter says so")]
+    Option,
+    /// The target's default for loops without calls.
+    #[strum(to_string = "the target does not ask for it")]
+    Target,
+    /// The target's default for loops with calls.
+    #[strum(to_string = "the loop has a call")]
+    Calls,
 }
 
 /// A pragma that the loop does not get.

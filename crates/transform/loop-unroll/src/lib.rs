@@ -27,7 +27,7 @@ use gyre_loop_copy::{Exits, Pragma, Subject};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
 
-pub use decision::Refusal;
+pub use decision::{Off, Refusal};
 pub use options::UnrollOptions;
 pub use target::{Target, TargetError};
 
@@ -109,8 +109,13 @@ fn visit(
     let examined = examine(view, pragma, options, context.size_goal_of(view.function));
     let (ref subject, limits) = examined.inspect_err(|refusal| report(context, refusal)).ok()?;
     let exits = &mut Exits::of(&mut editor.scev(), id);
-    let (planned, unmet) =
-        Planner { editor, options, kinds, subject, exits, pragma, limits }.plan();
+    tracing::debug!(?pragma, trips = ?exits.trips(), "{site}: {limits:?}");
+    let mut planner =
+        Planner { editor, options, kinds, subject, exits, pragma, limits, not_fully: None };
+    let (planned, unmet) = planner.plan();
+    if let Some(refusal) = planner.not_fully.filter(|_| unmet.is_none()) {
+        context.refused(pass, site, &refusal);
+    }
     unmet.iter().chain(planned.as_ref().err()).take(1).for_each(|refusal| report(context, refusal));
     let plan = planned.ok()?;
     plan.apply(editor, subject, exits, options, context);

@@ -8,13 +8,16 @@ use gyre_edit::Editor;
 use gyre_loop_copy::{Exits, Pragma, Subject, estimated_trips};
 use gyre_loop_peel::LoopPeel;
 
-use crate::decision::Plan;
+use crate::decision::{Off, Plan};
 use crate::options::Limits;
 use crate::remainder::{Remainder, Request};
 use crate::{Refusal, UnrollOptions, estimate};
 
 /// By a profile, a loop that runs less often than this gets no remainder.
 const SHORT_LOOP: u64 = 5;
+
+/// A greater bound on a trip count is not worth a remark.
+const NEAR_BOUND: u32 = 64;
 
 /// Which pass is planning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,8 @@ pub(crate) struct Planner<'a, 'm> {
     pub(crate) exits: &'a mut Exits,
     pub(crate) pragma: Pragma,
     pub(crate) limits: Limits,
+    /// Why a loop whose count is known is not unrolled fully, if the plan says something else.
+    pub(crate) not_fully: Option<Refusal>,
 }
 
 type Planned = Result<Plan, Refusal>;
@@ -95,13 +100,23 @@ impl Planner<'_, '_> {
         let peel = LoopPeel { threshold: self.limits.threshold, uses_profile, ..self.options.peel };
         let is_forced = matches!(peel.forced_count, Some(1..))
             && peel.check_allowed(self.editor.view(self.subject.id)).is_ok();
+        let is_news = self.kinds == Kinds::All && not_fully != Refusal::NotConstant;
+        self.not_fully = is_news.then_some(not_fully);
         match (self.peel(peel), self.exits.trips()) {
             (Ok(plan), _) => Ok(plan),
             (Err(refusal), _) if is_forced => Err(refusal),
             _ if self.kinds == Kinds::FullOnly => Err(not_fully),
             (_, Some(trips)) if self.limits.partial => self.partially(trips),
-            (_, Some(_)) => Err(not_fully),
+            (_, Some(_)) => Err(Refusal::PartialOff(self.why_off(self.options.partial))),
             (_, None) => self.at_run_time(),
+        }
+    }
+
+    fn why_off(&self, option: Option<bool>) -> Off {
+        match option {
+            Some(_) => Off::Option,
+            None if self.subject.summary.calls() > 0 => Off::Calls,
+            None => Off::Target,
         }
     }
 
@@ -168,8 +183,14 @@ impl Planner<'_, '_> {
         };
         // A loop that never repeats costs nothing to unroll, whatever the target.
         if self.exits.trips().is_none() && count > 1 {
-            let is_allowed = self.limits.upper_bound && self.kinds == Kinds::All;
-            is_allowed.then_some(()).ok_or(Refusal::NotConstant)?;
+            // The range of a counter's type is a bound too, but not one to tell of.
+            if self.kinds == Kinds::FullOnly
+                || count > self.options.max_upper_bound.max(NEAR_BOUND).into()
+            {
+                return Err(Refusal::NotConstant);
+            } else if !self.limits.upper_bound {
+                return Err(Refusal::BoundOff(count, self.why_off(self.options.upper_bound)));
+            }
             at_most("-unroll-max-upperbound", self.options.max_upper_bound)?;
         }
         at_most("-unroll-full-max-count", self.options.full_max_count)?;
@@ -190,6 +211,7 @@ impl Planner<'_, '_> {
             let (before, after) = (u64::from(estimate.executed.0), u64::from(estimate.size.0));
             let percent = (100 * before).checked_div(after).unwrap_or(u64::MAX);
             let percent = percent.min(self.limits.max_boost_percent.into());
+            tracing::debug!(before, after, percent, "the size after folding:");
             after < u64::from(self.limits.threshold.0) * percent / 100
         })
     }
@@ -223,12 +245,15 @@ impl Planner<'_, '_> {
     }
 
     fn at_run_time(&mut self) -> Planned {
-        if !self.limits.runtime || self.forbids_runtime() {
-            return Err(Refusal::RuntimeOff);
+        if self.forbids_runtime() {
+            return Err(Refusal::RuntimeDisabled);
+        } else if !self.limits.runtime {
+            return Err(Refusal::RuntimeOff(self.why_off(self.options.runtime)));
         }
         let (view, most) = (self.editor.view(self.subject.id), self.exits.most_trips());
-        if let Some(most) = most.filter(|&most| most < self.options.max_upper_bound.into()) {
-            return Err(Refusal::FewIterations(most));
+        let limit = self.options.max_upper_bound;
+        if let Some(most) = most.filter(|&most| most < limit.into()) {
+            return Err(Refusal::FewIterations { most, limit });
         }
         let budget = match estimated_trips(view) {
             Some(trips @ ..SHORT_LOOP) => return Err(Refusal::ShortByProfile(trips)),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
 
@@ -17,7 +17,7 @@ static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
 });
 
 /// A kind of processor.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
     version: Version,
@@ -30,9 +30,15 @@ pub struct Target {
     unrolling: Unrolling,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "u32")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
 struct Version;
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        VERSION
+    }
+}
 
 impl TryFrom<u32> for Version {
     type Error = String;
@@ -44,7 +50,7 @@ impl TryFrom<u32> for Version {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Unrolling {
     loops_without_calls: Tuning,
@@ -52,7 +58,7 @@ struct Unrolling {
 }
 
 /// A target's defaults for the options of the same names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Tuning {
     pub(crate) partial: bool,
@@ -78,7 +84,7 @@ impl Default for Tuning {
     }
 }
 
-/// What is wrong with a target file.
+/// What is wrong with a target file, or with a configuration file, which may hold a target.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
 pub struct TargetError {
@@ -90,14 +96,17 @@ pub struct TargetError {
     pub message: String,
 }
 
+impl From<ron::error::SpannedError> for TargetError {
+    fn from(error: ron::error::SpannedError) -> Self {
+        let start = error.span.start;
+        Self { line: start.line, column: start.col, message: error.code.to_string() }
+    }
+}
+
 impl Target {
     /// Reads a target file.
     pub fn from_ron(text: &str) -> Result<Self, TargetError> {
-        ron::from_str(text).map_err(|error| TargetError {
-            line: error.span.start.line,
-            column: error.span.start.col,
-            message: error.code.to_string(),
-        })
+        Ok(ron::from_str(text)?)
     }
 
     /// The built-in target for a triple.

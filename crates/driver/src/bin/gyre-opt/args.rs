@@ -1,62 +1,51 @@
-//! The flags of `gyre-opt`.
+//! The flags of `gyre-opt`. Those of the passes are the fields of [`Config`].
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
-use gyre::{Checks, Dump, Level, Options, Settings};
-use gyre_indvars::ExitValues;
-use strum::VariantNames;
+use clap_complete::Shell;
+use gyre::{Checks, Config, Dump, Job, Level, RemarkFile, RemarkFormat, Settings, Stories};
+use regex_lite::Regex;
 
-use crate::unroll_args::UnrollFlags;
+const ABOUT: &str = "A loop optimizer for LLVM IR, with the command line of opt";
 
-const EXAMPLES: &str = "\
-Every long flag takes one dash or two. A pass's name is a flag too, as in -loop-rotate.
-
-Examples:
-  gyre-opt -O2 input.ll -o output.ll
-  gyre-opt -passes='mem2reg,loop(loop-rotate)' -pass-remarks-missed=. < input.ll
-  gyre-opt -passes='print<loops>' -disable-output input.ll";
-
-/// A loop optimizer for LLVM IR, with the command line of `opt`.
 #[derive(Parser)]
-#[command(name = "gyre-opt", version, args_override_self = true, after_help = EXAMPLES)]
+#[command(name = "gyre-opt", version, args_override_self = true, after_help = include_str!("examples.txt"))]
+#[group(skip)]
 pub(crate) struct Flags {
-    /// LLVM assembly, or - for standard input
+    /// LLVM assembly or bitcode, or - for standard input
     #[arg(default_value = "-")]
-    pub(crate) input: PathBuf,
-    /// Where to write, or - for standard output. A file is replaced only on success
+    input: PathBuf,
+    /// Where to write: bitcode if it ends in .bc, else assembly. A file is replaced only on success
     #[arg(short, default_value = "-", value_name = "FILE")]
-    pub(crate) output: PathBuf,
-    /// Write assembly, which is the only form of output
+    output: PathBuf,
+    /// Write assembly, whatever the file is called
     #[arg(short = 'S')]
-    _assembly: bool,
+    assembly: bool,
     /// Write no module
     #[arg(long)]
-    pub(crate) disable_output: bool,
-    /// Override the module's target triple
-    #[arg(long, value_name = "TRIPLE")]
-    pub(crate) mtriple: Option<String>,
+    disable_output: bool,
     /// How many functions to work on at once [default: the cores available]
     #[arg(short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Print a script that completes flags in a shell, and exit
+    #[arg(long, value_name = "SHELL")]
+    pub(crate) completions: Option<Shell>,
     #[command(flatten)]
     pub(crate) pipeline: PipelineFlags,
     #[command(flatten)]
-    rotation: RotationFlags,
+    explaining: ExplainFlags,
     #[command(flatten)]
-    counters: CounterFlags,
-    #[command(flatten)]
-    unrolling: UnrollFlags,
+    pub(crate) watching: WatchFlags,
     #[command(flatten)]
     checks: CheckFlags,
-    #[command(flatten)]
-    pub(crate) reports: ReportFlags,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Pipeline")]
+#[group(skip)]
 pub(crate) struct PipelineFlags {
     /// The passes to run, such as 'mem2reg,loop(loop-rotate)'
     #[arg(short, long, value_name = "PIPELINE")]
@@ -64,50 +53,91 @@ pub(crate) struct PipelineFlags {
     /// Run a standard pipeline: -O0, -O1, -O2, -O3, -Os or -Oz
     #[arg(short = 'O', value_name = "LEVEL", value_parser = level, conflicts_with = "passes")]
     pub(crate) level: Option<Level>,
+    /// Take the pipeline, its options and the target from a RON file. Flags override it
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+    /// Print the configuration in force, and exit
+    #[arg(long)]
+    pub(crate) print_config: bool,
     /// List the passes and exit
     #[arg(long)]
     pub(crate) print_passes: bool,
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Rotation")]
-struct RotationFlags {
-    /// The largest header to copy [default: 16]
-    #[arg(long, value_name = "SIZE")]
-    rotation_max_header_size: Option<u32>,
-    /// Rotate until the latch's exit is a normal one [default: only with -O]
+#[command(next_help_heading = "What became of each loop")]
+#[group(skip)]
+struct ExplainFlags {
+    /// Print each loop's trip count, what each pass did to it, and why not more
     #[arg(long)]
-    loop_rotate_multi: Option<bool>,
-    /// Do not copy a header that has a call which may be inlined
-    #[arg(long)]
-    rotation_prepare_for_lto: bool,
+    explain: bool,
+    /// Write that as a web page, with each loop's IR and graph before and after
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Explain, print, draw and debug only these functions, by symbol or demangled name
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    filter_print_funcs: Vec<String>,
+    /// Say what the passes whose names match did
+    #[arg(long, value_name = "REGEX")]
+    pass_remarks: Option<Regex>,
+    /// Say why the passes whose names match left a loop alone
+    #[arg(long, value_name = "REGEX")]
+    pass_remarks_missed: Option<Regex>,
+    /// Say what the passes whose names match found; scalar-evolution gives trip counts
+    #[arg(long, value_name = "REGEX")]
+    pass_remarks_analysis: Option<Regex>,
+    /// Write all three kinds of remark to a file
+    #[arg(long, value_name = "FILE")]
+    pass_remarks_output: Option<PathBuf>,
+    /// Write only those of the passes whose names match
+    #[arg(long, value_name = "REGEX", requires = "pass_remarks_output")]
+    pass_remarks_filter: Option<Regex>,
+    /// The format of that file: yaml, the default, or ron
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        requires = "pass_remarks_output",
+        hide_possible_values = true
+    )]
+    pass_remarks_format: Option<RemarkFormat>,
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Counters")]
-struct CounterFlags {
-    /// Which values used after a loop are computed there instead [default: cheap]
-    #[arg(long, value_name = "WHICH", value_parser = PossibleValuesParser::new(ExitValues::VARIANTS).try_map(|it| it.parse::<ExitValues>()))]
-    replexitval: Option<ExitValues>,
-    /// How many simple instructions count as cheap [default: 4]
-    #[arg(long, value_name = "COST")]
-    scev_cheap_expansion_budget: Option<u32>,
-    /// Leave exit tests as they are written
+#[command(next_help_heading = "Watching the passes")]
+#[group(skip)]
+pub(crate) struct WatchFlags {
+    /// Print each function before these passes
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
+    print_before: Vec<String>,
+    /// Print each function after these passes
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
+    print_after: Vec<String>,
+    /// Print each function before every pass
     #[arg(long)]
-    disable_lftr: bool,
-    /// Widen counters to remove extensions [default: true]
+    print_before_all: bool,
+    /// Print each function after every pass
     #[arg(long)]
-    indvars_widen_indvars: Option<bool>,
-    /// Decide the exit of a loop without effects up front [default: true]
+    print_after_all: bool,
+    /// Print the debug log of every pass
     #[arg(long)]
-    indvars_predicate_loops: Option<bool>,
-    /// Have print<scalar-evolution> print every instruction's expression [default: true]
+    debug: bool,
+    /// Print the debug log of these passes
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
+    debug_only: Vec<String>,
+    /// Have dot-cfg write PREFIX.FUNCTION.dot [default: no prefix]
+    #[arg(long, value_name = "PREFIX")]
+    cfg_dot_filename_prefix: Option<PathBuf>,
+    /// Print the time that each pass took
     #[arg(long)]
-    scalar_evolution_classify_expressions: Option<bool>,
+    time_passes: bool,
+    /// Print how often each pass did what
+    #[arg(long)]
+    pub(crate) stats: bool,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Checks")]
+#[group(skip)]
 struct CheckFlags {
     /// Verify neither the input nor changed functions
     #[arg(long)]
@@ -132,38 +162,6 @@ struct CheckFlags {
     verify_scev: bool,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Reports, on standard error")]
-pub(crate) struct ReportFlags {
-    /// Print each function before these passes
-    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
-    print_before: Vec<String>,
-    /// Print each function after these passes
-    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
-    print_after: Vec<String>,
-    /// Print each function before every pass
-    #[arg(long)]
-    print_before_all: bool,
-    /// Print each function after every pass
-    #[arg(long)]
-    print_after_all: bool,
-    /// Print only these functions before and after passes
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    filter_print_funcs: Vec<String>,
-    /// Say what the passes whose names match did
-    #[arg(long, value_name = "REGEX")]
-    pass_remarks: Option<regex_lite::Regex>,
-    /// Say why the passes whose names match left a loop alone
-    #[arg(long, value_name = "REGEX")]
-    pass_remarks_missed: Option<regex_lite::Regex>,
-    /// Print the time that each pass took
-    #[arg(long)]
-    time_passes: bool,
-    /// Print how often each pass did what
-    #[arg(long)]
-    pub(crate) stats: bool,
-}
-
 fn level(text: &str) -> Result<Level, &'static str> {
     format!("O{text}").parse().map_err(|_| "the levels are -O0, -O1, -O2, -O3, -Os and -Oz")
 }
@@ -178,7 +176,8 @@ fn pass_name(name: &str) -> Result<String, String> {
 impl Flags {
     /// The parser. As in `opt`, every long boolean flag may be given `=true` or `=false`.
     pub(crate) fn parser() -> clap::Command {
-        Self::command().mut_args(|arg: Arg| {
+        let command = Config::augment_args_for_update(Self::command()).about(ABOUT);
+        command.mut_args(|arg: Arg| {
             let is_optional = arg.get_action().takes_values();
             if arg.get_long().is_none()
                 || arg.get_value_parser().type_id() != clap::value_parser!(bool).type_id()
@@ -192,25 +191,27 @@ impl Flags {
         })
     }
 
-    pub(crate) fn options(&self) -> Options {
-        let mut options = Options::default();
-        let (flags, rotate) = (&self.rotation, &mut options.rotate);
-        rotate.max_header_size = flags.rotation_max_header_size.unwrap_or(rotate.max_header_size);
-        rotate.repeats = flags.loop_rotate_multi;
-        rotate.prepares_for_lto = flags.rotation_prepare_for_lto;
-        let (flags, indvars) = (&self.counters, &mut options.indvars);
-        indvars.exit_values = flags.replexitval.unwrap_or(indvars.exit_values);
-        indvars.budget = flags.scev_cheap_expansion_budget.unwrap_or(indvars.budget);
-        indvars.replaces_tests = !flags.disable_lftr;
-        indvars.widens = flags.indvars_widen_indvars.unwrap_or(indvars.widens);
-        indvars.predicates = flags.indvars_predicate_loops.unwrap_or(indvars.predicates);
-        options.unroll = self.unrolling.options(indvars.budget);
-        options.prints_counts_only = flags.scalar_evolution_classify_expressions == Some(false);
-        options
+    pub(crate) fn job(&self, config: &Config) -> Job {
+        let flags = &self.explaining;
+        let remarks = flags.pass_remarks_output.clone().map(|path| RemarkFile {
+            path,
+            format: flags.pass_remarks_format.unwrap_or_default(),
+            filter: flags.pass_remarks_filter.clone(),
+        });
+        Job {
+            input: self.input.clone(),
+            triple: config.mtriple.clone(),
+            output: (!self.disable_output).then(|| self.output.clone()),
+            writes_bitcode: !self.assembly && self.output.extension().is_some_and(|it| it == "bc"),
+            remarks,
+            page: flags.report.clone(),
+            graph_prefix: self.watching.cfg_dot_filename_prefix.clone().unwrap_or_default(),
+            is_last: true,
+        }
     }
 
     pub(crate) fn settings(&self) -> Settings {
-        let (checks, reports) = (&self.checks, &self.reports);
+        let Self { checks, explaining, watching, .. } = self;
         let dump =
             |all, passes: &[String]| if all { Dump::All } else { Dump::Passes(passes.to_vec()) };
         Settings {
@@ -224,12 +225,16 @@ impl Flags {
                 refinement: checks.validate.then(gyre_interp::Budget::default),
                 evolution: checks.verify_scev,
             },
-            dump_before: dump(reports.print_before_all, &reports.print_before),
-            dump_after: dump(reports.print_after_all, &reports.print_after),
-            dump_functions: reports.filter_print_funcs.clone(),
-            remarks_done: reports.pass_remarks.clone(),
-            remarks_refused: reports.pass_remarks_missed.clone(),
-            times_passes: reports.time_passes,
+            dump_before: dump(watching.print_before_all, &watching.print_before),
+            dump_after: dump(watching.print_after_all, &watching.print_after),
+            dump_functions: explaining.filter_print_funcs.clone(),
+            remarks_done: explaining.pass_remarks.clone(),
+            remarks_refused: explaining.pass_remarks_missed.clone(),
+            remarks_analysis: explaining.pass_remarks_analysis.clone(),
+            explains: explaining.explain,
+            stories: Stories::None,
+            debug: dump(watching.debug && watching.debug_only.is_empty(), &watching.debug_only),
+            times_passes: watching.time_passes,
         }
     }
 }

@@ -1,79 +1,84 @@
-//! `gyre-opt`: reads LLVM assembly, runs passes, and writes it again.
+//! `gyre-opt`: reads an LLVM module, runs passes, and writes it again.
 
 mod args;
-mod output;
 mod spelling;
-mod unroll_args;
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
-use gyre::{Input, PassKind, Pipeline, known_passes, write_all};
+use clap::{ArgMatches, FromArgMatches};
+use gyre::{Config, PassKind, known_passes, write_all};
 
 use args::Flags;
-use output::Output;
 
 fn main() -> ExitCode {
-    let Err(message) = run() else { return ExitCode::SUCCESS };
-    _ = writeln!(io::stderr(), "{}", message.trim_end());
-    ExitCode::FAILURE
+    run().unwrap_or_else(|message| {
+        gyre::print_error(&message);
+        ExitCode::FAILURE
+    })
 }
 
 /// An error is the whole message to print.
-fn run() -> Result<(), String> {
+fn run() -> Result<ExitCode, String> {
     let mut parser = Flags::parser();
     let (words, pass_flags) =
         spelling::normalize(&mut parser, std::env::args_os()).map_err(complain)?;
-    let flags = match parser.try_get_matches_from(words).and_then(|it| Flags::from_arg_matches(&it))
-    {
-        Ok(flags) => flags,
-        Err(error) if error.use_stderr() => return Err(error.to_string()),
-        Err(help) => return print(&help.to_string()),
+    let mut matches = match parser.try_get_matches_from(words) {
+        Ok(matches) => matches,
+        Err(stop) if gyre::print_usage(&stop) => return Ok(ExitCode::SUCCESS),
+        Err(_) => return Ok(ExitCode::FAILURE),
     };
-    if flags.pipeline.print_passes {
-        return print(&pass_list());
+    let flags = Flags::from_arg_matches_mut(&mut matches).map_err(|error| error.to_string())?;
+    if let Some(shell) = flags.completions {
+        return print(&gyre::completions(shell, Flags::parser()));
+    } else if flags.pipeline.print_passes {
+        return print(pass_list().as_bytes());
     }
-    let pipeline = pipeline(&flags, &pass_flags)?;
-    let input = Input::read(&flags.input, flags.mtriple.clone())?;
-    let cannot_write =
-        |error: io::Error| complain(format!("cannot write {}: {error}", flags.output.display()));
-    let mut output = (!flags.disable_output)
-        .then(|| Output::open(&flags.output))
-        .transpose()
-        .map_err(cannot_write)?;
+    let config = config(&flags, &pass_flags, &mut matches)?;
+    let pipeline = config.pipeline().map_err(complain)?;
+    if flags.pipeline.print_config {
+        return print(config.to_ron().as_bytes());
+    }
     let settings = flags.settings();
-    let report = gyre::optimize(
-        &input.document,
-        &pipeline,
-        &settings,
-        output.as_mut().map(Output::writer),
-        &mut io::stderr(),
-    );
-    let report = report.map_err(|error| input.describe(&error))?;
-    output.map(Output::commit).transpose().map_err(cannot_write)?;
+    let report = flags.job(&config).run(&pipeline, &settings, &mut io::stderr())?;
     if settings.times_passes {
         _ = write!(io::stderr(), "{}", report.times);
     }
-    if flags.reports.stats {
+    if flags.watching.stats {
         _ = write!(io::stderr(), "{}", report.statistics_table());
     }
-    // Freeing a large module takes time that the operating system will not need.
-    std::mem::forget(input);
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
-fn pipeline(flags: &Flags, pass_flags: &[String]) -> Result<Pipeline, String> {
+/// The configuration in force: the file's, then what flags override.
+fn config(
+    flags: &Flags,
+    pass_flags: &[String],
+    matches: &mut ArgMatches,
+) -> Result<Config, String> {
+    let mut config = flags.pipeline.config.as_deref().map_or(Ok(Config::default()), read_config)?;
+    config.apply_flags(matches).map_err(|error| error.to_string())?;
     match (flags.pipeline.level, &flags.pipeline.passes, pass_flags) {
-        (Some(level), _, []) => Ok(Pipeline::of_level(level, &flags.options())),
-        (None, Some(passes), []) => Pipeline::parse(passes, &flags.options()).map_err(complain),
-        (None, None, _) => {
-            Pipeline::parse(&pass_flags.join(","), &flags.options()).map_err(complain)
-        }
+        (None, None, []) => {}
+        (Some(level), _, []) => config.set_passes(format!("default<{level:?}>")),
+        (None, Some(passes), []) => config.set_passes(passes.clone()),
+        (None, None, _) => config.set_passes(pass_flags.join(",")),
         (.., [first, ..]) => {
-            Err(complain(format!("`-{first}` cannot be combined with `-passes` or `-O`")))
+            return Err(complain(format!("`-{first}` cannot be combined with `-passes` or `-O`")));
         }
     }
+    Ok(config)
+}
+
+fn read_config(path: &Path) -> Result<Config, String> {
+    let name = path.display();
+    let text = fs::read_to_string(path)
+        .map_err(|error| complain(format!("cannot read {name}: {error}")))?;
+    Config::from_ron(&text).map_err(|error| {
+        format!("{name}:{}:{}: error: {}", error.line, error.column, error.message)
+    })
 }
 
 fn pass_list() -> String {
@@ -94,8 +99,8 @@ fn pass_list() -> String {
     sections.map(section).concat()
 }
 
-fn print(text: &str) -> Result<(), String> {
-    write_all(&mut io::stdout(), text.as_bytes()).map_err(complain)
+fn print(text: &[u8]) -> Result<ExitCode, String> {
+    write_all(&mut io::stdout(), text).map(|()| ExitCode::SUCCESS).map_err(complain)
 }
 
 fn complain(error: impl std::fmt::Display) -> String {

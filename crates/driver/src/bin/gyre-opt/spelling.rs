@@ -23,7 +23,9 @@ pub(crate) fn normalize(
     parser.build();
     let (mut normal, mut passes) = (Vec::from_iter(words.next()), Vec::new());
     let pass_flags = || {
-        known_passes().filter(|it| it.1 != PassKind::Inspection || it.0 == "verify").map(|it| it.0)
+        known_passes()
+            .filter(|it| it.1 != PassKind::Inspection || !it.0.contains('<'))
+            .map(|it| it.0)
     };
     while let Some(word) = words.next() {
         let text = word.to_string_lossy().into_owned();

@@ -1,11 +1,12 @@
-//! Where the module goes. Nothing arrives there unless the whole run succeeds.
+//! Where the module or a side file goes. Nothing arrives there unless the whole run succeeds.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use gyre::write_all;
 use tempfile::NamedTempFile;
+
+use crate::write_all;
 
 const BUFFER_BYTES: usize = 128 << 10;
 

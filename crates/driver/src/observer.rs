@@ -1,0 +1,117 @@
+//! Sends what becomes of loops where the settings want it: remarks, explanations and debug logs.
+
+use std::fmt::Write;
+
+use gyre_edit::{Edit, Editor, LoopForm};
+use gyre_loopinfo::Loop;
+use gyre_pass::Remark;
+use gyre_report::{FunctionStory, Kind, Pictures, Record, Recorder, Symbol};
+use tracing::dispatcher::DefaultGuard;
+
+use crate::debug::DebugLog;
+use crate::{Settings, Stories};
+
+pub(crate) struct Observer<'a> {
+    settings: &'a Settings,
+    debug: Option<DebugLog>,
+    /// For the present function, unless nothing is wanted of it.
+    recorder: Option<Recorder>,
+    /// Whether `-filter-print-funcs` includes that function.
+    is_watched: bool,
+    pub(crate) stories: Vec<FunctionStory>,
+}
+
+impl<'a> Observer<'a> {
+    /// `None` if nothing is wanted.
+    pub(crate) fn new(settings: &'a Settings) -> Option<Self> {
+        let debug = (!settings.debug.is_empty()).then(DebugLog::new);
+        let is_wanted = wants_remarks(settings) || settings.explains || debug.is_some();
+        is_wanted.then_some(Self {
+            settings,
+            debug,
+            recorder: None,
+            is_watched: false,
+            stories: Vec::new(),
+        })
+    }
+
+    /// Keep the result until the function is done.
+    pub(crate) fn start(&mut self, editor: &mut Editor) -> Option<DefaultGuard> {
+        self.is_watched = self.settings.watches(&Symbol::of(editor.function()));
+        let pictures = match self.settings.stories {
+            Stories::Illustrated if self.is_watched => Pictures::With,
+            _ => Pictures::Without,
+        };
+        let is_wanted = self.is_watched || wants_remarks(self.settings);
+        self.recorder = is_wanted.then(|| Recorder::new(editor, pictures));
+        self.debug.as_ref().map(DebugLog::listen)
+    }
+
+    /// `id` is the loop of a loop pass.
+    pub(crate) fn before_pass(&mut self, editor: &Editor, id: Option<Loop>) {
+        let Some(recorder) = &mut self.recorder else { return };
+        recorder.before_pass(editor, id);
+        let introduce = |id| tracing::debug!("{}", recorder.describe(editor, id));
+        match id {
+            Some(id) => introduce(id),
+            None if editor.form() == LoopForm::Canonical => {
+                editor.loops().iter().for_each(introduce)
+            }
+            None => {}
+        }
+    }
+
+    pub(crate) fn after_pass(
+        &mut self,
+        editor: &mut Editor,
+        pass: &'static str,
+        remarks: Vec<Remark>,
+        log: &mut String,
+    ) {
+        self.log_events(editor, pass, log);
+        if let Some(recorder) = &mut self.recorder {
+            log_remarks(self.settings, recorder.after_pass(editor, pass, remarks), log);
+        }
+    }
+
+    /// Moves the debug events of a pass to the log, if they are wanted.
+    pub(crate) fn log_events(&self, editor: &Editor, pass: &str, log: &mut String) {
+        let events = self.debug.as_ref().map(DebugLog::take).unwrap_or_default();
+        if self.is_watched && self.settings.debug.includes(pass) {
+            let name = editor.function().global().name();
+            events.lines().for_each(|line| _ = writeln!(log, "{pass}: @{name}: {line}"));
+        }
+    }
+
+    pub(crate) fn finish(&mut self, editor: &Editor, log: &mut String) {
+        let Some(story) = self.recorder.take().map(|recorder| recorder.finish(editor)) else {
+            return;
+        };
+        log_remarks(self.settings, &story.records[story.records.len() - story.loops.len()..], log);
+        if self.settings.explains && self.is_watched {
+            _ = write!(log, "{story}");
+        }
+        if self.settings.stories != Stories::None && !story.loops.is_empty() {
+            self.stories.push(story);
+        }
+    }
+}
+
+/// Whether the remarks of every function are wanted.
+fn wants_remarks(settings: &Settings) -> bool {
+    let filters = [&settings.remarks_done, &settings.remarks_refused, &settings.remarks_analysis];
+    settings.stories != Stories::None || filters.into_iter().any(Option::is_some)
+}
+
+fn log_remarks(settings: &Settings, records: &[Record], log: &mut String) {
+    for record in records {
+        let filter = match record.kind {
+            Kind::Passed => &settings.remarks_done,
+            Kind::Missed => &settings.remarks_refused,
+            Kind::Analysis => &settings.remarks_analysis,
+        };
+        if filter.as_ref().is_some_and(|filter| filter.is_match(&record.pass)) {
+            _ = writeln!(log, "{record}");
+        }
+    }
+}

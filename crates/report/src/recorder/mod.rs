@@ -1,0 +1,277 @@
+//! Follows the loops of one function through a pipeline.
+//!
+//! It has a scalar evolution of its own. Asking the editor's would change what that remembers, and
+//! so might change what a pass can prove within its budget.
+
+mod dossier;
+mod lineage;
+mod names;
+
+use gyre_edit::{Edit, Editor, Revision};
+use gyre_ir::Attribute;
+use gyre_ir::entity::{Entity, Table};
+use gyre_loopinfo::{Loop, irreducible_cycles};
+use gyre_pass::{Remark, Site, Verdict};
+use gyre_scev::{Cache, Scev};
+
+use crate::html::{Camera, Snapshot};
+use crate::trips::tests_at_end;
+use crate::{Event, FunctionStory, Kind, LoopStory, Origin, Record, Symbol, Trips};
+use dossier::Dossier;
+use lineage::{Family, Lineage};
+pub(crate) use names::InputNames;
+
+/// Whether a [`Recorder`] keeps each loop's IR and graph, which [`html_page`](crate::html_page) shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pictures {
+    /// It does not.
+    Without,
+    /// It does, before and after.
+    With,
+}
+
+/// Follows the loops of one function through a pipeline.
+pub struct Recorder {
+    symbol: Symbol,
+    names: InputNames,
+    lineage: Lineage,
+    dossiers: Table<Family, Dossier>,
+    records: Vec<Record>,
+    /// The loops with smaller indices have a family.
+    known_loops: usize,
+    /// How many times a pass has run.
+    runs: usize,
+    scev: Cache,
+    /// The function's state when the loops were last counted.
+    counted: Revision,
+    /// The function's state before the pass that is running, and the loop that it was given.
+    visit: (Revision, Option<Site>),
+}
+
+impl Recorder {
+    /// Starts with a function that no pass has touched.
+    pub fn new(editor: &mut Editor, pictures: Pictures) -> Self {
+        editor.take_copied_blocks();
+        let function = editor.function();
+        let mut recorder = Self {
+            symbol: Symbol::of(function),
+            names: InputNames::new(function),
+            lineage: Lineage::default(),
+            dossiers: Table::default(),
+            records: Vec::new(),
+            known_loops: 0,
+            runs: 0,
+            scev: Cache::default(),
+            counted: editor.revision(),
+            visit: (editor.revision(), None),
+        };
+        recorder.meet_new_loops(editor);
+        if pictures == Pictures::With && !editor.loops().is_empty() {
+            let camera = Camera::new(function, editor.loops(), &recorder.names.names);
+            for family in recorder.dossiers.keys() {
+                let dossier = &mut recorder.dossiers[family];
+                dossier.before = Some(camera.of_loop(dossier.first));
+            }
+        }
+        recorder
+    }
+
+    /// Call this before a pass runs, with its loop if it is a loop pass.
+    pub fn before_pass(&mut self, editor: &Editor, id: Option<Loop>) {
+        self.visit = (editor.revision(), id.map(|id| Site::of(editor.view(id))));
+        match id {
+            Some(id) => self.look_at(editor, id),
+            None => editor.loops().iter().for_each(|id| self.look_at(editor, id)),
+        }
+    }
+
+    /// Call this after that pass, with its remarks. Returns them as records.
+    pub fn after_pass(
+        &mut self,
+        editor: &mut Editor,
+        pass: &'static str,
+        mut remarks: Vec<Remark>,
+    ) -> &[Record] {
+        self.runs += 1;
+        self.lineage.add_copies(editor.take_copied_blocks());
+        self.meet_new_loops(editor);
+        if let (before, Some(site)) = self.visit
+            && remarks.is_empty()
+        {
+            remarks.push(unspoken(pass, site, editor.revision() != before));
+        }
+        let (first, mut end) = (self.records.len(), editor.function().value_capacity());
+        let mut ends = Vec::new();
+        for (index, remark) in remarks.iter().enumerate().rev() {
+            let next = remarks.get(index + 1).filter(|next| next.site.id != remark.site.id);
+            end = next.map_or(end, |next| next.site.first_new_value);
+            ends.push(end);
+        }
+        for (remark, end) in remarks.into_iter().zip(ends.into_iter().rev()) {
+            self.add(editor, remark, end);
+        }
+        &self.records[first..]
+    }
+
+    /// How debug logs introduce a loop: by its header and its position in the input.
+    pub fn describe(&self, editor: &Editor, id: Loop) -> String {
+        let (view, family) = (editor.view(id), self.lineage.find(id, editor.loops().header(id)));
+        let dossier =
+            &self.dossiers[family.expect("every loop is met after the pass that made it")];
+        let relation = if dossier.first == id { "is" } else { "is a copy of" };
+        let (site, place, blocks) = (Site::of(view), dossier.story.place(), view.blocks().count());
+        format!(
+            "{site} {relation} the loop {place}: depth={} blocks={blocks}",
+            editor.loops().depth(id)
+        )
+    }
+
+    /// Ends the story. Its last records are the trip counts, one for each loop.
+    pub fn finish(mut self, editor: &Editor) -> FunctionStory {
+        let (function, forest) = (editor.function(), editor.loops());
+        let mut survivors = vec![Vec::new(); self.dossiers.len()];
+        for id in forest.iter() {
+            self.look_at(editor, id);
+            survivors[self.family(editor, id, forest.header(id)).index()].push(id);
+        }
+        let order = self.nesting_order();
+        self.take_last_pictures(editor, &survivors);
+        let close = |it: Family| self.dossiers[it].close(survivors[it.index()].len());
+        let loops: Vec<_> = order.into_iter().map(close).collect();
+        self.records.extend(loops.iter().map(|story| {
+            let said = (Kind::Analysis, "scalar-evolution", story.trips.as_ref());
+            record(&self.symbol, story, said, story.count())
+        }));
+        FunctionStory {
+            id: function.id(),
+            symbol: self.symbol,
+            is_skipped: function.has(Attribute::OptNone),
+            irreducible_cycles: match forest.may_be_irreducible() {
+                true => irreducible_cycles(function, editor.dominators()).len(),
+                false => 0,
+            },
+            loops,
+            records: self.records,
+        }
+    }
+
+    fn meet_new_loops(&mut self, editor: &Editor) {
+        let forest = editor.loops();
+        let new = std::mem::replace(&mut self.known_loops, forest.capacity())..forest.capacity();
+        let mut new: Vec<_> = new.map(Loop::from_index).filter(|&id| forest.exists(id)).collect();
+        new.sort_by_key(|&id| forest.depth(id));
+        new.into_iter().for_each(|id| _ = self.family(editor, id, forest.header(id)));
+    }
+
+    /// The family of a loop that has or had `header`. One that is no copy starts its own.
+    fn family(&mut self, editor: &Editor, id: Loop, header: gyre_ir::Block) -> Family {
+        let family = self.lineage.find(id, header).unwrap_or_else(|| {
+            let (forest, exists) = (editor.loops(), editor.loops().exists(id));
+            let parent = forest.parent(id).filter(|_| exists);
+            let parent = parent.and_then(|it| self.lineage.find(it, forest.header(it)));
+            let story = LoopStory {
+                header: self.names.block(editor.function(), header),
+                origin: if exists { Origin::of(editor.view(id)) } else { Origin::default() },
+                depth: parent.map_or(0, |parent| self.dossiers[parent].story.depth) + 1,
+                trips: Trips::Unknown("the loop was gone before it could be counted".to_owned()),
+                counted_after: None,
+                events: Vec::new(),
+                survivors: 0,
+                comparison: None,
+            };
+            self.dossiers.push(Dossier::new(story, parent, id, header))
+        });
+        self.lineage.insert(id, header, family);
+        family
+    }
+
+    /// Notes a loop's present header, and counts it again if that may tell more.
+    fn look_at(&mut self, editor: &Editor, id: Loop) {
+        let family = self.family(editor, id, editor.loops().header(id));
+        let dossier = &mut self.dossiers[family];
+        if dossier.first == id && dossier.wants_count() {
+            if std::mem::replace(&mut self.counted, editor.revision()) != editor.revision() {
+                self.scev.forget();
+            }
+            let mut scev =
+                Scev::new(editor.function(), editor.dominators(), editor.loops(), &mut self.scev);
+            dossier
+                .offer_count(Trips::of(&mut scev, id, &self.names), tests_at_end(editor.view(id)));
+        }
+    }
+
+    /// The values that were made on the remark's loop have indices below `end`.
+    fn add(&mut self, editor: &Editor, remark: Remark, end: usize) {
+        let Remark { pass, site, verdict, name, mut message } = remark;
+        let (family, kind) = (self.family(editor, site.id, site.header), Kind::from(verdict));
+        message.extend(site.culprit.map(|it| self.names.culprit(editor.function(), it)));
+        let dossier = &mut self.dossiers[family];
+        self.records.push(record(
+            &self.symbol,
+            &dossier.story,
+            (kind, pass, &name),
+            message.clone(),
+        ));
+        dossier.add(site.id, self.runs, Event { pass, kind, message, times: 1 });
+        let made = site.first_new_value..end;
+        if kind == Kind::Passed && dossier.made.last() != Some(&made) {
+            dossier.made.push(made);
+        }
+    }
+
+    /// Every family, each before those inside it, and siblings as their headers stood in the input.
+    fn nesting_order(&self) -> Vec<Family> {
+        let mut children = vec![Vec::new(); self.dossiers.len()];
+        let mut families: Vec<_> = self.dossiers.keys().collect();
+        families.sort_by_key(|&it| std::cmp::Reverse(self.dossiers[it].header));
+        let (mut pending, mut order) = (Vec::new(), Vec::new());
+        for family in families {
+            let parent = self.dossiers[family].parent;
+            parent.map_or(&mut pending, |it| &mut children[it.index()]).push(family);
+        }
+        while let Some(family) = pending.pop() {
+            order.push(family);
+            pending.append(&mut children[family.index()]);
+        }
+        order
+    }
+
+    fn take_last_pictures(&mut self, editor: &Editor, survivors: &[Vec<Loop>]) {
+        if self.dossiers.keys().all(|it| self.dossiers[it].before.is_none()) {
+            return;
+        }
+        let names = gyre_ir_text::Names::new(editor.function());
+        let camera = Camera::new(editor.function(), editor.loops(), &names);
+        for (family, survivors) in self.dossiers.keys().zip(survivors) {
+            let dossier = &mut self.dossiers[family];
+            let before: Snapshot = dossier.before.take().unwrap_or_default();
+            dossier.story.comparison = Some(camera.compare(before, survivors, &dossier.made));
+        }
+    }
+}
+
+/// The remark for a loop pass that made none.
+fn unspoken(pass: &'static str, site: Site, has_changed: bool) -> Remark {
+    let (verdict, name, message) = match has_changed {
+        true => (Verdict::Done, "Changed", "changed the loop"),
+        false => (Verdict::Idle, "NothingToDo", "found nothing to do"),
+    };
+    Remark { pass, site, verdict, name: name.to_owned(), message: message.to_owned() }
+}
+
+fn record(
+    symbol: &Symbol,
+    story: &LoopStory,
+    (kind, pass, name): (Kind, &str, &str),
+    message: String,
+) -> Record {
+    Record {
+        kind,
+        pass: pass.to_owned(),
+        name: name.to_owned(),
+        function: symbol.raw(),
+        header: story.header.clone(),
+        position: story.origin.position.clone(),
+        message,
+    }
+}

@@ -1,0 +1,125 @@
+//! Names that the user can find again: those of the source, or else those of the input.
+
+use gyre_ir::entity::Entity;
+use gyre_ir::{Block, DebugPlace, Function, Ident, Inst, MdNode, Name, Op, Value};
+use gyre_ir_text::Names;
+use gyre_pass::Culprit;
+
+use crate::position::field;
+use crate::symbol::printable;
+use crate::{Position, Symbol};
+
+/// How many records, inputs or offsets are searched for a variable.
+const MOST_LOOKS: usize = 16;
+
+/// The names in the input, and how many of each it had. Passes renumber what has no name.
+pub(crate) struct InputNames {
+    pub(crate) names: Names,
+    blocks: usize,
+    values: usize,
+}
+
+impl InputNames {
+    pub(crate) fn new(function: &Function) -> Self {
+        let (blocks, values) = (function.block_capacity(), function.value_capacity());
+        Self { names: Names::new(function), blocks, values }
+    }
+
+    pub(crate) fn block(&self, function: &Function, block: Block) -> String {
+        let name = match block.index() < self.blocks {
+            true => Some(self.names.block(block)),
+            false => new_name(function, function.block_name(block)),
+        };
+        name.unwrap_or("<new>".to_owned())
+    }
+
+    /// `None` for a value that a pass made and did not name.
+    pub(crate) fn value(&self, function: &Function, value: Value) -> Option<String> {
+        if let Some(global) = function.as_global(value) {
+            return Some(Symbol(function.module().global(global).name().clone()).readable());
+        }
+        let is_input = value.index() < self.values || function.as_constant(value).is_some();
+        let own = match is_input {
+            true => Some(self.names.value(function, value)),
+            false => new_name(function, function.name(value)),
+        };
+        let variable = variable(function, value).or_else(|| merged_variable(function, value));
+        variable.filter(|it| !it.is_inlined || own.is_none()).map(|it| it.name).or(own)
+    }
+
+    /// ` at a.c:3:5`, or else ` in %block`.
+    pub(crate) fn place(&self, function: &Function, inst: Inst) -> String {
+        let (block, location) = (function.block_of(inst), function.location(inst));
+        self.culprit(function, Culprit { target: None, block, location })
+    }
+
+    /// The end of a sentence that blames `culprit`.
+    pub(crate) fn culprit(&self, function: &Function, culprit: Culprit) -> String {
+        let name = |address| {
+            let base =
+                base_variable(function, address).filter(|it| !it.is_inlined).map(|it| it.name);
+            base.or_else(|| self.value(function, address)).unwrap_or("an address".to_owned())
+        };
+        let target = culprit.target.map(|it| format!(" {}", name(it))).unwrap_or_default();
+        match culprit.location.and_then(|it| Position::of(function, it)) {
+            Some(position) => format!("{target} at {position}"),
+            None => format!("{target} in {}", self.block(function, culprit.block)),
+        }
+    }
+}
+
+/// The name of something that a pass made.
+fn new_name(function: &Function, name: Option<Name>) -> Option<String> {
+    name.map(|name| format!("%{}", Ident::Named(function.name_text(name).into())))
+}
+
+/// A variable of the source. The least is the best name for a value.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Variable {
+    /// Whether it is one of an inlined function, which the user may never have seen.
+    is_inlined: bool,
+    record: Inst,
+    name: String,
+}
+
+/// The variable that holds all of `value`, or that lives at that address.
+fn variable(function: &Function, value: Value) -> Option<Variable> {
+    function.as_constant(value).is_none().then_some(())?;
+    let described = |inst: Inst| {
+        let Op::Debug(record) = function.op(inst) else { return None };
+        let record = function.record(record);
+        let (place, expression) = record.place?;
+        let expression = function.node(expression)?;
+        let is_whole =
+            matches!(&*expression, MdNode::Specialized { fields, .. } if fields.is_empty());
+        (is_whole && place == DebugPlace::Operand).then_some(())?;
+        let is_inlined = function.node(function.location(inst)?)?.field("inlinedAt").is_some();
+        Some(Variable {
+            is_inlined,
+            record: inst,
+            name: printable(&field(function, record.subject, "name")?),
+        })
+    };
+    function
+        .debug_uses(value)
+        .take(MOST_LOOKS)
+        .filter_map(|site| described(function.user(site)))
+        .min()
+}
+
+/// The variable of a phi's inputs, for when the phi has lost its own.
+fn merged_variable(function: &Function, value: Value) -> Option<Variable> {
+    let (_, inputs) = function.as_op(value).filter(|it| it.0 == Op::Phi)?;
+    inputs.iter().take(MOST_LOOKS).rev().find_map(|&input| variable(function, input))
+}
+
+/// The variable that an address is an offset from.
+fn base_variable(function: &Function, address: Value) -> Option<Variable> {
+    let base = |&value: &Value| match function.as_op(value)? {
+        (Op::GetElementPtr(_), operands) => Some(operands[0]),
+        _ => None,
+    };
+    std::iter::successors(Some(address), base)
+        .take(MOST_LOOKS)
+        .find_map(|it| variable(function, it))
+}

@@ -1,0 +1,79 @@
+//! A loop's trip count in plain words, or what hid it.
+
+mod formula;
+mod hidden;
+
+use gyre_ir::Int;
+use gyre_ir::Signedness::Unsigned;
+use gyre_loopinfo::{Loop, LoopView};
+use gyre_scev::{ExitCount, Expr, Scev};
+
+use crate::recorder::InputNames;
+
+/// How often a loop's body runs. A last test at the loop's start, which leaves it, is not counted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+pub enum Trips {
+    /// This number or formula.
+    #[error("runs {}", times(.0))]
+    #[strum(serialize = "TripCount")]
+    Exactly(String),
+    /// This number or formula is a bound, and this hides the rest.
+    #[error("runs at most {}; {}", times(.0), .1)]
+    #[strum(serialize = "MaxTripCount")]
+    AtMost(String, String),
+    /// No exit is ever taken.
+    #[error("never leaves, unless a call does")]
+    #[strum(serialize = "Endless")]
+    Endless,
+    /// This hides it.
+    #[error("trip count unknown: {0}")]
+    #[strum(serialize = "UnknownTripCount")]
+    Unknown(String),
+}
+
+fn times(count: &str) -> String {
+    if count == "1" { "once".to_owned() } else { format!("{count} times") }
+}
+
+impl Trips {
+    pub(crate) fn of(scev: &mut Scev, id: Loop, names: &InputNames) -> Self {
+        let counts = scev.counts(id);
+        let hidden = |scev: &mut Scev| hidden::cause(scev, id, &counts, names).to_string();
+        match counts.total {
+            ExitCount::Exactly(count) => Self::Exactly(spell(scev, id, count, names)),
+            ExitCount::AtMost(count) if scev.as_constant(count).is_some_and(is_vast) => {
+                Self::Unknown(hidden(scev))
+            }
+            ExitCount::AtMost(count) => Self::AtMost(spell(scev, id, count, names), hidden(scev)),
+            ExitCount::Never => Self::Endless,
+            ExitCount::Unknown => Self::Unknown(hidden(scev)),
+        }
+    }
+
+    /// Greater for an answer that says more.
+    pub(crate) fn precision(&self) -> u8 {
+        match self {
+            Self::Unknown(_) => 0,
+            Self::AtMost(..) => 1,
+            Self::Exactly(_) | Self::Endless => 2,
+        }
+    }
+}
+
+/// Whether a bound says no more than the type of a counter does.
+fn is_vast(bound: &Int) -> bool {
+    bound.to_u64().is_none_or(|bound| bound >= 1 << 30)
+}
+
+/// Whether the body runs once more than the back edge is taken.
+pub(crate) fn tests_at_end(view: LoopView) -> bool {
+    view.back_edges().all(|edge| view.is_exiting(edge.from)) || !view.is_exiting(view.header())
+}
+
+fn spell(scev: &mut Scev, id: Loop, back_edges: Expr, names: &InputNames) -> String {
+    let extra = u8::from(tests_at_end(scev.view(id)));
+    match scev.as_constant(back_edges) {
+        Some(count) => (count.to_big(Unsigned) + extra).to_string(),
+        None => formula::spell(scev, back_edges, extra.into(), names),
+    }
+}
