@@ -6,7 +6,7 @@
 //! phis; in a closed loop that is all the repair that values used afterwards need.
 
 use gyre_fold::Simplifier;
-use gyre_ir::hash::Map;
+use gyre_ir::hash::{Map, roomy_map};
 use gyre_ir::{Block, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
 use smallvec::SmallVec;
 
@@ -78,7 +78,8 @@ impl Copies {
 impl Reshape<'_, '_> {
     /// Copies blocks. Nothing leads to the copy until [`Self::enter_copy`].
     pub fn copy_blocks(&mut self, plan: CopyPlan) -> Copies {
-        let (values, blocks, phi_origins, made) = Default::default();
+        let (blocks, phi_origins) = Default::default();
+        let (values, made) = (roomy_map(), Vec::with_capacity(32));
         let copies = Copies { first: plan.blocks[0], values, blocks, phi_origins, made };
         let order = plan.blocks.iter().copied().zip(0..).collect();
         let renewal = Renewal::of_scopes_declared_in(self, plan.blocks);

@@ -11,6 +11,7 @@ use gyre_ir::entity::{Entity, Scratch};
 use gyre_ir::hash::Set;
 use gyre_ir::{Block, Function};
 use gyre_loopinfo::{Loop, LoopForest, Region};
+use smallvec::SmallVec;
 
 use crate::{Edit, Editor, Scope};
 
@@ -115,8 +116,16 @@ impl Editor<'_> {
         let is_outside = |block: &Block| *block == entry || !extent.blocks.contains(*block);
         let targets =
             |block: &Block| function.successors(*block).iter().copied().filter(is_outside);
-        let kept: Set<Block> =
-            extent.blocks.keys().iter().filter(|it| is_live(it)).flat_map(targets).collect();
+        let mut kept = SmallVec::<[Block; 8]>::new();
+        extent
+            .blocks
+            .keys()
+            .iter()
+            .filter(|it| is_live(it))
+            .flat_map(targets)
+            .for_each(|it| kept.push(it));
+        kept.sort_unstable();
+        kept.dedup();
         if kept.len() == extent.targets.keys().len() {
             return Reach::Extent;
         }

@@ -141,7 +141,12 @@ impl<'m> Editor<'m> {
     }
 
     /// Brings every loop into `form` and keeps it there, instead of the form kept so far.
+    ///
+    /// This is how a pass begins, so it also makes the dominator tree [exact](DomTree::is_exact).
     pub fn keep(&mut self, form: LoopForm) {
+        if !self.dominators.is_exact() {
+            self.dominators.recompute(&self.body.function);
+        }
         let old = std::mem::replace(&mut self.form, form);
         let simplifies = form.is_simplified() && !old.is_simplified();
         let closes = form.is_closed() && !old.is_closed();

@@ -52,13 +52,16 @@ impl Editor<'_> {
         (self.function().ty(value) != Type::TOKEN).then_some(home)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_outside(&self, home: Loop, site: Use) -> bool {
-        let (function, block) = (self.function(), self.function().use_block(site));
-        // Only debug records and `metadata` arguments can fail the last test.
-        !self.loops.contains(home, block)
-            && self.dominators.is_reachable(block)
-            && self.dominators.dominates_use(function, site)
+        let block = self.function().use_block(site);
+        !self.loops.contains(home, block) && self.is_real_use(site, block)
+    }
+
+    /// Only debug records and `metadata` arguments can be reachable and not dominated.
+    #[inline(never)]
+    fn is_real_use(&self, site: Use, block: Block) -> bool {
+        self.dominators.is_reachable(block) && self.dominators.dominates_use(self.function(), site)
     }
 
     /// Closes the values that `blocks` define.
@@ -67,10 +70,14 @@ impl Editor<'_> {
         let mut escaping = Vec::new();
         for &block in blocks {
             let Some(home) = self.loops.loop_of(block) else { continue };
-            let values = function.insts(block).map(Inst::value);
-            let all_uses = |value| function.uses(value).chain(function.debug_uses(value));
-            escaping
-                .extend(values.filter(|&it| all_uses(it).any(|site| self.is_outside(home, site))));
+            let is_outside = |site| self.is_outside(home, site);
+            for value in function.insts(block).map(Inst::value) {
+                if function.uses(value).any(is_outside)
+                    || function.debug_uses(value).any(is_outside)
+                {
+                    escaping.push(value);
+                }
+            }
         }
         self.close_values(escaping);
     }
@@ -79,18 +86,23 @@ impl Editor<'_> {
     pub(crate) fn close_operands(&mut self, blocks: &[Block]) {
         let function = self.function();
         let mut escaping = Vec::new();
-        let mut visit = |inst, index| {
-            let site = function.operand_use(inst, index);
-            escaping.extend(self.escapes(site).then(|| function.used_value(site)));
-        };
         for &block in blocks {
+            let here = self.loops.loop_of(block);
+            let mut visit = |inst, index, value| {
+                let home = function.defining_block(value).and_then(|it| self.loops.loop_of(it));
+                if home.is_some() && home != here && self.escapes(function.operand_use(inst, index))
+                {
+                    escaping.push(value);
+                }
+            };
             for inst in function.insts(block).filter(|&inst| !function.is_phi(inst)) {
-                (0..function.operands(inst).len()).for_each(|index| visit(inst, index));
+                let operands = function.operands(inst).iter().enumerate();
+                operands.for_each(|(index, &value)| visit(inst, index, value));
             }
             for edge in function.edges_from(block) {
-                function
-                    .phis(function.target(edge))
-                    .for_each(|phi| visit(phi, function.slot(edge)));
+                for phi in function.phis(function.target(edge)) {
+                    visit(phi, function.slot(edge), function.phi_input(phi, edge));
+                }
             }
         }
         escaping.sort_unstable();

@@ -34,6 +34,8 @@ fn operands(function: &Function, node: Md) -> Vec<MdOperand> {
 impl Renewal {
     pub(crate) fn of_scopes_declared_in(reshape: &mut Reshape, blocks: &[Block]) -> Self {
         let function = reshape.function();
+        let blocks =
+            if function.module().may_call(Intrinsic::NoAliasScopeDecl) { blocks } else { &[] };
         let insts = blocks.iter().flat_map(|&block| function.insts(block));
         let lists = insts.filter_map(|inst| declared_list(function, inst));
         let declared: Vec<MdOperand> = lists.flat_map(|list| operands(function, list)).collect();

@@ -79,7 +79,7 @@ pub struct Call<'f> {
 
 impl Function<'_> {
     /// The instruction as a call, if it is one.
-    #[inline]
+    #[inline(always)]
     pub fn as_call(&self, inst: Inst) -> Option<Call<'_>> {
         let site = self.module().call_site(self.op(inst).call_site()?);
         Some(Call { function: self, operands: self.operands(inst), site })
@@ -88,7 +88,8 @@ impl Function<'_> {
     /// The intrinsic that `inst` calls, if it calls one.
     #[inline]
     pub fn intrinsic(&self, inst: Inst) -> Option<Intrinsic> {
-        self.as_call(inst)?.intrinsic()
+        self.op(inst).call_site()?;
+        self.module().global(self.as_global(*self.operands(inst).first()?)?).intrinsic()
     }
 }
 

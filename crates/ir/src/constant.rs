@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::hash::hash_of;
 use crate::{Flags, GlobalId, Ident, Int, Md, Op, Type, Types};
 
 /// A constant with its type. Cloning one is cheap.
@@ -73,6 +74,19 @@ pub struct InlineAsm {
 }
 
 impl Constant {
+    /// A hash that takes a few instructions for the commonest kinds.
+    #[inline]
+    pub(crate) fn quick_hash(&self) -> u64 {
+        match &self.kind {
+            ConstantKind::Int(it) => {
+                hash_of(&(it.to_u64().unwrap_or_else(|| hash_of(it)), self.ty))
+            }
+            ConstantKind::Global(id) => hash_of(id),
+            ConstantKind::Zero => hash_of(&self.ty),
+            _ => hash_of(self),
+        }
+    }
+
     /// An integer constant of the value's own width.
     #[inline]
     pub fn int(value: Int) -> Self {

@@ -47,11 +47,12 @@ impl Int {
     #[inline]
     pub fn new(width: u32, value: u64) -> Self {
         debug_assert!(width > 0);
-        let bits = match 64u32.checked_sub(width) {
-            Some(spare) => Bits::Word(value & (u64::MAX >> spare)),
-            None => Bits::Wide(Arc::new(value.into())),
-        };
-        Self { width, bits }
+        if width <= 64 { Self::word(width, value) } else { Self::from_big(width, value) }
+    }
+
+    #[inline(always)]
+    fn word(width: u32, value: u64) -> Self {
+        Self { width, bits: Bits::Word(value & (u64::MAX >> (64 - width))) }
     }
 
     /// `value`, truncated or sign-extended to `width` bits.
@@ -67,6 +68,7 @@ impl Int {
     }
 
     /// `value` modulo two to the `width`.
+    #[cold]
     pub fn from_big(width: u32, value: impl Into<BigInt>) -> Self {
         let mut value: BigInt = value.into();
         if value < BigInt::ZERO || value.bits() > u64::from(width) {
@@ -80,6 +82,7 @@ impl Int {
     }
 
     /// An `i1`.
+    #[inline]
     pub fn from_bool(value: bool) -> Self {
         Self::new(1, value.into())
     }
@@ -137,17 +140,23 @@ impl Int {
     pub fn to_i64(&self) -> Option<i64> {
         match self.bits {
             Bits::Word(word) => Some((word << (64 - self.width)) as i64 >> (64 - self.width)),
-            Bits::Wide(_) => self.to_big(Signedness::Signed).to_i64(),
+            Bits::Wide(_) => self.wide_to_i128(Signedness::Signed)?.try_into().ok(),
         }
     }
 
     /// The exact value, if it fits.
     #[inline]
     pub fn to_i128(&self, signedness: Signedness) -> Option<i128> {
-        self.to_narrow(signedness).or_else(|| self.to_big(signedness).to_i128())
+        self.to_narrow(signedness).or_else(|| self.wide_to_i128(signedness))
+    }
+
+    #[cold]
+    fn wide_to_i128(&self, signedness: Signedness) -> Option<i128> {
+        self.to_big(signedness).to_i128()
     }
 
     /// The exact value.
+    #[cold]
     pub fn to_big(&self, signedness: Signedness) -> BigInt {
         let unsigned = match &self.bits {
             Bits::Word(word) => BigInt::from(*word),
@@ -185,7 +194,10 @@ impl Int {
     /// Whether every bit is set.
     #[inline]
     pub fn is_all_ones(&self) -> bool {
-        self.count_ones() == self.width
+        match self.bits {
+            Bits::Word(word) => word == u64::MAX >> (64 - self.width),
+            Bits::Wide(_) => self.count_ones() == self.width,
+        }
     }
 
     /// Whether the top bit is set.
@@ -255,22 +267,25 @@ impl Int {
         }
     }
 
-    /// Applies an operation to the exact values and wraps its result. `narrow` may itself wrap.
-    #[inline]
+    /// Applies an operation to the unsigned values and wraps its result. `narrow` may itself wrap.
+    #[inline(always)]
     fn combine(
         &self,
         other: &Self,
-        signedness: Signedness,
-        narrow: impl FnOnce(i128, i128) -> i128,
-        wide: impl FnOnce(BigInt, BigInt) -> BigInt,
+        narrow: impl FnOnce(u64, u64) -> u64,
+        wide: fn(BigInt, BigInt) -> BigInt,
     ) -> Self {
         debug_assert_eq!(self.width, other.width);
-        match (self.to_narrow(signedness), other.to_narrow(signedness)) {
-            (Some(left), Some(right)) => Self::new(self.width, narrow(left, right) as u64),
-            _ => {
-                Self::from_big(self.width, wide(self.to_big(signedness), other.to_big(signedness)))
-            }
+        match (&self.bits, &other.bits) {
+            (&Bits::Word(left), &Bits::Word(right)) => Self::word(self.width, narrow(left, right)),
+            _ => self.combine_wide(other, wide),
         }
+    }
+
+    #[cold]
+    fn combine_wide(&self, other: &Self, wide: fn(BigInt, BigInt) -> BigInt) -> Self {
+        let [left, right] = [self, other].map(|it| it.to_big(Signedness::Unsigned));
+        Self::from_big(self.width, wide(left, right))
     }
 
     /// Like [`Self::combine`], but `None` if wrapping changes the result.
@@ -297,19 +312,19 @@ impl Int {
     /// The wrapping sum.
     #[inline]
     pub fn add(&self, other: &Self) -> Self {
-        self.combine(other, Signedness::Unsigned, |a, b| a + b, |a, b| a + b)
+        self.combine(other, u64::wrapping_add, |a, b| a + b)
     }
 
     /// The wrapping difference.
     #[inline]
     pub fn sub(&self, other: &Self) -> Self {
-        self.combine(other, Signedness::Unsigned, |a, b| a - b, |a, b| a - b)
+        self.combine(other, u64::wrapping_sub, |a, b| a - b)
     }
 
     /// The wrapping product.
     #[inline]
     pub fn mul(&self, other: &Self) -> Self {
-        self.combine(other, Signedness::Unsigned, i128::wrapping_mul, |a, b| a * b)
+        self.combine(other, u64::wrapping_mul, |a, b| a * b)
     }
 
     /// The sum, unless it overflows.
@@ -366,19 +381,19 @@ impl Int {
     /// The bits set in both.
     #[inline]
     pub fn and(&self, other: &Self) -> Self {
-        self.combine(other, Signedness::Unsigned, |a, b| a & b, |a, b| a & b)
+        self.combine(other, |a, b| a & b, |a, b| a & b)
     }
 
     /// The bits set in either.
     #[inline]
     pub fn or(&self, other: &Self) -> Self {
-        self.combine(other, Signedness::Unsigned, |a, b| a | b, |a, b| a | b)
+        self.combine(other, |a, b| a | b, |a, b| a | b)
     }
 
     /// The bits set in exactly one.
     #[inline]
     pub fn xor(&self, other: &Self) -> Self {
-        self.combine(other, Signedness::Unsigned, |a, b| a ^ b, |a, b| a ^ b)
+        self.combine(other, |a, b| a ^ b, |a, b| a ^ b)
     }
 
     /// Shifts left. An amount of the width or more gives zero.

@@ -56,9 +56,11 @@ impl Summary {
             summary.note(function.is_address_taken(block).then_some(Obstacle::AddressTaken(block)));
             for inst in function.insts(block) {
                 summary.add(function, inst);
-                assumes
-                    .extend((function.intrinsic(inst) == Some(Intrinsic::Assume)).then_some(inst));
-                tokens.extend((function.ty(inst.value()) == Type::TOKEN).then_some(inst));
+                if function.ty(inst.value()) == Type::TOKEN {
+                    tokens.push(inst);
+                } else if function.intrinsic(inst) == Some(Intrinsic::Assume) {
+                    assumes.push(inst);
+                }
             }
         }
         if assumes.is_empty() && tokens.is_empty() {
@@ -99,9 +101,12 @@ impl Summary {
     }
 
     fn note(&mut self, obstacle: Option<Obstacle>) {
-        self.obstacle = self.obstacle.or(obstacle);
+        if self.obstacle.is_none() {
+            self.obstacle = obstacle;
+        }
     }
 
+    #[inline]
     fn add(&mut self, function: &Function<'_>, inst: Inst) {
         self.size += size(function, inst);
         self.note(match function.op(inst) {

@@ -5,6 +5,7 @@
 //! in logarithmic time, and renumbers only once enough queries have come in to pay for it.
 
 mod check;
+mod crowded;
 mod link_cut;
 mod solver;
 mod update;
@@ -56,6 +57,8 @@ pub struct DomTree {
     paths: RefCell<LinkCut>,
     /// An upper bound on the number of blocks.
     capacity: usize,
+    /// See [`Self::is_exact`].
+    is_loose: bool,
     solver: Solver,
     region: update::Region,
 }
@@ -71,7 +74,7 @@ impl DomTree {
     /// Becomes the tree of `function`, keeping its buffers.
     pub fn recompute(&mut self, function: &Function) {
         let entry = function.entry();
-        self.root = Some(entry);
+        (self.root, self.is_loose) = (Some(entry), false);
         self.capacity = function.block_capacity();
         self.nodes.reset(self.capacity);
         self.paths.get_mut().clear();

@@ -20,6 +20,7 @@ use std::mem;
 use gyre_ir::entity::Scratch;
 use gyre_ir::{Block, Function};
 
+use crate::crowded::{is_crowded, is_ending};
 use crate::{DomTree, Node};
 
 /// The buffers of an update.
@@ -61,7 +62,14 @@ impl DomTree {
         dead: &mut Vec<Block>,
     ) {
         let mut region = mem::take(&mut self.region);
-        let mut seeds = self.seeds(function, changed, &mut region.fresh);
+        let is_spared = |&(from, to): &(Block, Block)| {
+            is_crowded(function, to) && !function.successors(from).contains(&to)
+        };
+        let mut spared: Vec<Block> =
+            changed.iter().filter(|it| is_spared(it)).map(|it| it.1).collect();
+        let targets = changed.iter().filter(|it| !is_spared(it)).map(|it| it.1).collect();
+        let mut seeds = self.seeds(function, targets, &mut region.fresh);
+        seeds.extend(changed.iter().map(|it| it.0).filter(|&it| self.is_reachable(it)));
         while let Some(root) = seeds.iter().copied().reduce(|a, b| self.common_dominator(a, b)) {
             region.open.clear();
             region.open.insert(root);
@@ -70,28 +78,28 @@ impl DomTree {
             let first_dead = dead.len();
             self.apply_solution(&region, dead);
             region.fresh.clear();
-            let targets = dead[first_dead..].iter().flat_map(|&block| function.successors(block));
-            let affected =
-                targets.filter(|&&to| !region.nodes.contains(to) && !self.dominates(to, root));
-            seeds.extend(affected.filter_map(|&target| self.idom(target)));
+            let bereft = dead[first_dead..].iter().flat_map(|&block| function.successors(block));
+            for target in spared.drain(..).chain(bereft.copied()) {
+                let is_solved = region.nodes.contains(target) && !is_crowded(function, target);
+                if self.may_stay(function, target) {
+                    self.is_loose = true;
+                } else if !is_solved && !self.dominates(target, root) {
+                    seeds.extend(self.idom(target));
+                }
+            }
         }
         self.region = region;
     }
 
-    /// The blocks that must be open. Also collects the fresh blocks.
+    /// The blocks that must be open for the targets of changed edges. Also collects the fresh blocks.
     fn seeds(
         &self,
         function: &Function,
-        changed: &[(Block, Block)],
+        mut targets: Vec<Block>,
         fresh: &mut Scratch<Block>,
     ) -> Vec<Block> {
         fresh.clear();
-        let mut seeds = Vec::with_capacity(2 * changed.len());
-        let mut targets = Vec::with_capacity(changed.len());
-        for &(source, target) in changed {
-            seeds.extend(self.is_reachable(source).then_some(source));
-            targets.push(target);
-        }
+        let mut seeds = Vec::with_capacity(2 * targets.len());
         while let Some(target) = targets.pop() {
             if self.is_reachable(target) {
                 seeds.extend(self.idom(target));
@@ -118,7 +126,11 @@ impl DomTree {
         self.solver.solve(0);
 
         let nodes = region.nodes.keys();
-        let parents = (0..self.solver.answer_count()).map(|n| nodes[self.solver.answer(n).1]);
+        let has_crowd = nodes.iter().any(|&node| is_crowded(function, node));
+        self.is_loose |= has_crowd;
+        let answers = (0..self.solver.answer_count()).map(|n| self.solver.answer(n));
+        let exact = answers.filter(|answer| !(has_crowd && is_ending(function, nodes[answer.0])));
+        let parents = exact.map(|answer| nodes[answer.1]);
         let is_closed =
             |&block: &Block| !region.open.contains(block) && !region.fresh.contains(block);
         let mut too_coarse: Vec<Block> = parents.filter(is_closed).collect();
@@ -152,6 +164,10 @@ impl DomTree {
         let nodes = &region.nodes;
         self.solver.reset(nodes.keys().len());
         for (to, &node) in nodes.keys().iter().enumerate().skip(1) {
+            if nodes.get(node) == Some(Some(nodes.keys()[0])) && self.may_stay(function, node) {
+                self.solver.add_edge(0, to);
+                continue;
+            }
             for source in function.predecessors(node) {
                 let from = nodes.position(source).or_else(|| {
                     let top = self.is_reachable(source).then(|| self.root_above(source))?;

@@ -1,6 +1,6 @@
 //! Depth-first walks over part of a function.
 
-use gyre_ir::hash::Set;
+use gyre_ir::hash::roomy_set;
 use gyre_ir::{Block, Function};
 
 /// The blocks that `entry` reaches through blocks that are `inside`, each before its successors
@@ -10,10 +10,10 @@ pub fn reverse_postorder(
     entry: Block,
     inside: impl Fn(Block) -> bool,
 ) -> Vec<Block> {
-    let mut seen = Set::default();
-    let mut order = Vec::new();
+    let mut seen = roomy_set();
+    let mut order = Vec::with_capacity(16);
     let enter = |block| inside(block) && seen.insert(block);
-    postorder(function, entry, &mut Vec::new(), enter, |block| order.push(block));
+    postorder(function, entry, &mut Vec::with_capacity(16), enter, |block| order.push(block));
     order.reverse();
     order
 }

@@ -31,7 +31,7 @@ use gyre_loopinfo::{Loop, LoopForest, LoopView};
 pub use check::Mismatch;
 pub use count::{Behaviour, ExitCount, LoopCounts};
 pub use expr::{Affine, Division, Expr, Extremum, Node};
-pub use proof::{Claim, Interval, Place, Term};
+pub use proof::{Claim, Effort, Interval, Place, Term};
 pub use value::{Counter, NoWrap, checked_arithmetic};
 
 use memo::{Memo, Progress};

@@ -94,9 +94,11 @@ impl Checker<'_> {
         let (mut lanes, mut current) = (self.lanes(base), source);
         for (position, &index) in (1..).zip(indices) {
             let index_type = self.function.ty(index);
-            let own = self.lanes(index_type);
-            lanes = lanes.or(own);
-            let fits = self.has_ints(index_type) && (own.is_none() || own == lanes);
+            let fits = index_type.is_int() || {
+                let own = self.lanes(index_type);
+                lanes = lanes.or(own);
+                self.has_ints(index_type) && own == lanes
+            };
             require(fits, Problem::Operand(position, "an integer, or one for each lane"))?;
             if position > 1 {
                 current = self.indexed(current, index).ok_or(Problem::Indices)?;

@@ -11,7 +11,7 @@ const FLOATS: &str = "a float or a vector of them";
 const LIKE_FIRST: &str = "of the first operand's type";
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn typing(&mut self, inst: Inst, op: Op) -> Check {
         let function = self.function;
         let (ty, operands) = (function.ty(inst.value()), function.operands(inst));

@@ -93,20 +93,34 @@ impl Checker<'_> {
         if matches!(op, Op::Phi) {
             return self.phi(block, inst);
         }
-        self.operands(inst)?;
+        self.operands(block, inst)?;
         self.typing(inst, op)
     }
 
     #[inline]
-    fn operands(&self, inst: Inst) -> Check {
-        for (index, &operand) in self.function.operands(inst).iter().enumerate() {
-            if self.is_instruction(operand, index)?
-                && !self.tree.is_available_at(self.function, operand, Position::Before(inst))
-            {
-                require(self.needs_no_dominance(inst, index), Problem::NotDominated(index))?;
+    fn operands(&self, block: Block, inst: Inst) -> Check {
+        let function = self.function;
+        for (index, &operand) in function.operands(inst).iter().enumerate() {
+            // Most are constants, or come from further up the block.
+            let is_plain = match function.as_inst(operand) {
+                Some(def) => {
+                    function.defining_block(operand) == Some(block) && function.precedes(def, inst)
+                }
+                None => function.as_constant(operand).is_some(),
+            };
+            if !is_plain || function.ty(operand) == Type::VOID {
+                self.operand(inst, index, operand)?;
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn operand(&self, inst: Inst, index: usize, operand: Value) -> Check {
+        let is_fine = !self.is_instruction(operand, index)?
+            || self.tree.is_available_at(self.function, operand, Position::Before(inst))
+            || self.needs_no_dominance(inst, index);
+        require(is_fine, Problem::NotDominated(index))
     }
 
     /// Whether an operand is an instruction, as opposed to a constant or an argument.

@@ -101,6 +101,8 @@ pub struct Expander<'s, 'a> {
     before: Inst,
     budget: u32,
     recipe: Recipe,
+    /// Conditions that have been branched on, and are not in `branched` yet.
+    conditions: SmallVec<[Value; 12]>,
     /// Values that are not poison, since they have been branched on.
     branched: Set<Value>,
     /// Values that are poison only if the value being replaced is.
@@ -119,22 +121,30 @@ impl<'s, 'a> Expander<'s, 'a> {
             Position::End(_) => None,
         };
         let before = before.expect("nothing may follow a terminator");
-        let (recipe, branched, inherited, made) = Default::default();
-        let mut expander = Self { scev, before, budget, recipe, branched, inherited, made };
+        let (recipe, conditions, branched, inherited, made) = Default::default();
+        let mut expander =
+            Self { scev, before, budget, recipe, conditions, branched, inherited, made };
         let above = expander.scev.dominators.ancestors(function.block_of(before)).skip(1);
         above.take(NEAREST_BRANCHES).for_each(|block| expander.rely_on(function.terminator(block)));
+        expander.conditions.reverse();
         expander
     }
 
     /// Notes that the results will be used only after `terminator` has run.
     pub fn rely_on(&mut self, terminator: Inst) {
         if matches!(self.scev.function.op(terminator), Op::Branch | Op::Switch) {
-            poison_sources(
-                self.scev,
-                self.scev.function.operands(terminator)[0],
-                &mut self.branched,
-            );
+            self.conditions.push(self.scev.function.operands(terminator)[0]);
         }
+    }
+
+    /// Whether a branch that has run shows that `value` is not poison. The nearest are tried first.
+    fn is_branched_on(&mut self, value: Value) -> bool {
+        while !self.branched.contains(&value) {
+            let Some(condition) = self.conditions.pop() else { return false };
+            self.branched.reserve(16);
+            poison_sources(self.scev, condition, &mut self.branched);
+        }
+        true
     }
 
     /// Plans an integer that is never poison, once the branches relied on have run.
@@ -150,7 +160,8 @@ impl<'s, 'a> Expander<'s, 'a> {
         expr: Expr,
         id: Loop,
     ) -> Result<Part, Unexpandable> {
-        self.inherit(Some(original).filter(|_| !self.repeats_undef(expr)));
+        let may_inherit = self.scev.as_constant(expr).is_none() && !self.repeats_undef(expr);
+        self.inherit(may_inherit.then_some(original));
         if !self.scev.function.ty(original).is_pointer() {
             return self.part(expr);
         }
@@ -188,15 +199,17 @@ impl<'s, 'a> Expander<'s, 'a> {
     }
 
     /// Whether `expr` mentions twice a value that may be `undef`, which could then differ from itself.
-    fn repeats_undef(&self, expr: Expr) -> bool {
-        let mut seen = SmallVec::<[Value; 8]>::new();
+    fn repeats_undef(&mut self, expr: Expr) -> bool {
+        let mut leaves = SmallVec::<[Value; 8]>::new();
         self.scev.any_node(expr, &mut |node| {
-            let Node::Unknown(value) = *node else { return false };
-            let is_repeated = seen.contains(&value);
-            seen.push(value);
-            is_repeated
-                && !self.branched.contains(&value)
-                && !is_never_undef_or_poison(self.scev.function, value)
+            if let Node::Unknown(value) = *node {
+                leaves.push(value);
+            }
+            false
+        });
+        let mut repeated = leaves.iter().enumerate().filter(|(at, it)| leaves[..*at].contains(it));
+        repeated.any(|(_, &it)| {
+            !self.is_branched_on(it) && !is_never_undef_or_poison(self.scev.function, it)
         })
     }
 

@@ -5,6 +5,7 @@ use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
 use gyre_scev::{Affine, Division, Expr, Extremum, Node};
+use smallvec::SmallVec;
 
 use super::{Action, Expander, Part, Source, Unexpandable};
 
@@ -36,27 +37,24 @@ impl Expander<'_, '_> {
         )
     }
 
-    fn is_trusted(&self, value: Value) -> bool {
-        self.branched.contains(&value)
-            || self.inherited.contains(&value)
+    fn is_trusted(&mut self, value: Value) -> bool {
+        self.inherited.contains(&value)
+            || self.is_branched_on(value)
             || is_never_undef_or_poison(self.scev.function, value)
     }
 
     /// An integer that is `expr` already. One from a loop that has ended would keep that loop alive.
-    fn reusable(&self, expr: Expr) -> Option<Value> {
+    fn reusable(&mut self, expr: Expr) -> Option<Value> {
         let (function, loops) = (self.scev.function, self.scev.loops);
         let is_current = |value| {
             let home = function.defining_block(value).and_then(|block| loops.loop_of(block));
             home.is_none_or(|home| loops.contains(home, function.block_of(self.before)))
         };
-        let mut values =
-            self.scev.values_of(expr).filter(|_| self.scev.as_constant(expr).is_none());
-        values.find(|&it| {
-            function.ty(it).is_int()
-                && is_current(it)
-                && self.is_available(it)
-                && self.is_trusted(it)
-        })
+        self.scev.as_constant(expr).is_none().then_some(())?;
+        let is_usable =
+            |&it: &Value| function.ty(it).is_int() && is_current(it) && self.is_available(it);
+        let values: SmallVec<[Value; 4]> = self.scev.values_of(expr).filter(is_usable).collect();
+        values.into_iter().find(|&it| self.is_trusted(it))
     }
 
     fn make(&mut self, expr: Expr) -> Planned {

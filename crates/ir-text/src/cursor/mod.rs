@@ -94,8 +94,10 @@ impl<'a> Cursor<'a> {
             let byte = self.byte(at);
             if !Class::Gap.has(byte) {
                 break;
-            } else if self.text[at..].starts_with(b"        ") {
-                at += 8;
+            } else if let Some(&bytes @ [b' ', ..]) = window::<16>(self.text, at) {
+                at += (u128::from_le_bytes(bytes) ^ u128::from_le_bytes([b' '; 16]))
+                    .trailing_zeros() as usize
+                    / 8;
             } else if byte <= b' ' {
                 at += 1;
             } else if let Some(end) = comment_end(self.text, at) {
@@ -298,6 +300,12 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn eat_label(&mut self) -> Parsed<Option<RawName<'a>>> {
         let (start, is_quoted) = (self.at, self.peek() == b'"');
+        if let Some((number, end)) = digits(self.text, start)
+            && let (b':', Ok(number)) = (self.byte(end), number.try_into())
+        {
+            self.seek(end + 1);
+            return Ok(Some(RawName::Number(number)));
+        }
         let end = match is_quoted {
             true => string_end(self.text, start).unwrap_or(start),
             false => Class::Name.run_end(self.text, start),

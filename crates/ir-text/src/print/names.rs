@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gyre_ir::entity::{Entity, SideTable};
+use gyre_ir::entity::SideTable;
 use gyre_ir::hash::hash_bytes;
 use gyre_ir::{Block, ConstantKind, Function, Ident, Name, Type, Value, write_name};
 use hashbrown::hash_table::{Entry, HashTable};
@@ -21,6 +21,8 @@ pub struct Names {
     blocks: SideTable<Block, Spelling>,
     /// What has a derived name. These are spelled last, when all other names are known.
     derived: Vec<(Local, Name)>,
+    /// How many have a name from the input.
+    named: usize,
 }
 
 /// A range of [`Names::text`]. The default is [`DETACHED`].
@@ -75,6 +77,7 @@ impl Names {
         self.values.reset(function.value_capacity());
         self.blocks.reset(function.block_capacity());
         self.derived.clear();
+        self.named = 0;
         for (label, block) in function.address_labels() {
             if let Ident::Named(_) = label {
                 self.spell(function, Local::Block(*block), |text| text.ident(b'%', label));
@@ -116,6 +119,7 @@ impl Names {
         match name.filter(|&name| !function.name_text(name).is_empty()) {
             Some(name) if name.is_derived() => self.derived.push((local, name)),
             Some(name) => {
+                self.named += 1;
                 self.spell(function, local, |text| put_name(function.name_text(name), text))
             }
             None => self.spell(function, local, |text| {
@@ -146,10 +150,9 @@ impl Names {
 
     /// Spells the constants that are short and hold no hole, since most are used several times.
     fn spell_constants(&mut self, function: &Function) {
-        for value in (0..function.value_capacity()).map(Value::from_index) {
-            if let Some(constant) = function.as_constant(value)
-                && let ConstantKind::Int(_) | ConstantKind::Zero | ConstantKind::Global(_) =
-                    constant.kind
+        for (value, constant) in function.constants() {
+            if let ConstantKind::Int(_) | ConstantKind::Zero | ConstantKind::Global(_) =
+                constant.kind
             {
                 self.spell(function, Local::Value(value), |text| {
                     text.constant(function.module(), constant)
@@ -159,7 +162,7 @@ impl Names {
     }
 
     fn name_derived(&mut self, function: &Function) {
-        let mut taken = Taken::default();
+        let mut taken = Taken(HashTable::with_capacity(self.named + self.derived.len()));
         taken.extend(self, function);
         // One counter serves all names, so that many copies of one name stay linear.
         let (mut candidate, mut counter) = (Vec::new(), 0u64);
@@ -173,7 +176,7 @@ impl Names {
                 while !taken.insert(&text.bytes, start..text.bytes.len()) {
                     counter += 1;
                     candidate.truncate(base.len());
-                    candidate.extend_from_slice(counter.to_string().as_bytes());
+                    candidate.extend_from_slice(itoa::Buffer::new().format(counter).as_bytes());
                     text.bytes.truncate(start);
                     put_name(&candidate, text);
                 }
@@ -243,7 +246,6 @@ fn put_name(name: &[u8], text: &mut Text) {
 }
 
 /// The names that are in use, as ranges of the text of all spellings.
-#[derive(Default)]
 struct Taken(HashTable<Range<usize>>);
 
 impl Taken {

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut, Range};
 
 use smallvec::SmallVec;
 
-use super::{Block, Function, Inst, Kind, Position, Value};
+use super::{Block, Function, Inst, Kind, Value};
 use crate::{BinaryOp, Constant, Flags, Int, IntPredicate, Op, Type};
 
 /// Appends instructions to an empty [`Function`], which it dereferences to.
@@ -80,7 +80,7 @@ impl<'f, 'm> Builder<'f, 'm> {
     #[inline]
     pub fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let inst = self.function.create_inst(op, ty, operands);
-        self.function.insert(inst, Position::End(self.current_block()));
+        self.function.append(inst, self.current_block());
         inst
     }
 

@@ -107,6 +107,8 @@ pub struct Function<'m> {
     argument_count: usize,
     values: Table<Value, ValueData>,
     constants: Vec<Constant>,
+    /// The value of each constant.
+    constant_order: Vec<Value>,
     constant_values: HashTable<Value>,
     /// The operand pool. `links[i]` threads `operands[i]` into its value's use list.
     operands: Vec<Value>,
@@ -132,6 +134,7 @@ impl<'m> Function<'m> {
             argument_count: 0,
             values: Table::default(),
             constants: Vec::new(),
+            constant_order: Vec::new(),
             constant_values: HashTable::new(),
             operands: Vec::new(),
             links: Vec::new(),
@@ -154,6 +157,7 @@ impl<'m> Function<'m> {
         self.id = id;
         self.values.clear();
         self.constants.clear();
+        self.constant_order.clear();
         self.constant_values.clear();
         // Clearing a hash table costs its capacity, which one huge function must not set for all.
         self.constant_values.shrink_to(1024, |_| unreachable!("the table is empty"));

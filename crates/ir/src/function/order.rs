@@ -207,12 +207,20 @@ impl Function<'_> {
     pub fn insert(&mut self, inst: Inst, position: Position) {
         let block = self.block_at(position);
         self.detach(inst);
-        let (previous, next) = match position {
-            Position::Before(next) => (self.previous_inst(next), Some(next)),
-            Position::After(previous) => (Some(previous), self.next_inst(previous)),
-            Position::Start(block) => (None, self.first_inst(block)),
-            Position::End(block) => (self.last_inst(block), None),
+        let next = match position {
+            Position::Before(next) => Some(next),
+            Position::After(previous) => self.next_inst(previous),
+            Position::Start(block) => self.first_inst(block),
+            Position::End(_) => None,
         };
+        match next {
+            Some(next) => self.insert_before(inst, next, block),
+            None => self.append(inst, block),
+        }
+    }
+
+    fn insert_before(&mut self, inst: Inst, next: Inst, block: Block) {
+        let (previous, next) = (self.previous_inst(next), Some(next));
         debug_assert!(previous != Some(inst) && next != Some(inst));
         self.values[inst.value()].block = Some(block);
         self.join_insts(block, previous, Some(inst));
@@ -221,10 +229,25 @@ impl Function<'_> {
             self.blocks[block].last_phi = Some(inst);
         }
         let floor = previous.map_or(0, |previous| self.values[previous.value()].sequence);
-        match next {
-            None => self.values[inst.value()].sequence = floor + STRIDE,
-            Some(_) => self.renumber_from(inst, floor),
+        self.renumber_from(inst, floor);
+    }
+
+    /// [`Self::insert`] at the end of `block`, for an instruction that is in none.
+    #[inline]
+    pub(super) fn append(&mut self, inst: Inst, block: Block) {
+        let (is_phi, data) = (self.is_phi(inst), &mut self.blocks[block]);
+        let (previous, mut floor) = (data.last.replace(inst), 0);
+        if is_phi && previous == data.last_phi {
+            data.last_phi = Some(inst);
         }
+        match previous.map(|it| &mut self.values[it.value()]) {
+            Some(previous) => (floor, previous.next) = (previous.sequence, Some(inst)),
+            None => data.first = Some(inst),
+        }
+        let own = &mut self.values[inst.value()];
+        debug_assert!(own.block.is_none());
+        (own.block, own.previous, own.next, own.sequence) =
+            (Some(block), previous, None, floor + STRIDE);
     }
 
     #[inline]

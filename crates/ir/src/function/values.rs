@@ -2,7 +2,6 @@
 
 use super::{Function, Inst, Kind, Value, ValueData};
 use crate::entity::Entity;
-use crate::hash::hash_of;
 use crate::{Constant, ConstantKind, Flags, GlobalId, Int, Op, Type};
 
 /// What a value is.
@@ -96,11 +95,16 @@ impl Function<'_> {
         self.values[inst.value()].flags
     }
 
+    /// The constants that the function has needed so far, oldest first.
+    pub fn constants(&self) -> impl Iterator<Item = (Value, &Constant)> {
+        self.constant_order.iter().copied().zip(&self.constants)
+    }
+
     /// The value that stands for `constant`, if the function has needed one so far.
     #[inline]
     pub fn find_constant(&self, constant: &Constant) -> Option<Value> {
         let is_it = |&value: &Value| self.as_constant(value) == Some(constant);
-        self.constant_values.find(hash_of(constant), is_it).copied()
+        self.constant_values.find(constant.quick_hash(), is_it).copied()
     }
 
     /// The value that stands for `constant` in this function.
@@ -110,11 +114,12 @@ impl Function<'_> {
     }
 
     fn add_constant(&mut self, constant: Constant) -> Value {
-        let hash = hash_of(&constant);
+        let hash = constant.quick_hash();
         let value = self.push_value(Kind::Constant(self.constants.len() as u32), constant.ty);
         self.constants.push(constant);
+        self.constant_order.push(value);
         self.constant_values.insert_unique(hash, value, |&it| match self.values[it].kind {
-            Kind::Constant(index) => hash_of(&self.constants[index as usize]),
+            Kind::Constant(index) => self.constants[index as usize].quick_hash(),
             _ => unreachable!("the table holds constants"),
         });
         value

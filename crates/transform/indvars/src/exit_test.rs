@@ -3,7 +3,7 @@
 //! Only a counter that the old test depended on is used. Any other might be poison.
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe, Unexpandable, poison_sources};
-use gyre_ir::hash::Set;
+use gyre_ir::hash::roomy_set;
 use gyre_ir::{Flags, Inst, IntPredicate, Op, Position, Type, Value};
 use gyre_loopinfo::LoopView;
 use gyre_scev::{Expr, Scev};
@@ -59,7 +59,7 @@ fn is_plain(view: LoopView, shape: Shape, test: Test) -> bool {
 /// A counter, or its next value, that reaches the returned limit on iteration `count` and not before.
 fn choose_counter(scev: &mut Scev, shape: Shape, test: Test, count: Expr) -> Option<(Value, Expr)> {
     let function = scev.function;
-    let mut tested = Set::default();
+    let mut tested = roomy_set();
     poison_sources(scev, test.condition, &mut tested);
     let candidates = function
         .phis(shape.header)

@@ -5,7 +5,7 @@ use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{
     BinaryOp, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Position, Value,
 };
-use gyre_scev::{Claim, Place, Scev, checked_arithmetic};
+use gyre_scev::{Claim, Effort, Place, Scev, checked_arithmetic};
 
 use crate::exits::Test;
 use crate::first_iteration::{self, Needed};
@@ -161,7 +161,7 @@ impl Planner<'_> {
                 _ => checked.map(|it| (it.0, it.1))?,
             };
         self.scev
-            .never_wraps(op, reading, operands, place)
+            .never_wraps(op, reading, operands, place, Effort::Quick)
             .then_some(Rewrite::Unchecked(op, reading))
     }
 
@@ -197,7 +197,8 @@ impl Planner<'_> {
         self.scev.as_affine(expr, self.shape.id)?;
         let flags = self.scev.function.flags(inst);
         let proven = Signedness::ALL.into_iter().filter(|&reading| {
-            !flags.contains(no_wrap(reading)) && self.scev.never_wraps(op, reading, operands, place)
+            !flags.contains(no_wrap(reading))
+                && self.scev.never_wraps(op, reading, operands, place, Effort::Glance)
         });
         proven.map(no_wrap).reduce(Flags::union).map(Rewrite::MoreFlags)
     }

@@ -1,8 +1,8 @@
 //! Clears away what the other steps leave behind.
 
 use gyre_edit::{Edit, Editor, Scope};
-use gyre_ir::hash::Set;
 use gyre_ir::{Edge, Function, Inst};
+use smallvec::SmallVec;
 
 use crate::Shape;
 
@@ -11,7 +11,7 @@ const MOST_USERS: usize = 32;
 
 /// Erases the header phis that feed nothing but themselves.
 pub(crate) fn erase_dead_phis(editor: &mut Editor, shape: Shape) {
-    for phi in editor.function().phis(shape.header).collect::<Vec<_>>() {
+    for phi in editor.function().phis(shape.header).collect::<SmallVec<[_; 8]>>() {
         let function = editor.function();
         let Some(cycle) = function.has_inst(phi).then(|| dead_cycle(function, phi)).flatten()
         else {
@@ -25,14 +25,17 @@ pub(crate) fn erase_dead_phis(editor: &mut Editor, shape: Shape) {
 }
 
 fn dead_cycle(function: &Function, phi: Inst) -> Option<Vec<Inst>> {
-    let (mut seen, mut cycle, mut next) = (Set::from_iter([phi]), vec![phi], 0);
+    let (mut cycle, mut next) = (SmallVec::<[Inst; MOST_USERS]>::from_slice(&[phi]), 0);
     while let Some(&inst) = cycle.get(next) {
         next += 1;
-        for user in function.users(inst.value()).filter(|&user| seen.insert(user)) {
-            (function.is_removable(user) && cycle.len() < MOST_USERS).then(|| cycle.push(user))?;
+        for user in function.users(inst.value()) {
+            if !cycle.contains(&user) {
+                (function.is_removable(user) && cycle.len() < MOST_USERS)
+                    .then(|| cycle.push(user))?;
+            }
         }
     }
-    Some(cycle)
+    Some(cycle.into_vec())
 }
 
 /// Removes the edges that can no longer be taken. The loop itself may go with them.

@@ -1,6 +1,6 @@
 //! The instructions of a loop that are computed from its header phis.
 
-use gyre_ir::hash::Set;
+use gyre_ir::hash::roomy_set;
 use gyre_ir::{Inst, Op};
 use gyre_scev::Scev;
 
@@ -14,9 +14,9 @@ pub(crate) fn of_phis(scev: &mut Scev, shape: Shape) -> Vec<Inst> {
     let (function, view) = (scev.function, scev.view(shape.id));
     let is_followed =
         |&phi: &Inst| function.ty(phi.value()).is_int() || scev.counter(phi).is_some();
-    let mut found: Vec<(Inst, u32)> =
-        function.phis(shape.header).filter(is_followed).map(|phi| (phi, 0)).collect();
-    let mut seen: Set<Inst> = found.iter().map(|it| it.0).collect();
+    let (mut found, mut seen) = (Vec::with_capacity(32), roomy_set());
+    found.extend(function.phis(shape.header).filter(is_followed).map(|phi| (phi, 0)));
+    seen.extend(found.iter().map(|it| it.0));
     let mut next = 0;
     while let Some(&(inst, distance)) = found.get(next) {
         next += 1;
@@ -31,13 +31,11 @@ pub(crate) fn of_phis(scev: &mut Scev, shape: Shape) -> Vec<Inst> {
             Op::Call(_) => function.intrinsic(user).is_some() && function.is_removable(user),
             _ => false,
         };
-        let users =
-            function.users(inst.value()).filter(|_| distance < FARTHEST).filter(is_arithmetic);
-        found.extend(
-            users
-                .filter(|&user| view.contains(function.block_of(user)) && seen.insert(user))
-                .map(|user| (user, distance + 1)),
-        );
+        for user in function.users(inst.value()).filter(is_arithmetic) {
+            if distance < FARTHEST && view.contains(function.block_of(user)) && seen.insert(user) {
+                found.push((user, distance + 1));
+            }
+        }
     }
     found.into_iter().map(|it| it.0).collect()
 }

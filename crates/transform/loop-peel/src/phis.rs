@@ -6,7 +6,7 @@
 //!   c = phi [z, entry], [i, latch]      a counter from iteration 1, if i is one
 //! ```
 
-use gyre_ir::hash::Map;
+use gyre_ir::hash::{Map, roomy_map};
 use gyre_ir::{BinaryOp, CastOp, Inst, Op, Value};
 use gyre_loop_copy::Subject;
 use gyre_scev::Scev;
@@ -31,7 +31,7 @@ struct Settling {
 /// The fewest iterations, up to `most`, that settle all the phis which so many can.
 pub(crate) fn iterations_to_settle(scev: &mut Scev, subject: &Subject, most: u32) -> u32 {
     let (function, view) = (scev.function, scev.view(subject.id));
-    let mut tracer = Tracer { scev, subject, known: Map::default() };
+    let mut tracer = Tracer { scev, subject, known: roomy_map() };
     let is_used_inside =
         |phi: Inst| function.users(phi.value()).any(|user| view.contains(function.block_of(user)));
     let counts = function.phis(subject.header).filter_map(|phi| {

@@ -171,6 +171,7 @@ impl Scev<'_> {
         let own = match node {
             Node::Constant(ref it) => it.to_u64().unwrap_or_else(|| hash_of(it)),
             Node::Unknown(value) => hash_of(&value),
+            Node::Recurrence { id, start, step } => hash_of(&(id, start, step)),
             _ => node.fold_operands(hash_of(&discriminant(&node)), |all, it| hash_of(&(all, it))),
         };
         let hash = hash_of(&(own, width)) as u32;
@@ -269,11 +270,12 @@ impl Scev<'_> {
 
     /// Whether `expr` is the same on every iteration of the loop.
     pub fn is_invariant(&self, expr: Expr, of: Loop) -> bool {
-        self.mask(expr) == 0
-            || !self.any_node(expr, &mut |node| match *node {
-                Node::Unknown(value) => !self.view(of).is_invariant(value),
-                Node::Recurrence { id, .. } => self.loops.contains_loop(of, id),
-                _ => false,
-            })
+        match *self.node(expr) {
+            Node::Unknown(value) => self.view(of).is_invariant(value),
+            Node::Recurrence { id, .. } if self.loops.contains_loop(of, id) => false,
+            ref node => node.fold_operands(true, |all, operand| {
+                all && (self.mask(operand) == 0 || self.is_invariant(operand, of))
+            }),
+        }
     }
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use gyre_fold::is_never_poison;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, Inst, Op, Value};
-use smallvec::SmallVec;
 
 use super::{Atom, Bound, Interval, Linear, Marked};
 use crate::memo::Key;
@@ -36,7 +35,7 @@ pub(crate) struct Rules {
     atom: Atom,
     side: Side,
     /// Each holds.
-    bounds: SmallVec<[Bound; 2]>,
+    bounds: Vec<Bound>,
     /// How many of them are of use even if nothing is known of the atom's other reading.
     own: usize,
     /// The atom does not go past one of these. There may be none.
@@ -51,13 +50,13 @@ impl Rules {
 
     /// Notes that the atom does not go past `limit`.
     fn add(&mut self, limit: &Linear, proviso: Option<Linear>) -> Option<()> {
-        let above = limit.minus(&self.atom.into()).filter(|it| it.factor(self.atom) < 0)?;
-        let bound = Bound {
-            form: if self.side == Side::Above { above } else { above.times(-1)? },
-            proviso,
-            subject: None,
-        };
-        self.bounds.extend((!self.bounds.contains(&bound)).then_some(bound));
+        let sign = if self.side == Side::Above { 1 } else { -1 };
+        let mut form = Linear::from(self.atom).times(-sign)?;
+        form.add_times(limit, sign).filter(|()| limit.factor(self.atom) < 1)?;
+        let bound = Bound { form, proviso, subject: None };
+        if !self.bounds.contains(&bound) {
+            self.bounds.push(bound);
+        }
         Some(())
     }
 

@@ -166,7 +166,9 @@ impl Scev<'_> {
                     Ne => Bound { proviso: Some(gap), ..gap.offset(-1)?.into() },
                     _ => gap.into(),
                 };
-                bounds.extend((!bounds.contains(&bound)).then_some(bound));
+                if !bounds.contains(&bound) {
+                    bounds.push(bound);
+                }
             }
         }
         Some(())

@@ -7,7 +7,7 @@ use gyre_loopinfo::Loop;
 use crate::Expr;
 
 /// A form has room for this many atoms, so that it never allocates.
-const MOST_TERMS: usize = 5;
+const MOST_TERMS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Atom {
@@ -48,8 +48,7 @@ impl Atom {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linear {
     pub(crate) constant: i128,
-    len: u32,
-    /// The first `len` are in rising order, with factors other than zero. The rest are all zero.
+    /// In rising order, with factors other than zero. Spare places come last, and are all zero.
     codes: [u32; MOST_TERMS],
     factors: [i64; MOST_TERMS],
 }
@@ -65,7 +64,7 @@ impl From<Atom> for Linear {
     #[inline]
     fn from(atom: Atom) -> Self {
         let mut form = Self::default();
-        (form.len, form.codes[0], form.factors[0]) = (1, atom.code(), 1);
+        (form.codes[0], form.factors[0]) = (atom.code(), 1);
         form
     }
 }
@@ -73,12 +72,12 @@ impl From<Atom> for Linear {
 impl Linear {
     #[inline]
     pub(crate) fn as_constant(&self) -> Option<i128> {
-        (self.len == 0).then_some(self.constant)
+        (self.codes[0] == 0).then_some(self.constant)
     }
 
     #[inline]
     fn coded_terms(&self) -> impl Iterator<Item = (u32, i64)> {
-        (0..MOST_TERMS.min(self.len as usize)).map(|at| (self.codes[at], self.factors[at]))
+        (0..MOST_TERMS).map(|at| (self.codes[at], self.factors[at])).take_while(|term| term.0 != 0)
     }
 
     /// Each atom with its factor.
@@ -123,7 +122,7 @@ impl Linear {
             return Some(Self::default());
         }
         let mut product = Self { constant: multiply(self.constant, factor)?, ..*self };
-        for own in &mut product.factors[..self.len as usize] {
+        for own in product.factors.iter_mut().take_while(|own| **own != 0) {
             *own = own.checked_mul(factor.try_into().ok()?)?;
         }
         Some(product)
@@ -166,9 +165,8 @@ impl Linear {
 
     #[inline]
     fn remove_at(&mut self, at: usize) {
-        (at + 1..MOST_TERMS).for_each(|index| self.move_term(index, index - 1));
+        (1..MOST_TERMS).filter(|&from| from > at).for_each(|from| self.move_term(from, from - 1));
         (self.codes[MOST_TERMS - 1], self.factors[MOST_TERMS - 1]) = (0, 0);
-        self.len -= 1;
     }
 
     #[inline]
@@ -180,9 +178,9 @@ impl Linear {
                 self.remove_at(at);
             }
         } else if factor != 0 {
-            let len = Some(self.len as usize).filter(|&len| len < MOST_TERMS)?;
-            (at..len).rev().for_each(|index| self.move_term(index, index + 1));
-            (self.codes[at], self.factors[at], self.len) = (code, factor, self.len + 1);
+            (self.codes[MOST_TERMS - 1] == 0).then_some(())?;
+            (1..MOST_TERMS).rev().filter(|&to| to > at).for_each(|to| self.move_term(to - 1, to));
+            (self.codes[at], self.factors[at]) = (code, factor);
         }
         Some(())
     }
@@ -214,7 +212,7 @@ impl Linear {
 
     /// The quotient, rounded down, if the positive `divisor` divides every factor.
     pub(crate) fn divided(mut self, divisor: i128) -> Option<Self> {
-        for factor in &mut self.factors[..self.len as usize] {
+        for factor in self.factors.iter_mut().take_while(|factor| **factor != 0) {
             let divisor = i64::try_from(divisor).ok().filter(|it| *factor % it == 0)?;
             *factor /= divisor;
         }

@@ -26,7 +26,7 @@ pub(crate) use dead_ends::DeadEnds;
 pub(crate) use facts::{Bound, Facts, Source};
 pub(crate) use linear::{Atom, Linear, gcd};
 pub use range::Interval;
-pub(crate) use search::Effort;
+pub use search::Effort;
 pub(crate) use sources::{Marked, Mask, loop_bit, value_bit};
 
 use crate::conditions::Knowledge;
@@ -131,9 +131,10 @@ impl Scev<'_> {
 
     /// The outcome that `claim` always has at `place`.
     pub fn decide(&mut self, claim: Claim, place: Place) -> Option<bool> {
-        [true, false]
-            .into_iter()
-            .find(|&holds| self.proves(if holds { claim } else { claim.inverse() }, place))
+        [true, false].into_iter().find(|&holds| {
+            let claim = if holds { claim } else { claim.inverse() };
+            self.proves_in(claim, &Knowledge::default(), Ground::quick(place))
+        })
     }
 
     /// Whether `value` is never negative at `place`, unless it is poison.
@@ -149,11 +150,11 @@ impl Scev<'_> {
         reading: Signedness,
         operands: [Value; 2],
         place: Place,
+        effort: Effort,
     ) -> bool {
+        let ground = Ground { effort, ..Ground::full(place) };
         let margins = self.margins(op, reading, operands, &Knowledge::default());
-        margins.is_some_and(|both| {
-            both.iter().all(|margin| self.is_at_least_zero(margin, Ground::quick(place)))
-        })
+        margins.is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, ground)))
     }
 
     /// The greatest that `expr` can be at `place`, unsigned.

@@ -20,11 +20,12 @@ use crate::{Expr, Node, Scev};
 
 /// How hard to try. Most questions have no proof, so this is what most questions cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Effort {
+pub enum Effort {
     /// For what is seldom so, and asked of every loop.
     Glance,
     /// For what is asked in passing, many times over.
     Quick,
+    /// For what a trip count or the removal of a check rests on.
     Full,
 }
 

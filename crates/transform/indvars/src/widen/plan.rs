@@ -14,7 +14,10 @@ const MOST_STEPS: u32 = 64;
 
 pub(super) fn plan(scev: &mut Scev, shape: Shape) -> Option<Plan> {
     let (function, natives) = (scev.function, scev.function.module().layout()?.native_widths());
-    let users = users::of_phis(scev, shape);
+    let widest = natives.iter().max().copied();
+    let is_narrow =
+        |phi: Inst| function.ty(phi.value()).int_width().is_some_and(|it| Some(it) < widest);
+    let users = function.phis(shape.header).any(is_narrow).then(|| users::of_phis(scev, shape))?;
     let native_width = |inst: Inst| {
         let is_extension = matches!(function.op(inst), Op::Cast(CastOp::SExt | CastOp::ZExt));
         function
