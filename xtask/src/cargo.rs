@@ -1,6 +1,6 @@
 //! Runs cargo and reads what it built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -20,6 +20,20 @@ pub(crate) fn command(subcommand: &str) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(paths::root()).arg(subcommand);
     cargo
+}
+
+/// What `cargo metadata` says of each package, for the workspace in `folder`.
+pub(crate) fn packages(folder: &Path, flags: &[&str]) -> Result<Vec<Value>> {
+    let mut metadata = command("metadata");
+    metadata.current_dir(folder).args(["--locked", "--format-version=1"]).args(flags);
+    let mut metadata: Value = serde_json::from_str(&metadata.read()?)?;
+    Ok(serde_json::from_value(metadata["packages"].take())?)
+}
+
+/// The folder of one of [`packages`].
+pub(crate) fn folder_of(package: &Value) -> Result<&Path> {
+    let manifest = package["manifest_path"].as_str().map(Path::new);
+    manifest.and_then(Path::parent).context("unexpected message from cargo")
 }
 
 /// Runs a build and returns cargo's message on each artifact, rebuilt or not.

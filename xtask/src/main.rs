@@ -9,12 +9,16 @@ mod cargo;
 mod console;
 mod corpus;
 mod difftest;
+mod dist;
+mod examples;
 mod gyre;
 mod lit;
+mod manual;
 mod paths;
 mod shapes;
 mod subject;
 mod tally;
+mod tidy;
 mod tool;
 
 use std::process::ExitCode;
@@ -28,7 +32,7 @@ use crate::tool::CommandExt;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every unit, doc, property and lit test.
+    /// Run tidy, every unit, doc, property and lit test, and the examples.
     Test,
     /// Run the RUN lines of the .ll files in tests.
     Lit(lit::Options),
@@ -40,6 +44,14 @@ enum Task {
     Bench(bench::Options),
     /// Check that programs behave the same once gyre-opt has optimized them.
     Difftest(difftest::Options),
+    /// Check module docs, the direction of dependencies, and the manual's links.
+    Tidy,
+    /// Run the programs that use the library from outside the workspace.
+    Examples,
+    /// Run the commands that the manual shows.
+    Manual(gyre::GyreOpt),
+    /// Install from git and from packages, outside the checkout, and run both programs.
+    Dist,
 }
 
 fn main() -> ExitCode {
@@ -50,6 +62,10 @@ fn main() -> ExitCode {
         Task::Shape(options) => shapes::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Difftest(options) => difftest::run(&options),
+        Task::Tidy => tidy::run(),
+        Task::Examples => examples::run(),
+        Task::Manual(gyre_opt) => manual::run(&gyre_opt),
+        Task::Dist => dist::run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -60,9 +76,10 @@ fn main() -> ExitCode {
     }
 }
 
-/// Runs both suites to their ends, even if the first fails.
+/// Runs each suite to its end, even if an earlier one fails.
 fn test() -> Result<()> {
+    let tidy = tidy::run();
     let rust = cargo::command("test").args(["--workspace", "--no-fail-fast"]).run();
     let lit = lit::run(&lit::Options::default());
-    rust.and(lit)
+    tidy.and(rust).and(lit).and(examples::run())
 }

@@ -33,6 +33,8 @@ mod stream;
 mod validate;
 
 pub use gyre_ir_text::Document;
+pub use {gyre_edit as edit, gyre_interp as interp, gyre_ir as ir};
+pub use {gyre_loopinfo as loops, gyre_pass as pass, gyre_scev as scev};
 
 pub use compare::{CompareSettings, Comparison, Verified, compare};
 pub use config::{Config, ConfigError};

@@ -19,7 +19,7 @@ use crate::tool::{self, CommandExt, LLC, OPT};
 use crate::{cache, console, paths};
 
 /// Every loop and function starts a cache line, so that where a loop happens to fall, which can
-/// change its speed by half, is the same on both sides.
+/// change its speed, is the same on both sides.
 const LLC_FLAGS: [&str; 5] = [
     "-O2",
     "-relocation-model=pic",

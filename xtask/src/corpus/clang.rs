@@ -1,10 +1,9 @@
 //! The C and C++ programs of the corpus.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
 use super::{Corpus, Module};
 use crate::tool::{self, CLANG, CommandExt};
@@ -104,11 +103,8 @@ impl Program {
 
 /// The folder into which cargo unpacks a pinned package.
 fn fetch(corpus: Corpus, name: &str) -> Result<PathBuf> {
-    let mut command = cargo::command("metadata");
-    command.current_dir(corpus.package()).args(["--locked", "--format-version=1"]);
-    let metadata: Value = serde_json::from_str(&command.read()?)?;
-    let mut packages = metadata["packages"].as_array().into_iter().flatten();
-    let package = packages.find(|package| package["name"] == name);
-    let folder = package.and_then(|package| Path::new(package["manifest_path"].as_str()?).parent());
-    Ok(folder.with_context(|| format!("the package {name} is not pinned"))?.to_owned())
+    let packages = cargo::packages(&corpus.package(), &[])?;
+    let package = packages.iter().find(|package| package["name"] == name);
+    Ok(cargo::folder_of(package.with_context(|| format!("the package {name} is not pinned"))?)?
+        .into())
 }
