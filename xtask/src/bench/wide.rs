@@ -106,7 +106,8 @@ pub(super) fn large(bench: &Bench) -> Result<()> {
     };
     let rows: [Row; _] = [
         ("one function of 1,000 loops", &shape(Shape::Loops, 1000)),
-        ("one function of 60,000 blocks", &shape(Shape::Blocks, 20_000)),
+        // At 60,000 blocks, `opt` overflows its stack.
+        ("one function of 9,000 blocks", &shape(Shape::Blocks, 3000)),
         ("100,000 tiny functions", &shape(Shape::Functions, 100_000)),
         ("a module of 200 MB", &shape(Shape::Program, 20_000)),
     ];
