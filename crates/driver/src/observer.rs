@@ -5,7 +5,7 @@ use std::fmt::Write;
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_loopinfo::Loop;
 use gyre_pass::Remark;
-use gyre_report::{FunctionStory, Kind, Pictures, Record, Recorder, Symbol};
+use gyre_report::{FunctionStory, Interest, Kind, Record, Recorder, Symbol};
 use tracing::dispatcher::DefaultGuard;
 
 use crate::debug::DebugLog;
@@ -38,13 +38,20 @@ impl<'a> Observer<'a> {
     /// Keep the result until the function is done.
     pub(crate) fn start(&mut self, editor: &mut Editor) -> Option<DefaultGuard> {
         self.is_watched = self.settings.watches(&Symbol::of(editor.function()));
-        let pictures = match self.settings.stories {
-            Stories::Illustrated if self.is_watched => Pictures::With,
-            _ => Pictures::Without,
-        };
-        let is_wanted = self.is_watched || wants_remarks(self.settings);
-        self.recorder = is_wanted.then(|| Recorder::new(editor, pictures));
+        self.recorder = self.interest().map(|interest| Recorder::new(editor, interest));
         self.debug.as_ref().map(DebugLog::listen)
+    }
+
+    fn interest(&self) -> Option<Interest> {
+        let Self { settings, is_watched, .. } = *self;
+        let keeps_counts = settings.stories != Stories::None || settings.remarks_analysis.is_some();
+        if is_watched && settings.stories == Stories::Illustrated {
+            Some(Interest::Pictures)
+        } else if keeps_counts || is_watched && settings.explains {
+            Some(Interest::Counts)
+        } else {
+            (is_watched || wants_remarks(settings)).then_some(Interest::Remarks)
+        }
     }
 
     /// `id` is the loop of a loop pass.

@@ -19,7 +19,7 @@ pub use dot::{Detail, dot_graph};
 pub use html::html_page;
 pub use position::{Origin, Position};
 pub use record::{Kind, Record, ron_records};
-pub use recorder::{Pictures, Recorder};
+pub use recorder::{Interest, Recorder};
 pub use story::{Event, FunctionStory, LoopStory};
 pub use symbol::Symbol;
 pub use trips::Trips;

@@ -40,6 +40,12 @@ impl fmt::Display for Position {
 }
 
 impl Position {
+    /// Without the file's folder, for where a whole path would crowd a sentence.
+    pub(crate) fn brief(&self) -> String {
+        let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Self { file, ..*self }.to_string()
+    }
+
     /// What a `DILocation` says, unless that is line zero.
     pub(crate) fn of(function: &Function, location: Md) -> Option<Self> {
         let number = |label| field(function, location, label)?.parse().ok();

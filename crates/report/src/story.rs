@@ -3,7 +3,7 @@
 use gyre_ir::GlobalId;
 
 use crate::html::Comparison;
-use crate::{Kind, Origin, Record, Symbol, Trips};
+use crate::{Kind, Origin, Position, Record, Symbol, Trips};
 
 /// What became of one function's loops. It displays as `--explain` prints it.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub struct LoopStory {
     pub depth: u32,
     /// How often it runs.
     pub trips: Trips,
-    /// The pass whose change made that known, if it was not before.
+    /// The pass whose change made that exactly known, if it was not before.
     pub counted_after: Option<&'static str>,
     /// What each pass did, and each refusal that still held when its pass last looked.
     pub events: Vec<Event>,
@@ -60,10 +60,16 @@ impl LoopStory {
     pub fn place(&self) -> String {
         let Self { header, origin: Origin { position, call }, .. } = self;
         match (position, call) {
-            (Some(position), Some(call)) => format!("at {call} (inlined from {position})"),
+            (Some(position), Some(call)) => format!("at {call} (inlined from {})", position.brief()),
             (Some(position), None) | (None, Some(position)) => format!("at {position}"),
             (None, None) => header.clone(),
         }
+    }
+
+    /// The shortest form of [`Self::place`].
+    pub(crate) fn brief_place(&self) -> String {
+        let position = self.origin.call.as_ref().or(self.origin.position.as_ref());
+        position.map_or_else(|| self.header.clone(), Position::brief)
     }
 
     /// A sentence on its trip count.

@@ -15,6 +15,9 @@ const BOX_HEIGHT: f64 = 32.0;
 /// The page cuts a name to this many characters, and `header latch exiting` needs most of them.
 const NAME_LENGTHS: (usize, usize) = (17, 24);
 
+/// Reducing crossings takes most of the time of a layout, and grows fastest with its edges.
+const MOST_UNTANGLED: usize = 48;
+
 /// An edge between the blocks at two positions. Back edges sort last, so they are the ones to point up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Link {
@@ -42,6 +45,7 @@ struct Curve {
 impl Drawing {
     pub(super) fn new<'a>(names: impl Iterator<Item = &'a str>, links: &[Link]) -> Self {
         let mut graph = VisualGraph::new(Orientation::TopToBottom);
+        graph.dag.set_validate(false);
         let nodes: Vec<_> = names.map(|name| graph.add_node(node(name))).collect();
         for link in links {
             let line_style =
@@ -54,7 +58,8 @@ impl Drawing {
         }
         let mut drawing = Self::default();
         if !nodes.is_empty() {
-            graph.do_it(false, false, false, &mut drawing);
+            let stays_tangled = links.len() > MOST_UNTANGLED;
+            graph.do_it(false, stays_tangled, false, &mut drawing);
         }
         drawing
     }

@@ -43,6 +43,7 @@ fn row(story: &LoopStory) -> serde_json::Value {
         .map(|it| json!({ "kind": it.kind, "pass": it.pass, "text": it.sentence() }));
     json!({
         "place": story.place(),
+        "brief": story.brief_place(),
         "depth": story.depth,
         "count": story.count(),
         "fate": story.fate(),

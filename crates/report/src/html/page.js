@@ -50,9 +50,9 @@ function addRows() {
 }
 
 function row(loop) {
-  const { owner, number, place } = loop;
+  const { owner, number, place, brief } = loop;
   const name = make("div", { title: owner.name }, make("a", { href: `#${number}` }, owner.name));
-  const where = make("div", { class: "faint", title: place }, "\u203a ".repeat(Math.min(loop.depth - 1, 8)), place);
+  const where = make("div", { class: "faint", title: place }, "\u203a ".repeat(Math.min(loop.depth - 1, 8)), brief);
   const decisions = new Map();
   for (const { kind, pass, text } of loop.events.filter((event) => event.kind !== "Analysis")) {
     // A pass that changed the loop shows as such, whatever else it refused.

@@ -48,7 +48,7 @@ impl Dossier {
     /// Takes a later count if it says more. Of two causes, the later is the one that passes met.
     pub(super) fn offer_count(&mut self, trips: Trips, tests_at_end: bool) {
         let (old, new) = (self.story.trips.precision(), trips.precision());
-        if new > old {
+        if new > old && matches!(trips, Trips::Exactly(_)) {
             let mut changes = self.said.iter().rev().filter(|it| it.2.kind == Kind::Passed);
             self.story.counted_after = changes.next().map(|it| it.2.pass);
         }

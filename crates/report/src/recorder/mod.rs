@@ -21,17 +21,20 @@ use dossier::Dossier;
 use lineage::{Family, Lineage};
 pub(crate) use names::InputNames;
 
-/// Whether a [`Recorder`] keeps each loop's IR and graph, which [`html_page`](crate::html_page) shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pictures {
-    /// It does not.
-    Without,
-    /// It does, before and after.
-    With,
+/// How much a [`Recorder`] finds out, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interest {
+    /// What passes say.
+    Remarks,
+    /// Trip counts too.
+    Counts,
+    /// Each loop's IR and graph too, which [`html_page`](crate::html_page) shows.
+    Pictures,
 }
 
 /// Follows the loops of one function through a pipeline.
 pub struct Recorder {
+    interest: Interest,
     symbol: Symbol,
     names: InputNames,
     lineage: Lineage,
@@ -50,10 +53,11 @@ pub struct Recorder {
 
 impl Recorder {
     /// Starts with a function that no pass has touched.
-    pub fn new(editor: &mut Editor, pictures: Pictures) -> Self {
+    pub fn new(editor: &mut Editor, interest: Interest) -> Self {
         editor.take_copied_blocks();
         let function = editor.function();
         let mut recorder = Self {
+            interest,
             symbol: Symbol::of(function),
             names: InputNames::new(function),
             lineage: Lineage::default(),
@@ -66,7 +70,7 @@ impl Recorder {
             visit: (editor.revision(), None),
         };
         recorder.meet_new_loops(editor);
-        if pictures == Pictures::With && !editor.loops().is_empty() {
+        if interest == Interest::Pictures && !editor.loops().is_empty() {
             let camera = Camera::new(function, editor.loops(), &recorder.names.names);
             for family in recorder.dossiers.keys() {
                 let dossier = &mut recorder.dossiers[family];
@@ -170,10 +174,10 @@ impl Recorder {
             let parent = forest.parent(id).filter(|_| exists);
             let parent = parent.and_then(|it| self.lineage.find(it, forest.header(it)));
             let story = LoopStory {
-                header: self.names.block(editor.function(), header),
+                header: self.names.header(editor.function(), header),
                 origin: if exists { Origin::of(editor.view(id)) } else { Origin::default() },
                 depth: parent.map_or(0, |parent| self.dossiers[parent].story.depth) + 1,
-                trips: Trips::Unknown("the loop was gone before it could be counted".to_owned()),
+                trips: Trips::Unknown("the loop was never counted".to_owned()),
                 counted_after: None,
                 events: Vec::new(),
                 survivors: 0,
@@ -189,7 +193,7 @@ impl Recorder {
     fn look_at(&mut self, editor: &Editor, id: Loop) {
         let family = self.family(editor, id, editor.loops().header(id));
         let dossier = &mut self.dossiers[family];
-        if dossier.first == id && dossier.wants_count() {
+        if self.interest >= Interest::Counts && dossier.first == id && dossier.wants_count() {
             if std::mem::replace(&mut self.counted, editor.revision()) != editor.revision() {
                 self.scev.forget();
             }

@@ -25,12 +25,22 @@ impl InputNames {
         Self { names: Names::new(function), blocks, values }
     }
 
-    pub(crate) fn block(&self, function: &Function, block: Block) -> String {
-        let name = match block.index() < self.blocks {
+    /// `None` for a block that a pass made and did not name.
+    fn block(&self, function: &Function, block: Block) -> Option<String> {
+        match block.index() < self.blocks {
             true => Some(self.names.block(block)),
             false => new_name(function, function.block_name(block)),
+        }
+    }
+
+    /// A loop's header. A nameless one that a pass made is told by the block that it leads to.
+    pub(crate) fn header(&self, function: &Function, header: Block) -> String {
+        let next = |&block: &Block| {
+            function.has_block(block).then(|| function.successors(block).first().copied()).flatten()
         };
-        name.unwrap_or("<new>".to_owned())
+        let mut path = std::iter::successors(next(&header), next).take(MOST_LOOKS);
+        let around = || path.find_map(|it| self.block(function, it)).map(|it| format!("around {it}"));
+        self.block(function, header).or_else(around).unwrap_or("<new>".to_owned())
     }
 
     /// `None` for a value that a pass made and did not name.
@@ -44,10 +54,12 @@ impl InputNames {
             false => new_name(function, function.name(value)),
         };
         let variable = variable(function, value).or_else(|| merged_variable(function, value));
-        variable.filter(|it| !it.is_inlined || own.is_none()).map(|it| it.name).or(own)
+        // An argument is better known by its own name than by what some callee calls it.
+        let is_argument = value.index() < function.arguments().len();
+        variable.filter(|it| !(it.is_inlined && is_argument)).map(|it| it.name).or(own)
     }
 
-    /// ` at a.c:3:5`, or else ` in %block`.
+    /// ` at a.c:3:5`, or else ` in %block`, or else nothing.
     pub(crate) fn place(&self, function: &Function, inst: Inst) -> String {
         let (block, location) = (function.block_of(inst), function.location(inst));
         self.culprit(function, Culprit { target: None, block, location })
@@ -62,8 +74,8 @@ impl InputNames {
         };
         let target = culprit.target.map(|it| format!(" {}", name(it))).unwrap_or_default();
         match culprit.location.and_then(|it| Position::of(function, it)) {
-            Some(position) => format!("{target} at {position}"),
-            None => format!("{target} in {}", self.block(function, culprit.block)),
+            Some(position) => format!("{target} at {}", position.brief()),
+            None => target + &self.block(function, culprit.block).map(|it| format!(" in {it}")).unwrap_or_default(),
         }
     }
 }

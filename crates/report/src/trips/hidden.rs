@@ -30,8 +30,10 @@ pub(super) enum Hidden {
     Unwinds(String),
     #[error("the exit{0} compares floating-point values")]
     Float(String),
-    #[error("an exit depends on {0}, which does not change by a fixed step")]
+    #[error("an exit depends on {0}, which is not known to change by a fixed step")]
     Irregular(String),
+    #[error("the exit{0} tests a value that depends on the path through the loop")]
+    Chosen(String),
     #[error("the exit{0} is not tested on every iteration")]
     Conditional(String),
     #[error("the test of the exit{0} is the same on every iteration")]
@@ -75,6 +77,7 @@ impl Search<'_, '_> {
             Ok(cause) => cause,
             Err(_) if !is_always_tested => Hidden::Conditional(place),
             Err(Harmless::Invariants) => Hidden::Invariant(place),
+            Err(Harmless::Choices) => Hidden::Chosen(place),
             Err(Harmless::Counters) => Hidden::Unproven(place),
         }
     }
@@ -97,7 +100,14 @@ impl Search<'_, '_> {
                 Op::Load(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => return Ok(self.load(inst)),
                 Op::FCmp(_) => return Ok(Hidden::Float(place.to_owned())),
                 Op::Phi if function.block_of(inst) == view.header() && self.is_counter(value) => {
-                    harmless = Harmless::Counters;
+                    harmless = harmless.max(Harmless::Counters);
+                }
+                Op::Phi if self.scev.loops.headed_by(function.block_of(inst)).is_none() => {
+                    // As in `a && b`, the branches that choose its input are part of the test.
+                    let branches = function.predecessors(function.block_of(inst));
+                    let tests = branches.filter_map(|it| function.operands(function.terminator(it)).first());
+                    pending.extend(tests.chain(function.operands(inst)).take(MOST_STEPS));
+                    harmless = Harmless::Choices;
                 }
                 Op::Phi => {
                     let name = self.names.value(function, value);
@@ -143,7 +153,9 @@ impl Search<'_, '_> {
 }
 
 /// All that a test is computed from, if none of it is opaque.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Harmless {
     Invariants,
     Counters,
+    Choices,
 }

@@ -61,21 +61,19 @@ pub enum Refusal {
 }
 
 /// Why nothing at all leaves a loop.
-#[derive(Debug, strum::AsRefStr, strum::Display)]
+#[derive(Debug, thiserror::Error, strum::AsRefStr)]
 enum Unfit {
-    #[strum(
-        to_string = "the loop cannot be given a preheader, a single latch and exits of its own"
-    )]
+    #[error("the loop cannot be given a preheader, a single latch and exits of its own")]
     NotCanonical,
 }
 
-#[derive(Debug, strum::AsRefStr, strum::Display)]
+#[derive(Debug, thiserror::Error, strum::AsRefStr)]
 enum Change {
-    #[strum(to_string = "instructions hoisted: {0}")]
+    #[error("instructions hoisted: {0}")]
     Hoisted(usize),
-    #[strum(to_string = "instructions sunk: {0}")]
+    #[error("instructions sunk: {0}")]
     Sunk(usize),
-    #[strum(to_string = "locations kept in registers: {0}")]
+    #[error("locations kept in registers: {0}")]
     Promoted(usize),
 }
 

@@ -20,15 +20,15 @@ static DELETED: Counter = Counter { pass: NAME, description: "Loops removed" };
 pub struct LoopDeletion;
 
 /// Why a loop is removed.
-#[derive(Clone, Debug, PartialEq, Eq, strum::AsRefStr, strum::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
 enum Plan {
     /// With its preheader.
-    #[strum(to_string = "removed the loop, which is never entered")]
+    #[error("removed the loop, which is never entered")]
     NeverEntered(Block),
     /// With its preheader's edge and one of its exit edges, if any can be taken.
-    #[strum(to_string = "removed the loop, which has no effect")]
+    #[error("removed the loop, which has no effect")]
     NoEffect(Edge, Option<Edge>),
-    #[strum(to_string = "removed the back edge, which is never taken")]
+    #[error("removed the back edge, which is never taken")]
     NeverRepeats,
 }
 

@@ -63,9 +63,9 @@ pub enum Refusal {
     NoGain(usize),
 }
 
-#[derive(Debug, strum::AsRefStr, strum::Display)]
+#[derive(Debug, thiserror::Error, strum::AsRefStr)]
 enum Change {
-    #[strum(to_string = "rerolled {0} copies into one")]
+    #[error("rerolled {0} copies into one")]
     Rerolled(usize),
 }
 

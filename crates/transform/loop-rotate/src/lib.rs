@@ -114,11 +114,11 @@ impl LoopRotate {
     }
 }
 
-#[derive(Debug, strum::AsRefStr, strum::Display)]
+#[derive(Debug, thiserror::Error, strum::AsRefStr)]
 enum Change {
-    #[strum(to_string = "folded the latch into the exit test before it")]
+    #[error("folded the latch into the exit test before it")]
     LatchFolded,
-    #[strum(to_string = "rotated, because {0}")]
+    #[error("rotated, because {0}")]
     Rotated(Motive),
 }
 

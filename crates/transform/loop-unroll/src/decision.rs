@@ -6,16 +6,17 @@ use gyre_loop_copy::Uncopyable;
 
 use crate::remainder::Remainder;
 
-#[derive(Clone, Debug, strum::AsRefStr, strum::Display)]
+#[derive(Clone, Debug, thiserror::Error, strum::AsRefStr)]
 pub(crate) enum Plan {
-    #[strum(to_string = "unrolled all {0} iterations")]
+    #[error("unrolled all {0} iterations")]
     FullyUnrolled(u64),
-    #[strum(to_string = "unrolled all iterations, of which there are at most {0}")]
+    #[error("unrolled all iterations, of which there are at most {0}")]
     UnrolledByBound(u64),
-    #[strum(to_string = "unrolled by a factor of {0}")]
+    #[error("unrolled by a factor of {0}")]
     PartiallyUnrolled(u32),
-    #[strum(to_string = "unrolled by a factor of {0}, with {1}")]
+    #[error("unrolled by a factor of {0}, with {1}")]
     UnrolledAtRunTime(u32, Remainder),
+    #[error("{0}")]
     #[strum(transparent)]
     Peeled(gyre_loop_peel::Plan),
 }
@@ -99,8 +100,8 @@ pub enum Off {
 }
 
 /// A pragma that the loop does not get.
-#[derive(Debug, strum::AsRefStr, strum::Display)]
+#[derive(Debug, thiserror::Error, strum::AsRefStr)]
 pub(crate) enum Unmet {
-    #[strum(to_string = "cannot unroll as the loop's pragma asks: {0}")]
+    #[error("cannot unroll as the loop's pragma asks: {0}")]
     PragmaNotHonoured(Refusal),
 }
