@@ -60,7 +60,9 @@ impl LoopStory {
     pub fn place(&self) -> String {
         let Self { header, origin: Origin { position, call }, .. } = self;
         match (position, call) {
-            (Some(position), Some(call)) => format!("at {call} (inlined from {})", position.brief()),
+            (Some(position), Some(call)) => {
+                format!("at {call} (inlined from {})", position.brief())
+            }
             (Some(position), None) | (None, Some(position)) => format!("at {position}"),
             (None, None) => header.clone(),
         }

@@ -39,7 +39,8 @@ impl InputNames {
             function.has_block(block).then(|| function.successors(block).first().copied()).flatten()
         };
         let mut path = std::iter::successors(next(&header), next).take(MOST_LOOKS);
-        let around = || path.find_map(|it| self.block(function, it)).map(|it| format!("around {it}"));
+        let around =
+            || path.find_map(|it| self.block(function, it)).map(|it| format!("around {it}"));
         self.block(function, header).or_else(around).unwrap_or("<new>".to_owned())
     }
 
@@ -75,7 +76,13 @@ impl InputNames {
         let target = culprit.target.map(|it| format!(" {}", name(it))).unwrap_or_default();
         match culprit.location.and_then(|it| Position::of(function, it)) {
             Some(position) => format!("{target} at {}", position.brief()),
-            None => target + &self.block(function, culprit.block).map(|it| format!(" in {it}")).unwrap_or_default(),
+            None => {
+                target
+                    + &self
+                        .block(function, culprit.block)
+                        .map(|it| format!(" in {it}"))
+                        .unwrap_or_default()
+            }
         }
     }
 }

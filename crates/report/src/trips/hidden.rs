@@ -105,7 +105,8 @@ impl Search<'_, '_> {
                 Op::Phi if self.scev.loops.headed_by(function.block_of(inst)).is_none() => {
                     // As in `a && b`, the branches that choose its input are part of the test.
                     let branches = function.predecessors(function.block_of(inst));
-                    let tests = branches.filter_map(|it| function.operands(function.terminator(it)).first());
+                    let tests = branches
+                        .filter_map(|it| function.operands(function.terminator(it)).first());
                     pending.extend(tests.chain(function.operands(inst)).take(MOST_STEPS));
                     harmless = Harmless::Choices;
                 }

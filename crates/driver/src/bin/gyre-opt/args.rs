@@ -176,7 +176,8 @@ fn pass_name(name: &str) -> Result<String, String> {
 impl Flags {
     /// The parser. As in `opt`, every long boolean flag may be given `=true` or `=false`.
     pub(crate) fn parser() -> clap::Command {
-        let command = Config::augment_args_for_update(Self::command()).about(ABOUT).max_term_width(120);
+        let command =
+            Config::augment_args_for_update(Self::command()).about(ABOUT).max_term_width(120);
         command.mut_args(|arg: Arg| {
             let is_optional = arg.get_action().takes_values();
             if arg.get_long().is_none()
