@@ -182,8 +182,7 @@ impl<'a> Camera<'a> {
         let entering =
             loops.iter().flat_map(|&id| self.forest.view(self.function, id).entering_edges());
         entering.for_each(|edge| selection.add(edge.from));
-        let sources = inside.iter().filter(|&&block| self.owner(loops, block).is_some());
-        let targets = sources.flat_map(|&block| self.function.successors(block));
+        let targets = inside.iter().flat_map(|&block| self.function.successors(block));
         targets.filter(|&&it| self.owner(loops, it).is_none()).for_each(|&it| selection.add(it));
     }
 

@@ -13,10 +13,14 @@ const LONGEST: usize = 80;
 /// How many phis of an outer loop are tried as its counter.
 const MOST_PHIS: usize = 16;
 
-/// `expr + offset`.
-pub(super) fn spell(scev: &mut Scev, expr: Expr, offset: i128, names: &InputNames) -> String {
-    let text = Formula { scev, names }.sum(expr, offset);
-    text.filter(|it| it.len() <= LONGEST).unwrap_or("a computable number of".to_owned())
+/// `expr + offset`, if it can be said briefly.
+pub(super) fn spell(
+    scev: &mut Scev,
+    expr: Expr,
+    offset: i128,
+    names: &InputNames,
+) -> Option<String> {
+    Formula { scev, names }.sum(expr, offset).filter(|it| it.len() <= LONGEST)
 }
 
 /// Each method gives `None` if some value has no name.

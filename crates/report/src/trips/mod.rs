@@ -40,11 +40,15 @@ impl Trips {
         let counts = scev.counts(id);
         let hidden = |scev: &mut Scev| hidden::cause(scev, id, &counts, names).to_string();
         match counts.total {
-            ExitCount::Exactly(count) => Self::Exactly(spell(scev, id, count, names)),
-            ExitCount::AtMost(count) if scev.as_constant(count).is_some_and(is_vast) => {
-                Self::Unknown(hidden(scev))
-            }
-            ExitCount::AtMost(count) => Self::AtMost(spell(scev, id, count, names), hidden(scev)),
+            ExitCount::Exactly(count) => Self::Exactly(
+                spell(scev, id, count, names).unwrap_or("a computable number of".to_owned()),
+            ),
+            ExitCount::AtMost(count) => match spell(scev, id, count, names) {
+                Some(bound) if !scev.as_constant(count).is_some_and(is_vast) => {
+                    Self::AtMost(bound, hidden(scev))
+                }
+                _ => Self::Unknown(hidden(scev)),
+            },
             ExitCount::Never => Self::Endless,
             ExitCount::Unknown => Self::Unknown(hidden(scev)),
         }
@@ -70,10 +74,10 @@ pub(crate) fn tests_at_end(view: LoopView) -> bool {
     view.back_edges().all(|edge| view.is_exiting(edge.from)) || !view.is_exiting(view.header())
 }
 
-fn spell(scev: &mut Scev, id: Loop, back_edges: Expr, names: &InputNames) -> String {
+fn spell(scev: &mut Scev, id: Loop, back_edges: Expr, names: &InputNames) -> Option<String> {
     let extra = u8::from(tests_at_end(scev.view(id)));
     match scev.as_constant(back_edges) {
-        Some(count) => (count.to_big(Unsigned) + extra).to_string(),
+        Some(count) => Some((count.to_big(Unsigned) + extra).to_string()),
         None => formula::spell(scev, back_edges, extra.into(), names),
     }
 }

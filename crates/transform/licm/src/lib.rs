@@ -58,6 +58,11 @@ pub enum Refusal {
         "a load stays: the loop may not run it, and its address is not known to be dereferenceable"
     )]
     Conditional,
+    /// It might trap before the loop, and the pass is not to find out.
+    #[error(
+        "a load stays: the loop may not run it, and licm<no-allowspeculation> hoists no such load"
+    )]
+    NotSpeculated,
 }
 
 /// Why nothing at all leaves a loop.
@@ -105,6 +110,8 @@ impl LoopPass for Licm {
             }
         }
         for (_, refusal) in refusals.into_iter().filter(|it| editor.function().has_inst(it.0)) {
+            let is_forbidden = refusal == Refusal::Conditional && !self.speculates;
+            let refusal = if is_forbidden { Refusal::NotSpeculated } else { refusal };
             context.refused(NAME, Site { culprit: culprit(editor, refusal), ..site }, &refusal);
         }
     }

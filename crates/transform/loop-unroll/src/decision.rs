@@ -26,7 +26,7 @@ pub(crate) enum Plan {
 #[expect(missing_docs, reason = "each message describes its variant")]
 pub enum Refusal {
     #[error(
-        "the loop's metadata turns unrolling off, after a pragma, -fno-unroll-loops or earlier unrolling"
+        "the loop's metadata turns unrolling off, after a pragma, clang's -O1 or -fno-unroll-loops, or earlier unrolling"
     )]
     Disabled,
     #[error(transparent)]
@@ -39,7 +39,9 @@ pub enum Refusal {
         "the loop has a size of {size} as it is, which -unroll-threshold={threshold} does not allow"
     )]
     LargeAlready { size: Cost, threshold: Cost },
-    #[error("the nest has over {0} blocks, which -unroll-threshold={0} does not allow")]
+    #[error(
+        "the nest has over {0} blocks, which neither -unroll-threshold nor -unroll-partial-threshold allows"
+    )]
     LargeNest(Cost),
     #[error("{count} copies are more than {flag}={limit} allows")]
     TooMany { count: u64, flag: &'static str, limit: u32 },
@@ -99,9 +101,11 @@ pub enum Off {
     Calls,
 }
 
-/// A pragma that the loop does not get.
+/// A refusal with what the user must know to make sense of it.
 #[derive(Debug, thiserror::Error, strum::AsRefStr)]
 pub(crate) enum Unmet {
     #[error("cannot unroll as the loop's pragma asks: {0}")]
     PragmaNotHonoured(Refusal),
+    #[error("{0}; the limit is that low because the function is optimized for size")]
+    TooLargeForSize(Refusal),
 }

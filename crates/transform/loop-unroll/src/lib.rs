@@ -100,13 +100,23 @@ fn visit(
 ) -> Option<Plan> {
     let (view, pass) = (editor.view(id), kinds.pass());
     let (site, pragma) = (Site::of(view), Pragma::of(view));
+    let goal = context.size_goal_of(view.function);
+    let is_lowered = goal != SizeGoal::Speed
+        && !options.is_directed(pragma)
+        && options.threshold.or(options.partial_threshold).is_none();
+    let explain = |context: &mut Context, refusal: &Refusal| match refusal {
+        Refusal::TooLarge { .. } if is_lowered => {
+            context.refused(pass, site, &Unmet::TooLargeForSize(*refusal))
+        }
+        _ => context.refused(pass, site, refusal),
+    };
     let report = |context: &mut Context, refusal: &Refusal| match pragma {
         Pragma::Enable | Pragma::Full | Pragma::Count(_) if kinds == Kinds::All => {
             context.refused(pass, site, &Unmet::PragmaNotHonoured(*refusal));
         }
-        _ => context.refused(pass, site, refusal),
+        _ => explain(context, refusal),
     };
-    let examined = examine(view, pragma, options, context.size_goal_of(view.function));
+    let examined = examine(view, pragma, options, goal);
     let (ref subject, limits) = examined.inspect_err(|refusal| report(context, refusal)).ok()?;
     let exits = &mut Exits::of(&mut editor.scev(), id);
     tracing::debug!(?pragma, trips = ?exits.trips(), "{site}: {limits:?}");
@@ -114,7 +124,7 @@ fn visit(
         Planner { editor, options, kinds, subject, exits, pragma, limits, not_fully: None };
     let (planned, unmet) = planner.plan();
     if let Some(refusal) = planner.not_fully.filter(|_| unmet.is_none()) {
-        context.refused(pass, site, &refusal);
+        explain(context, &refusal);
     }
     unmet.iter().chain(planned.as_ref().err()).take(1).for_each(|refusal| report(context, refusal));
     let plan = planned.ok()?;
