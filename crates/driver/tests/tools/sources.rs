@@ -35,9 +35,9 @@ fn rust() {
         "-O2 --explain -disable-output -filter-print-funcs=bump,kernels::total inlined.bc",
     );
     let parts = [
-        "kernels::bump\n  loop at kernels.rs:2:",
+        "kernels::bump\n  loop at kernels.rs:4:",
         ": runs 4 times",
-        "kernels::total\n  loop at kernels.rs:8:",
+        "kernels::total\n  loop at kernels.rs:10:",
         "(inlined from ",
     ];
     assert_has(&text, &parts);

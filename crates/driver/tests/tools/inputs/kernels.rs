@@ -1,3 +1,5 @@
+//! Loops for `--explain` to speak of.
+
 pub fn bump(bytes: &mut [u8; 4]) {
     for byte in bytes {
         *byte += 1;
