@@ -130,6 +130,16 @@ impl<'a> Scev<'a> {
             .unwrap_or_default()
     }
 
+    /// The phi of the loop's header that `test` compares with a constant, if it is such a test.
+    pub(crate) fn tested_phi(&self, test: &Test, id: Loop) -> Option<Inst> {
+        let (function, &Test::CompareConstant(_, value, _)) = (self.function, test) else {
+            return None;
+        };
+        function
+            .as_inst(value)
+            .filter(|&it| function.is_phi(it) && function.block_of(it) == self.loops.header(id))
+    }
+
     /// The last block that every iteration passes on its way to a back edge.
     pub(crate) fn common_latch(&self, id: Loop) -> Block {
         let latches = self.view(id).back_edges().map(|edge| edge.from);
@@ -148,10 +158,8 @@ impl<'a> Scev<'a> {
         learner.edge(edge);
         let knowledge = learner.knowledge;
         let flag = knowledge.tests.iter().find_map(|test| {
-            let Test::CompareConstant(predicate, flag, constant) = test else { return None };
-            let phi = self.function.as_inst(*flag).filter(|&it| {
-                self.function.is_phi(it) && self.function.block_of(it) == view.header()
-            })?;
+            let Test::CompareConstant(predicate, _, constant) = test else { return None };
+            let phi = self.tested_phi(test, id)?;
             let passes = |edge| {
                 self.function
                     .as_int(self.function.phi_input(phi, edge))

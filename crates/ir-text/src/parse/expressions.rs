@@ -12,11 +12,19 @@ use crate::flags;
 
 impl Parser<'_> {
     /// Passes flags for as long as they are among `allowed`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn flags(&mut self, allowed: Flags) -> Flags {
+        if self.may_be_at_flag() { self.some_flags(allowed) } else { Flags::empty() }
+    }
+
+    #[inline(always)]
+    fn may_be_at_flag(&self) -> bool {
+        self.peek().is_ascii_lowercase() && !self.at_plain_type()
+    }
+
+    fn some_flags(&mut self, allowed: Flags) -> Flags {
         let mut found = Flags::empty();
-        while self.peek().is_ascii_lowercase()
-            && !self.at_plain_type()
+        while self.may_be_at_flag()
             && let Some(flag) =
                 self.eat_keyword(|word| flags::parse(word).filter(|&it| allowed.contains(it)))
         {

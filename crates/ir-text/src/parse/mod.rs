@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The number after `align`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn alignment(&mut self) -> Parsed<Align> {
         let at = self.at;
         let align = Align::from_bytes(self.number()?).filter(|align| align.bytes() <= 1 << 32);

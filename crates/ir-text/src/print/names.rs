@@ -184,7 +184,7 @@ impl Names {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn put_value(&self, function: &Function, value: Value, out: &mut Text) {
         match self.values[value] {
             Spelling { start: 0, .. } => put_unspelled(function, value, out),
@@ -192,7 +192,7 @@ impl Names {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn put_typed_value(&self, function: &Function, value: Value, out: &mut Text) {
         match self.values[value] {
             Spelling { type_len: 0, .. } => self.put_rarely_typed_value(function, value, out),
@@ -217,7 +217,7 @@ impl Names {
         let (text, len) = (&self.text.bytes[start as usize..], len as usize);
         match text.first_chunk::<SHORT>() {
             Some(short) if len <= SHORT => out.put_padded(short, len),
-            _ => out.put(&text[..len]),
+            _ => put_long(&text[..len], out),
         }
     }
 
@@ -230,6 +230,11 @@ impl Spelling {
     fn range(self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
+}
+
+#[cold]
+fn put_long(text: &[u8], out: &mut Text) {
+    out.put(text);
 }
 
 #[inline(never)]

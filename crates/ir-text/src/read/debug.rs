@@ -39,7 +39,7 @@ impl Body<'_, '_> {
     #[inline]
     pub(super) fn eat_debug_intrinsic(&mut self) -> Parsed<Option<Inst>> {
         const PREFIX: &[u8] = b"@llvm.dbg.";
-        let mut ahead = **self.p;
+        let mut ahead = *self.p;
         if ahead.peek() == b'a' && ahead.eat_word("addrspace") {
             ahead.skip_parentheses()?;
         }
@@ -59,7 +59,7 @@ impl Body<'_, '_> {
             b"label" => DebugKind::Label,
             _ => return Ok(None),
         };
-        **self.p = ahead;
+        *self.p = ahead;
         self.p.expect(b'(')?;
         let (mut record, has_offset) = self.record_fields(kind, Syntax::Call)?;
         self.p.expect(b')')?;
@@ -92,11 +92,11 @@ impl Body<'_, '_> {
 
     /// `llvm.dbg.value` once had an offset as its second argument.
     fn old_offset(&mut self) -> Parsed<u64> {
-        let mut ahead = **self.p;
+        let mut ahead = *self.p;
         if !(ahead.eat(b',') && ahead.eat_word("i64")) {
             return Ok(0);
         }
-        **self.p = ahead;
+        *self.p = ahead;
         self.p.number()
     }
 

@@ -72,22 +72,26 @@ impl Locals {
 
 /// Operands.
 impl Body<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed_value(&mut self) -> Parsed<Value> {
         let ty = self.p.value_type()?;
         self.value(ty)
     }
 
     /// A comma and a typed value.
+    #[inline(always)]
     pub(super) fn next_typed_value(&mut self) -> Parsed<Value> {
         self.p.expect(b',')?;
         self.typed_value()
     }
 
+    #[inline(always)]
     pub(super) fn value(&mut self, ty: Type) -> Parsed<Value> {
-        if self.p.peek() != b'%' {
-            return self.constant(ty);
-        }
+        if self.p.peek() == b'%' { self.local_value(ty) } else { self.constant(ty) }
+    }
+
+    #[inline(never)]
+    fn local_value(&mut self, ty: Type) -> Parsed<Value> {
         let (at, key) = (self.p.at, self.local_name()?);
         match *self.buffers.locals.entry(key) {
             Local::Value(value) | Local::AwaitedValue(value) => {
@@ -203,7 +207,7 @@ impl Body<'_, '_> {
         Ok(Key::Number(number))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define_value(&mut self, at: usize, key: Option<Key>, value: Value) -> Parsed<()> {
         let key = self.claim(at, key)?;
         match std::mem::replace(self.buffers.locals.entry(key), Local::Value(value)) {

@@ -26,14 +26,14 @@ use crate::{Document, ParseError};
 /// Reads the bodies of one [`Document`]. Keep one for each thread: it holds buffers and caches.
 pub struct Reader<'d> {
     document: &'d Document,
-    parser: Parser<'d>,
-    buffers: Buffers,
+    /// A [`Body`] has these while it is read.
+    tools: Option<(Parser<'d>, Buffers)>,
 }
 
 #[derive(Default)]
 struct Buffers {
     locals: locals::Locals,
-    integers: integers::Integers,
+    integers: Box<integers::Integers>,
     operands: Vec<Value>,
     /// The successors of a terminator, or the sources of a phi.
     blocks: Vec<Block>,
@@ -44,7 +44,7 @@ struct Buffers {
 
 impl<'d> Reader<'d> {
     pub(crate) fn new(document: &'d Document) -> Self {
-        Self { document, parser: document.parser(), buffers: Buffers::default() }
+        Self { document, tools: None }
     }
 
     /// Replaces `function`, which belongs to the document's module, with the body of `id`.
@@ -58,17 +58,27 @@ impl<'d> Reader<'d> {
         );
         let definition = self.document.definition(id);
         function.reset(id);
-        self.buffers.locals.reset(definition.body.len());
-        self.buffers.integers.reset();
-        self.buffers.spans.clear();
-        let body =
-            Body { p: &mut self.parser, b: Builder::new(function), buffers: &mut self.buffers };
-        body.read(self.document, definition).map_err(|fault| self.document.error(fault))
+        let (p, mut buffers) =
+            self.tools.take().unwrap_or_else(|| (self.document.parser(), Buffers::default()));
+        buffers.locals.reset(definition.body.len());
+        buffers.integers.reset();
+        buffers.spans.clear();
+        let mut body = Body { p, b: Builder::new(function), buffers };
+        let result = body.read(self.document, definition);
+        let Body { p, b, buffers } = body;
+        let result = result.and_then(|()| {
+            b.finish().map_err(|mismatch| {
+                let span = buffers.span_of(mismatch.0).expect("the phi was read");
+                Box::new(Fault { kind: ErrorKind::Phi(mismatch), span })
+            })
+        });
+        self.tools = Some((p, buffers));
+        result.map_err(|fault| self.document.error(fault))
     }
 
     /// The bytes of [`Document::text`] from which an instruction of the last body was read.
     pub fn span_of(&self, inst: Inst) -> Option<Range<usize>> {
-        self.buffers.span_of(inst)
+        self.tools.as_ref()?.1.span_of(inst)
     }
 }
 
@@ -79,15 +89,15 @@ impl Buffers {
     }
 }
 
-/// The state of reading one body.
+/// The state of reading one body. It owns what it can, so that the cursor stays in registers.
 struct Body<'r, 'd> {
-    p: &'r mut Parser<'d>,
+    p: Parser<'d>,
     b: Builder<'r, 'd>,
-    buffers: &'r mut Buffers,
+    buffers: Buffers,
 }
 
 impl Body<'_, '_> {
-    fn read(mut self, document: &Document, definition: &Definition) -> Parsed<()> {
+    fn read(&mut self, document: &Document, definition: &Definition) -> Parsed<()> {
         let outline = document.outline();
         let names = &outline.parameter_names[definition.first_parameter..];
         for (argument, name_at) in self.b.arguments().zip(names) {
@@ -107,14 +117,11 @@ impl Body<'_, '_> {
             let block = self.defined_block(*at)?;
             self.b.take_address(block, label.clone());
         }
-        self.b.finish().map_err(|mismatch| {
-            let span = self.buffers.span_of(mismatch.0).expect("the phi was read");
-            Box::new(Fault { kind: ErrorKind::Phi(mismatch), span })
-        })
+        Ok(())
     }
 
     fn at_end_of_blocks(&self) -> bool {
-        let mut ahead = **self.p;
+        let mut ahead = *self.p;
         ahead.peek() == b'}'
             || ahead.eat_word("uselistorder") && Class::Gap.has(ahead.byte(ahead.passed))
     }

@@ -33,6 +33,10 @@ pub fn known_bits(function: &Function<'_>, value: Value) -> Option<KnownBits> {
 pub fn known_range(function: &Function<'_>, value: Value) -> Option<Range> {
     let width = function.types().scalar(function.ty(value)).int_width()?;
     let range = Query::new(function, Phis::Followed).range(value, width);
+    // The bits of a load come from its stated range.
+    if matches!(function.as_op(value), Some((Op::Load(_), _))) {
+        return Some(range);
+    }
     let bits = known_bits(function, value)?;
     Some(range.or_smaller(Range::of_bits(&bits, Signedness::Unsigned)))
 }

@@ -155,11 +155,8 @@ impl Scev<'_> {
 
     /// A test of a phi that starts as a constant which fails it, or that always becomes one.
     fn count_settling(&mut self, test: &Test, id: Loop) -> Option<ExitCount> {
-        let Test::CompareConstant(predicate, value, constant) = test else { return None };
-        let (function, view) = (self.function, self.view(id));
-        let phi = function
-            .as_inst(*value)
-            .filter(|&it| function.is_phi(it) && function.block_of(it) == view.header())?;
+        let Test::CompareConstant(predicate, _, constant) = test else { return None };
+        let (function, view, phi) = (self.function, self.view(id), self.tested_phi(test, id)?);
         let is = |passes| {
             move |edge| {
                 function
@@ -180,7 +177,7 @@ impl Scev<'_> {
 
     /// A flag fails one iteration after the tests that keep it clear do.
     fn count_flag(&mut self, test: &Test, id: Loop) -> Option<ExitCount> {
-        let back_edge = self.back_edge(id);
+        let back_edge = self.tested_phi(test, id).map(|_| self.back_edge(id))?;
         let (_, running) = back_edge.flag.as_ref().filter(|flag| flag.0 == *test)?;
         let first = back_edge.knowledge.tests.len();
         (!running.tests[first..].contains(test)).then_some(())?;

@@ -55,10 +55,23 @@ impl Scev<'_> {
             .headed_by(self.function.block_of(inst))
             .filter(|_| self.function.is_phi(inst))?;
         let compute = |scev: &mut Self| {
-            let back_edge = scev.back_edge(id);
-            scev.find_counter(inst, id, &back_edge.knowledge)
+            let back_edge = scev.may_depend_on_way(inst, id).then(|| scev.back_edge(id));
+            let nothing = Knowledge::default();
+            scev.find_counter(inst, id, back_edge.as_ref().map_or(&nothing, |it| &it.knowledge))
         };
         self.remember(|cache| &mut cache.counters, inst, compute)?
+    }
+
+    /// False if the next value of `phi` is plainly a constant step from it, or plainly no step.
+    fn may_depend_on_way(&self, phi: Inst, id: Loop) -> bool {
+        let function = self.function;
+        self.view(id).back_edges().any(|edge| match function.as_op(function.phi_input(phi, edge)) {
+            Some((Op::Load(_) | Op::Call(_), _)) | None => false,
+            Some((Op::Binary(_) | Op::GetElementPtr(_), &[base, step])) => {
+                base != phi.value() || function.as_int(step).is_none()
+            }
+            _ => true,
+        })
     }
 
     /// Also finds a phi that counts on every iteration that passes the loop's flag, if this one has.
@@ -68,6 +81,7 @@ impl Scev<'_> {
                 .loops
                 .headed_by(self.function.block_of(inst))
                 .filter(|_| self.function.is_phi(inst))?;
+            knowledge.tests.iter().find(|test| self.tested_phi(test, id).is_some())?;
             let back_edge = self.back_edge(id);
             let (_, running) =
                 back_edge.flag.as_ref().filter(|flag| knowledge.tests.contains(&flag.0))?;
@@ -127,6 +141,7 @@ impl Scev<'_> {
     fn trailing_counter(&mut self, phi: Inst, id: Loop) -> Option<Expr> {
         let (header, edge) = (self.loops.header(id), self.view(id).latch_edge()?);
         self.function.ty(phi.value()).int_width()?;
+        self.may_depend_on_way(phi, id).then_some(())?;
         let knowledge = &self.back_edge(id).knowledge;
         let next = self.expr_given(self.function.phi_input(phi, edge), header, knowledge)?;
         let Affine { start: second, step } = self.as_affine(next, id)?;
