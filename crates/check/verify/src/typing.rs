@@ -12,9 +12,9 @@ const LIKE_FIRST: &str = "of the first operand's type";
 
 impl Checker<'_> {
     #[inline(always)]
-    pub(crate) fn typing(&mut self, inst: Inst, op: Op) -> Check {
+    pub(crate) fn typing(&mut self, inst: Inst, op: Op, operands: &[Value]) -> Check {
         let function = self.function;
-        let (ty, operands) = (function.ty(inst.value()), function.operands(inst));
+        let ty = function.ty(inst.value());
         let of = |value| function.ty(value);
         match (op, operands) {
             (Op::Load(access), &[address]) => self.load(access, ty, of(address)),

@@ -93,14 +93,15 @@ impl Checker<'_> {
         if matches!(op, Op::Phi) {
             return self.phi(block, inst);
         }
-        self.operands(block, inst)?;
-        self.typing(inst, op)
+        let operands = self.function.operands(inst);
+        self.operands(block, inst, operands)?;
+        self.typing(inst, op, operands)
     }
 
     #[inline]
-    fn operands(&self, block: Block, inst: Inst) -> Check {
+    fn operands(&self, block: Block, inst: Inst, operands: &[Value]) -> Check {
         let function = self.function;
-        for (index, &operand) in function.operands(inst).iter().enumerate() {
+        for (index, &operand) in operands.iter().enumerate() {
             // Most are constants, or come from further up the block.
             let is_plain = match function.as_inst(operand) {
                 Some(def) => {

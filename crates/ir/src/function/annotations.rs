@@ -133,7 +133,8 @@ impl Function<'_> {
     #[inline]
     pub fn attachments(&self, inst: Inst) -> &[Attachment] {
         let data = &self.values[inst.value()];
-        &self.attachments[data.first_attachment as usize..][..data.attachment_count.into()]
+        let first = data.first_attachment as usize;
+        &self.attachments[first..first + usize::from(data.attachment_count)]
     }
 
     /// The metadata of one kind on `inst`.

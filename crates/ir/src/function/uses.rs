@@ -26,7 +26,8 @@ impl Function<'_> {
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Value] {
         let data = &self.values[inst.value()];
-        &self.operands[data.first_operand as usize..][..data.operand_count as usize]
+        let first = data.first_operand as usize;
+        &self.operands[first..first + data.operand_count as usize]
     }
 
     /// The use that is operand `index` of `inst`.
