@@ -9,11 +9,11 @@ use gyre_ir::{Function, GlobalId};
 use gyre_ir_text::{Document, Printed, Printer, Reader};
 
 use crate::fault::catching;
-use crate::schedule::{Schedule, thread_count};
+use crate::schedule::{Schedule, starting_order, thread_count};
 use crate::{Error, Pipeline, Report, Runner, Settings};
 
 /// Small functions are handed out together, up to about this much input.
-const BATCH_BYTES: usize = 64 << 10;
+const BATCH_BYTES: usize = 32 << 10;
 
 /// What became of some functions in a row. Its buffers go round and round.
 #[derive(Default)]
@@ -51,7 +51,9 @@ pub fn optimize(
         Ok::<(), Error>(())
     };
     let threads = if batches.len() > 1 { thread_count(settings.jobs) } else { 1 };
-    let reports = Schedule::new(batches.len(), deliver).run(threads, |schedule| {
+    let size = |ids: &&[GlobalId]| ids.iter().map(|&id| document.span(id).len()).sum();
+    let order = starting_order(&batches.iter().map(size).collect::<Vec<_>>(), threads);
+    let reports = Schedule::new(order, deliver).run(threads, |schedule| {
         let mut worker = Worker::new(document, Runner::new(pipeline, settings), settings, prints);
         schedule.work(|index| {
             let batch = spare().pop();

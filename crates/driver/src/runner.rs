@@ -75,6 +75,7 @@ impl<'a> Runner<'a> {
             match step {
                 Step::Inspect(inspection) => {
                     self.pass = inspection.into();
+                    editor.keep(editor.form());
                     let drawn = inspection.run(editor, &mut self.auditor, &mut self.log)?;
                     self.graphs.extend(drawn.filter(|graph| self.settings.watches(&graph.symbol)));
                 }

@@ -1,9 +1,10 @@
 //! Spreads numbered jobs over threads, and hands their results on in order.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 
 /// As much as a main thread usually has, so that nesting limits mean the same on every thread.
@@ -16,24 +17,36 @@ pub(crate) fn thread_count(jobs: Option<NonZeroUsize>) -> usize {
 
 /// The jobs of one run. Every thread calls [`Self::work`].
 pub(crate) struct Schedule<T, E, S> {
-    count: usize,
-    next_job: AtomicUsize,
-    delivery: Mutex<Delivery<T, E, S>>,
+    /// The jobs, in the order in which they are started.
+    order: Vec<usize>,
+    started: AtomicUsize,
+    /// Results that are waiting for earlier ones, or for the sink.
+    waiting: Mutex<BTreeMap<usize, T>>,
+    delivery: Mutex<Delivery<E, S>>,
 }
 
-struct Delivery<T, E, S> {
+struct Delivery<E, S> {
     next_result: usize,
-    /// Results that are waiting for earlier ones.
-    early: BTreeMap<usize, T>,
     sink: S,
     error: Option<E>,
 }
 
+/// The jobs in order, except that those go first which could leave other threads idle at the end.
+pub(crate) fn starting_order(sizes: &[usize], threads: usize) -> Vec<usize> {
+    const SHARES_PER_THREAD: usize = 32;
+    let large = sizes.iter().sum::<usize>() / (threads * SHARES_PER_THREAD);
+    let mut order: Vec<usize> = (0..sizes.len()).collect();
+    if threads > 1 {
+        order.sort_by_key(|&job| Reverse(sizes[job].max(large)));
+    }
+    order
+}
+
 impl<T: Send, E: Send, S: FnMut(T) -> Result<(), E> + Send> Schedule<T, E, S> {
-    /// `sink` gets the results in order. Its first error ends the run.
-    pub(crate) fn new(count: usize, sink: S) -> Self {
-        let delivery = Delivery { next_result: 0, early: BTreeMap::new(), sink, error: None };
-        Self { count, next_job: AtomicUsize::new(0), delivery: Mutex::new(delivery) }
+    /// `order` has each job once. `sink` gets the results by number, and its first error ends the run.
+    pub(crate) fn new(order: Vec<usize>, sink: S) -> Self {
+        let delivery = Mutex::new(Delivery { next_result: 0, sink, error: None });
+        Self { order, started: AtomicUsize::new(0), waiting: Mutex::default(), delivery }
     }
 
     /// Runs `worker` on up to `threads` threads, this one among them, and returns what each gave.
@@ -49,35 +62,39 @@ impl<T: Send, E: Send, S: FnMut(T) -> Result<(), E> + Send> Schedule<T, E, S> {
                     .spawn_scoped(scope, || worker(&self))
                     .ok()
             };
-            let others: Vec<_> = (1..threads.min(self.count)).map_while(spawn).collect();
+            let others: Vec<_> = (1..threads.min(self.order.len())).map_while(spawn).collect();
             let own = worker(&self);
             let others = others
                 .into_iter()
                 .map(|it| it.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)));
             others.chain([own]).collect()
         });
+        self.deliver();
         self.delivery.into_inner().expect("no worker panicked").error.map_or(Ok(results), Err)
     }
 
     /// Does jobs until none are left.
     pub(crate) fn work(&self, mut job: impl FnMut(usize) -> T) {
-        loop {
-            let index = self.next_job.fetch_add(1, Ordering::Relaxed);
-            if index >= self.count {
-                return;
-            }
+        while let Some(&index) = self.order.get(self.started.fetch_add(1, Ordering::Relaxed)) {
             let result = job(index);
-            let delivery = &mut *self.delivery.lock().expect("the sink does not panic");
-            delivery.early.insert(index, result);
-            while let Some(result) = delivery.early.remove(&delivery.next_result) {
-                if let Err(error) = (delivery.sink)(result) {
-                    delivery.error = Some(error);
-                    self.next_job.store(self.count, Ordering::Relaxed);
-                    return;
-                }
-                delivery.next_result += 1;
-            }
+            self.waiting().insert(index, result);
+            self.deliver();
         }
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, BTreeMap<usize, T>> {
+        self.waiting.lock().expect("nothing panics while holding it")
+    }
+
+    /// Hands on the results that are due. If another thread is at it, a later call will.
+    fn deliver(&self) {
+        let Ok(mut delivery) = self.delivery.try_lock() else { return };
+        while delivery.error.is_none() {
+            let Some(result) = self.waiting().remove(&delivery.next_result) else { return };
+            delivery.error = (delivery.sink)(result).err();
+            delivery.next_result += 1;
+        }
+        self.started.store(self.order.len(), Ordering::Relaxed);
     }
 }
 
@@ -89,7 +106,11 @@ mod tests {
     fn results_arrive_in_order_up_to_the_first_error() {
         let mut seen = Vec::new();
         let sink = |n| (n % 500 != 499).then(|| seen.push(n)).ok_or(n);
-        let outcome = Schedule::new(2000, sink).run(4, |schedule| schedule.work(|n| n));
+        let sizes: Vec<usize> =
+            (0..2000).map(|job| if job % 300 == 7 { 1000 } else { 1 }).collect();
+        let order = starting_order(&sizes, 4);
+        assert_eq!(order[..9], [7, 307, 607, 907, 1207, 1507, 1807, 0, 1]);
+        let outcome = Schedule::new(order, sink).run(4, |schedule| schedule.work(|n| n));
         assert_eq!(outcome, Err(499));
         assert!(seen.into_iter().eq(0..499));
     }

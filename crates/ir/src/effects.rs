@@ -80,7 +80,9 @@ impl Function<'_> {
     pub fn is_removable(&self, inst: Inst) -> bool {
         let op = self.op(inst);
         let is_structural = op.is_terminator() || op.is_pad() || op.is_debug();
-        !is_structural && !self.effects(inst).intersects(Effects::OBSERVABLE)
+        !is_structural
+            && !self.as_call(inst).is_some_and(may_not_return)
+            && !self.effects(inst).intersects(Effects::OBSERVABLE)
     }
 
     /// The alignment that a load or store promises. One that states none has its type's.
@@ -103,6 +105,11 @@ impl Function<'_> {
             _ => Effects::TRAP,
         }
     }
+}
+
+/// Most calls are of this kind, which is much quicker to see than all their effects.
+fn may_not_return(call: Call<'_>) -> bool {
+    call.intrinsic().is_none() && !call.has(Attribute::WillReturn)
 }
 
 fn call_effects(call: Call<'_>) -> Effects {

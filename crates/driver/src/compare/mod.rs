@@ -45,16 +45,19 @@ impl<'d> Verified<'d> {
     /// Reads and verifies every body. The error is the first in input order.
     pub fn new(document: &'d Document, jobs: Option<NonZeroUsize>) -> Result<Self, Error> {
         let ids: Vec<GlobalId> = document.definitions().collect();
-        Schedule::new(ids.len(), |result| result).run(thread_count(jobs), |schedule| {
-            let mut verifier = Verifier::default();
-            schedule.work(|index| {
-                let (id, function) = (ids[index], document.function(ids[index])?);
-                verifier.verify(&function, &DomTree::new(&function)).map_err(|error| {
-                    let span = error.inst().and_then(|inst| document.locate(id, inst));
-                    Error::Invalid { error, span: span.unwrap_or_else(|| document.span(id)) }
-                })
-            });
-        })?;
+        Schedule::new((0..ids.len()).collect(), |result| result).run(
+            thread_count(jobs),
+            |schedule| {
+                let mut verifier = Verifier::default();
+                schedule.work(|index| {
+                    let (id, function) = (ids[index], document.function(ids[index])?);
+                    verifier.verify(&function, &DomTree::new(&function)).map_err(|error| {
+                        let span = error.inst().and_then(|inst| document.locate(id, inst));
+                        Error::Invalid { error, span: span.unwrap_or_else(|| document.span(id)) }
+                    })
+                });
+            },
+        )?;
         Ok(Self(document))
     }
 
@@ -85,9 +88,12 @@ pub fn compare(
         report(name(id), comparison);
         Ok::<(), std::convert::Infallible>(())
     };
-    let Ok(_) = Schedule::new(ids.len(), deliver).run(thread_count(settings.jobs), |schedule| {
-        schedule.work(|index| (ids[index], compare_one(before, after, ids[index], settings)));
-    });
+    let Ok(_) = Schedule::new((0..ids.len()).collect(), deliver).run(
+        thread_count(settings.jobs),
+        |schedule| {
+            schedule.work(|index| (ids[index], compare_one(before, after, ids[index], settings)));
+        },
+    );
 }
 
 fn compare_one(

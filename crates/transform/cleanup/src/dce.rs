@@ -34,9 +34,11 @@ fn dead_insts(function: &Function) -> Vec<Inst> {
         is_live[inst.index()] = true;
         pending.push(inst);
         while let Some(user) = pending.pop() {
-            let operands = function.operands(user).iter().filter_map(|&it| function.as_inst(it));
-            pending
-                .extend(operands.filter(|it| !std::mem::replace(&mut is_live[it.index()], true)));
+            for operand in function.operands(user).iter().filter_map(|&it| function.as_inst(it)) {
+                if !std::mem::replace(&mut is_live[operand.index()], true) {
+                    pending.push(operand);
+                }
+            }
         }
     }
     candidates.retain(|inst| !is_live[inst.index()]);

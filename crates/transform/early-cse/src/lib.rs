@@ -43,6 +43,9 @@ impl FunctionPass for EarlyCse {
     fn run(&self, editor: &mut Editor, context: &mut Context) {
         let blocks: Vec<Block> = editor.dominators().preorder(editor.function().entry()).collect();
         let (mut walk, mut insts) = (Walk::default(), Vec::new());
+        let values = editor.function().value_capacity();
+        walk.computed.reserve(values / 4);
+        walk.accessed.reserve(values / 8);
         for block in blocks {
             walk.writes.enter(editor, block);
             insts.extend(editor.function().insts(block));

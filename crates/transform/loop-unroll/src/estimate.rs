@@ -6,10 +6,13 @@
 use gyre_cost::{Cost, is_real_call, size};
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
-use gyre_ir::hash::{Map, Set};
+use gyre_ir::hash::{Map, Set, roomy_map};
 use gyre_ir::{Block, Edge, Function, Inst, Value};
 use gyre_loop_copy::{Exits, Subject};
 use smallvec::SmallVec;
+
+/// How many iterations show whether the rest are worth trying.
+const SAMPLE: u64 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Estimate {
@@ -20,7 +23,6 @@ pub(crate) struct Estimate {
 }
 
 /// What is known of one iteration.
-#[derive(Default)]
 struct Iteration {
     /// The instructions that may run, in order, but for branches that fold.
     insts: Vec<Inst>,
@@ -36,12 +38,26 @@ impl Iteration {
     }
 }
 
-/// Gives up on a loop with a loop or a call in it, since what those cost when they run is unknown.
-pub(crate) fn unrolled(
+/// Whether `count` iterations come to an estimate that `is_enough`.
+///
+/// Gives up on a loop with a loop or a call in it, since what those cost when they run is unknown,
+/// and on one whose first iterations are far from enough if they are typical.
+pub(crate) fn is_small_enough(
     editor: &mut Editor,
     subject: &Subject,
     exits: &Exits,
     count: u64,
+    is_enough: impl Fn(Estimate) -> bool,
+) -> bool {
+    unrolled(editor, subject, exits, count, &is_enough).is_some_and(is_enough)
+}
+
+fn unrolled(
+    editor: &mut Editor,
+    subject: &Subject,
+    exits: &Exits,
+    count: u64,
+    is_enough: impl Fn(Estimate) -> bool,
 ) -> Option<Estimate> {
     let blocks = Some(editor.view(subject.id)).filter(|it| it.is_innermost())?.ordered_blocks();
     let (mut iterations, mut executed) = (Vec::<Iteration>::new(), Cost::FREE);
@@ -59,6 +75,12 @@ pub(crate) fn unrolled(
         iterations.push(iteration);
         if !goes_on {
             break;
+        } else if number + 1 == SAMPLE && count > SAMPLE {
+            // They get the benefit of being twice as large as the rest.
+            let size = needed_size(editor, subject, &iterations);
+            let [size, executed] =
+                [size, executed].map(|it| Cost(it.times(count).0 / (2 * SAMPLE as u32)));
+            is_enough(Estimate { size, executed }).then_some(())?;
         }
     }
     Some(Estimate { size: needed_size(editor, subject, &iterations), executed })
@@ -72,9 +94,12 @@ fn begin(editor: &Editor, subject: &Subject, previous: Option<&Iteration>) -> It
         None => function.phi_input(phi, subject.entering),
     };
     let values = function.phis(subject.header).map(|phi| (phi.value(), input(phi)));
+    let mut known = roomy_map();
+    known.extend(values.filter(|it| view.is_invariant(it.1)));
     Iteration {
-        values: values.filter(|it| view.is_invariant(it.1)).collect(),
-        ..Default::default()
+        values: known,
+        insts: Vec::with_capacity(previous.map_or(0, |it| it.insts.len())),
+        edges: Set::default(),
     }
 }
 

@@ -207,12 +207,13 @@ impl Planner<'_, '_> {
 
     /// The more of the loop's work folds away, the larger the result may be.
     fn folds_enough(&mut self, count: u64) -> bool {
-        estimate::unrolled(self.editor, self.subject, self.exits, count).is_some_and(|estimate| {
+        let limits = self.limits;
+        estimate::is_small_enough(self.editor, self.subject, self.exits, count, |estimate| {
             let (before, after) = (u64::from(estimate.executed.0), u64::from(estimate.size.0));
             let percent = (100 * before).checked_div(after).unwrap_or(u64::MAX);
-            let percent = percent.min(self.limits.max_boost_percent.into());
+            let percent = percent.min(limits.max_boost_percent.into());
             tracing::debug!(before, after, percent, "the size after folding:");
-            after < u64::from(self.limits.threshold.0) * percent / 100
+            after < u64::from(limits.threshold.0) * percent / 100
         })
     }
 

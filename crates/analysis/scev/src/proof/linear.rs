@@ -1,6 +1,7 @@
 //! Linear forms over the integers. Arithmetic whose result would not fit gives `None`.
 
 use gyre_ir::entity::Entity;
+use gyre_ir::hash::hash_of;
 use gyre_ir::{BinaryOp, Signedness};
 use gyre_loopinfo::Loop;
 
@@ -100,7 +101,8 @@ impl Linear {
     /// A hash of the terms, which is negated with them.
     #[inline]
     pub(crate) fn hash_of_terms(&self) -> i64 {
-        let scatter = |code: u32| (i64::from(code).wrapping_mul(0x517c_c1b7_2722_0a95)) >> 7;
+        // Squaring keeps atoms whose codes are equally far apart from cancelling alike.
+        let scatter = |code: u32| (hash_of(&code) as i64).wrapping_pow(2);
         let add = |sum: i64, (code, factor)| sum.wrapping_add(scatter(code).wrapping_mul(factor));
         self.coded_terms().fold(0, add)
     }

@@ -1,0 +1,73 @@
+//! Loops that share a crowded exit, which the dominator tree keeps only loosely while they change.
+
+use std::fmt::Write;
+
+use gyre::{Checks, Document, Options, Pipeline, Settings};
+
+/// More edges than make a block crowded.
+const LOOPS: usize = 70;
+
+/// Loops in a row. Each checks its counter against `bound(number)`, and fails to one block.
+fn module(bound: impl Fn(usize) -> &'static str, trips: &str, ending: &str) -> String {
+    let mut text = "declare void @note(i32)\ndefine i32 @f(i32 %n, i32 %m) {\n".to_owned();
+    let mut inputs = Vec::new();
+    for k in 0..LOOPS {
+        let (bound, after) = (bound(k), k + 1);
+        _ = writeln!(
+            text,
+            "before{k}:
+              br label %head{k}
+            head{k}:
+              %i{k} = phi i32 [ 0, %before{k} ], [ %next{k}, %latch{k} ]
+              %more{k} = icmp slt i32 %i{k}, {trips}
+              br i1 %more{k}, label %check{k}, label %before{after}
+            check{k}:
+              %within{k} = icmp ult i32 %i{k}, {bound}
+              br i1 %within{k}, label %latch{k}, label %fail
+            latch{k}:
+              call void @note(i32 %i{k})
+              %next{k} = add nsw i32 %i{k}, 1
+              br label %head{k}"
+        );
+        inputs.push(format!("[ %i{k}, %check{k} ]"));
+    }
+    let inputs = inputs.join(", ");
+    text + &format!(
+        "before{LOOPS}:
+          br label %end
+        fail:
+          %at = phi i32 {inputs}
+          %both = add i32 %at, %i0
+          call void @note(i32 %both)
+          {ending}
+        end:
+          ret i32 %i0
+        }}"
+    )
+}
+
+fn optimize(text: &str) -> String {
+    let passes = "loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),verify<domtree>";
+    let pipeline = Pipeline::parse(passes, &Options::default()).unwrap();
+    let checks = Checks { refinement: None, ..Checks::ALL };
+    let (document, mut output) = (Document::parse(text).unwrap(), Vec::new());
+    let settings = Settings { checks, ..Settings::default() };
+    gyre::optimize(&document, &pipeline, &settings, Some(&mut output), &mut Vec::new()).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+#[test]
+fn the_exit_goes_with_its_last_edge() {
+    for (trips, ending) in [("%n", "ret i32 -1"), ("2", "br label %end")] {
+        assert!(!optimize(&module(|_| trips, trips, ending)).contains("fail"));
+    }
+}
+
+#[test]
+fn the_exit_stays_while_one_edge_does() {
+    for (kept, ending) in [(0, "br label %end"), (30, "ret i32 -1"), (LOOPS - 1, "br label %end")] {
+        let output = optimize(&module(|k| if k == kept { "%m" } else { "%n" }, "%n", ending));
+        assert!(output.contains("\nfail:"));
+        assert_eq!(output.matches(", label %fail").count(), 1, "{output}");
+    }
+}
