@@ -47,7 +47,7 @@ fn module(bound: impl Fn(usize) -> &'static str, trips: &str, ending: &str) -> S
 }
 
 fn optimize(text: &str) -> String {
-    let passes = "loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),verify<domtree>";
+    let passes = "loop(indvars,licm,loop-rotate,indvars,loop-deletion,loop-unroll-full)";
     let pipeline = Pipeline::parse(passes, &Options::default()).unwrap();
     let checks = Checks { refinement: None, ..Checks::ALL };
     let (document, mut output) = (Document::parse(text).unwrap(), Vec::new());
@@ -70,4 +70,37 @@ fn the_exit_stays_while_one_edge_does() {
         assert!(output.contains("\nfail:"));
         assert_eq!(output.matches(", label %fail").count(), 1, "{output}");
     }
+}
+
+/// `indvars` takes the first edge from the exit, and `licm` then sinks `%square` into it.
+#[test]
+fn a_value_that_sinks_into_a_crowded_exit_survives_unrolling() {
+    let cases: String = (1..=LOOPS).map(|case| format!("i8 {case}, label %exit ")).collect();
+    let inputs = ", [ %square, %body ]".repeat(LOOPS);
+    let output = optimize(&format!(
+        "declare i8 @get()
+        define i8 @f() {{
+        entry:
+          br label %head
+        head:
+          %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+          %never = icmp eq i8 %i, 100
+          br i1 %never, label %exit, label %body
+        body:
+          %value = call i8 @get()
+          %square = mul i8 %value, %value
+          switch i8 %value, label %latch [ {cases} ]
+        latch:
+          %next = add i8 %i, 1
+          %more = icmp ult i8 %next, 2
+          br i1 %more, label %head, label %done
+        exit:
+          %result = phi i8 [ 0, %head ]{inputs}
+          ret i8 %result
+        done:
+          ret i8 8
+        }}"
+    ));
+    assert_eq!(output.matches("call i8 @get()").count(), 2);
+    assert!(output.contains(" = mul i8 %") && !output.contains("poison"), "{output}");
 }

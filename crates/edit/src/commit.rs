@@ -65,7 +65,7 @@ impl Editor<'_> {
         let mut dead = Vec::new();
         let mut blocks = match extent.entry.filter(|_| extent.covers(&self.body.changed_edges)) {
             Some(entry) => {
-                self.dominators.update(&self.body.function, &self.body.changed_edges, &mut dead);
+                self.update_dominators(&extent, &mut dead);
                 self.update_loops_near(&mut extent, entry, &dead)
             }
             None => {
@@ -83,6 +83,22 @@ impl Editor<'_> {
         self.extent = extent;
         blocks.retain(|&block| self.dominators.is_reachable(block));
         self.restore_form(&blocks);
+    }
+
+    /// Passes put code into the exits of loops, so those must have their closest dominators.
+    fn update_dominators(&mut self, extent: &Extent, dead: &mut Vec<Block>) {
+        let (function, loops, form) = (&self.body.function, &self.loops, self.form);
+        // An exit is dedicated, so one edge into it tells.
+        let is_exit = |block| {
+            function.predecessors(block).next().is_some_and(|it| loops.loop_of(it).is_some())
+        };
+        let may_be_loose = |block| {
+            form.is_simplified()
+                && !extent.blocks.contains(block)
+                && !extent.targets.contains(block)
+                && !is_exit(block)
+        };
+        self.dominators.update(function, &self.body.changed_edges, &may_be_loose, dead);
     }
 
     /// Updates the forest, and returns the blocks that it had to look at.

@@ -58,10 +58,14 @@ impl Editor<'_> {
         !self.loops.contains(home, block) && self.is_real_use(site, block)
     }
 
-    /// Only debug records and `metadata` arguments can be reachable and not dominated.
+    /// Only debug records and `metadata` arguments can be reachable and not dominated. But a tree
+    /// that is not exact may fail to show that another use is.
     #[inline(never)]
     fn is_real_use(&self, site: Use, block: Block) -> bool {
-        self.dominators.is_reachable(block) && self.dominators.dominates_use(self.function(), site)
+        let (function, dominators) = (self.function(), &self.dominators);
+        let is_in_doubt = || !dominators.is_exact() && !function.op(function.user(site)).is_debug();
+        dominators.is_reachable(block)
+            && (dominators.dominates_use(function, site) || is_in_doubt())
     }
 
     /// Closes the values that `blocks` define.
@@ -135,6 +139,10 @@ impl Editor<'_> {
         let debug_sites: SmallVec<[Use; 8]> = function.debug_uses(value).filter(outside).collect();
         if sites.is_empty() && debug_sites.is_empty() {
             return;
+        } else if !sites.iter().all(|&site| self.dominators.dominates_use(function, site)) {
+            self.dominators.recompute(&self.body.function);
+            gates.of_loop.clear();
+            return self.close_value(value, home, gates, reopened);
         }
         gates.phis = self.existing_phis(value, home);
         let mut used_phis = Vec::new();

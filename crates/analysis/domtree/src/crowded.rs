@@ -3,7 +3,8 @@
 //! Thousands of loops may share one block that reports a failed check. Its immediate dominator
 //! depends on all those edges, so keeping that exact would make each edit cost the function. An
 //! update therefore leaves it below a block that does dominate it, even if a closer one does too.
-//! No loop follows it, so nothing that a loop pass needs is lost.
+//! No loop follows such a block, and the editor rules out the exits of loops, so no loop pass puts
+//! anything into it.
 
 use gyre_ir::{Block, Function};
 
@@ -24,9 +25,22 @@ pub(crate) fn is_ending(function: &Function, block: Block) -> bool {
     next == paths.len()
 }
 
-#[inline]
-pub(crate) fn is_crowded(function: &Function, block: Block) -> bool {
-    function.edges_into(block).len() > MOST_EDGES && is_ending(function, block)
+/// The endings that one update may leave loose.
+#[derive(Clone, Copy)]
+pub(crate) struct Endings<'a> {
+    pub(crate) function: &'a Function<'a>,
+    pub(crate) may_be_loose: &'a dyn Fn(Block) -> bool,
+}
+
+impl Endings<'_> {
+    pub(crate) fn has(self, block: Block) -> bool {
+        (self.may_be_loose)(block) && is_ending(self.function, block)
+    }
+
+    #[inline]
+    pub(crate) fn is_crowded(self, block: Block) -> bool {
+        self.function.edges_into(block).len() > MOST_EDGES && self.has(block)
+    }
 }
 
 impl DomTree {
@@ -37,9 +51,9 @@ impl DomTree {
     }
 
     /// Whether `block` is crowded, and may stay where it is since some edge still leads to it.
-    pub(crate) fn may_stay(&self, function: &Function, block: Block) -> bool {
-        is_crowded(function, block)
+    pub(crate) fn may_stay(&self, endings: Endings, block: Block) -> bool {
+        endings.is_crowded(block)
             && self.is_reachable(block)
-            && function.predecessors(block).any(|source| self.is_reachable(source))
+            && endings.function.predecessors(block).any(|source| self.is_reachable(source))
     }
 }

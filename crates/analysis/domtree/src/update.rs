@@ -20,7 +20,7 @@ use std::mem;
 use gyre_ir::entity::Scratch;
 use gyre_ir::{Block, Function};
 
-use crate::crowded::{is_crowded, is_ending};
+use crate::crowded::Endings;
 use crate::{DomTree, Node};
 
 /// The buffers of an update.
@@ -55,15 +55,19 @@ impl DomTree {
 
     /// Accounts for edges that were added or removed, given as pairs of source and target in any
     /// order. Appends to `dead` the blocks that were reachable and no longer are.
+    ///
+    /// Only blocks for which `may_be_loose` holds can leave the tree [inexact](Self::is_exact).
     pub fn update(
         &mut self,
         function: &Function,
         changed: &[(Block, Block)],
+        may_be_loose: &dyn Fn(Block) -> bool,
         dead: &mut Vec<Block>,
     ) {
+        let endings = Endings { function, may_be_loose };
         let mut region = mem::take(&mut self.region);
         let is_spared = |&(from, to): &(Block, Block)| {
-            is_crowded(function, to) && !function.successors(from).contains(&to)
+            endings.is_crowded(to) && !function.successors(from).contains(&to)
         };
         let mut spared: Vec<Block> =
             changed.iter().filter(|it| is_spared(it)).map(|it| it.1).collect();
@@ -74,14 +78,14 @@ impl DomTree {
             region.open.clear();
             region.open.insert(root);
             seeds.drain(..).for_each(|seed| self.open_path(&mut region, seed));
-            while !self.solve_region(function, &mut region) {}
+            while !self.solve_region(endings, &mut region) {}
             let first_dead = dead.len();
             self.apply_solution(&region, dead);
             region.fresh.clear();
             let bereft = dead[first_dead..].iter().flat_map(|&block| function.successors(block));
             for target in spared.drain(..).chain(bereft.copied()) {
-                let is_solved = region.nodes.contains(target) && !is_crowded(function, target);
-                if self.may_stay(function, target) {
+                let is_solved = region.nodes.contains(target) && !endings.is_crowded(target);
+                if self.may_stay(endings, target) {
                     self.is_loose = true;
                 } else if !is_solved && !self.dominates(target, root) {
                     seeds.extend(self.idom(target));
@@ -118,18 +122,18 @@ impl DomTree {
     ///
     /// If a closed subtree turns out to dominate another node, the true answer lies somewhere
     /// inside it. Then this opens the way to its outgoing edges instead, and returns false.
-    fn solve_region(&mut self, function: &Function, region: &mut Region) -> bool {
+    fn solve_region(&mut self, endings: Endings, region: &mut Region) -> bool {
         self.collect_nodes(region);
         let nodes = region.nodes.keys();
         nodes[1..].iter().for_each(|&node| self.detach(node));
-        self.add_edges(function, region);
+        self.add_edges(endings, region);
         self.solver.solve(0);
 
         let nodes = region.nodes.keys();
-        let has_crowd = nodes.iter().any(|&node| is_crowded(function, node));
+        let has_crowd = nodes.iter().any(|&node| endings.is_crowded(node));
         self.is_loose |= has_crowd;
         let answers = (0..self.solver.answer_count()).map(|n| self.solver.answer(n));
-        let exact = answers.filter(|answer| !(has_crowd && is_ending(function, nodes[answer.0])));
+        let exact = answers.filter(|answer| !(has_crowd && endings.has(nodes[answer.0])));
         let parents = exact.map(|answer| nodes[answer.1]);
         let is_closed =
             |&block: &Block| !region.open.contains(block) && !region.fresh.contains(block);
@@ -160,15 +164,15 @@ impl DomTree {
         }
     }
 
-    fn add_edges(&mut self, function: &Function, region: &mut Region) {
+    fn add_edges(&mut self, endings: Endings, region: &mut Region) {
         let nodes = &region.nodes;
         self.solver.reset(nodes.keys().len());
         for (to, &node) in nodes.keys().iter().enumerate().skip(1) {
-            if nodes.get(node) == Some(Some(nodes.keys()[0])) && self.may_stay(function, node) {
+            if nodes.get(node) == Some(Some(nodes.keys()[0])) && self.may_stay(endings, node) {
                 self.solver.add_edge(0, to);
                 continue;
             }
-            for source in function.predecessors(node) {
+            for source in endings.function.predecessors(node) {
                 let from = nodes.position(source).or_else(|| {
                     let top = self.is_reachable(source).then(|| self.root_above(source))?;
                     region.hidden_sources.push((top, source));

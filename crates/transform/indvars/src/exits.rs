@@ -102,8 +102,13 @@ fn by_counts(
         let predicate =
             if rival_position < position { IntPredicate::Ule } else { IntPredicate::Ult };
         let (rival, count) = scev.widen_pair(rival, count);
+        let (entry, zero) = (scev.entry_of(shape.id), scev.small(count, 0));
+        // A later exit's count means something only if this one lets the first iteration get there.
         rival_position != position
-            && scev.proves(Claim::exprs(predicate, rival, count), scev.entry_of(shape.id))
+            && scev.proves(Claim::exprs(predicate, rival, count), entry)
+            && (rival_position < position
+                || !scev.may_mislead(rival)
+                || scev.proves(Claim::exprs(IntPredicate::Ugt, count, zero), entry))
     };
     rivals.iter().any(wins).then_some(true)
 }

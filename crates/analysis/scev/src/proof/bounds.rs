@@ -120,17 +120,21 @@ impl Scev<'_> {
         }
     }
 
-    /// Until its exit has been passed once, a count may be poison, and what is known of its parts
-    /// need not agree. If they can be opened, the first iteration is therefore a case of its own.
-    fn add_count(&mut self, count: Expr, rules: &mut Rules) -> Option<()> {
-        let form = self.linear(count, Unsigned)?;
+    /// Until its exit has been passed once, a count may be poison. Whether what is known of its
+    /// parts could then disagree, and so prove anything.
+    pub fn may_mislead(&self, count: Expr) -> bool {
         let function = self.function;
         let is_doubtful = |value| {
             function.as_op(value).is_some_and(|it| !matches!(it.0, Op::Load(_)))
                 && !is_never_poison(function, value)
         };
-        if !self.any_node(count, &mut |node| matches!(*node, Node::Unknown(it) if is_doubtful(it)))
-        {
+        self.any_node(count, &mut |node| matches!(*node, Node::Unknown(it) if is_doubtful(it)))
+    }
+
+    /// If the count may mislead, the first iteration is a case of its own.
+    fn add_count(&mut self, count: Expr, rules: &mut Rules) -> Option<()> {
+        let form = self.linear(count, Unsigned)?;
+        if !self.may_mislead(count) {
             return rules.add(&form, None);
         }
         if rules.cases.is_empty() {
