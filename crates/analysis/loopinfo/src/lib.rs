@@ -13,7 +13,7 @@ mod view;
 use std::iter;
 
 use gyre_domtree::DomTree;
-use gyre_ir::entity::{SideTable, Table};
+use gyre_ir::entity::{Entity, SideTable, Table};
 use gyre_ir::{Block, Function};
 
 pub use check::Mismatch;
@@ -32,6 +32,9 @@ gyre_ir::entity! {
 struct LoopData {
     header: Block,
     parent: Option<Loop>,
+    /// An ancestor, or itself if it has none. The distances are those of a skew-binary number, so
+    /// any ancestor is a logarithmic number of these and of parents away.
+    jump: Loop,
     /// One for an outermost loop; zero once the loop is gone.
     depth: u32,
     /// Where it stands among its siblings.
@@ -156,7 +159,7 @@ impl LoopForest {
         self.loop_of(block).filter(|&id| self.header(id) == block)
     }
 
-    /// Whether `block` is in the loop or in one inside it. Costs the difference in depth.
+    /// Whether `block` is in the loop or in one inside it. Costs the logarithm of its depth.
     #[inline]
     pub fn contains(&self, id: Loop, block: Block) -> bool {
         self.loop_of(block).is_some_and(|inner| self.contains_loop(id, inner))
@@ -165,19 +168,41 @@ impl LoopForest {
     /// Whether `inner` is `outer` or lies inside it.
     #[inline]
     pub fn contains_loop(&self, outer: Loop, inner: Loop) -> bool {
-        inner == outer || {
-            let depth = self.depth(outer);
-            self.ancestors(Some(inner)).find(|&id| self.depth(id) <= depth) == Some(outer)
+        match self.parent(inner) {
+            _ if inner == outer => true,
+            Some(parent) => parent == outer || self.ancestor_at(parent, self.depth(outer)) == outer,
+            None => false,
         }
+    }
+
+    /// The loop around `id` with this depth, or the nearest to it that there is.
+    #[inline(never)]
+    fn ancestor_at(&self, mut id: Loop, depth: u32) -> Loop {
+        while let LoopData { depth: own, parent: Some(parent), jump, .. } = self.loops[id]
+            && own > depth
+        {
+            id = if own == depth + 1 || self.depth(jump) < depth { parent } else { jump };
+        }
+        id
+    }
+
+    fn jump_below(&self, parent: Loop) -> Loop {
+        let near = self.loops[parent].jump;
+        let far = self.loops[near].jump;
+        let is_even = self.depth(parent) - self.depth(near) == self.depth(near) - self.depth(far);
+        if is_even { far } else { parent }
     }
 
     /// The innermost loop that contains both blocks.
     pub fn common_loop(&self, first: Block, second: Block) -> Option<Loop> {
-        let (mut first, mut second) = (self.loop_of(first)?, self.loop_of(second)?);
+        let (first, second) = (self.loop_of(first)?, self.loop_of(second)?);
+        if first == second {
+            return Some(first);
+        }
+        let depth = self.depth(first).min(self.depth(second));
+        let [mut first, mut second] = [first, second].map(|id| self.ancestor_at(id, depth));
         while first != second {
-            let deeper =
-                if self.depth(first) < self.depth(second) { &mut second } else { &mut first };
-            *deeper = self.parent(*deeper)?;
+            (first, second) = (self.parent(first)?, self.parent(second)?);
         }
         Some(first)
     }
@@ -243,6 +268,7 @@ impl LoopForest {
             self.loops.push(LoopData {
                 header,
                 parent,
+                jump: Loop::from_index(0),
                 depth: 0,
                 position: 0,
                 children,
@@ -252,7 +278,9 @@ impl LoopForest {
         let depth = parent.map_or(0, |parent| self.depth(parent)) + 1;
         let position = self.children(parent).len() as u32;
         self.siblings_mut(parent).push(id);
+        let jump = parent.map_or(id, |parent| self.jump_below(parent));
         let data = &mut self.loops[id];
+        data.jump = jump;
         (data.header, data.parent, data.depth, data.position) = (header, parent, depth, position);
         id
     }

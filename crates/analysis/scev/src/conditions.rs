@@ -70,13 +70,15 @@ impl Knowledge {
     /// Looks through the selects and phis whose choice is known.
     #[inline]
     pub(crate) fn resolve(&self, function: &Function, value: Value) -> Value {
-        let may_choose = !(self.outcomes.is_empty() && self.ways.is_empty());
-        match function.as_op(value) {
-            Some((Op::Select | Op::Phi, _)) if may_choose => self.follow_choices(function, value),
-            _ => value,
-        }
+        let may_choose = function.as_inst(value).is_some_and(|inst| match function.op(inst) {
+            Op::Select => !self.outcomes.is_empty(),
+            Op::Phi => !self.ways.is_empty(),
+            _ => false,
+        });
+        if may_choose { self.follow_choices(function, value) } else { value }
     }
 
+    #[inline(never)]
     fn follow_choices(&self, function: &Function, mut value: Value) -> Value {
         for _ in 0..MOST_STEPS {
             let chosen = function.as_inst(value).and_then(|inst| {

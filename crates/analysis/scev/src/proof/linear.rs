@@ -149,7 +149,9 @@ impl Linear {
 
     /// [`Self::plus_times`] in place. After `None`, the form is of no use.
     pub(crate) fn add_times(&mut self, other: &Self, factor: i128) -> Option<()> {
-        self.constant = self.constant.checked_add(multiply(other.constant, factor)?)?;
+        if other.constant != 0 {
+            self.constant = self.constant.checked_add(multiply(other.constant, factor)?)?;
+        }
         for (code, theirs) in other.coded_terms() {
             self.add_term(code, theirs.checked_mul(factor.try_into().ok()?)?)?;
         }

@@ -116,18 +116,23 @@ impl Scev<'_> {
         let Some(inst) = function.as_inst(value).filter(|_| depth > 0) else {
             return if function.as_int(value).is_some() { 0 } else { value_bit(value) };
         };
+        if let Op::Load(_) = function.op(inst) {
+            return value_bit(value);
+        }
         let inner = |operands: &[Value]| {
             operands.iter().take(4).fold(0, |mask, &it| mask | self.mask_of_value(it, depth - 1))
         };
         let operands = function.operands(inst);
+        let headed =
+            function.is_phi(inst).then(|| self.loops.headed_by(function.block_of(inst))).flatten();
         let has_constant = || operands.iter().take(8).any(|&it| function.as_int(it).is_some());
         value_bit(value)
-            | match (function.op(inst), self.loops.headed_by(function.block_of(inst))) {
+            | match (function.op(inst), headed) {
                 (Op::Phi, Some(id)) => loop_bit(id) | inner(self.start_of(inst).as_slice()),
                 // A test of a flag brings in the conditions under which it was set.
                 (Op::Phi, None) if depth > 3 && has_constant() => Mask::MAX,
                 (Op::Phi, None) if operands.len() == 1 => inner(operands),
-                (Op::Phi | Op::Load(_), _) => 0,
+                (Op::Phi, _) => 0,
                 (Op::Call(_), _) if function.intrinsic(inst).is_none() => 0,
                 _ => inner(operands),
             }

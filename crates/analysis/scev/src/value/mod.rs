@@ -6,7 +6,7 @@ mod increments;
 mod operation;
 mod select;
 
-use gyre_ir::{Block, ConstantKind, Int, Type, Value};
+use gyre_ir::{Block, ConstantKind, Int, Op, Type, Value};
 
 pub use counter::Counter;
 pub(crate) use exact::Exact;
@@ -95,7 +95,13 @@ impl Scev<'_> {
     }
 
     fn apply(&mut self, expr: Expr, block: Block, knowledge: &Knowledge, depth: u32) -> Expr {
-        let is_settled = matches!(self.node(expr), Node::Constant(_) | Node::Recurrence { .. });
+        let is_settled = match *self.node(expr) {
+            Node::Constant(_) | Node::Recurrence { .. } => true,
+            Node::Unknown(value) if self.width(expr) > 1 => {
+                !matches!(self.function.as_op(value), Some((Op::Phi | Op::Select, _)))
+            }
+            _ => false,
+        };
         if is_settled || knowledge.tests.is_empty() || depth == 0 {
             return expr;
         }
