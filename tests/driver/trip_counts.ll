@@ -185,3 +185,20 @@ b:
 }
 
 ; CHECK: note: no pass ran
+
+; CHECK-LABEL: @large_unsigned_constants
+; CHECK-NEXT: runs min({{.*}}200{{.*}}) + %m / 130 + 1 times
+define void @large_unsigned_constants(i8 %n, i8 %m) {
+entry:
+  %least = call i8 @llvm.umin.i8(i8 %n, i8 200)
+  %share = udiv i8 %m, 130
+  %last = add i8 %least, %share
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %more = icmp ne i8 %i, %last
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

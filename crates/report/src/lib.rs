@@ -7,6 +7,7 @@
 mod dot;
 mod explain;
 mod html;
+mod names;
 mod position;
 mod record;
 mod recorder;

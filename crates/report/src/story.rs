@@ -39,7 +39,23 @@ pub struct LoopStory {
     pub events: Vec<Event>,
     /// How many loops are left of it.
     pub survivors: usize,
+    /// How the last of them went.
+    pub(crate) removal: Removal,
     pub(crate) comparison: Option<Comparison>,
+}
+
+/// How a loop ceased to be one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Removal {
+    /// A pass has a sentence of its own for it.
+    Told,
+    /// This loop pass changed it so that no back edge was left.
+    NeverRepeats(&'static str),
+    /// This function pass dropped an edge into it or around it.
+    CutOff(&'static str),
+    /// It vanished while a pass worked on another loop.
+    #[default]
+    Aside,
 }
 
 /// Something that a pass said of a loop.
@@ -83,14 +99,41 @@ impl LoopStory {
     /// What is left of it, unless that is one loop.
     pub fn fate(&self) -> Option<String> {
         match self.survivors {
-            0 => Some("no loop is left".to_owned()),
+            0 => Some(format!("no loop is left{}", self.removal.reason())),
             1 => None,
             count => Some(format!("{count} loops are left")),
         }
     }
 }
 
+impl Removal {
+    /// The end of a sentence which says that the loop is gone.
+    fn reason(self) -> String {
+        match self {
+            Self::Told => String::new(),
+            Self::NeverRepeats(pass) => {
+                format!(": {pass} removed it, since after those changes it never repeats")
+            }
+            Self::CutOff(pass) => {
+                format!(": {pass} removed it, since it is never entered or never repeats")
+            }
+            Self::Aside => ": it went with a change to another loop".to_owned(),
+        }
+    }
+}
+
+/// The two parts of a sentence such as `instructions hoisted: 3`.
+pub(crate) fn tally(message: &str) -> Option<(&str, u64)> {
+    let (subject, count) = message.rsplit_once(": ")?;
+    Some((subject, count.parse().ok()?))
+}
+
 impl Event {
+    /// What is counted and how often, if this is a change that is a [`tally`].
+    pub(crate) fn tally(&self) -> Option<(&str, u64)> {
+        tally(&self.message).filter(|_| self.kind == Kind::Passed)
+    }
+
     /// Its sentence, with how often the change was made.
     pub fn sentence(&self) -> String {
         match self.times {

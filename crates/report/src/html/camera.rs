@@ -1,7 +1,9 @@
 //! Takes pictures of a loop: its blocks as text, and their graph.
 //!
-//! A picture has a bounded size and cost, whatever the size of the loop.
+//! A picture has a bounded size. Its cost does not grow with a block that thousands of loops share,
+//! such as the `switch` before them, their common exit, or the block that they were unrolled into.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use gyre_ir::entity::Entity;
@@ -22,6 +24,8 @@ const MOST_LINES_IN_BLOCK: usize = 200;
 /// The most instructions that are traced from the first picture to the last.
 const MOST_TRACED: usize = 4000;
 const LONGEST_LINE: usize = 300;
+/// An instruction with more operands and targets than this is printed once for all pictures.
+const WIDE: usize = 64;
 
 /// A loop before and after the pipeline.
 #[derive(Clone, Debug, Serialize)]
@@ -72,6 +76,9 @@ pub(crate) struct Camera<'a> {
     names: &'a Names,
     /// Where each block is printed.
     order: Map<Block, usize>,
+    edges: Set<(Block, Block)>,
+    /// The text of each [`WIDE`] instruction.
+    wide_lines: Map<Inst, String>,
 }
 
 /// Some blocks, each once and up to a limit.
@@ -97,7 +104,18 @@ impl<'a> Camera<'a> {
         forest: &'a LoopForest,
         names: &'a Names,
     ) -> Self {
-        Self { function, forest, names, order: function.blocks().zip(0..).collect() }
+        let (mut edges, mut wide_lines) = (Set::default(), Map::default());
+        for block in function.blocks() {
+            let (targets, last) = (function.successors(block), function.terminator(block));
+            edges.extend(targets.iter().map(|&target| (block, target)));
+            let is_wide = |&inst: &Inst| {
+                function.operands(inst).len() > WIDE || inst == last && targets.len() > WIDE
+            };
+            let wide = function.insts(block).filter(is_wide);
+            wide_lines.extend(wide.map(|inst| (inst, shortened(names.inst(function, inst)))));
+        }
+        let order = function.blocks().zip(0..).collect();
+        Self { function, forest, names, order, edges, wide_lines }
     }
 
     pub(crate) fn of_loop(&self, id: Loop) -> Snapshot {
@@ -138,18 +156,13 @@ impl<'a> Camera<'a> {
         let mut links = self.links(loops, &blocks);
         let is_cut = is_cut || links.len() > MOST_EDGES;
         links.truncate(MOST_EDGES);
-        let traced: Set<Inst> = traced.iter().copied().collect();
-        let show = |&block: &Block| {
-            let is_shown = |inst| {
-                whole.contains(&block)
-                    || traced.contains(&inst)
-                    || inst == function.terminator(block)
-            };
-            Shown {
-                name: shortened(self.names.block(block)),
-                roles: self.roles(loops, block),
-                text: self.text(block, is_shown),
-            }
+        let show = |&block: &Block| Shown {
+            name: shortened(self.names.block(block)),
+            roles: self.roles(loops, &blocks, block),
+            text: match whole.contains(&block) {
+                true => self.text(block, function.insts(block)),
+                false => self.text(block, self.in_order(block, traced).into_iter()),
+            },
         };
         let blocks: Vec<Shown> = blocks.iter().map(show).collect();
         let drawing = Drawing::new(blocks.iter().map(|block| block.name.as_str()), &links);
@@ -182,7 +195,10 @@ impl<'a> Camera<'a> {
         let entering =
             loops.iter().flat_map(|&id| self.forest.view(self.function, id).entering_edges());
         entering.for_each(|edge| selection.add(edge.from));
-        let targets = inside.iter().flat_map(|&block| self.function.successors(block));
+        let targets = inside.iter().flat_map(|&block| {
+            let most = self.owner(loops, block).map_or(MOST_EDGES, |_| usize::MAX);
+            self.function.successors(block).iter().take(most)
+        });
         targets.filter(|&&it| self.owner(loops, it).is_none()).for_each(|&it| selection.add(it));
     }
 
@@ -191,28 +207,27 @@ impl<'a> Camera<'a> {
     }
 
     fn links(&self, loops: &[Loop], blocks: &[Block]) -> Vec<Link> {
-        let places: Map<Block, usize> = blocks.iter().copied().zip(0..).collect();
         let mut links = Vec::new();
         for (from, &source) in blocks.iter().enumerate() {
-            for target in self.function.successors(source) {
-                let closed =
-                    self.forest.headed_by(*target).filter(|&id| self.forest.contains(id, source));
+            let targets = blocks.iter().enumerate();
+            for (to, &target) in targets.filter(|it| self.edges.contains(&(source, *it.1))) {
+                let is_back =
+                    self.forest.headed_by(target).is_some_and(|id| self.forest.contains(id, source));
                 // The back edge of a loop around the picture would only mislead.
-                let is_foreign = closed.is_some() && self.owner(loops, *target).is_none();
-                let link =
-                    places.get(target).map(|&to| Link { is_back: closed.is_some(), from, to });
-                links.extend(link.filter(|_| !is_foreign));
+                if !is_back || self.owner(loops, target).is_some() {
+                    links.push(Link { is_back, from, to });
+                }
             }
         }
         links.sort_unstable();
-        links.dedup();
         links
     }
 
-    fn roles(&self, loops: &[Loop], block: Block) -> Vec<Role> {
+    /// The roles of one of the `blocks` of a picture.
+    fn roles(&self, loops: &[Loop], blocks: &[Block], block: Block) -> Vec<Role> {
         let Some(id) = self.owner(loops, block) else {
-            let is_exit =
-                self.function.predecessors(block).any(|it| self.owner(loops, it).is_some());
+            let mut sources = blocks.iter().filter(|&&it| self.edges.contains(&(it, block)));
+            let is_exit = sources.any(|&it| self.owner(loops, it).is_some());
             return vec![if is_exit { Role::Exit } else { Role::Outside }];
         };
         let view = self.forest.view(self.function, id);
@@ -224,15 +239,28 @@ impl<'a> Camera<'a> {
         roles.into_iter().filter(|role| role.1).map(|role| role.0).collect()
     }
 
-    /// The block's instructions, with `...` for each run of those that are left out.
-    fn text(&self, block: Block, is_shown: impl Fn(Inst) -> bool) -> String {
-        let (mut lines, last) = (Vec::<String>::new(), self.function.terminator(block));
-        for inst in self.function.insts(block) {
-            if is_shown(inst) && (lines.len() < MOST_LINES_IN_BLOCK || inst == last) {
-                lines.push(shortened(self.names.inst(self.function, inst)));
-            } else if lines.last().is_none_or(|line| line != "...") {
+    /// Those of `insts` that are instructions of `block`, each once.
+    fn in_order(&self, block: Block, insts: &[Inst]) -> Vec<Inst> {
+        let function = self.function;
+        let is_own = |&it: &Inst| function.block_of(it) == block && !function.op(it).is_debug();
+        let mut own: Vec<Inst> = insts.iter().copied().filter(is_own).collect();
+        own.sort_by(|&a, &b| function.precedes(b, a).cmp(&function.precedes(a, b)));
+        own.dedup();
+        own
+    }
+
+    /// Some of the block's instructions and its last, with `...` for each run of the others.
+    fn text(&self, block: Block, shown: impl Iterator<Item = Inst>) -> String {
+        let (function, last) = (self.function, self.function.terminator(block));
+        let (mut lines, mut previous) = (Vec::new(), None);
+        for inst in shown.filter(|&it| it != last).take(MOST_LINES_IN_BLOCK).chain([last]) {
+            let before = |&inst: &Inst| function.previous_inst(inst);
+            if successors(before(&inst), before).find(|&it| !function.op(it).is_debug()) != previous {
                 lines.push("...".to_owned());
             }
+            let wide = self.wide_lines.get(&inst).cloned();
+            lines.push(wide.unwrap_or_else(|| shortened(self.names.inst(function, inst))));
+            previous = Some(inst);
         }
         lines.join("\n")
     }

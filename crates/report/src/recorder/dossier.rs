@@ -8,6 +8,7 @@ use gyre_loopinfo::Loop;
 
 use super::Family;
 use crate::html::Snapshot;
+use crate::trips::Precision;
 use crate::{Event, Kind, LoopStory, Trips};
 
 pub(super) struct Dossier {
@@ -19,11 +20,17 @@ pub(super) struct Dossier {
     pub(super) header: Block,
     /// Whether the count is that of a loop which tests at its end, so that no later one is better.
     is_count_final: bool,
-    /// Each with the loop that it is about, and the run of a pass that said it.
-    said: Vec<(Loop, usize, Event)>,
+    said: Vec<Said>,
     /// The indices of the values that passes made while they changed it.
     pub(super) made: Vec<Range<usize>>,
     pub(super) before: Option<Snapshot>,
+}
+
+/// An event, with the loop that it is about and the run of a pass that said it.
+struct Said {
+    id: Loop,
+    run: usize,
+    event: Event,
 }
 
 impl Dossier {
@@ -38,34 +45,34 @@ impl Dossier {
     }
 
     pub(super) fn add(&mut self, id: Loop, run: usize, event: Event) {
-        self.said.push((id, run, event));
+        self.said.push(Said { id, run, event });
     }
 
     pub(super) fn wants_count(&self) -> bool {
-        !(self.is_count_final && self.story.trips.precision() == 2)
+        !(self.is_count_final && self.story.trips.precision() == Precision::Exact)
     }
 
     /// Takes a later count if it says more. Of two causes, the later is the one that passes met.
     pub(super) fn offer_count(&mut self, trips: Trips, tests_at_end: bool) {
         let (old, new) = (self.story.trips.precision(), trips.precision());
         if new > old && matches!(trips, Trips::Exactly(_)) {
-            let mut changes = self.said.iter().rev().filter(|it| it.2.kind == Kind::Passed);
-            self.story.counted_after = changes.next().map(|it| it.2.pass);
+            let mut changes = self.said.iter().rev().filter(|it| it.event.kind == Kind::Passed);
+            self.story.counted_after = changes.next().map(|it| it.event.pass);
         }
-        if new > old || new == old && (new == 0 || !self.is_count_final) {
+        if new > old || new == old && (new == Precision::None || !self.is_count_final) {
             (self.story.trips, self.is_count_final) = (trips, tests_at_end);
         }
     }
 
     /// The story, with like events merged, and without what a later run of its pass has outdated.
     pub(super) fn close(&mut self, survivors: usize) -> LoopStory {
-        let last_runs: Map<_, _> = self.said.iter().map(|it| ((it.0, it.2.pass), it.1)).collect();
+        let last_runs: Map<_, _> = self.said.iter().map(|it| ((it.id, it.event.pass), it.run)).collect();
         let (mut events, mut places) = (Vec::<Event>::new(), Map::<_, usize>::default());
-        for (id, run, event) in self.said.drain(..) {
+        for Said { id, run, event } in self.said.drain(..) {
             if event.kind != Kind::Passed && last_runs[&(id, event.pass)] != run {
                 continue;
             }
-            let subject = tally(&event).map_or(&*event.message, |it| it.0).to_owned();
+            let subject = event.tally().map_or(&*event.message, |it| it.0).to_owned();
             let place = *places.entry((event.pass, subject)).or_insert(events.len());
             match events.get_mut(place) {
                 Some(earlier) => merge(earlier, &event),
@@ -85,15 +92,8 @@ impl Dossier {
     }
 }
 
-/// The two parts of a change such as `instructions hoisted: 3`.
-fn tally(event: &Event) -> Option<(&str, u64)> {
-    let (subject, count) =
-        event.message.rsplit_once(": ").filter(|_| event.kind == Kind::Passed)?;
-    Some((subject, count.parse().ok()?))
-}
-
 fn merge(earlier: &mut Event, later: &Event) {
-    match tally(earlier).zip(tally(later)) {
+    match earlier.tally().zip(later.tally()) {
         Some(((subject, first), (_, second))) => {
             earlier.message = format!("{subject}: {}", first + second)
         }

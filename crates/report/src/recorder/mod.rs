@@ -5,21 +5,22 @@
 
 mod dossier;
 mod lineage;
-mod names;
 
 use gyre_edit::{Edit, Editor, Revision};
 use gyre_ir::Attribute;
 use gyre_ir::entity::{Entity, Table};
+use gyre_ir::hash::Set;
 use gyre_loopinfo::{Loop, irreducible_cycles};
 use gyre_pass::{Remark, Site, Verdict};
 use gyre_scev::{Cache, Scev};
 
 use crate::html::{Camera, Snapshot};
+use crate::names::InputNames;
+use crate::story::{Removal, tally};
 use crate::trips::tests_at_end;
 use crate::{Event, FunctionStory, Kind, LoopStory, Origin, Record, Symbol, Trips};
 use dossier::Dossier;
 use lineage::{Family, Lineage};
-pub(crate) use names::InputNames;
 
 /// How much a [`Recorder`] finds out, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +48,17 @@ pub struct Recorder {
     scev: Cache,
     /// The function's state when the loops were last counted.
     counted: Revision,
-    /// The function's state before the pass that is running, and the loop that it was given.
-    visit: (Revision, Option<Site>),
+    visit: Visit,
+}
+
+/// The run of a pass that is under way.
+struct Visit {
+    /// The function's state before it.
+    before: Revision,
+    /// The loop of a loop pass.
+    site: Option<Site>,
+    /// That loop, or else every loop, each with its family.
+    loops: Vec<(Loop, Family)>,
 }
 
 impl Recorder {
@@ -67,7 +77,7 @@ impl Recorder {
             runs: 0,
             scev: Cache::default(),
             counted: editor.revision(),
-            visit: (editor.revision(), None),
+            visit: Visit { before: editor.revision(), site: None, loops: Vec::new() },
         };
         recorder.meet_new_loops(editor);
         if interest == Interest::Pictures && !editor.loops().is_empty() {
@@ -82,11 +92,13 @@ impl Recorder {
 
     /// Call this before a pass runs, with its loop if it is a loop pass.
     pub fn before_pass(&mut self, editor: &Editor, id: Option<Loop>) {
-        self.visit = (editor.revision(), id.map(|id| Site::of(editor.view(id))));
-        match id {
-            Some(id) => self.look_at(editor, id),
-            None => editor.loops().iter().for_each(|id| self.look_at(editor, id)),
-        }
+        let look_at = |id| (id, self.look_at(editor, id));
+        let loops = match id {
+            Some(id) => [id].map(look_at).into(),
+            None => editor.loops().iter().map(look_at).collect(),
+        };
+        let site = id.map(|id| Site::of(editor.view(id)));
+        self.visit = Visit { before: editor.revision(), site, loops };
     }
 
     /// Call this after that pass, with its remarks. Returns them as records.
@@ -99,19 +111,15 @@ impl Recorder {
         self.runs += 1;
         self.lineage.add_copies(editor.take_copied_blocks());
         self.meet_new_loops(editor);
-        if let (before, Some(site)) = self.visit
+        self.note_removals(editor, pass, &remarks);
+        if let Visit { before, site: Some(site), .. } = self.visit
             && remarks.is_empty()
         {
             remarks.push(unspoken(pass, site, editor.revision() != before));
         }
-        let (first, mut end) = (self.records.len(), editor.function().value_capacity());
-        let mut ends = Vec::new();
-        for (index, remark) in remarks.iter().enumerate().rev() {
-            let next = remarks.get(index + 1).filter(|next| next.site.id != remark.site.id);
-            end = next.map_or(end, |next| next.site.first_new_value);
-            ends.push(end);
-        }
-        for (remark, end) in remarks.into_iter().zip(ends.into_iter().rev()) {
+        let first = self.records.len();
+        let ends = ends_of_new_values(&remarks, editor.function().value_capacity());
+        for (remark, end) in remarks.into_iter().zip(ends) {
             self.add(editor, remark, end);
         }
         &self.records[first..]
@@ -135,8 +143,7 @@ impl Recorder {
         let (function, forest) = (editor.function(), editor.loops());
         let mut survivors = vec![Vec::new(); self.dossiers.len()];
         for id in forest.iter() {
-            self.look_at(editor, id);
-            survivors[self.family(editor, id, forest.header(id)).index()].push(id);
+            survivors[self.look_at(editor, id).index()].push(id);
         }
         let order = self.nesting_order();
         self.take_last_pictures(editor, &survivors);
@@ -181,6 +188,7 @@ impl Recorder {
                 counted_after: None,
                 events: Vec::new(),
                 survivors: 0,
+                removal: Removal::default(),
                 comparison: None,
             };
             self.dossiers.push(Dossier::new(story, parent, id, header))
@@ -190,7 +198,7 @@ impl Recorder {
     }
 
     /// Notes a loop's present header, and counts it again if that may tell more.
-    fn look_at(&mut self, editor: &Editor, id: Loop) {
+    fn look_at(&mut self, editor: &Editor, id: Loop) -> Family {
         let family = self.family(editor, id, editor.loops().header(id));
         let dossier = &mut self.dossiers[family];
         if self.interest >= Interest::Counts && dossier.first == id && dossier.wants_count() {
@@ -201,6 +209,20 @@ impl Recorder {
                 Scev::new(editor.function(), editor.dominators(), editor.loops(), &mut self.scev);
             dossier
                 .offer_count(Trips::of(&mut scev, id, &self.names), tests_at_end(editor.view(id)));
+        }
+        family
+    }
+
+    /// Notes how each loop went that the pass was given and that is gone.
+    fn note_removals(&mut self, editor: &Editor, pass: &'static str, remarks: &[Remark]) {
+        let is_sentence = |it: &&Remark| it.verdict == Verdict::Done && tally(&it.message).is_none();
+        let told: Set<Loop> = remarks.iter().filter(is_sentence).map(|it| it.site.id).collect();
+        for &(id, family) in self.visit.loops.iter().filter(|it| !editor.loops().exists(it.0)) {
+            self.dossiers[family].story.removal = match self.visit.site {
+                _ if told.contains(&id) => Removal::Told,
+                Some(_) => Removal::NeverRepeats(pass),
+                None => Removal::CutOff(pass),
+            };
         }
     }
 
@@ -252,6 +274,18 @@ impl Recorder {
             dossier.story.comparison = Some(camera.compare(before, survivors, &dossier.made));
         }
     }
+}
+
+/// For each remark, the index at which the values end that were made on its loop: where those of
+/// the next loop start, or else `end`.
+fn ends_of_new_values(remarks: &[Remark], mut end: usize) -> Vec<usize> {
+    let mut ends = vec![0; remarks.len()];
+    for (index, remark) in remarks.iter().enumerate().rev() {
+        let next = remarks.get(index + 1).filter(|next| next.site.id != remark.site.id);
+        end = next.map_or(end, |next| next.site.first_new_value);
+        ends[index] = end;
+    }
+    ends
 }
 
 /// The remark for a loop pass that made none.

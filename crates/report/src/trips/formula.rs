@@ -2,11 +2,11 @@
 //!
 //! Extensions and signedness are left out. `print<scalar-evolution>` has the exact form.
 
-use gyre_ir::Signedness::Signed;
+use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_loopinfo::Loop;
 use gyre_scev::{Division, Expr, Node, Scev};
 
-use crate::recorder::InputNames;
+use crate::names::InputNames;
 
 /// A longer formula would not be read.
 const LONGEST: usize = 80;
@@ -53,15 +53,25 @@ impl Formula<'_, '_> {
             Node::Truncate(inner) => format!("i{}({})", self.scev.width(expr), self.sum(inner, 0)?),
             Node::Divide(kind, left, right) => {
                 let sign = if kind == Division::Quotient { '/' } else { '%' };
-                format!("{} {sign} {}", self.operand(left)?, self.operand(right)?)
+                let [left, right] = [left, right].map(|it| self.unsigned(it).or_else(|| self.operand(it)));
+                format!("{} {sign} {}", left?, right?)
             }
             Node::Choose(kind, left, right) => {
                 let name = if kind.is_max() { "max" } else { "min" };
-                format!("{name}({}, {})", self.sum(left, 0)?, self.sum(right, 0)?)
+                let [left, right] = [left, right].map(|it| {
+                    let constant = self.unsigned(it).filter(|_| kind.signedness() == Unsigned);
+                    constant.or_else(|| self.sum(it, 0))
+                });
+                format!("{name}({}, {})", left?, right?)
             }
         };
         terms.0.push((1, text));
         Some(())
+    }
+
+    /// A constant that an unsigned operation takes, which must not read as a negative number.
+    fn unsigned(&self, expr: Expr) -> Option<String> {
+        self.scev.as_constant(expr).map(|constant| constant.to_big(Unsigned).to_string())
     }
 
     /// The constant factor of `parts`, and the rest with `last`.

@@ -10,7 +10,7 @@ use gyre_ir::{Block, Inst, Op, Value};
 use gyre_loopinfo::Loop;
 use gyre_scev::{ExitCount, LoopCounts, Scev};
 
-use crate::recorder::InputNames;
+use crate::names::InputNames;
 
 /// How many instructions behind a test are looked at.
 const MOST_STEPS: usize = 64;

@@ -8,7 +8,7 @@ use gyre_ir::Signedness::Unsigned;
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_scev::{ExitCount, Expr, Scev};
 
-use crate::recorder::InputNames;
+use crate::names::InputNames;
 
 /// How often a loop's body runs. A last test at the loop's start, which leaves it, is not counted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
@@ -29,6 +29,14 @@ pub enum Trips {
     #[error("trip count unknown: {0}")]
     #[strum(serialize = "UnknownTripCount")]
     Unknown(String),
+}
+
+/// How much [`Trips`] say, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Precision {
+    None,
+    Bound,
+    Exact,
 }
 
 fn times(count: &str) -> String {
@@ -54,12 +62,11 @@ impl Trips {
         }
     }
 
-    /// Greater for an answer that says more.
-    pub(crate) fn precision(&self) -> u8 {
+    pub(crate) fn precision(&self) -> Precision {
         match self {
-            Self::Unknown(_) => 0,
-            Self::AtMost(..) => 1,
-            Self::Exactly(_) | Self::Endless => 2,
+            Self::Unknown(_) => Precision::None,
+            Self::AtMost(..) => Precision::Bound,
+            Self::Exactly(_) | Self::Endless => Precision::Exact,
         }
     }
 }
