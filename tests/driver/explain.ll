@@ -13,7 +13,7 @@
 ; CHECK:      demo::grid(int*, int)
 ; CHECK-NEXT:   loop at grid.cpp:3:5: runs 3 times
 ; CHECK:          + loop-unroll-full: unrolled all 3 iterations
-; CHECK:          = no loop is left
+; CHECK:          = no loop is left: loop-unroll-full removed it
 ; CHECK-NEXT:     loop %inner: runs width times
 ; CHECK-NEXT:       + loop-rotate: rotated, because the latch did not test for the exit
 ; CHECK:            + loop-unroll: unrolled by a factor of 8, with an epilogue (3 times)

@@ -54,3 +54,19 @@ second:
 done:
   ret void
 }
+
+; CHECK: @unentered
+; CHECK: + loop-rotate: rotated, {{.*}}; removed the loop, since the guard shows that it never repeats
+; CHECK: = no loop is left: loop-rotate removed it
+define void @unentered(ptr %p) {
+entry:
+  br label %head
+head:
+  %goes.on = phi i1 [ false, %entry ], [ true, %body ]
+  br i1 %goes.on, label %body, label %done
+body:
+  store volatile i8 0, ptr %p
+  br label %head
+done:
+  ret void
+}

@@ -2,6 +2,11 @@
 ; RUN: echo old > page.html && echo old > remarks.yaml
 ; RUN: not gyre-opt -passes=dot-cfg --report page.html -pass-remarks-output=remarks.yaml %S/Inputs/late_fault.ll 2> /dev/null
 ; RUN: cat page.html remarks.yaml | FileCheck %s --check-prefix=OLD
+; RUN: not gyre-opt -passes=dot-cfg --report page.html -pass-remarks-output=remarks.yaml %s -o /dev/full 2> /dev/null
+; RUN: cat page.html remarks.yaml | FileCheck %s --check-prefix=OLD
+; RUN: mkdir late..._escape~1.dot
+; RUN: not gyre-opt -passes=dot-cfg -cfg-dot-filename-prefix=late %s 2> /dev/null > piped
+; RUN: test ! -s piped && rmdir late..._escape~1.dot
 ; RUN: ls -A | FileCheck %s --check-prefix=LISTING --implicit-check-not=.dot --implicit-check-not=.gyre
 ; RUN: cp %s input.ll
 ; RUN: not gyre-opt input.ll --report ./input.ll 2>&1 | FileCheck %s --check-prefix=SAME
@@ -30,6 +35,12 @@
 ; RUN: gyre-opt -dot-cfg-only -cfg-dot-filename-prefix=bare -filter-print-funcs=pick -disable-output %s 2> /dev/null
 ; RUN: cat bare.*.dot | FileCheck %s --check-prefix=BARE --implicit-check-not=switch --implicit-check-not=escape
 
+; RUN: gyre-opt -cfg-dot-filename-prefix=a -disable-output -o b %s 2>&1 | FileCheck %s --check-prefix=IDLE
+; RUN: gyre-opt -passes=verify -print-before=verify -disable-output %s 2>&1 | FileCheck %s --check-prefix=DUMP
+
+; IDLE: warning: -o has no effect
+; IDLE: warning: -cfg-dot-filename-prefix has no effect
+; DUMP: IR Dump Before verify on pick
 ; WRITING: Writing '.pick.dot'...
 ; WRITING: Writing '..._escape~1.dot'...
 ; DOT: digraph "CFG for @pick"

@@ -184,10 +184,8 @@ b:
   br label %a
 }
 
-; CHECK: note: no pass ran
-
 ; CHECK-LABEL: @large_unsigned_constants
-; CHECK-NEXT: runs min({{.*}}200{{.*}}) + %m / 130 + 1 times
+; CHECK-NEXT: runs min(200, %n) + %m / 130 + 1 times
 define void @large_unsigned_constants(i8 %n, i8 %m) {
 entry:
   %least = call i8 @llvm.umin.i8(i8 %n, i8 200)
@@ -202,3 +200,5 @@ loop:
 done:
   ret void
 }
+
+; CHECK: note: no pass ran

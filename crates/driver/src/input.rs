@@ -11,7 +11,7 @@ use gyre_ir_text::limits::MAX_INPUT_BYTES;
 use gyre_ir_text::{Document, LineColumn, Options};
 use memmap2::MmapOptions;
 
-use crate::{Error, bitcode};
+use crate::{Error, FileError, bitcode};
 
 /// How many bytes of a long line are shown on each side of a fault.
 const CONTEXT_BYTES: usize = 60;
@@ -27,26 +27,26 @@ pub struct Input {
 
 impl Input {
     /// Reads a file of assembly or bitcode, or standard input for `-`.
-    ///
-    /// An error is the whole message to print.
-    pub fn read(path: &Path, triple: Option<String>) -> Result<Self, String> {
+    pub fn read(path: &Path, triple: Option<String>) -> Result<Self, FileError> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
         let text = if is_stdin { read_stream(io::stdin()) } else { read_file(path) };
-        let text = text
-            .and_then(as_text)
-            .map_err(|error| format!("error: cannot read {name}: {error}"))?;
+        let text = text.and_then(as_text).map_err(|error| FileError::Read(name.clone(), error))?;
         match Document::parse_in_place(text, &Options { triple }) {
             Ok(document) => Ok(Self { name, document }),
-            Err(error) => Err(show(&name, error.text(), error.span(), &error.to_string())),
+            Err(error) => {
+                Err(FileError::Input(show(&name, error.text(), error.span(), &error.to_string())))
+            }
         }
     }
 
-    /// The whole message to print for an error in a run on this module.
-    pub fn describe(&self, error: &Error) -> String {
+    /// Gives an error in a run on this module its place in the file, if it has one.
+    pub fn locate(&self, error: Error) -> FileError {
         match error.span() {
-            Some(span) => show(&self.name, self.document.text(), span, &error.to_string()),
-            None => format!("error: {error}"),
+            Some(span) => {
+                FileError::Input(show(&self.name, self.document.text(), span, &error.to_string()))
+            }
+            None => FileError::Run(error),
         }
     }
 }

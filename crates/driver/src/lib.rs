@@ -17,19 +17,19 @@ mod config;
 mod debug;
 mod error;
 mod fault;
+mod file_error;
 mod input;
 mod inspect;
 mod job;
 mod observer;
 mod optimize;
-mod output;
 mod pipeline;
 mod report;
-mod reproducer;
 mod runner;
 mod schedule;
 mod settings;
 mod stream;
+mod times;
 mod validate;
 
 pub use gyre_ir_text::Document;
@@ -40,14 +40,15 @@ pub use compare::{CompareSettings, Comparison, Verified, compare};
 pub use config::{Config, ConfigError};
 pub use error::Error;
 pub use fault::Fault;
+pub use file_error::FileError;
 pub use input::Input;
 pub use job::{Job, RemarkFile, RemarkFormat};
 pub use optimize::optimize;
 pub use pipeline::{Level, Options, PassKind, Pipeline, PipelineError, known_passes};
-pub use report::{Graph, LoopTally, Report, Times};
-pub use runner::Runner;
-pub use settings::{Checks, Dump, Settings, Stories};
+pub use report::{Graph, LoopTally, Report};
+pub use settings::{Checks, PassChoice, Settings, Stories};
 pub use stream::{completions, print_error, print_usage, write_all};
+pub use times::Times;
 
 /// The name among `known` that is most like `name`, for suggesting after a typing mistake.
 pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> &'a str {

@@ -9,8 +9,9 @@ use gyre_ir::{Function, GlobalId};
 use gyre_ir_text::{Document, Printed, Printer, Reader};
 
 use crate::fault::catching;
+use crate::runner::Runner;
 use crate::schedule::{Schedule, starting_order, thread_count};
-use crate::{Error, Pipeline, Report, Runner, Settings};
+use crate::{Error, Pipeline, Report, Settings};
 
 /// Small functions are handed out together, up to about this much input.
 const BATCH_BYTES: usize = 32 << 10;

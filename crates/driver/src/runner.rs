@@ -14,10 +14,10 @@ use crate::fault::{Auditor, Fault, catching};
 use crate::observer::Observer;
 use crate::pipeline::Step;
 use crate::validate::validate;
-use crate::{Dump, Error, Graph, LoopTally, Pipeline, Report, Settings, Times};
+use crate::{Error, Graph, LoopTally, PassChoice, Pipeline, Report, Settings, Times};
 
 /// Runs a pipeline on one function after another. Each thread needs its own.
-pub struct Runner<'a> {
+pub(crate) struct Runner<'a> {
     pipeline: &'a Pipeline,
     settings: &'a Settings,
     context: Context,
@@ -29,12 +29,12 @@ pub struct Runner<'a> {
     pub(crate) auditor: Auditor,
     pub(crate) times: Times,
     /// What printers, dumps and remarks have said. The caller empties it.
-    pub log: String,
+    pub(crate) log: String,
 }
 
 impl<'a> Runner<'a> {
     /// A runner that has run nothing yet.
-    pub fn new(pipeline: &'a Pipeline, settings: &'a Settings) -> Self {
+    pub(crate) fn new(pipeline: &'a Pipeline, settings: &'a Settings) -> Self {
         let observer = Observer::new(settings);
         let context = Context {
             size_goal: pipeline.size_goal,
@@ -48,7 +48,7 @@ impl<'a> Runner<'a> {
     /// Runs the pipeline on a valid function, and verifies it again if it changed.
     ///
     /// An `optnone` function is only printed and verified.
-    pub fn run(&mut self, editor: &mut Editor) -> Result<(), Error> {
+    pub(crate) fn run(&mut self, editor: &mut Editor) -> Result<(), Error> {
         let _listening = self.observer.as_mut().map(|observer| observer.start(editor));
         catching(|| self.run_steps(editor)).flatten().map_err(|fault| {
             self.observer.iter().for_each(|it| it.log_events(editor, self.pass, &mut self.log));
@@ -58,7 +58,7 @@ impl<'a> Runner<'a> {
     }
 
     /// What has been measured so far.
-    pub fn into_report(self) -> Report {
+    pub(crate) fn into_report(self) -> Report {
         let Self { context, times, loops, graphs, .. } = self;
         let stories = self.observer.map(|observer| observer.stories).unwrap_or_default();
         Report { statistics: context.statistics, times, loops, stories, graphs }
@@ -76,8 +76,10 @@ impl<'a> Runner<'a> {
                 Step::Inspect(inspection) => {
                     self.pass = inspection.into();
                     editor.keep(editor.form());
+                    self.dump("Before", &self.settings.dump_before, editor.function());
                     let drawn = inspection.run(editor, &mut self.auditor, &mut self.log)?;
                     self.graphs.extend(drawn.filter(|graph| self.settings.watches(&graph.symbol)));
+                    self.dump("After", &self.settings.dump_after, editor.function());
                 }
                 _ if is_skipped => {}
                 Step::Function(pass) => {
@@ -167,7 +169,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn dump(&mut self, moment: &str, passes: &Dump, function: &Function) {
+    fn dump(&mut self, moment: &str, passes: &PassChoice, function: &Function) {
         if passes.includes(self.pass) && self.settings.watches(&Symbol::of(function)) {
             let (name, text) = (function.global().name(), function_text(function));
             _ = write!(self.log, "; *** IR Dump {moment} {} on {name} ***\n{text}", self.pass);

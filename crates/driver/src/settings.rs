@@ -14,12 +14,12 @@ pub struct Settings {
     /// What to verify.
     pub checks: Checks,
     /// The passes before which a function is printed to the log.
-    pub dump_before: Dump,
+    pub dump_before: PassChoice,
     /// The passes after which a function is printed to the log.
-    pub dump_after: Dump,
+    pub dump_after: PassChoice,
     /// The functions that are printed, explained, drawn and debugged, by their symbols or demangled
     /// names; all of them if this is empty.
-    pub dump_functions: Vec<String>,
+    pub watched_functions: Vec<String>,
     /// The passes that tell the log what they did.
     pub remarks_done: Option<Regex>,
     /// The passes that tell the log why they did nothing.
@@ -31,16 +31,16 @@ pub struct Settings {
     /// What to keep in [`Report::stories`](crate::Report::stories).
     pub stories: Stories,
     /// The passes whose `tracing` events go to the log. With none, they go to your own subscriber.
-    pub debug: Dump,
+    pub debug: PassChoice,
     /// Whether to measure [`Report::times`](crate::Report::times).
     pub times_passes: bool,
 }
 
 impl Settings {
-    /// Whether [`Self::dump_functions`] includes a function.
+    /// Whether [`Self::watched_functions`] includes a function.
     pub(crate) fn watches(&self, symbol: &Symbol) -> bool {
-        self.dump_functions.is_empty()
-            || self.dump_functions.iter().any(|name| symbol.is_called(name))
+        self.watched_functions.is_empty()
+            || self.watched_functions.iter().any(|name| symbol.is_called(name))
     }
 }
 
@@ -104,20 +104,20 @@ impl Default for Checks {
 
 /// A choice of passes.
 #[derive(Clone, Debug)]
-pub enum Dump {
+pub enum PassChoice {
     /// Every pass.
     All,
     /// The passes with these names.
     Passes(Vec<String>),
 }
 
-impl Default for Dump {
+impl Default for PassChoice {
     fn default() -> Self {
         Self::Passes(Vec::new())
     }
 }
 
-impl Dump {
+impl PassChoice {
     pub(crate) fn is_empty(&self) -> bool {
         matches!(self, Self::Passes(passes) if passes.is_empty())
     }

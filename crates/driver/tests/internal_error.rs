@@ -38,7 +38,7 @@ fn saved_module(module: &str, pass: Faulty) -> String {
     let mut pipeline = Pipeline::default();
     pipeline.push(pass);
     let job = Job { input, output: Some(output.clone()), page: Some(page), ..Job::default() };
-    let message = job.run(&pipeline, &Settings::default(), &mut sink()).unwrap_err();
+    let message = job.run(&pipeline, &Settings::default(), &mut sink()).unwrap_err().to_string();
     assert!(
         message.starts_with("error: internal error in faulty on @odd: too many arguments\n"),
         "{message}"

@@ -1,6 +1,6 @@
 //! Following the loops changes nothing, loses none of them, and is the same on any number of threads.
 
-use gyre::{Document, Dump, Level, Options, Pipeline, Report, Settings, Stories};
+use gyre::{Document, Level, Options, PassChoice, Pipeline, Report, Settings, Stories};
 use gyre_generate::{Features, Program};
 use gyre_report::{Record, html_page, ron_records};
 
@@ -21,7 +21,7 @@ fn watching(jobs: usize) -> Settings {
         jobs,
         explains: true,
         stories: Stories::Illustrated,
-        debug: Dump::All,
+        debug: PassChoice::All,
         ..Settings::default()
     }
 }

@@ -47,8 +47,8 @@ pub struct LoopStory {
 /// How a loop ceased to be one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Removal {
-    /// A pass has a sentence of its own for it.
-    Told,
+    /// This pass did it, and has said how.
+    Told(&'static str),
     /// This loop pass changed it so that no back edge was left.
     NeverRepeats(&'static str),
     /// This function pass dropped an edge into it or around it.
@@ -110,7 +110,7 @@ impl Removal {
     /// The end of a sentence which says that the loop is gone.
     fn reason(self) -> String {
         match self {
-            Self::Told => String::new(),
+            Self::Told(pass) => format!(": {pass} removed it"),
             Self::NeverRepeats(pass) => {
                 format!(": {pass} removed it, since after those changes it never repeats")
             }

@@ -33,7 +33,7 @@ pub(crate) struct Options {
     /// Measure only the rows whose name holds one of these.
     #[arg(long, value_name = "TEXT", value_delimiter = ',')]
     only: Vec<String>,
-    /// Use this module instead of the corpus, in `headline`, `bitcode` and `passes`.
+    /// Use this module instead of the corpus. Only `headline`, `bitcode` and `passes` can.
     #[arg(long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
     /// Report the fastest of this many runs [default: by the table]
@@ -43,7 +43,7 @@ pub(crate) struct Options {
     gyre_opt: GyreOpt,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
     /// Time on one core and on two, and memory, on the corpus.
     Headline,
@@ -75,10 +75,9 @@ struct Bench<'a> {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    let sections = options.sections()?;
     let gyre_opt = options.gyre_opt.locate(Profile::Release)?;
     let bench = Bench { options, gyre_opt, corpus: OnceCell::new() };
-    let all = Section::value_variants();
-    let sections = if options.sections.is_empty() { all } else { &options.sections };
     sections.iter().try_for_each(|section| match section {
         Section::Headline => headline::corpus(&bench),
         Section::Untuned => headline::untuned(&bench),
@@ -91,6 +90,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         Section::Large => wide::large(&bench),
         Section::Output => output::run(&bench),
     })
+}
+
+impl Options {
+    /// The tables that were named, or else all that can be made.
+    fn sections(&self) -> Result<&[Section]> {
+        let possible = match self.files.is_empty() {
+            true => Section::value_variants(),
+            false => &[Section::Headline, Section::Bitcode, Section::Passes],
+        };
+        let are_possible = self.sections.iter().all(|section| possible.contains(section));
+        ensure!(are_possible, "only `headline`, `bitcode` and `passes` take --file");
+        Ok(if self.sections.is_empty() { possible } else { &self.sections })
+    }
 }
 
 impl Bench<'_> {

@@ -46,7 +46,7 @@ pub struct Pointer {
 
 impl Pointer {
     /// `null`
-    pub const NULL: Self = Self::at(0);
+    pub(crate) const NULL: Self = Self::at(0);
 
     pub(crate) const fn at(address: u64) -> Self {
         Self { address, object: None }
@@ -67,7 +67,7 @@ impl Datum {
     }
 
     /// A pointer that is fully defined.
-    pub fn as_pointer(&self) -> Option<Pointer> {
+    pub(crate) fn as_pointer(&self) -> Option<Pointer> {
         match self {
             Self::Pointer(pointer) => Some(*pointer),
             _ => None,

@@ -10,8 +10,8 @@ mod unrolling;
 use std::fs;
 
 use clap::Args;
-pub use gyre_loop_unroll::TargetError as ConfigError;
-use gyre_loop_unroll::{Target, UnrollOptions};
+pub use gyre_loop_unroll::RonError as ConfigError;
+use gyre_loop_unroll::{Target, UnrollOptions, Version};
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,6 @@ use crate::{Options, Pipeline, PipelineError};
 use counters::Counters;
 use rotation::Rotation;
 use unrolling::{Peeling, Unrolling};
-
-const VERSION: u32 = 1;
 
 /// Everything that decides what a run makes of its input.
 ///
@@ -36,7 +34,7 @@ const VERSION: u32 = 1;
 #[group(skip)]
 pub struct Config {
     #[arg(skip)]
-    version: Version,
+    version: Version<1>,
     #[arg(skip)]
     #[serde(default)]
     passes: Passes,
@@ -59,10 +57,6 @@ pub struct Config {
     #[serde(default)]
     peeling: Peeling,
 }
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
-struct Version;
 
 /// The text of a pipeline. One from a file is checked as it is read, so that a fault has a line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,22 +119,6 @@ fn syntax() -> ron::Options {
 fn read_target(path: &str) -> Result<Target, String> {
     let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
     Target::from_ron(&text).map_err(|error| format!("{path}:{error}"))
-}
-
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
-    }
-}
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        let refusal =
-            || format!("this is version {version} of the format, and Gyre reads {VERSION}");
-        (version == VERSION).then_some(Self).ok_or_else(refusal)
-    }
 }
 
 impl From<Passes> for String {

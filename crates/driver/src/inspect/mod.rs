@@ -35,6 +35,10 @@ pub(crate) enum Inspection {
 }
 
 impl Inspection {
+    pub(crate) fn draws(self) -> bool {
+        matches!(self, Self::DrawInstructions | Self::DrawNames)
+    }
+
     /// Returns the graph that it drew, if any.
     pub(crate) fn run(
         self,

@@ -4,21 +4,22 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gyre_ir::entity::Entity;
+use tempfile::TempPath;
 
-use super::Destination;
-use crate::Graph;
+use super::Output;
+use crate::{FileError, Graph};
 
 /// Leaves room for a prefix within the usual limit of 255 bytes on a file's name.
 const LONGEST_NAME: usize = 160;
 
-pub(super) fn write(prefix: &Path, graphs: &[Graph], log: &mut dyn Write) -> Result<(), String> {
-    graphs.iter().try_for_each(|graph| {
-        let path = path(prefix, graph);
-        _ = writeln!(log, "Writing '{}'...", path.display());
-        let mut destination = Destination::open(&path)?;
-        destination.write(graph.dot.as_bytes())?;
-        destination.commit()
-    })
+pub(super) fn write(
+    prefix: &Path,
+    graph: &Graph,
+    log: &mut dyn Write,
+) -> Result<Output<TempPath>, FileError> {
+    let path = path(prefix, graph);
+    _ = writeln!(log, "Writing '{}'...", path.display());
+    Output::open(&path)?.finish(graph.dot.as_bytes())
 }
 
 /// A symbol that is no safe name for a file is made one, and numbered to keep it apart.

@@ -2,6 +2,7 @@
 
 mod levels;
 mod registry;
+mod resolve;
 mod syntax;
 mod unroll;
 
@@ -11,7 +12,8 @@ use gyre_loop_unroll::UnrollOptions;
 use gyre_pass::{FunctionPass, LoopPass, SizeGoal};
 
 pub use levels::Level;
-pub use registry::{PassKind, PipelineError, known_passes};
+pub use registry::{PassKind, known_passes};
+pub use resolve::PipelineError;
 
 use crate::inspect::Inspection;
 
@@ -53,6 +55,11 @@ impl Pipeline {
     /// Whether it has a pass that may change a function.
     pub(crate) fn transforms(&self) -> bool {
         self.steps.iter().any(|step| !matches!(step, Step::Inspect(_)))
+    }
+
+    /// Whether it has `dot-cfg` or `dot-cfg-only`.
+    pub fn draws(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Inspect(it) if it.draws()))
     }
 
     /// Appends a pass, which may be your own.

@@ -211,8 +211,10 @@ impl<'a> Camera<'a> {
         for (from, &source) in blocks.iter().enumerate() {
             let targets = blocks.iter().enumerate();
             for (to, &target) in targets.filter(|it| self.edges.contains(&(source, *it.1))) {
-                let is_back =
-                    self.forest.headed_by(target).is_some_and(|id| self.forest.contains(id, source));
+                let is_back = self
+                    .forest
+                    .headed_by(target)
+                    .is_some_and(|id| self.forest.contains(id, source));
                 // The back edge of a loop around the picture would only mislead.
                 if !is_back || self.owner(loops, target).is_some() {
                     links.push(Link { is_back, from, to });
@@ -255,7 +257,8 @@ impl<'a> Camera<'a> {
         let (mut lines, mut previous) = (Vec::new(), None);
         for inst in shown.filter(|&it| it != last).take(MOST_LINES_IN_BLOCK).chain([last]) {
             let before = |&inst: &Inst| function.previous_inst(inst);
-            if successors(before(&inst), before).find(|&it| !function.op(it).is_debug()) != previous {
+            if successors(before(&inst), before).find(|&it| !function.op(it).is_debug()) != previous
+            {
                 lines.push("...".to_owned());
             }
             let wide = self.wide_lines.get(&inst).cloned();

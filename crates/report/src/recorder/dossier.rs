@@ -66,7 +66,8 @@ impl Dossier {
 
     /// The story, with like events merged, and without what a later run of its pass has outdated.
     pub(super) fn close(&mut self, survivors: usize) -> LoopStory {
-        let last_runs: Map<_, _> = self.said.iter().map(|it| ((it.id, it.event.pass), it.run)).collect();
+        let last_runs: Map<_, _> =
+            self.said.iter().map(|it| ((it.id, it.event.pass), it.run)).collect();
         let (mut events, mut places) = (Vec::<Event>::new(), Map::<_, usize>::default());
         for Said { id, run, event } in self.said.drain(..) {
             if event.kind != Kind::Passed && last_runs[&(id, event.pass)] != run {

@@ -215,11 +215,12 @@ impl Recorder {
 
     /// Notes how each loop went that the pass was given and that is gone.
     fn note_removals(&mut self, editor: &Editor, pass: &'static str, remarks: &[Remark]) {
-        let is_sentence = |it: &&Remark| it.verdict == Verdict::Done && tally(&it.message).is_none();
+        let is_sentence =
+            |it: &&Remark| it.verdict == Verdict::Done && tally(&it.message).is_none();
         let told: Set<Loop> = remarks.iter().filter(is_sentence).map(|it| it.site.id).collect();
         for &(id, family) in self.visit.loops.iter().filter(|it| !editor.loops().exists(it.0)) {
             self.dossiers[family].story.removal = match self.visit.site {
-                _ if told.contains(&id) => Removal::Told,
+                _ if told.contains(&id) => Removal::Told(pass),
                 Some(_) => Removal::NeverRepeats(pass),
                 None => Removal::CutOff(pass),
             };

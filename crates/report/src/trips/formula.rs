@@ -53,7 +53,8 @@ impl Formula<'_, '_> {
             Node::Truncate(inner) => format!("i{}({})", self.scev.width(expr), self.sum(inner, 0)?),
             Node::Divide(kind, left, right) => {
                 let sign = if kind == Division::Quotient { '/' } else { '%' };
-                let [left, right] = [left, right].map(|it| self.unsigned(it).or_else(|| self.operand(it)));
+                let [left, right] =
+                    [left, right].map(|it| self.unsigned(it).or_else(|| self.operand(it)));
                 format!("{} {sign} {}", left?, right?)
             }
             Node::Choose(kind, left, right) => {

@@ -37,7 +37,7 @@ pub struct Licm {
 
 /// Why a load from an invariant address stays in its loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
-pub enum Refusal {
+enum Refusal {
     /// This store may change it.
     #[error("a load stays: it may be changed by the store to")]
     Stored(Inst),

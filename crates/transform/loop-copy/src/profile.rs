@@ -26,7 +26,7 @@ impl Odds {
     }
 
     /// The odds if the exit is tested only once in `period` iterations.
-    pub fn grouped(self, period: u32) -> Self {
+    pub(crate) fn grouped(self, period: u32) -> Self {
         let leaves = self.leaves * u64::from(period);
         Self { stays: (self.stays + self.leaves).saturating_sub(leaves), leaves, ..self }
             .still_repeating(self)

@@ -34,7 +34,7 @@ enum Plan {
 
 /// Why a loop stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
-pub enum Refusal {
+enum Refusal {
     /// An `indirectbr` or a funclet keeps the loop from its canonical form.
     #[error("the loop cannot be given a preheader")]
     NotCanonical,

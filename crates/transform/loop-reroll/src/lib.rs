@@ -32,7 +32,7 @@ pub struct LoopReroll;
 
 /// Why a loop is not rerolled. A later variant means a nearer match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
-pub enum Refusal {
+enum Refusal {
     /// It is not one block with a preheader and a conditional branch, or its effects have no common factor.
     #[error("the loop is not one block of like copies")]
     NoCopies,

@@ -120,6 +120,8 @@ enum Change {
     LatchFolded,
     #[error("rotated, because {0}")]
     Rotated(Motive),
+    #[error("removed the loop, since the guard shows that it never repeats")]
+    NeverRepeats,
 }
 
 impl LoopPass for LoopRotate {
@@ -139,6 +141,9 @@ impl LoopPass for LoopRotate {
         }
         for &motive in &outcome.rotations {
             context.done(NAME, site, &Change::Rotated(motive));
+        }
+        if !editor.loops().exists(id) {
+            context.done(NAME, site, &Change::NeverRepeats);
         }
         match &outcome.refusal {
             Some(refusal @ Refusal::AlreadyRotated) => context.idle(NAME, site, refusal),

@@ -23,8 +23,7 @@ pub(crate) enum Plan {
 
 /// Why a loop is not unrolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
-#[expect(missing_docs, reason = "each message describes its variant")]
-pub enum Refusal {
+pub(crate) enum Refusal {
     #[error(
         "the loop's metadata turns unrolling off, after a pragma, clang's -O1 or -fno-unroll-loops, or earlier unrolling"
     )]
@@ -89,7 +88,7 @@ pub enum Refusal {
 
 /// What keeps one kind of unrolling off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Off {
+pub(crate) enum Off {
     /// An option. A pass's parameters, such as those of `-O1`, override the flags.
     #[strum(to_string = "-O1, a flag or a parameter says so")]
     Option,

@@ -17,6 +17,7 @@ mod options;
 mod plan;
 mod reduction;
 mod remainder;
+mod stored;
 mod target;
 
 use std::ops::Range;
@@ -27,9 +28,10 @@ use gyre_loop_copy::{Exits, Pragma, Subject};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
 
-pub use decision::{Off, Refusal};
+use decision::Refusal;
 pub use options::UnrollOptions;
-pub use target::{Target, TargetError};
+pub use stored::{RonError, Version};
+pub use target::Target;
 
 use decision::{Plan, Unmet};
 use options::Limits;

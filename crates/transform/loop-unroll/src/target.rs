@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-const VERSION: u32 = 1;
+use crate::{RonError, Version};
 
 /// The first is the fallback.
 static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
@@ -20,7 +20,7 @@ static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
-    version: Version,
+    version: Version<1>,
     /// Its name.
     pub name: String,
     /// The first words of the triples that choose it.
@@ -28,26 +28,6 @@ pub struct Target {
     pub architectures: Vec<String>,
     #[serde(default)]
     unrolling: Unrolling,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
-struct Version;
-
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
-    }
-}
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        let refusal =
-            || format!("this is version {version} of the format, and Gyre reads {VERSION}");
-        (version == VERSION).then_some(Self).ok_or_else(refusal)
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,28 +64,9 @@ impl Default for Tuning {
     }
 }
 
-/// What is wrong with a target file, or with a configuration file, which may hold a target.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{line}:{column}: {message}")]
-pub struct TargetError {
-    /// The line, from one.
-    pub line: usize,
-    /// The column, from one.
-    pub column: usize,
-    /// The fault.
-    pub message: String,
-}
-
-impl From<ron::error::SpannedError> for TargetError {
-    fn from(error: ron::error::SpannedError) -> Self {
-        let start = error.span.start;
-        Self { line: start.line, column: start.col, message: error.code.to_string() }
-    }
-}
-
 impl Target {
     /// Reads a target file.
-    pub fn from_ron(text: &str) -> Result<Self, TargetError> {
+    pub fn from_ron(text: &str) -> Result<Self, RonError> {
         Ok(ron::from_str(text)?)
     }
 

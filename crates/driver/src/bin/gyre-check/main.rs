@@ -2,6 +2,7 @@
 
 mod summary;
 
+use std::error::Error;
 use std::io;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
@@ -67,19 +68,18 @@ struct Flags {
 
 fn main() -> ExitCode {
     run(&Flags::parse()).unwrap_or_else(|message| {
-        gyre::print_error(&message);
+        gyre::print_error(&message.to_string());
         ExitCode::from(ERROR)
     })
 }
 
 /// An error is the whole message to print.
-fn run(flags: &Flags) -> Result<ExitCode, String> {
+fn run(flags: &Flags) -> Result<ExitCode, Box<dyn Error>> {
     let cannot_write = |error| format!("error: cannot write the report: {error}");
     if let Some(shell) = flags.completions {
         let script = gyre::completions(shell, Flags::command());
-        return gyre::write_all(&mut io::stdout(), &script)
-            .map(|()| ExitCode::SUCCESS)
-            .map_err(cannot_write);
+        gyre::write_all(&mut io::stdout(), &script).map_err(cannot_write)?;
+        return Ok(ExitCode::SUCCESS);
     }
     let paths = [&flags.before, &flags.after].map(|path| path.as_ref().expect("it is required"));
     if paths.iter().all(|path| path.as_os_str() == "-") {
@@ -88,10 +88,10 @@ fn run(flags: &Flags) -> Result<ExitCode, String> {
     let (before, after) = (Input::read(paths[0], None)?, Input::read(paths[1], None)?);
     let definitions = before.document.definitions().len();
     let [before, after] = [&before, &after]
-        .map(|input| Verified::new(&input.document, flags.jobs).map_err(|it| input.describe(&it)));
+        .map(|input| Verified::new(&input.document, flags.jobs).map_err(|it| input.locate(it)));
     let (before, after, settings) = (before?, after?, flags.settings());
     if let Some(name) = settings.functions.iter().find(|name| before.definition(name).is_none()) {
-        return Err(format!("error: {} does not define @{name}", paths[0].display()));
+        return Err(format!("error: {} does not define @{name}", paths[0].display()).into());
     }
     let (mut summary, mut written) = (Summary::new(flags.verbose), Ok(()));
     let progress =

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
 use clap_complete::Shell;
-use gyre::{Checks, Config, Dump, Job, Level, RemarkFile, RemarkFormat, Settings, Stories};
+use gyre::{
+    Checks, Config, Job, Level, PassChoice, Pipeline, RemarkFile, RemarkFormat, Settings, Stories,
+};
 use regex_lite::Regex;
 
 const ABOUT: &str = "A loop optimizer for LLVM IR, with the command line of opt";
@@ -192,6 +194,21 @@ impl Flags {
         })
     }
 
+    /// Says which flags can have no effect.
+    pub(crate) fn warnings(&self, pipeline: &Pipeline) -> impl Iterator<Item = &'static str> {
+        let warnings = [
+            (
+                self.disable_output && self.output.as_os_str() != "-",
+                "-o has no effect with -disable-output",
+            ),
+            (
+                self.watching.cfg_dot_filename_prefix.is_some() && !pipeline.draws(),
+                "-cfg-dot-filename-prefix has no effect without the pass dot-cfg or dot-cfg-only",
+            ),
+        ];
+        warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))
+    }
+
     pub(crate) fn job(&self, config: &Config) -> Job {
         let flags = &self.explaining;
         let remarks = flags.pass_remarks_output.clone().map(|path| RemarkFile {
@@ -213,8 +230,9 @@ impl Flags {
 
     pub(crate) fn settings(&self) -> Settings {
         let Self { checks, explaining, watching, .. } = self;
-        let dump =
-            |all, passes: &[String]| if all { Dump::All } else { Dump::Passes(passes.to_vec()) };
+        let dump = |all, passes: &[String]| {
+            if all { PassChoice::All } else { PassChoice::Passes(passes.to_vec()) }
+        };
         Settings {
             jobs: self.jobs,
             checks: Checks {
@@ -228,7 +246,7 @@ impl Flags {
             },
             dump_before: dump(watching.print_before_all, &watching.print_before),
             dump_after: dump(watching.print_after_all, &watching.print_after),
-            dump_functions: explaining.filter_print_funcs.clone(),
+            watched_functions: explaining.filter_print_funcs.clone(),
             remarks_done: explaining.pass_remarks.clone(),
             remarks_refused: explaining.pass_remarks_missed.clone(),
             remarks_analysis: explaining.pass_remarks_analysis.clone(),

@@ -41,8 +41,10 @@ fn run() -> Result<ExitCode, String> {
     if flags.pipeline.print_config {
         return print(config.to_ron().as_bytes());
     }
+    flags.warnings(&pipeline).for_each(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));
     let settings = flags.settings();
-    let report = flags.job(&config).run(&pipeline, &settings, &mut io::stderr())?;
+    let report = flags.job(&config).run(&pipeline, &settings, &mut io::stderr());
+    let report = report.map_err(|error| error.to_string())?;
     if settings.times_passes {
         _ = write!(io::stderr(), "{}", report.times);
     }

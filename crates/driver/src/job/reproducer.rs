@@ -12,7 +12,7 @@ use crate::{Error, Pipeline, Settings, optimize};
 /// Saves a module on which `pass` fails in `function`, and returns its path.
 ///
 /// That is the input with all other bodies emptied, if that is seen to fail, and else the whole input.
-pub(crate) fn save(
+pub(super) fn save(
     document: &Document,
     (function, pass): (&str, &str),
     pipeline: &Pipeline,
