@@ -1,4 +1,6 @@
 ; A configuration reads back to the same result, and flags override it.
+; RUN: printf '\357\273\277(\r\n\tversion: 1)' > marked.ron && printf '\357\273\277(version: 1, name: "a")' > marked-target.ron
+; RUN: gyre-opt --config marked.ron -target-file marked-target.ron --print-config | grep 'name: "a"'
 ; RUN: gyre-opt -O3 -unroll-threshold=400 -replexitval=never -mtriple=aarch64 -target-file=%S/../loop-unroll/Inputs/pairs.ron \
 ; RUN:   --print-config > %t.ron
 ; RUN: gyre-opt --config %t.ron --print-config | cmp - %t.ron

@@ -6,7 +6,7 @@ mod measure;
 mod output;
 mod passes;
 mod table;
-mod wide;
+mod variants;
 
 use std::cell::OnceCell;
 use std::num::NonZeroUsize;
@@ -83,11 +83,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         Section::Untuned => headline::untuned(&bench),
         Section::Bitcode => headline::bitcode(&bench),
         Section::Passes => passes::run(&bench),
-        Section::Startup => wide::startup(&bench),
+        Section::Startup => variants::startup(&bench),
         Section::Growth => growth::run(&bench),
-        Section::Levels => wide::levels(&bench),
-        Section::Modes => wide::modes(&bench),
-        Section::Large => wide::large(&bench),
+        Section::Levels => variants::levels(&bench),
+        Section::Modes => variants::modes(&bench),
+        Section::Large => variants::large(&bench),
         Section::Output => output::run(&bench),
     })
 }

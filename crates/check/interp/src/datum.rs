@@ -75,7 +75,7 @@ impl Datum {
     }
 
     /// Whether no part of it is poison or `undef`.
-    pub fn is_defined(&self) -> bool {
+    pub(crate) fn is_defined(&self) -> bool {
         match self {
             Self::Poison | Self::Undef(_) => false,
             Self::Bits(_) | Self::Pointer(_) => true,

@@ -11,7 +11,7 @@ use std::fs;
 
 use clap::Args;
 pub use gyre_loop_unroll::RonError as ConfigError;
-use gyre_loop_unroll::{Target, UnrollOptions, Version};
+use gyre_loop_unroll::{Target, UnrollOptions, Version, read_ron};
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +66,7 @@ struct Passes(String);
 impl Config {
     /// Reads a configuration file. What it leaves out has its default.
     pub fn from_ron(text: &str) -> Result<Self, ConfigError> {
-        syntax().from_str(text).map_err(ConfigError::from)
+        read_ron(&syntax(), text)
     }
 
     /// A configuration file with every field, which reads back as this.

@@ -69,7 +69,7 @@ fn a_loop_is_shown_before_and_after() {
     let both = "header latch exiting";
     let expected = [
         "Before",
-        "After: 2 loops are left",
+        "After (2 loops are left)",
         ",header exiting,latch,exit",
         both,
         both,

@@ -95,7 +95,7 @@ function sides(loop) {
   const pictures = data(`pictures-${loop.number}`);
   if (!pictures) return "";
   const both = [pictures.before, pictures.after];
-  const titles = ["Before", loop.fate ? `After: ${loop.fate}` : "After"].map((title, side) => {
+  const titles = ["Before", loop.fate ? `After (${loop.fate})` : "After"].map((title, side) => {
     const note = both[side].is_cut ? " (too large to show whole: these are the blocks nearest the header)" : "";
     return make("h3", {}, title, make("span", { class: "faint" }, note));
   });

@@ -30,7 +30,7 @@ use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
 
 use decision::Refusal;
 pub use options::UnrollOptions;
-pub use stored::{RonError, Version};
+pub use stored::{RonError, Version, read_ron};
 pub use target::Target;
 
 use decision::{Plan, Unmet};

@@ -1,7 +1,13 @@
 //! What the RON files that users keep have in common: target files, and the configurations that may
 //! hold a target.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+/// Reads the text of a file. Like a module's, it may start with a byte order mark.
+pub fn read_ron<T: DeserializeOwned>(syntax: &ron::Options, text: &str) -> Result<T, RonError> {
+    Ok(syntax.from_str(text.trim_start_matches('\u{FEFF}'))?)
+}
 
 /// A `version` field, which is written as `N` and reads nothing else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RonError, Version};
+use crate::{RonError, Version, read_ron};
 
 /// The first is the fallback.
 static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
@@ -67,11 +67,11 @@ impl Default for Tuning {
 impl Target {
     /// Reads a target file.
     pub fn from_ron(text: &str) -> Result<Self, RonError> {
-        Ok(ron::from_str(text)?)
+        read_ron(&ron::Options::default(), text)
     }
 
     /// The built-in target for a triple.
-    pub fn of_triple(triple: &str) -> &'static Self {
+    pub(crate) fn of_triple(triple: &str) -> &'static Self {
         let architecture = triple.split('-').next().unwrap_or_default();
         let is_named = |target: &&Self| target.architectures.iter().any(|it| it == architecture);
         BUILT_IN.iter().find(is_named).unwrap_or(&BUILT_IN[0])
