@@ -173,12 +173,6 @@ impl DomTree {
         near.unwrap_or_else(|| self.paths().root(block))
     }
 
-    /// Whether `dominator` dominates `block` and is another block.
-    #[inline]
-    pub fn strictly_dominates(&self, dominator: Block, block: Block) -> bool {
-        dominator != block && self.dominates(dominator, block)
-    }
-
     /// The closest block that dominates both, which must be reachable.
     pub fn common_dominator(&self, first: Block, second: Block) -> Block {
         debug_assert!(self.is_reachable(first) && self.is_reachable(second));

@@ -6,7 +6,7 @@ use crate::DomTree;
 
 impl DomTree {
     /// Whether every path from the entry to `block` takes `edge`.
-    pub fn edge_dominates(&self, function: &Function, edge: Edge, block: Block) -> bool {
+    pub(crate) fn edge_dominates(&self, function: &Function, edge: Edge, block: Block) -> bool {
         let target = function.target(edge);
         let comes_back = |other: &Edge| *other == edge || self.dominates(target, other.from);
         !self.is_reachable(block)

@@ -22,7 +22,7 @@ impl KnownBits {
     }
 
     /// The integers with at least this many zeros at the top and at the bottom.
-    pub fn with_zeros(width: u32, leading: u32, trailing: u32) -> Self {
+    pub(crate) fn with_zeros(width: u32, leading: u32, trailing: u32) -> Self {
         let all = Int::all_ones(width);
         Self {
             zeros: all.shr(leading, Unsigned).and(&all.shl(trailing)).not(),
@@ -67,7 +67,7 @@ impl KnownBits {
     }
 
     /// Whether no integer is in both sets.
-    pub fn is_disjoint(&self, other: &Self) -> bool {
+    pub(crate) fn is_disjoint(&self, other: &Self) -> bool {
         !self.zeros.and(&other.ones).or(&self.ones.and(&other.zeros)).is_zero()
     }
 

@@ -19,10 +19,10 @@ mod range;
 mod simplify;
 
 pub use address::{Offset, Stripped, Term, split_gep, strip_constant_offsets, strip_offsets};
-pub use constant::{Folder, checked_op, load_constant, splat, splat_int};
+pub use constant::{Folder, checked_op, splat};
 pub use facts::{
     is_known_non_zero, is_never_poison, is_never_undef_or_poison, known_bits, known_range,
-    may_create_poison, sign_bits,
+    sign_bits,
 };
 pub use known_bits::KnownBits;
 pub use range::Range;

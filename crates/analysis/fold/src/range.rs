@@ -29,12 +29,12 @@ impl Range {
     }
 
     /// From `start` up to but without `end`, as `!range` has it. Equal ends give every integer.
-    pub fn half_open(start: &Int, end: &Int) -> Self {
+    pub(crate) fn half_open(start: &Int, end: &Int) -> Self {
         Self::new(start.clone(), end.sub(&Int::one(end.width())))
     }
 
     /// From the least to the greatest integer that has these bits.
-    pub fn of_bits(bits: &KnownBits, signedness: Signedness) -> Self {
+    pub(crate) fn of_bits(bits: &KnownBits, signedness: Signedness) -> Self {
         Self::new(bits.min(signedness), bits.max(signedness))
     }
 
@@ -65,7 +65,7 @@ impl Range {
     }
 
     /// Whether no integer is in both.
-    pub fn is_disjoint(&self, other: &Self) -> bool {
+    pub(crate) fn is_disjoint(&self, other: &Self) -> bool {
         !self.contains(&other.first) && !other.contains(&self.first)
     }
 
@@ -108,7 +108,7 @@ impl Range {
     }
 
     /// Whichever has fewer members.
-    pub fn or_smaller(self, other: Self) -> Self {
+    pub(crate) fn or_smaller(self, other: Self) -> Self {
         if other.span().compare(&self.span(), Unsigned).is_lt() { other } else { self }
     }
 

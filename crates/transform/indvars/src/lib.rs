@@ -108,7 +108,7 @@ impl AsRef<str> for Done {
 
 /// Why something was left as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
-pub enum Refusal {
+enum Refusal {
     /// An `indirectbr` or a funclet keeps the loop from its canonical form.
     #[error("the loop cannot be given a preheader and a single latch")]
     NotCanonical,

@@ -23,7 +23,7 @@ pub fn splat(ty: Type, lane: Constant) -> Constant {
 
 /// The value of an integer, or of every lane of a vector of integers.
 #[inline]
-pub fn splat_int(types: &Types, constant: &Constant) -> Option<Int> {
+pub(crate) fn splat_int(types: &Types, constant: &Constant) -> Option<Int> {
     match &constant.kind {
         ConstantKind::Int(value) => Some(value.clone()),
         _ => uniform_lane(types, constant)?.as_int().cloned(),

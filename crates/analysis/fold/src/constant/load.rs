@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 64;
 ///
 /// The types need not match: integers and floats are read byte by byte, with padding as zero. The
 /// bytes of a pointer are unknown, so a pointer is only ever read whole, as a pointer.
-pub fn load_constant(module: &Module, ty: Type, address: &Constant) -> Option<Constant> {
+pub(crate) fn load_constant(module: &Module, ty: Type, address: &Constant) -> Option<Constant> {
     let place = strip_constant_offsets(module, address)?;
     let ConstantKind::Global(global) = place.base.kind else { return None };
     let contents = module.constant_contents(global)?;

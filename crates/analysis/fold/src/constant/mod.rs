@@ -13,11 +13,11 @@ use gyre_ir::{
 };
 use smallvec::SmallVec;
 
-pub(crate) use aggregate::uniform_lane;
-pub use aggregate::{splat, splat_int};
+pub use aggregate::splat;
+pub(crate) use aggregate::{splat_int, uniform_lane};
 pub use int::checked_op;
 pub(crate) use int::min_max_predicate;
-pub use load::load_constant;
+pub(crate) use load::load_constant;
 pub(crate) use pointer::compare_offsets;
 
 use float::FloatMode;

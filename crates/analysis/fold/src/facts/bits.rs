@@ -7,7 +7,8 @@ use gyre_ir::{
 };
 
 use super::{Query, as_intrinsic, int_of};
-use crate::{Folder, KnownBits, splat_int, split_gep, strip_constant_offsets};
+use crate::constant::splat_int;
+use crate::{Folder, KnownBits, split_gep, strip_constant_offsets};
 
 impl Query<'_> {
     /// The known bits of `value`, whose lanes have `width` bits.

@@ -13,10 +13,10 @@ use gyre_ir::{
     AttributeSet, BinaryOp, Def, Flags, Function, Inst, Int, Intrinsic, Op, Signedness, Value,
 };
 
-pub use poison::may_create_poison;
 pub(crate) use poison::{Undefined, is_defined};
 
-use crate::{KnownBits, Range, splat_int};
+use crate::constant::splat_int;
+use crate::{KnownBits, Range};
 
 /// How many definitions deep a query looks.
 const MAX_DEPTH: u32 = 6;

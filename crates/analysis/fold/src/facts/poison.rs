@@ -17,7 +17,7 @@ pub(crate) enum Undefined {
 }
 
 /// Whether `inst` can give poison or `undef` even though none of its operands is either.
-pub fn may_create_poison(function: &Function<'_>, inst: Inst) -> bool {
+pub(crate) fn may_create_poison(function: &Function<'_>, inst: Inst) -> bool {
     let is_below = |value, limit: Option<u64>| {
         let value = int_of(function, value).and_then(|it| it.to_u64());
         value.zip(limit).is_some_and(|(value, limit)| value < limit)

@@ -23,7 +23,7 @@ struct Comparison {
 
 impl Simplifier<'_> {
     /// What the boolean `question` is, unless poison, whenever the boolean `fact` is `outcome`.
-    pub fn implied(self, fact: Value, outcome: bool, question: Value) -> Option<bool> {
+    pub(crate) fn implied(self, fact: Value, outcome: bool, question: Value) -> Option<bool> {
         let (question, is_negated) =
             self.as_not(question).map_or((question, false), |it| (it, true));
         let comparison = self.as_comparison(question);

@@ -59,13 +59,6 @@ impl<'f> Simplifier<'f> {
         Self { function, tree: None, phis: Phis::Opaque, block: None }
     }
 
-    /// Makes [`Self::with_operands`] and [`Self::op`] answer for an instruction in `block`, so
-    /// that the branches that lead straight to it can decide comparisons.
-    #[inline]
-    pub fn in_block(self, block: Block) -> Self {
-        Self { block: Some(block), ..self }
-    }
-
     /// What can replace `inst` where it stands. Never `inst` itself.
     #[inline]
     pub fn inst(self, inst: Inst) -> Option<Simplified> {

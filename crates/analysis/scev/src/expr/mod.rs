@@ -207,7 +207,7 @@ impl Scev<'_> {
 
     /// Whether a recurrence of any loop occurs in `expr`.
     #[inline]
-    pub fn has_recurrence(&self, expr: Expr) -> bool {
+    pub(crate) fn has_recurrence(&self, expr: Expr) -> bool {
         self.cache.nodes.entries[expr].has_recurrence
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gyre_fold::is_never_poison;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
-use gyre_ir::{BinaryOp, Inst, Op, Value};
+use gyre_ir::{BinaryOp, Edge, Inst, Op, Value};
 
 use super::{Atom, Bound, Interval, Linear, Marked};
 use crate::memo::Key;
@@ -213,18 +213,7 @@ impl Scev<'_> {
                 self.add_drift(inst, expr, rules)?
             }
             (Op::Phi, inputs, ..) if inputs.len() <= MOST_CASES => {
-                let top = self.dominators.idom(block)?;
-                let cases = function.phi_inputs(inst).map(|(edge, input)| {
-                    let (learner, below_top) = (
-                        self.learner(),
-                        self.dominators.ancestors(edge.from).take_while(|&it| it != top),
-                    );
-                    let edges =
-                        below_top.take(4).filter_map(|it| learner.only_way_in(it)).chain([edge]);
-                    let sources = edges.filter_map(|edge| self.mark_edge(edge)).collect();
-                    Some((self.plain_form(input, reading)?, sources))
-                });
-                rules.cases = cases.collect::<Option<_>>()?;
+                rules.cases = self.cases_of_phi(inst, reading)?
             }
             (Op::Select, &[condition, yes, no], ..) => {
                 let mut case = |arm, outcome| {
@@ -261,6 +250,19 @@ impl Scev<'_> {
             _ => {}
         }
         Some(())
+    }
+
+    /// Each input, with the nearest branches that lead to it.
+    fn cases_of_phi(&mut self, phi: Inst, reading: Signedness) -> Option<Vec<Case>> {
+        let (function, dominators, learner) = (self.function, self.dominators, self.learner());
+        let top = dominators.idom(function.block_of(phi))?;
+        let case = |(edge, input): (Edge, Value)| {
+            let below_top = dominators.ancestors(edge.from).take_while(|&it| it != top);
+            let edges = below_top.take(4).filter_map(|it| learner.only_way_in(it)).chain([edge]);
+            let sources = edges.filter_map(|edge| self.mark_edge(edge)).collect();
+            Some((self.plain_form(input, reading)?, sources))
+        };
+        function.phi_inputs(phi).map(case).collect()
     }
 
     /// A phi that gains between `low` and `high` on each iteration stays between those two lines.

@@ -7,7 +7,7 @@ use gyre_ir::hash::Map;
 use gyre_ir::{BinaryOp, Block, Edge, Function, Inst, Int, Op, Position, Value};
 use gyre_ir_text::Document;
 use gyre_loopinfo::{Loop, LoopForest};
-use gyre_scev::{Cache, Claim, Division, ExitCount, Expr, Interval, Node, Place, Scev};
+use gyre_scev::{Cache, Claim, Division, Effort, ExitCount, Expr, Interval, Node, Place, Scev};
 
 /// How much was put to the test.
 #[derive(Default)]
@@ -92,7 +92,7 @@ fn statements(scev: &mut Scev, inst: Inst, tally: &mut Tally) -> Vec<Statement> 
             (function.op(inst), function.operands(inst))
         {
             all.extend(
-                scev.never_wraps(op, reading, [left, right], place)
+                scev.never_wraps(op, reading, [left, right], place, Effort::Quick)
                     .then_some(Statement::NeverWraps(op, reading)),
             );
         }
