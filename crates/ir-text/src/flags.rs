@@ -6,17 +6,14 @@ macro_rules! spellings {
     ($($flag:ident = $word:literal,)*) => {
         #[inline]
         pub(crate) fn parse(word: &[u8]) -> Option<Flags> {
-            match word {
-                $($word => Some(Flags::$flag),)*
-                _ => None,
-            }
+            $(if word == $word.as_bytes() { return Some(Flags::$flag); })*
+            None
         }
 
         /// Appends each flag after a space.
         pub(crate) fn write(mut flags: Flags, out: &mut Vec<u8>) {
             $(if flags.contains(Flags::$flag) {
-                out.push(b' ');
-                out.extend_from_slice($word);
+                out.extend_from_slice(concat!(" ", $word).as_bytes());
                 flags -= Flags::$flag;
                 if flags.is_empty() {
                     return;
@@ -28,20 +25,20 @@ macro_rules! spellings {
 
 // In LLVM's order, and each before the flags that it implies.
 spellings! {
-    INBOUNDS = b"inbounds",
-    NUSW = b"nusw",
-    NUW = b"nuw",
-    NSW = b"nsw",
-    EXACT = b"exact",
-    DISJOINT = b"disjoint",
-    NNEG = b"nneg",
-    SAMESIGN = b"samesign",
-    FAST = b"fast",
-    REASSOC = b"reassoc",
-    NNAN = b"nnan",
-    NINF = b"ninf",
-    NSZ = b"nsz",
-    ARCP = b"arcp",
-    CONTRACT = b"contract",
-    AFN = b"afn",
+    INBOUNDS = "inbounds",
+    NUSW = "nusw",
+    NUW = "nuw",
+    NSW = "nsw",
+    EXACT = "exact",
+    DISJOINT = "disjoint",
+    NNEG = "nneg",
+    SAMESIGN = "samesign",
+    FAST = "fast",
+    REASSOC = "reassoc",
+    NNAN = "nnan",
+    NINF = "ninf",
+    NSZ = "nsz",
+    ARCP = "arcp",
+    CONTRACT = "contract",
+    AFN = "afn",
 }

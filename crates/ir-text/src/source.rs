@@ -23,6 +23,18 @@ pub(crate) struct Index {
     pub(crate) initializers: Vec<Option<u32>>,
 }
 
+impl Index {
+    /// Notes that `!number` stands at `body`. `None` if it has been defined before.
+    #[inline]
+    pub(crate) fn define_node(&mut self, number: u32, body: usize) -> Option<()> {
+        self.first_free_node = self.first_free_node.max(number + 1);
+        match std::mem::replace(self.nodes.entry(number), NodeState::Defined(body as u32)) {
+            NodeState::Defined(_) => None,
+            _ => Some(()),
+        }
+    }
+}
+
 /// What is known of one `!N`, with an offset into the text.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum NodeState {

@@ -55,7 +55,7 @@ impl<K, V> Default for Table<K, V> {
 
 impl<K: Entity, V> Table<K, V> {
     /// Adds an item and returns its key.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: V) -> K {
         let key = K::from_index(self.items.len());
         self.items.push(item);

@@ -178,7 +178,7 @@ impl Op {
     }
 
     /// How LLVM spells the opcode.
-    #[inline]
+    #[inline(always)]
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Binary(op) => op.keyword(),

@@ -1,17 +1,15 @@
 //! Which flags each operation can have.
 
-use gyre_ir::{Compound, Flags, Inst, Op, Type};
+use gyre_ir::{Compound, Flags, Op, Type};
 
 use crate::Problem;
 use crate::error::{Check, require};
 use crate::walk::Checker;
 
 impl Checker<'_> {
-    #[inline]
-    pub(crate) fn flags(&self, inst: Inst, op: Op) -> Check {
-        let flags = self.function.flags(inst);
-        let allowed = || self.allowed_flags(op, self.function.ty(inst.value()));
-        require(flags.is_empty() || allowed().contains(flags), Problem::Flags)
+    #[inline(always)]
+    pub(crate) fn flags(&self, op: Op, ty: Type, flags: Flags) -> Check {
+        require(flags.is_empty() || self.allowed_flags(op, ty).contains(flags), Problem::Flags)
     }
 
     fn allowed_flags(&self, op: Op, ty: Type) -> Flags {

@@ -9,23 +9,27 @@ use crate::typing::no_result;
 use crate::walk::Checker;
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn load(&mut self, access: Access, ty: Type, address: Type) -> Check {
         require(address.is_pointer(), Problem::Operand(0, "a pointer"))?;
         self.plain_access(access, ty, Release)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, access: Access, ty: Type, value: Type, address: Type) -> Check {
         require(address.is_pointer(), Problem::Operand(1, "a pointer"))?;
         self.plain_access(access, value, Acquire)?;
         no_result(ty)
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_access(&mut self, access: Access, ty: Type, forbidden: Ordering) -> Check {
         require(self.is_sized(ty), Problem::Unsized)?;
-        let Some(ordering) = access.ordering else { return Ok(()) };
+        access.ordering.map_or(Ok(()), |ordering| self.atomic_access(ordering, ty, forbidden))
+    }
+
+    #[inline(never)]
+    fn atomic_access(&self, ordering: Ordering, ty: Type, forbidden: Ordering) -> Check {
         require(ordering != forbidden && ordering != AcqRel, Problem::Ordering)?;
         self.atomic_type(ty, self.has_ints(ty) || self.has_floats(ty) || self.has_pointers(ty))
     }

@@ -50,11 +50,12 @@ impl Checker<'_> {
     }
 
     /// Whether values can be in memory. Every target's own type is taken to have a size.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_sized(&mut self, ty: Type) -> bool {
         ty.is_int() || ty.is_pointer() || ty.is_float() || self.is_sized_compound(ty)
     }
 
+    #[inline(never)]
     fn is_sized_compound(&mut self, ty: Type) -> bool {
         let (types, layout) = (self.types, self.function.module().layout());
         if layout.is_some_and(|it| it.size_in_bits(ty).is_some())

@@ -1,6 +1,8 @@
 //! The operand and result types of each operation, and the rules of those that only compute.
 
-use gyre_ir::{Constant, ConstantKind, DebugPlace, Indices, Inst, Op, RecordId, Type, Value};
+use gyre_ir::{
+    Constant, ConstantKind, DebugPlace, Function, Indices, Inst, Op, RecordId, Type, Value,
+};
 
 use crate::Problem;
 use crate::error::{Check, require};
@@ -12,9 +14,14 @@ const LIKE_FIRST: &str = "of the first operand's type";
 
 impl Checker<'_> {
     #[inline(always)]
-    pub(crate) fn typing(&mut self, inst: Inst, op: Op, operands: &[Value]) -> Check {
-        let function = self.function;
-        let ty = function.ty(inst.value());
+    pub(crate) fn typing(
+        &mut self,
+        function: &Function,
+        inst: Inst,
+        op: Op,
+        ty: Type,
+        operands: &[Value],
+    ) -> Check {
         let of = |value| function.ty(value);
         match (op, operands) {
             (Op::Load(access), &[address]) => self.load(access, ty, of(address)),

@@ -28,7 +28,10 @@ impl Verifier {
         }
         self.sized.clear();
         let mut checker = Checker { function, types: function.types(), tree, buffers: self };
-        function.blocks().try_for_each(|block| checker.block(block))
+        for block in function.blocks() {
+            checker.block(function, block)?;
+        }
+        Ok(())
     }
 }
 
@@ -50,31 +53,43 @@ enum Progress {
 }
 
 impl Checker<'_> {
-    fn block(&mut self, block: Block) -> Result<(), VerifyError> {
-        if self.function.first_inst(block).is_none() {
+    /// `function` is [`Self::function`]. As an argument it is known not to change, so each of its
+    /// rows is fetched once.
+    #[inline(never)]
+    fn block(&mut self, function: &Function, block: Block) -> Result<(), VerifyError> {
+        let Some(mut inst) = function.first_inst(block) else {
             return Err(VerifyError {
                 place: Place::Block(block),
                 problem: Problem::MissingTerminator,
             });
-        }
+        };
         let mut progress = Progress::Nothing;
-        for inst in self.function.insts_and_records(block) {
-            let result = self.inst(block, inst, &mut progress);
+        loop {
+            let next = function.next_inst(inst);
+            let result = self.inst(function, block, inst, &mut progress);
             result.map_err(|problem| VerifyError { place: Place::Inst(inst), problem })?;
+            let Some(next) = next else { return Ok(()) };
+            inst = next;
         }
-        Ok(())
     }
 
-    #[inline]
-    fn inst(&mut self, block: Block, inst: Inst, progress: &mut Progress) -> Check {
-        let op = self.function.op(inst);
-        match (op.is_terminator(), self.function.next_inst(inst)) {
-            (true, None) => self.successors(block, inst, op)?,
-            (true, Some(_)) => return Err(Problem::EarlyTerminator),
-            (false, None) => return Err(Problem::MissingTerminator),
-            (false, Some(_)) => {}
+    #[inline(always)]
+    fn inst(
+        &mut self,
+        function: &Function,
+        block: Block,
+        inst: Inst,
+        progress: &mut Progress,
+    ) -> Check {
+        let (op, ty, flags) = (function.op(inst), function.ty(inst.value()), function.flags(inst));
+        let (is_last, operands) = (function.next_inst(inst).is_none(), function.operands(inst));
+        match (op.is_terminator(), is_last) {
+            (true, true) => self.successors(block, inst, op)?,
+            (true, false) => return Err(Problem::EarlyTerminator),
+            (false, true) => return Err(Problem::MissingTerminator),
+            (false, false) => {}
         }
-        self.flags(inst, op)?;
+        self.flags(op, ty, flags)?;
         *progress = match (op, *progress) {
             (Op::Phi, Progress::Nothing) => {
                 self.find_twin_edges(block);
@@ -93,53 +108,27 @@ impl Checker<'_> {
         if matches!(op, Op::Phi) {
             return self.phi(block, inst);
         }
-        let operands = self.function.operands(inst);
-        self.operands(block, inst, operands)?;
-        self.typing(inst, op, operands)
-    }
-
-    #[inline]
-    fn operands(&self, block: Block, inst: Inst, operands: &[Value]) -> Check {
-        let function = self.function;
         for (index, &operand) in operands.iter().enumerate() {
-            // Most are constants, or come from further up the block.
-            let is_plain = match function.as_inst(operand) {
-                Some(def) => {
-                    function.defining_block(operand) == Some(block) && function.precedes(def, inst)
-                }
-                None => function.as_constant(operand).is_some(),
-            };
-            if !is_plain || function.ty(operand) == Type::VOID {
-                self.operand(inst, index, operand)?;
+            // Most come from further up the block.
+            let is_plain = function.defining_block(operand) == Some(block)
+                && function.as_inst(operand).is_some_and(|def| function.precedes(def, inst))
+                && function.ty(operand) != Type::VOID;
+            if !is_plain {
+                self.operand(function, inst, index, operand)?;
             }
         }
-        Ok(())
+        self.typing(function, inst, op, ty, operands)
     }
 
-    #[inline]
-    fn operand(&self, inst: Inst, index: usize, operand: Value) -> Check {
-        let is_fine = !self.is_instruction(operand, index)?
-            || self.tree.is_available_at(self.function, operand, Position::Before(inst))
+    #[inline(always)]
+    fn operand(&self, function: &Function, inst: Inst, index: usize, operand: Value) -> Check {
+        let is_fine = !is_instruction(function, operand, index)?
+            || self.tree.is_available_at(function, operand, Position::Before(inst))
             || self.needs_no_dominance(inst, index);
         require(is_fine, Problem::NotDominated(index))
     }
 
-    /// Whether an operand is an instruction, as opposed to a constant or an argument.
-    #[inline]
-    fn is_instruction(&self, operand: Value, index: usize) -> Result<bool, Problem> {
-        let function = self.function;
-        require(function.ty(operand) != Type::VOID, Problem::Operand(index, "a value"))?;
-        let is_defined = match function.defining_block(operand) {
-            Some(block) if function.has_block(block) => return Ok(true),
-            Some(_) => false,
-            None => {
-                function.as_constant(operand).is_some()
-                    || operand.index() < function.arguments().len()
-            }
-        };
-        require(is_defined, Problem::Undefined(index)).map(|()| false)
-    }
-
+    #[inline(never)]
     fn needs_no_dominance(&self, inst: Inst, index: usize) -> bool {
         let parameter = || {
             let callee = self.types.as_function(self.function.as_call(inst)?.site.function_type)?;
@@ -167,7 +156,7 @@ impl Checker<'_> {
         require(self.is_data(ty), Problem::Result("a value that is no token"))?;
         for (index, (edge, input)) in function.phi_inputs(phi).enumerate() {
             require(function.ty(input) == ty, Problem::Operand(index, "of the phi's type"))?;
-            if self.is_instruction(input, index)? {
+            if is_instruction(function, input, index)? {
                 require(
                     self.tree.is_available_along(function, input, edge),
                     Problem::NotDominated(index),
@@ -182,6 +171,20 @@ impl Checker<'_> {
         };
         require(self.buffers.twin_slots.iter().all(agree), Problem::PhiInputsDiffer)
     }
+}
+
+/// Whether an operand is an instruction, as opposed to a constant or an argument.
+#[inline(always)]
+fn is_instruction(function: &Function, operand: Value, index: usize) -> Result<bool, Problem> {
+    require(function.ty(operand) != Type::VOID, Problem::Operand(index, "a value"))?;
+    let is_defined = match function.defining_block(operand) {
+        Some(block) if function.has_block(block) => return Ok(true),
+        Some(_) => false,
+        None => {
+            operand.index() < function.arguments().len() || function.as_constant(operand).is_some()
+        }
+    };
+    require(is_defined, Problem::Undefined(index)).map(|()| false)
 }
 
 /// Whether LLVM may read the two as one constant. It folds expressions as it reads them.

@@ -31,7 +31,7 @@ static CLASSES: [u8; 256] = {
         let byte = index as u8;
         let is_gap = matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'/');
         classes[index] = (is_gap as u8 * Class::Gap as u8)
-            | ((byte.is_ascii_alphanumeric() || byte == b'_') as u8 * Class::Word as u8)
+            | (is_word_byte(byte) as u8 * Class::Word as u8)
             | (is_name_byte(byte) as u8 * Class::Name as u8)
             | ((is_name_byte(byte) || matches!(byte, b'+' | b'\\')) as u8 * Class::Token as u8)
             | (matches!(byte, b'%' | b'@' | b'!' | b'$' | b'#' | b'^') as u8 * Class::Sigil as u8)
@@ -40,6 +40,12 @@ static CLASSES: [u8; 256] = {
     }
     classes
 };
+
+/// [`Class::Word`], without a table or a branch.
+#[inline(always)]
+pub(crate) const fn is_word_byte(byte: u8) -> bool {
+    ((byte | 32).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_')
+}
 
 impl Class {
     #[inline(always)]
@@ -68,6 +74,38 @@ impl Class {
     }
 }
 
+/// The position of the first byte that `is_wanted`, or else the length of `text`.
+///
+/// This is for short searches. Sixteen bytes are tested at once, if the test has no branches.
+#[inline(always)]
+pub(crate) fn find(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
+    let mut rest = text;
+    while let Some((chunk, after)) = rest.split_first_chunk::<16>() {
+        let mut marks = [0; 16];
+        for (mark, &byte) in marks.iter_mut().zip(chunk) {
+            *mark = if is_wanted(byte) { u8::MAX } else { 0 };
+        }
+        let marks = u128::from_le_bytes(marks);
+        if marks != 0 {
+            return text.len() - rest.len() + marks.trailing_zeros() as usize / 8;
+        }
+        rest = after;
+    }
+    text.len() - rest.len() + rest.iter().take_while(|&&byte| !is_wanted(byte)).count()
+}
+
+/// How many of the first bytes of `text` may stand in a name without quotes.
+#[inline(always)]
+pub(crate) fn name_length(text: &[u8]) -> usize {
+    find(text, |byte| !is_name_byte(byte))
+}
+
+/// How many bytes of `text` precede the end of the line.
+#[inline(always)]
+pub(crate) fn line_length(text: &[u8]) -> usize {
+    find(text, |byte| (byte == b'\n') | (byte == b'\r'))
+}
+
 /// The bytes that the inside of a string stands for. A stray backslash stands for itself.
 pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr(b'\\', text).is_none() {
@@ -90,11 +128,10 @@ pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// Where the comment that starts at `at` ends; `None` if none starts there, or it is never closed.
+#[inline]
 pub(crate) fn comment_end(text: &[u8], at: usize) -> Option<usize> {
     match text.get(at..)? {
-        [b';', rest @ ..] => {
-            Some(at + 1 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
-        }
+        [b';', rest @ ..] => Some(at + 1 + line_length(rest)),
         [b'/', b'*', rest @ ..] => Some(at + 4 + memchr::memmem::find(rest, b"*/")?),
         _ => None,
     }

@@ -9,8 +9,10 @@ use std::ops::Range;
 
 use gyre_ir::Ident;
 
-use self::bytes::window;
-pub(crate) use self::bytes::{Class, comment_end, digits, string_end, unescape};
+pub(crate) use self::bytes::{
+    Class, comment_end, digits, find, is_word_byte, line_length, name_length, string_end, unescape,
+    window,
+};
 use crate::error::Parsed;
 
 /// A name as it is written, without its sigil and quotes.
@@ -66,16 +68,6 @@ impl<'a> Cursor<'a> {
         window(self.text, self.at)
     }
 
-    /// Passes several tokens if they are spelled and spaced exactly like this, and a digit follows.
-    #[inline(always)]
-    pub(crate) fn eat_before_digit<const N: usize>(&mut self, spelling: &[u8; N]) -> bool {
-        let is_there = self.window() == Some(spelling) && self.byte(self.at + N).is_ascii_digit();
-        if is_there {
-            self.at += N;
-        }
-        is_there
-    }
-
     #[inline(never)]
     fn skip_gap(&mut self) {
         match self.window::<6>() {
@@ -94,10 +86,8 @@ impl<'a> Cursor<'a> {
             let byte = self.byte(at);
             if !Class::Gap.has(byte) {
                 break;
-            } else if let Some(&bytes @ [b' ', ..]) = window::<16>(self.text, at) {
-                at += (u128::from_le_bytes(bytes) ^ u128::from_le_bytes([b' '; 16]))
-                    .trailing_zeros() as usize
-                    / 8;
+            } else if byte == b' ' {
+                at += find(&self.text[at..], |byte| byte != b' ');
             } else if byte <= b' ' {
                 at += 1;
             } else if let Some(end) = comment_end(self.text, at) {
@@ -288,7 +278,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     fn plain_name(&mut self, start: usize) -> Parsed<&'a [u8]> {
-        let end = Class::Name.run_end(self.text, start);
+        let end = start + name_length(&self.text[start..]);
         if end == start {
             return Err(self.unexpected("a name"));
         }

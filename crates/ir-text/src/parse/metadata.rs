@@ -81,7 +81,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The rest of a use of the `!N` that starts at `start`.
-    pub(crate) fn node_reference(&mut self, start: usize) -> Parsed<Md> {
+    fn node_reference(&mut self, start: usize) -> Parsed<Md> {
         let number = self.node_number(start)?;
         if !matches!(self.index.nodes.get(number), NodeState::Defined(_)) {
             if self.forward.is_none() {

@@ -13,6 +13,7 @@ use std::ops::{Deref, DerefMut};
 use gyre_ir::{Align, Attributes, Md, Module, Type};
 
 pub(crate) use attributes::AttributeList;
+pub(crate) use types::common_type;
 pub(crate) use vocabulary::is_node_name;
 
 use crate::cursor::Cursor;
@@ -112,7 +113,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn mismatch(&self, start: usize, expected: Type, found: Type) -> Box<Fault> {
+    pub(crate) fn mismatch(&self, start: usize, expected: Type, found: Type) -> Box<Fault> {
         let [expected, found] = [expected, found].map(|ty| self.type_excerpt(ty));
         self.fault_since(start, ErrorKind::TypeMismatch { expected, found })
     }

@@ -17,14 +17,7 @@ impl Parser<'_> {
     /// One of the few types that most operands have, where no suffix can follow.
     #[inline(always)]
     fn eat_common_type(&mut self) -> Option<Type> {
-        let (ty, length, after) = match *self.window::<5>()? {
-            [b'p', b't', b'r', a, b] => (Type::PTR, 3, [a, b]),
-            [b'i', b'3', b'2', a, b] => (Type::I32, 3, [a, b]),
-            [b'i', b'6', b'4', a, b] => (Type::I64, 3, [a, b]),
-            [b'i', b'8', a, b, _] => (Type::I8, 2, [a, b]),
-            [b'i', b'1', a, b, _] => (Type::I1, 2, [a, b]),
-            _ => return None,
-        };
+        let (ty, length, after) = common_type(self.window()?)?;
         let gap = match after {
             [b' ', next] if Class::Operand.has(next) => 1,
             [b',', _] => 0,
@@ -277,6 +270,26 @@ impl Parser<'_> {
             is_there => Ok(is_there),
         }
     }
+}
+
+/// The frequent type that `bytes` start with, its length, and the two bytes after it.
+#[inline(always)]
+pub(crate) fn common_type(bytes: &[u8; 5]) -> Option<(Type, usize, [u8; 2])> {
+    const fn entry(spelling: [u8; 4], length: usize, ty: Type) -> (u32, u32, usize, Type) {
+        (u32::from_le_bytes(spelling), (1 << (8 * length)) - 1, length, ty)
+    }
+    // The low bits of the second byte tell them apart, and a table has no branch to mispredict.
+    static BY_SECOND_BYTE: [(u32, u32, usize, Type); 8] = {
+        let mut table = [entry(*b"ptr\0", 3, Type::PTR); 8];
+        table[b'3' as usize % 8] = entry(*b"i32\0", 3, Type::I32);
+        table[b'6' as usize % 8] = entry(*b"i64\0", 3, Type::I64);
+        table[b'8' as usize % 8] = entry(*b"i8\0\0", 2, Type::I8);
+        table[b'1' as usize % 8] = entry(*b"i1\0\0", 2, Type::I1);
+        table
+    };
+    let (spelling, mask, length, ty) = BY_SECOND_BYTE[usize::from(bytes[1]) % 8];
+    let (word, length) = (u32::from_le_bytes(*bytes.first_chunk()?), length % 4);
+    (word & mask == spelling).then(|| (ty, length, [bytes[length], bytes[length + 1]]))
 }
 
 fn keyword_type(word: &[u8]) -> Option<Type> {

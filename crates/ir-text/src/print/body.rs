@@ -1,8 +1,12 @@
 //! Blocks, and the instructions that are no call, record or terminator.
 
-use gyre_ir::{Access, Align, Block, Function, Indices, Inst, Module, Op, Type, Value};
+use gyre_ir::{
+    Access, Align, BinaryOp, Block, CastOp, Flags, Function, Indices, Inst, IntPredicate, MdKind,
+    Module, Op, Type, Value,
+};
 
 use super::Names;
+use super::keyword::padded;
 use super::text::Text;
 use crate::flags;
 
@@ -11,22 +15,22 @@ pub(super) struct BodyPrinter<'a> {
     pub(super) function: &'a Function<'a>,
     pub(super) module: &'a Module,
     pub(super) names: &'a Names,
-    pub(super) out: &'a mut Text,
+    /// Owning this lets the compiler keep its length in a register.
+    pub(super) out: Text,
 }
 
 impl<'a> BodyPrinter<'a> {
-    pub(super) fn new(function: &'a Function<'a>, names: &'a Names, out: &'a mut Text) -> Self {
+    pub(super) fn new(function: &'a Function<'a>, names: &'a Names, out: Text) -> Self {
         Self { function, module: function.module(), names, out }
     }
 
     /// From ` {` to `}` and its line's end.
-    pub(super) fn body(&mut self) {
+    pub(super) fn body(mut self) -> Text {
         self.out.put(" {");
         for (position, block) in self.function.blocks().enumerate() {
-            let label = &self.names.block_bytes(block)[1..];
-            if position > 0 || !label[0].is_ascii_digit() {
+            if position > 0 || !self.names.block_bytes(block)[1].is_ascii_digit() {
                 self.out.put_padded(b"\n\n", if position > 0 { 2 } else { 1 });
-                self.out.put(label);
+                self.names.put_label(block, &mut self.out);
                 self.out.put(":");
             }
             for inst in self.function.insts_and_records(block) {
@@ -36,9 +40,10 @@ impl<'a> BodyPrinter<'a> {
             }
         }
         self.out.put("\n}\n");
+        self.out
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn inst(&mut self, inst: Inst) {
         // Reading everything before the first write lets one bounds check serve.
         let function = self.function;
@@ -51,41 +56,75 @@ impl<'a> BodyPrinter<'a> {
             self.value(inst.value());
             self.out.put(" = ");
         }
-        if let Op::Call(site) = op
-            && let Some(tail) = self.module.call_site(site).tail
-        {
-            self.out.put(tail.keyword());
-            self.out.put(" ");
-        }
-        self.out.put(op.keyword());
-        if !flags.is_empty() {
-            flags::write(flags, &mut self.out.bytes);
-        }
-        self.after_opcode(inst, op, ty, operands);
+        self.operation(inst, op, flags, ty, operands);
         if let Some(location) = location {
-            self.out.put(", !dbg ");
-            self.out.md(self.module, location);
+            self.out.md_after(", !dbg !", self.module, location);
         }
         for attachment in attachments {
+            if attachment.kind == MdKind::Tbaa {
+                self.out.md_after(", !tbaa !", self.module, attachment.node);
+                continue;
+            }
             self.out.put(", !");
             self.out.put(self.module.md_kind_name(attachment.kind));
-            self.out.put(" ");
-            self.out.md(self.module, attachment.node);
+            self.out.md_after(" !", self.module, attachment.node);
+        }
+    }
+
+    /// Each arm writes its own opcode, which is then a constant.
+    #[inline(always)]
+    fn operation(&mut self, inst: Inst, op: Op, flags: Flags, ty: Type, operands: &[Value]) {
+        match op {
+            Op::Binary(_) => self.opcode(op, flags).pair(operands),
+            Op::ICmp(predicate) => {
+                self.opcode(op, flags).out.put(" ");
+                self.out.keyword(padded!(IntPredicate, predicate));
+                self.pair(operands)
+            }
+            Op::Cast(_) => self.opcode(op, flags).operands(operands).word("to").spaced_type(ty),
+            Op::Phi => self.opcode(op, flags).phi(inst, ty),
+            Op::GetElementPtr(source) => {
+                self.opcode(op, flags).spaced_type(source);
+                self.more_operands(operands);
+            }
+            Op::Load(access) => {
+                self.opcode(op, flags).markers(access).spaced_type(ty);
+                self.more_operands(operands).ordering(access).align(access.align);
+            }
+            Op::Store(access) => {
+                self.opcode(op, flags).markers(access).operands(operands);
+                self.ordering(access).align(access.align)
+            }
+            Op::Jump | Op::Branch => self.opcode(op, flags).branch(inst, op, operands),
+            Op::Call(site) => {
+                let site = self.module.call_site(site);
+                if let Some(tail) = site.tail {
+                    self.out.put(tail.keyword());
+                    self.out.put(" ");
+                }
+                self.opcode(op, flags).call(site, operands)
+            }
+            _ => self.opcode(op, flags).after_rarer_opcode(inst, op, ty, operands),
         }
     }
 
     #[inline(always)]
-    fn after_opcode(&mut self, inst: Inst, op: Op, ty: Type, operands: &[Value]) {
+    fn opcode(&mut self, op: Op, flags: Flags) -> &mut Self {
         match op {
-            Op::Binary(_) => self.pair(operands),
-            Op::ICmp(predicate) => self.word(predicate.keyword()).pair(operands),
+            Op::Binary(op) => self.out.keyword(padded!(BinaryOp, op)),
+            Op::Cast(op) => self.out.keyword(padded!(CastOp, op)),
+            _ => self.out.put(op.keyword()),
+        }
+        if !flags.is_empty() {
+            flags::write(flags, &mut self.out.bytes);
+        }
+        self
+    }
+
+    #[inline(never)]
+    fn after_rarer_opcode(&mut self, inst: Inst, op: Op, ty: Type, operands: &[Value]) {
+        match op {
             Op::FCmp(predicate) => self.word(predicate.keyword()).pair(operands),
-            Op::Cast(_) => self.operands(operands).word("to").spaced_type(ty),
-            Op::Phi => self.phi(inst, ty),
-            Op::GetElementPtr(source) => {
-                self.spaced_type(source);
-                self.more_operands(operands);
-            }
             Op::Alloca { ty: element, align, inalloca, swifterror } => {
                 self.out.put_if(inalloca, " inalloca");
                 self.out.put_if(swifterror, " swifterror");
@@ -94,13 +133,6 @@ impl<'a> BodyPrinter<'a> {
                 if let Some(space) = ty.address_space().filter(|space| space.0 != 0) {
                     self.out.put(format!(", addrspace({})", space.0));
                 }
-            }
-            Op::Load(access) => {
-                self.markers(access).spaced_type(ty);
-                self.more_operands(operands).ordering(access).align(access.align);
-            }
-            Op::Store(access) => {
-                self.markers(access).operands(operands).ordering(access).align(access.align)
             }
             Op::Fence(access) => _ = self.ordering(access),
             Op::CmpXchg { access, failure, weak } => {
@@ -124,37 +156,36 @@ impl<'a> BodyPrinter<'a> {
             Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => {
                 _ = self.operands(operands)
             }
-            Op::Call(site) => self.call(self.module.call_site(site), operands),
             _ => self.control(inst, op, ty),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self, word: &str) -> &mut Self {
         self.out.put(" ");
         self.out.put(word);
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn spaced_type(&mut self, ty: Type) {
         self.out.put(" ");
         self.out.ty(self.module, ty);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, value: Value) {
-        self.names.put_value(self.function, value, self.out);
+        self.names.put_value(self.function, value, &mut self.out);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn block(&mut self, block: Block) {
-        self.names.put_block(block, self.out);
+        self.names.put_block(block, &mut self.out);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed_value(&mut self, value: Value) {
-        self.names.put_typed_value(self.function, value, self.out);
+        self.names.put_typed_value(self.function, value, &mut self.out);
     }
 
     /// Prints each item, with commas between them.
@@ -175,28 +206,33 @@ impl<'a> BodyPrinter<'a> {
     }
 
     /// ` i32 %a, i64 %b`
-    #[inline]
+    #[inline(always)]
     pub(super) fn operands(&mut self, operands: &[Value]) -> &mut Self {
         self.out.put(" ");
-        self.typed_values(operands);
-        self
+        let Some((&first, rest)) = operands.split_first() else { return self };
+        self.typed_value(first);
+        self.more_operands(rest)
     }
 
     /// `, i32 %a, i64 %b`
-    #[inline]
+    #[inline(always)]
     fn more_operands(&mut self, operands: &[Value]) -> &mut Self {
-        self.out.put_if(!operands.is_empty(), ", ");
-        self.typed_values(operands);
+        for &operand in operands {
+            self.out.put(", ");
+            self.typed_value(operand);
+        }
         self
     }
 
     /// ` i32 %a, %b`
+    #[inline(always)]
     fn pair(&mut self, operands: &[Value]) {
-        if let Some(&first) = operands.first() {
-            self.spaced_type(self.function.ty(first));
-            self.out.put(" ");
+        let Some((&first, rest)) = operands.split_first() else { return };
+        self.operands(&[first]);
+        for &operand in rest {
+            self.out.put(", ");
+            self.value(operand);
         }
-        self.list(operands, |printer, &operand| printer.value(operand));
     }
 
     fn phi(&mut self, phi: Inst, ty: Type) {
@@ -223,14 +259,14 @@ impl<'a> BodyPrinter<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn markers(&mut self, access: Access) -> &mut Self {
         self.out.put_if(access.ordering.is_some(), " atomic");
         self.out.put_if(access.volatile, " volatile");
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn ordering(&mut self, access: Access) -> &mut Self {
         let Some(ordering) = access.ordering else { return self };
         if let Some(scope) = access.scope {
@@ -241,11 +277,15 @@ impl<'a> BodyPrinter<'a> {
         self.word(ordering.keyword())
     }
 
-    #[inline]
+    #[inline(always)]
     fn align(&mut self, align: Option<Align>) {
-        if let Some(align) = align {
-            self.out.put(", align ");
-            self.out.number(align.bytes());
+        match align.map(Align::bytes) {
+            Some(digit @ ..10) => {
+                self.out.put(", align ");
+                self.out.put([b'0' + digit as u8]);
+            }
+            Some(bytes) => self.out.number_after(", align ", bytes),
+            None => {}
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Calls and debug records.
 
 use gyre_ir::{
-    AddressSpace, Attributes, CallSite, DebugPlace, DebugRecord, Inst, Md, Module, TailKind, Type,
-    Value,
+    AddressSpace, Attributes, CallSite, DebugKind, DebugPlace, DebugRecord, Inst, Md, Module,
+    TailKind, Type, Value,
 };
 
 use super::body::BodyPrinter;
+use super::keyword::padded;
 use super::text::Text;
 use crate::target::Spaces;
 
@@ -77,7 +78,7 @@ impl BodyPrinter<'_> {
         let (values, address) =
             operands.split_at(operands.len().saturating_sub(has_address.into()));
         self.out.put("#");
-        self.out.put(record.kind.keyword());
+        self.out.keyword(padded!(DebugKind, record.kind));
         self.out.put("(");
         if let Some((place, expression)) = record.place {
             self.place(place, values);
@@ -97,10 +98,9 @@ impl BodyPrinter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_md(&mut self, md: Md) -> &mut Self {
-        self.out.put(", ");
-        self.out.md(self.module, md);
+        self.out.md_after(", !", self.module, md);
         self
     }
 

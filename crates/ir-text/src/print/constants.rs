@@ -105,10 +105,7 @@ impl Text {
 
     pub(super) fn md(&mut self, module: &Module, md: Md) {
         match md.origin() {
-            MdOrigin::Numbered(number) => {
-                self.put("!");
-                self.number(number);
-            }
+            MdOrigin::Numbered(number) => self.number_after("!", number),
             MdOrigin::Inline(symbol) => match module.symbol_text(symbol) {
                 // Only these can hold a `blockaddress`, which needs a hole.
                 text if !text.starts_with(b"!DIExpression") && text.contains(&b'%') => {
@@ -121,6 +118,16 @@ impl Text {
                 self.hole_since(self.bytes.len(), Filler::Node(index));
             }
         }
+    }
+
+    /// [`Self::md`] after a short constant `prefix` that ends with the `!`.
+    #[inline(always)]
+    pub(super) fn md_after(&mut self, prefix: &str, module: &Module, md: Md) {
+        if let MdOrigin::Numbered(number) = md.origin() {
+            return self.number_after(prefix, number);
+        }
+        self.put(&prefix[..prefix.len() - 1]);
+        self.md(module, md);
     }
 
     pub(super) fn node(&mut self, module: &Module, node: &MdNode) {

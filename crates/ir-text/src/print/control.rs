@@ -7,16 +7,24 @@ use super::body::BodyPrinter;
 /// Where LLVM breaks the line of an `invoke` or a `landingpad`.
 const CONTINUATION: &str = "\n          ";
 
-impl BodyPrinter<'_> {
-    /// What follows the opcode.
-    pub(super) fn control(&mut self, inst: Inst, op: Op, ty: Type) {
-        let operands = self.function.operands(inst);
-        let block = self.function.defining_block(inst.value());
-        let successors = block.map_or(&[][..], |block| self.function.successors(block));
-        let (first, rest) = successors.split_at(successors.len().min(1));
+impl<'a> BodyPrinter<'a> {
+    /// What follows `br`.
+    #[inline(always)]
+    pub(super) fn branch(&mut self, inst: Inst, op: Op, operands: &[Value]) {
+        let successors = self.successors(inst);
         match op {
             Op::Jump => self.labels(" ", successors),
-            Op::Branch => self.operands(operands).labels(", ", successors),
+            _ => self.operands(operands).labels(", ", successors),
+        }
+    }
+
+    /// What follows any other opcode.
+    #[inline(never)]
+    pub(super) fn control(&mut self, inst: Inst, op: Op, ty: Type) {
+        let operands = self.function.operands(inst);
+        let successors = self.successors(inst);
+        let (first, rest) = successors.split_at(successors.len().min(1));
+        match op {
             Op::Ret if operands.is_empty() => self.out.put(" void"),
             Op::Ret | Op::Resume => _ = self.operands(operands),
             Op::Switch => self.switch(operands, successors),
@@ -53,13 +61,20 @@ impl BodyPrinter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn successors(&self, terminator: Inst) -> &'a [Block] {
+        let function = self.function;
+        function.defining_block(terminator.value()).map_or(&[], |block| function.successors(block))
+    }
+
+    #[inline(always)]
     fn labels(&mut self, prefix: &str, blocks: &[Block]) {
         self.out.put(prefix);
-        self.list(blocks, |printer, &block| {
-            printer.out.put("label ");
-            printer.block(block);
-        });
+        for (position, &block) in blocks.iter().enumerate() {
+            self.out.put_if(position > 0, ", ");
+            self.out.put("label ");
+            self.block(block);
+        }
     }
 
     fn switch(&mut self, operands: &[Value], successors: &[Block]) {

@@ -9,6 +9,7 @@ mod constants;
 mod control;
 mod globals;
 mod joiner;
+mod keyword;
 mod names;
 mod respace;
 mod text;
@@ -59,7 +60,8 @@ impl<'d> Printer<'d> {
         printed.definition.clear();
         self.names.assign(function);
         self.header(function, &mut printed.definition);
-        BodyPrinter::new(function, &self.names, &mut printed.definition).body();
+        let header = std::mem::take(&mut printed.definition);
+        printed.definition = BodyPrinter::new(function, &self.names, header).body();
         printed.print_fresh_nodes(function);
         printed.labels.clear();
         for (label, block) in function.address_labels() {
@@ -148,9 +150,9 @@ pub fn inst_text(function: &Function, inst: Inst) -> String {
 impl Names {
     /// An instruction of that function. Metadata that a pass added shows as a bare `!`.
     pub fn inst(&self, function: &Function, inst: Inst) -> String {
-        let mut out = Text::default();
-        BodyPrinter::new(function, self, &mut out).inst(inst);
-        Text::string(out.bytes)
+        let mut printer = BodyPrinter::new(function, self, Text::default());
+        printer.inst(inst);
+        Text::string(printer.out.bytes)
     }
 }
 

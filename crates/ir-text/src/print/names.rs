@@ -8,6 +8,7 @@ use gyre_ir::{Block, ConstantKind, Function, Ident, Name, Type, Value, write_nam
 use hashbrown::hash_table::{Entry, HashTable};
 
 use super::text::Text;
+use crate::cursor::window;
 
 /// How the printer spells each value and block of a function, as that function is now.
 ///
@@ -21,8 +22,8 @@ pub struct Names {
     blocks: SideTable<Block, Spelling>,
     /// What has a derived name. These are spelled last, when all other names are known.
     derived: Vec<(Local, Name)>,
-    /// How many have a name from the input.
-    named: usize,
+    /// The spellings of the names from the input.
+    named: Vec<Spelling>,
 }
 
 /// A range of [`Names::text`]. The default is [`DETACHED`].
@@ -77,10 +78,12 @@ impl Names {
         self.values.reset(function.value_capacity());
         self.blocks.reset(function.block_capacity());
         self.derived.clear();
-        self.named = 0;
+        self.named.clear();
         for (label, block) in function.address_labels() {
             if let Ident::Named(_) = label {
-                self.spell(function, Local::Block(*block), |text| text.ident(b'%', label));
+                let spelling =
+                    self.spell(function, Local::Block(*block), |text| text.ident(b'%', label));
+                self.named.push(spelling);
             }
         }
         let mut next_number = 0;
@@ -96,9 +99,15 @@ impl Names {
                     &mut next_number,
                 );
             }
-            let values = function.insts_and_records(block).map(|inst| inst.value());
-            for value in values.filter(|&value| function.ty(value) != Type::VOID) {
-                self.name(function, Local::Value(value), function.name(value), &mut next_number);
+            for value in function.insts_and_records(block).map(|inst| inst.value()) {
+                if function.ty(value) != Type::VOID {
+                    self.name(
+                        function,
+                        Local::Value(value),
+                        function.name(value),
+                        &mut next_number,
+                    );
+                }
             }
         }
         self.spell_constants(function);
@@ -119,18 +128,29 @@ impl Names {
         match name.filter(|&name| !function.name_text(name).is_empty()) {
             Some(name) if name.is_derived() => self.derived.push((local, name)),
             Some(name) => {
-                self.named += 1;
-                self.spell(function, local, |text| put_name(function.name_text(name), text))
+                let spelling =
+                    self.spell(function, local, |text| put_name(function.name_text(name), text));
+                self.named.push(spelling);
             }
-            None => self.spell(function, local, |text| {
-                text.put("%");
-                text.number(std::mem::replace(next_number, *next_number + 1));
-            }),
+            None => {
+                let number = std::mem::replace(next_number, *next_number + 1);
+                self.spell(
+                    function,
+                    local,
+                    #[inline(always)]
+                    |text| text.number_after("%", number),
+                );
+            }
         }
     }
 
     #[inline(always)]
-    fn spell(&mut self, function: &Function, local: Local, put: impl FnOnce(&mut Text)) {
+    fn spell(
+        &mut self,
+        function: &Function,
+        local: Local,
+        put: impl FnOnce(&mut Text),
+    ) -> Spelling {
         let type_len = match local {
             Local::Value(value) => self.text.common_type_and_space(function.ty(value)),
             Local::Block(_) => 0,
@@ -146,6 +166,7 @@ impl Names {
             Local::Value(value) => self.values[value] = spelling,
             Local::Block(block) => self.blocks[block] = spelling,
         }
+        spelling
     }
 
     /// Spells the constants that are short and hold no hole, since most are used several times.
@@ -162,8 +183,10 @@ impl Names {
     }
 
     fn name_derived(&mut self, function: &Function) {
-        let mut taken = Taken(HashTable::with_capacity(self.named + self.derived.len()));
-        taken.extend(self, function);
+        let mut taken = Taken(HashTable::with_capacity(self.named.len() + self.derived.len()));
+        for spelling in &self.named {
+            taken.insert(&self.text.bytes, spelling.range());
+        }
         // One counter serves all names, so that many copies of one name stay linear.
         let (mut candidate, mut counter) = (Vec::new(), 0u64);
         for position in 0..self.derived.len() {
@@ -207,17 +230,23 @@ impl Names {
         self.put_value(function, value, out);
     }
 
-    #[inline]
+    /// A block's name without its sigil.
+    #[inline(always)]
+    pub(super) fn put_label(&self, block: Block, out: &mut Text) {
+        self.put(self.blocks[block].start + 1, self.blocks[block].len - 1, out);
+    }
+
+    #[inline(always)]
     pub(super) fn put_block(&self, block: Block, out: &mut Text) {
         self.put(self.blocks[block].start, self.blocks[block].len, out);
     }
 
     #[inline(always)]
     fn put(&self, start: u32, len: u32, out: &mut Text) {
-        let (text, len) = (&self.text.bytes[start as usize..], len as usize);
-        match text.first_chunk::<SHORT>() {
+        let (start, len) = (start as usize, len as usize);
+        match window::<SHORT>(&self.text.bytes, start) {
             Some(short) if len <= SHORT => out.put_padded(short, len),
-            _ => put_long(&text[..len], out),
+            _ => put_long(&self.text.bytes, start..start + len, out),
         }
     }
 
@@ -233,8 +262,8 @@ impl Spelling {
 }
 
 #[cold]
-fn put_long(text: &[u8], out: &mut Text) {
-    out.put(text);
+fn put_long(text: &[u8], range: Range<usize>, out: &mut Text) {
+    out.put(&text[range]);
 }
 
 #[inline(never)]
@@ -254,20 +283,6 @@ fn put_name(name: &[u8], text: &mut Text) {
 struct Taken(HashTable<Range<usize>>);
 
 impl Taken {
-    /// Adds every name that is spelled so far.
-    fn extend(&mut self, names: &Names, function: &Function) {
-        let insts = function.blocks().flat_map(|block| function.insts_and_records(block));
-        let values = function.arguments().chain(insts.map(|inst| inst.value()));
-        let blocks = function.blocks().map(|block| names.blocks[block]);
-        for spelling in values.map(|value| names.values[value]).chain(blocks) {
-            if spelling.start != 0
-                && !names.text.bytes[spelling.start as usize + 1].is_ascii_digit()
-            {
-                self.insert(&names.text.bytes, spelling.range());
-            }
-        }
-    }
-
     /// Returns whether the name is new.
     fn insert(&mut self, text: &[u8], range: Range<usize>) -> bool {
         let of = |range: &Range<usize>| &text[range.clone()];

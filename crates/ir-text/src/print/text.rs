@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gyre_ir::{Ident, Module, Type, write_name, write_quoted};
 
+use super::keyword::Keyword;
 use crate::decimal;
 
 #[derive(Default)]
@@ -57,16 +58,25 @@ impl Text {
 
     #[inline(always)]
     pub(super) fn number(&mut self, number: impl Into<u64>) {
+        self.number_after("", number);
+    }
+
+    /// Appends a short constant `prefix` and a number.
+    #[inline(always)]
+    pub(super) fn number_after(&mut self, prefix: &str, number: impl Into<u64>) {
         let number = number.into();
-        match decimal::write(number) {
-            Some((digits, count)) => self.put_padded(&digits, count),
-            None => self.long_number(number),
-        }
+        let Some((digits, count)) = decimal::write(number) else {
+            return self.long_number(prefix, number);
+        };
+        let mut both = [0; 24];
+        both[..prefix.len()].copy_from_slice(prefix.as_bytes());
+        both[prefix.len()..][..digits.len()].copy_from_slice(&digits);
+        self.put_padded(&both, prefix.len() + count);
     }
 
     #[cold]
-    fn long_number(&mut self, number: u64) {
-        self.put(number.to_string());
+    fn long_number(&mut self, prefix: &str, number: u64) {
+        self.put(format!("{prefix}{number}"));
     }
 
     /// Appends the first `len` of `bytes`. A move of fixed size is much cheaper than a call.
@@ -75,6 +85,11 @@ impl Text {
         let end = self.bytes.len() + len;
         self.put(bytes);
         self.bytes.truncate(end);
+    }
+
+    #[inline(always)]
+    pub(super) fn keyword(&mut self, keyword: &Keyword) {
+        self.put_padded(&keyword.bytes, keyword.len.into());
     }
 
     #[inline]
@@ -95,7 +110,7 @@ impl Text {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, module: &Module, ty: Type) {
         match common_type(ty) {
             Some((spelling, len)) => self.put_padded(spelling, len),
@@ -105,7 +120,10 @@ impl Text {
 
     #[inline(never)]
     fn rarer_type(&mut self, module: &Module, ty: Type) {
-        self.put(&*module.types().spelling(ty));
+        match ty {
+            Type::VOID => self.put("void"),
+            _ => self.put(&*module.types().spelling(ty)),
+        }
     }
 
     /// Appends `ty` and a space if it is one of the most frequent, and returns their length.
@@ -147,15 +165,23 @@ impl Text {
     }
 }
 
-/// The spelling of a frequent type, padded with spaces, and its length.
+/// The spelling of `ptr` or of an integer of up to 64 bits, padded with spaces, and its length.
 #[inline(always)]
 fn common_type(ty: Type) -> Option<(&'static [u8; 4], usize)> {
-    Some(match ty {
-        Type::PTR => (b"ptr ", 3),
-        Type::I32 => (b"i32 ", 3),
-        Type::I64 => (b"i64 ", 3),
-        Type::I8 => (b"i8  ", 2),
-        Type::I1 => (b"i1  ", 2),
-        _ => return None,
-    })
+    // A table has no branch to mispredict. A pointer takes the place of the width zero.
+    static BY_WIDTH: [([u8; 4], u8); 65] = {
+        let (mut table, mut width) = ([(*b"ptr ", 3); 65], 1);
+        while width < table.len() {
+            let [tens, ones] = [b'0' + width as u8 / 10, b'0' + width as u8 % 10];
+            table[width] = if width < 10 {
+                ([b'i', ones, b' ', b' '], 2)
+            } else {
+                ([b'i', tens, ones, b' '], 3)
+            };
+            width += 1;
+        }
+        table
+    };
+    let width = if ty == Type::PTR { 0 } else { ty.int_width().unwrap_or(u32::MAX) };
+    BY_WIDTH.get(width as usize).map(|(spelling, len)| (spelling, usize::from(*len)))
 }

@@ -9,6 +9,7 @@ use gyre_ir::{
 use smallvec::SmallVec;
 
 use super::Body;
+use super::repeats::Direct;
 use crate::cursor::unescape;
 use crate::error::Parsed;
 use crate::print::respaced;
@@ -60,6 +61,22 @@ impl Body<'_, '_> {
 
     /// Reads a call's operands into the buffer, and returns the rest with its result type.
     fn call_site(&mut self, tail: Option<TailKind>) -> Parsed<(CallSiteId, Type)> {
+        let (start, head) = (self.p.at, self.call_head());
+        if let Some(call) = head.and_then(|head| self.repeated_call(head, tail)) {
+            return Ok((call.site, call.result));
+        }
+        let (site, result, callee) = self.new_call_site(tail)?;
+        if let (Some(head), Some(callee)) = (head, callee) {
+            self.remember_call(head, start, Direct { tail, callee, site, result });
+        }
+        Ok((site, result))
+    }
+
+    /// Also returns the callee, if it is a declared global and there are no bundles.
+    fn new_call_site(
+        &mut self,
+        tail: Option<TailKind>,
+    ) -> Parsed<(CallSiteId, Type, Option<GlobalId>)> {
         let module = self.p.module;
         let mut site = CallSite { tail, ..CallSite::plain(Type::VOID, 0) };
         site.convention =
@@ -82,6 +99,7 @@ impl Body<'_, '_> {
             }
             (None, _) => module.types().function(result, &types),
         };
+        let mut direct = if let Callee::Global(id) = callee { Some(id) } else { None };
         let global = |id| Constant { ty: pointer, kind: ConstantKind::Global(id) };
         let callee = match callee {
             Callee::Global(id) => self.b.constant(global(id)),
@@ -93,9 +111,10 @@ impl Body<'_, '_> {
         self.buffers.operands.insert(0, callee);
         site.function = self.p.attributes()?;
         if self.p.eat(b'[') {
+            direct = None;
             self.list(b']', |body| body.bundle().map(|bundle| site.bundles.push(bundle)))?;
         }
-        Ok((module.intern_call_site(&site), result))
+        Ok((module.intern_call_site(&site), result, direct))
     }
 
     /// Comparing with the callee's type is cheaper than interning the call's.
@@ -146,12 +165,14 @@ impl Body<'_, '_> {
                 stated.map_or(Some(ty), |function| function.params.get(types.len()).copied());
             body.p.require_type(at, param.unwrap_or(ty), ty)?;
             site.arguments.push(body.p.attributes()?);
+            let value_at = body.p.at;
             let argument = match ty {
                 Type::METADATA if param.is_some() && body.p.peek() != b'!' => body.typed_value()?,
                 Type::METADATA => body.metadata_argument()?,
                 _ => body.value(ty)?,
             };
             body.buffers.operands.push(argument);
+            body.note_argument(value_at, ty);
             types.push(ty);
             Ok(())
         })?;
@@ -173,7 +194,7 @@ impl Body<'_, '_> {
     }
 
     /// What follows `metadata` where no parameter's type can mark a wrapped value. It stays text.
-    fn metadata_argument(&mut self) -> Parsed<Value> {
+    pub(super) fn metadata_argument(&mut self) -> Parsed<Value> {
         let start = self.p.at;
         let md = match self.p.peek() {
             b'!' => self.p.node_or_string()?,

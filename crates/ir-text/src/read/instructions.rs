@@ -9,8 +9,9 @@ use super::Body;
 use crate::error::{Fault, Parsed};
 
 impl Body<'_, '_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn instruction(&mut self) -> Parsed<Inst> {
+        self.buffers.operands.clear();
         let (start, word) = (self.p.at, self.p.word());
         if word.is_empty() {
             return if self.p.peek() == b'#' {
@@ -165,11 +166,7 @@ impl Body<'_, '_> {
     }
 
     fn get_element_ptr(&mut self, start: usize) -> Parsed<Inst> {
-        // Nearly every one starts like this, and these tests are cheaper than reading a word.
-        let mut flags = Flags::empty();
-        flags.set(Flags::INBOUNDS, self.p.eat_word("inbounds"));
-        flags.set(Flags::NUW, self.p.eat_word("nuw"));
-        flags |= self.p.flags(Op::GetElementPtr(Type::VOID).allowed_flags());
+        let flags = self.p.flags(Op::GetElementPtr(Type::VOID).allowed_flags());
         let op = Op::GetElementPtr(self.p.any_type()?);
         self.p.expect(b',')?;
         self.buffer_typed_value()?;

@@ -1,6 +1,6 @@
 //! The names of values and blocks, which share one namespace and one counter, and operands.
 
-use gyre_ir::hash::hash_bytes;
+use gyre_ir::hash::{hash_bytes, hash_of};
 use gyre_ir::{Block, Name, Type, Value};
 use hashbrown::HashTable;
 
@@ -29,10 +29,46 @@ pub(super) enum Key {
     Named(u32),
 }
 
+/// All of a name below 16 bytes, with its length, or else the hash of a longer one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Fingerprint([u64; 2]);
+
+impl Fingerprint {
+    const LONG: usize = 16;
+
+    /// For the first `length` bytes of `text`. This is quickest if the text goes on after them.
+    #[inline(always)]
+    fn new(text: &[u8], length: usize) -> Self {
+        if length >= Self::LONG {
+            return Self([hash_bytes(&text[..length]), u64::MAX]);
+        }
+        let bytes = text.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [0; Self::LONG];
+            padded[..length].copy_from_slice(&text[..length]);
+            padded
+        });
+        let name = u128::from_le_bytes(bytes) & ((1 << (8 * length)) - 1);
+        Self([name as u64, (name >> 64) as u64 | (length as u64) << 56])
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        // Names differ in any byte, and a product's high bits are the ones that depend on all of them.
+        let hash = hash_of(&(self.0[0], self.0[1]));
+        hash_of(&(hash ^ hash >> 32))
+    }
+}
+
+struct Named {
+    fingerprint: Fingerprint,
+    name: Name,
+    local: Local,
+}
+
 #[derive(Default)]
 pub(super) struct Locals {
     numbered: NumberMap<Local>,
-    named: Vec<(Name, Local)>,
+    named: Vec<Named>,
     /// Positions in `named`.
     by_text: HashTable<u32>,
     next_number: u64,
@@ -57,7 +93,7 @@ impl Locals {
     fn entry(&mut self, key: Key) -> &mut Local {
         match key {
             Key::Number(number) => self.numbered.entry(number),
-            Key::Named(position) => &mut self.named[position as usize].1,
+            Key::Named(position) => &mut self.named[position as usize].local,
         }
     }
 
@@ -65,7 +101,7 @@ impl Locals {
     fn name(&self, key: Key) -> Option<Name> {
         match key {
             Key::Number(_) => None,
-            Key::Named(position) => Some(self.named[position as usize].0),
+            Key::Named(position) => Some(self.named[position as usize].name),
         }
     }
 }
@@ -93,13 +129,23 @@ impl Body<'_, '_> {
     #[inline(never)]
     fn local_value(&mut self, ty: Type) -> Parsed<Value> {
         let (at, key) = (self.p.at, self.local_name()?);
+        self.use_value(at, key, ty).ok_or_else(|| match *self.buffers.locals.entry(key) {
+            Local::Value(value) | Local::AwaitedValue(value) => {
+                self.p.mismatch(at, ty, self.b.ty(value))
+            }
+            _ => self.p.invalid_at(at, IS_BLOCK),
+        })
+    }
+
+    /// The value that is named at `at`; `None` if that is a block, or has another type.
+    #[inline(always)]
+    pub(super) fn use_value(&mut self, at: usize, key: Key, ty: Type) -> Option<Value> {
         match *self.buffers.locals.entry(key) {
             Local::Value(value) | Local::AwaitedValue(value) => {
-                self.p.require_type(at, ty, self.b.ty(value))?;
-                Ok(value)
+                (self.b.ty(value) == ty).then_some(value)
             }
-            Local::Unseen => Ok(self.await_value(at, key, ty)),
-            Local::Block(_) | Local::AwaitedBlock(_) => Err(self.p.invalid_at(at, IS_BLOCK)),
+            Local::Unseen => Some(self.await_value(at, key, ty)),
+            Local::Block(_) | Local::AwaitedBlock(_) => None,
         }
     }
 
@@ -120,17 +166,25 @@ impl Body<'_, '_> {
 
     pub(super) fn block_name(&mut self) -> Parsed<Block> {
         let (at, key) = (self.p.at, self.local_name()?);
-        let local = self.buffers.locals.entry(key);
-        match *local {
-            Local::Block(block) | Local::AwaitedBlock(block) => Ok(block),
-            Local::Unseen => {
-                let block = self.b.create_block();
-                *local = Local::AwaitedBlock(block);
-                self.buffers.locals.early_uses.push((key, at));
-                Ok(block)
-            }
-            Local::Value(_) | Local::AwaitedValue(_) => Err(self.p.invalid_at(at, IS_VALUE)),
+        self.use_block(at, key).ok_or_else(|| self.p.invalid_at(at, IS_VALUE))
+    }
+
+    /// The block that is named at `at`; `None` if that is a value.
+    #[inline(always)]
+    pub(super) fn use_block(&mut self, at: usize, key: Key) -> Option<Block> {
+        match *self.buffers.locals.entry(key) {
+            Local::Block(block) | Local::AwaitedBlock(block) => Some(block),
+            Local::Unseen => Some(self.await_block(at, key)),
+            Local::Value(_) | Local::AwaitedValue(_) => None,
         }
+    }
+
+    #[inline(never)]
+    fn await_block(&mut self, at: usize, key: Key) -> Block {
+        let block = self.b.create_block();
+        *self.buffers.locals.entry(key) = Local::AwaitedBlock(block);
+        self.buffers.locals.early_uses.push((key, at));
+        block
     }
 
     /// The block whose name stands at `at`, anywhere in the text, once the body is read.
@@ -159,25 +213,44 @@ impl Body<'_, '_> {
         }
     }
 
-    fn named_key(&mut self, text: &[u8]) -> Key {
-        let (Locals { named, by_text, .. }, hash) = (&mut self.buffers.locals, hash_bytes(text));
-        let has_text = |&position: &u32| self.b.name_text(named[position as usize].0) == text;
-        if let Some(&position) = by_text.find(hash, has_text) {
-            return Key::Named(position);
-        }
-        let position = named.len() as u32;
-        named.push((self.b.unique_name(text), Local::Unseen));
-        by_text.insert_unique(hash, position, |&it| {
-            hash_bytes(self.b.name_text(named[it as usize].0))
+    #[inline(never)]
+    fn named_key(&mut self, name: &[u8]) -> Key {
+        Key::Named(self.position_of_name(name, name.len()))
+    }
+
+    /// Where the first `length` bytes of `text` stand in [`Locals::named`]. A new name is added.
+    #[inline(always)]
+    pub(super) fn position_of_name(&mut self, text: &[u8], length: usize) -> u32 {
+        let Locals { named, by_text, .. } = &self.buffers.locals;
+        let fingerprint = Fingerprint::new(text, length);
+        let known = by_text.find(fingerprint.hash(), |&position| {
+            let known = &named[position as usize];
+            known.fingerprint == fingerprint
+                && (length < Fingerprint::LONG || self.is_spelled(known.name, text, length))
         });
-        Key::Named(position)
+        known.copied().unwrap_or_else(|| self.add_name(&text[..length], fingerprint))
+    }
+
+    #[inline(never)]
+    fn is_spelled(&self, name: Name, text: &[u8], length: usize) -> bool {
+        self.b.name_text(name) == &text[..length]
+    }
+
+    #[inline(never)]
+    fn add_name(&mut self, text: &[u8], fingerprint: Fingerprint) -> u32 {
+        let Locals { named, by_text, .. } = &mut self.buffers.locals;
+        let position = named.len() as u32;
+        named.push(Named { fingerprint, name: self.b.unique_name(text), local: Local::Unseen });
+        by_text.insert_unique(fingerprint.hash(), position, |&it| {
+            named[it as usize].fingerprint.hash()
+        });
+        position
     }
 }
 
 /// Definitions.
 impl Body<'_, '_> {
     /// The name that an instruction or parameter is given, if any. An empty one is none.
-    #[inline(always)]
     pub(super) fn eat_defined_name(&mut self) -> Parsed<Option<Key>> {
         if self.p.peek() != b'%' {
             return Ok(None);
@@ -232,7 +305,13 @@ impl Body<'_, '_> {
     /// The block that starts here, with or without a label.
     pub(super) fn define_block(&mut self) -> Parsed<Block> {
         let at = self.p.at;
-        let key = self.p.eat_label()?.and_then(|name| self.defined_key(name));
+        let key = match self.plainly(
+            #[inline(always)]
+            |line| line.label(),
+        ) {
+            Some(key) => Some(key),
+            None => self.p.eat_label()?.and_then(|name| self.defined_key(name)),
+        };
         let key = self.claim(at, key)?;
         let local = self.buffers.locals.entry(key);
         let block = match *local {

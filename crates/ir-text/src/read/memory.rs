@@ -85,12 +85,10 @@ impl Body<'_, '_> {
 
     #[inline]
     fn stated_alignment(&mut self) -> Parsed<Option<Align>> {
-        if !self.p.eat_before_digit(b", align ") {
-            if !self.p.eat_operand_comma() {
-                return Ok(None);
-            }
-            self.p.expect_word("align")?;
+        if !self.p.eat_operand_comma() {
+            return Ok(None);
         }
+        self.p.expect_word("align")?;
         self.p.alignment().map(Some)
     }
 }

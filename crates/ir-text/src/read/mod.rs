@@ -8,13 +8,16 @@ mod calls;
 mod control;
 mod debug;
 mod instructions;
-mod integers;
+mod line;
+mod literals;
 mod locals;
 mod memory;
+mod plain;
+mod repeats;
 
 use std::ops::Range;
 
-use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, MdKind, Op, Type, Value};
+use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, Md, Op, Type, Value};
 
 use crate::cursor::{Class, unescape};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
@@ -33,7 +36,11 @@ pub struct Reader<'d> {
 #[derive(Default)]
 struct Buffers {
     locals: locals::Locals,
-    integers: Box<integers::Integers>,
+    visit: Visit,
+    literals: Box<literals::Literals>,
+    repeats: repeats::Repeats,
+    /// `!DIExpression()`, once it has been read.
+    empty_expression: Option<Md>,
     operands: Vec<Value>,
     /// The successors of a terminator, or the sources of a phi.
     blocks: Vec<Block>,
@@ -41,6 +48,10 @@ struct Buffers {
     /// Where each instruction starts and ends, in the order of their ids.
     spans: Vec<(Inst, u32, u32)>,
 }
+
+/// Counts the bodies that a reader has read. A cached value holds only for its own visit.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Visit(u64);
 
 impl<'d> Reader<'d> {
     pub(crate) fn new(document: &'d Document) -> Self {
@@ -61,7 +72,7 @@ impl<'d> Reader<'d> {
         let (p, mut buffers) =
             self.tools.take().unwrap_or_else(|| (self.document.parser(), Buffers::default()));
         buffers.locals.reset(definition.body.len());
-        buffers.integers.reset();
+        buffers.visit.0 += 1;
         buffers.spans.clear();
         let mut body = Body { p, b: Builder::new(function), buffers };
         let result = body.read(self.document, definition);
@@ -138,6 +149,7 @@ impl Body<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn block(&mut self) -> Parsed<()> {
         let block = self.define_block()?;
         self.b.start_block(block);
@@ -146,40 +158,52 @@ impl Body<'_, '_> {
     }
 
     /// An instruction, with its name and attachments, or a debug record.
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self) -> Parsed<Op> {
         let (start, has_name) = (self.p.at, self.p.peek() == b'%');
-        let key = self.eat_defined_name()?;
-        if has_name {
-            self.p.expect(b'=')?;
-        }
-        self.buffers.operands.clear();
-        let inst = self.instruction()?;
+        let key = if has_name { self.result_name()? } else { None };
+        let inst = match self.plainly(
+            #[inline(always)]
+            |line| line.instruction(),
+        ) {
+            Some(inst) => inst,
+            None => self.instruction()?,
+        };
         if self.p.peek() == b',' {
             self.attachments(inst)?;
         }
+        let op = self.b.op(inst);
         if self.b.ty(inst.value()) != Type::VOID {
             self.define_value(start, key, inst.value())?;
         } else if has_name {
             return Err(self.p.invalid_at(start, "this instruction has no result to name"));
         }
         self.buffers.spans.push((inst, start as u32, self.p.passed as u32));
-        Ok(self.b.op(inst))
+        Ok(op)
     }
 
+    /// `%name =`
+    #[inline(always)]
+    fn result_name(&mut self) -> Parsed<Option<locals::Key>> {
+        if let Some(key) = self.plainly(
+            #[inline(always)]
+            |line| line.result_name(),
+        ) {
+            return Ok(Some(key));
+        }
+        let key = self.eat_defined_name()?;
+        self.p.expect(b'=').map(|()| key)
+    }
+
+    #[inline(always)]
     fn attachments(&mut self, inst: Inst) -> Parsed<()> {
         self.buffers.attachments.clear();
+        self.plainly(
+            #[inline(always)]
+            |line| line.attachments(inst),
+        );
         while self.p.peek() == b',' {
-            let at = self.p.at;
-            if self.p.eat_before_digit(b", !dbg !") {
-                let location = self.p.node_reference(self.p.at - 1)?;
-                self.b.set_location(inst, Some(location));
-            } else if self.p.eat_before_digit(b", !tbaa !") {
-                let node = self.p.node_reference(self.p.at - 1)?;
-                self.buffer_attachment(at, Attachment { kind: MdKind::Tbaa, node })?;
-            } else {
-                self.any_attachment(inst)?;
-            }
+            self.any_attachment(inst)?;
         }
         if !self.buffers.attachments.is_empty() {
             self.b.set_attachments(inst, &self.buffers.attachments);
@@ -187,9 +211,10 @@ impl Body<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn any_attachment(&mut self, inst: Inst) -> Parsed<()> {
         self.p.expect(b',')?;
-        let (at, written) = (self.p.at, self.p.metadata_name()?);
+        let (name_at, written) = (self.p.at, self.p.metadata_name()?);
         let node = self.p.node()?;
         // A name is kept as it is written, unless it has escapes that it does not need.
         let is_plain = |name: &[u8]| name.iter().all(|&byte| Class::Name.has(byte));
@@ -198,21 +223,24 @@ impl Body<'_, '_> {
         match decoded.unwrap_or(written) {
             b"dbg" => self.b.set_location(inst, Some(node)),
             name => {
-                self.buffer_attachment(at, Attachment { kind: self.p.module.md_kind(name), node })?
+                let attachment = Attachment { kind: self.p.module.md_kind(name), node };
+                let too_many = ErrorKind::Limit(Limit::Attachments);
+                self.buffer_attachment(attachment)
+                    .ok_or_else(|| self.p.fault_at(name_at, too_many))?
             }
         }
         Ok(())
     }
 
-    /// The last of a kind wins.
-    #[inline]
-    fn buffer_attachment(&mut self, at: usize, attachment: Attachment) -> Parsed<()> {
+    /// The last of a kind wins. `None` if there are too many kinds.
+    #[inline(always)]
+    fn buffer_attachment(&mut self, attachment: Attachment) -> Option<()> {
         let attachments = &mut self.buffers.attachments;
         match attachments.iter().position(|it| it.kind == attachment.kind) {
             Some(earlier) => attachments[earlier] = attachment,
             None if attachments.len() < MAX_ATTACHMENTS => attachments.push(attachment),
-            None => return Err(self.p.fault_at(at, ErrorKind::Limit(Limit::Attachments))),
+            None => return None,
         }
-        Ok(())
+        Some(())
     }
 }

@@ -1,20 +1,21 @@
 //! Finds the end of a body without reading it: only braces, strings and comments matter.
 
-use memchr::{memchr2, memchr3};
+use memchr::{memchr, memchr3, memrchr3};
 
 use crate::cursor::{Cursor, comment_end, string_end};
 use crate::error::Parsed;
 
 /// One search takes at most three bytes, so two run side by side, each over every byte once.
+/// Nearly every label has a `;` after it, so one is looked for only before what the searches find.
 pub(super) struct Skipper<'a> {
     text: &'a [u8],
-    /// The first `;` or `/` from some earlier offset on, or the end of the text.
-    next_comment: usize,
+    /// The first `/` from some earlier offset on, or the end of the text.
+    next_slash: usize,
 }
 
 impl<'a> Skipper<'a> {
     pub(super) fn new(text: &'a [u8]) -> Self {
-        Self { text, next_comment: 0 }
+        Self { text, next_slash: 0 }
     }
 
     /// The end of the body whose `{` is at `open`.
@@ -27,10 +28,15 @@ impl<'a> Skipper<'a> {
             if next_mark < at {
                 next_mark = from_here(memchr3(b'{', b'}', b'"', &text[at..]));
             }
-            if self.next_comment < at {
-                self.next_comment = from_here(memchr2(b';', b'/', &text[at..]));
+            if self.next_slash < at {
+                self.next_slash = from_here(memchr(b'/', &text[at..]));
             }
-            let next = next_mark.min(self.next_comment);
+            let mut next = next_mark.min(self.next_slash);
+            if let Some(offset) = memrchr3(b';', b'\n', b'\r', &text[at..next])
+                && text[at + offset] == b';'
+            {
+                next = at + offset;
+            }
             at = next + 1;
             match text.get(next) {
                 Some(b'{') => depth += 1,

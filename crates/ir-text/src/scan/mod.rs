@@ -8,18 +8,21 @@ mod outline;
 mod plain_node;
 mod resolve;
 
+use std::ops::Range;
+
 use gyre_ir::hash::Set;
 use gyre_ir::{Compound, DataLayout, Ident, Module, Type};
+use memchr::memmem;
 
 pub(crate) use outline::{Definition, Form, Item, Outline, Section};
 pub(crate) use resolve::block_address_operands;
 
 use crate::Options;
-use crate::cursor::{Cursor, unescape};
+use crate::cursor::{Cursor, unescape, window};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
 use crate::limits::{MAX_INPUT_BYTES, MAX_TYPE_ALIAS_BYTES};
 use crate::parse::Parser;
-use crate::source::{Index, NodeState};
+use crate::source::Index;
 
 struct Scanner<'a> {
     p: Parser<'a>,
@@ -57,9 +60,7 @@ pub(crate) fn scan(text: &[u8], options: &Options) -> Parsed<(Module, Index, Out
         comdat_uses: Vec::new(),
     };
     scanner.p.forward = Some(Vec::new());
-    while !scanner.p.is_done() {
-        scanner.item()?;
-    }
+    let mentions = scanner.items()?;
     let forward = scanner.resolve_all_but_globals()?;
     let (mut index, mut outline, globals) = scanner.into_parts();
 
@@ -67,7 +68,7 @@ pub(crate) fn scan(text: &[u8], options: &Options) -> Parsed<(Module, Index, Out
         module.add_global(scanned.global).ok_or_else(|| cursor.redefined(scanned.name_at))?;
         index.initializers.push(scanned.initializer.map(|at| at as u32));
     }
-    resolve::globals(Parser::new(text, 0, &module, &index), &forward, &mut outline)?;
+    resolve::globals(Parser::new(text, 0, &module, &index), &forward, &mentions, &mut outline)?;
     Ok((module, index, outline))
 }
 
@@ -113,6 +114,25 @@ impl Scanner<'_> {
         (self.p.index.into_owned(), self.outline, self.globals)
     }
 
+    /// Scans the rest, and returns the spans of the items whose text holds `blockaddress`.
+    fn items(&mut self) -> Parsed<Vec<Range<usize>>> {
+        let (finder, mut mentions) = (memmem::Finder::new("blockaddress"), Vec::new());
+        while !self.p.is_done() {
+            let start = self.p.at;
+            self.item()?;
+            // Now its text is in the cache. What is copied verbatim holds no such constant.
+            if let Some(Item { form: Form::Respaced | Form::Printed, span, .. }) =
+                self.outline.items.last()
+                && span.start == start
+                && finder.find(&self.p.text[span.clone()]).is_some()
+            {
+                mentions.push(span.clone());
+            }
+        }
+        Ok(mentions)
+    }
+
+    #[inline(always)]
     fn item(&mut self) -> Parsed<()> {
         let start = self.p.at;
         let section = match self.p.peek() {
@@ -203,13 +223,10 @@ impl Scanner<'_> {
     }
 
     fn metadata(&mut self) -> Parsed<()> {
-        let (start, p) = (self.p.at, &mut self.p);
-        if let Some(plain) = plain_node::check(p.text, start, &mut p.index.to_mut().nodes) {
-            p.seek(plain.end);
-            self.define_node(plain.number, start, plain.body)?;
-            self.outline.add_plain_node(self.p.text, start..plain.end);
+        if self.plain_nodes()? {
             return Ok(());
         }
+        let (start, p) = (self.p.at, &mut self.p);
         if p.metadata_name().is_ok() {
             p.expect(b'=')?;
             p.expect(b'!')?;
@@ -221,19 +238,27 @@ impl Scanner<'_> {
             p.expect(b'=')?;
             let body = p.at;
             p.node_definition()?;
-            self.define_node(number, start, body)?;
+            p.index.to_mut().define_node(number, body).ok_or_else(|| p.redefined(start))?;
         }
         self.outline.add(Section::Metadata, Form::Respaced, start..self.p.passed);
         Ok(())
     }
 
-    #[inline]
-    fn define_node(&mut self, number: u32, name_at: usize, body: usize) -> Parsed<()> {
-        let index = self.p.index.to_mut();
-        index.first_free_node = index.first_free_node.max(number + 1);
-        match std::mem::replace(index.nodes.entry(number), NodeState::Defined(body as u32)) {
-            NodeState::Defined(_) => Err(self.p.redefined(name_at)),
-            _ => Ok(()),
+    /// Passes consecutive lines that [`plain_node::check`] accepts, and returns whether there were any.
+    #[inline(never)]
+    fn plain_nodes(&mut self) -> Parsed<bool> {
+        let (cursor, index) = (*self.p, self.p.index.to_mut());
+        let (mut start, mut end) = (cursor.at, None);
+        while let Some(plain) = plain_node::check(cursor.text, start, &mut index.nodes) {
+            index.define_node(plain.number, plain.body).ok_or_else(|| cursor.redefined(start))?;
+            (start, end) = (plain.end + 1, Some(plain.end));
+            if window(cursor.text, plain.end) != Some(b"\n!") {
+                break;
+            }
         }
+        let Some(end) = end else { return Ok(false) };
+        self.outline.add(Section::Metadata, Form::Verbatim, cursor.at..end);
+        self.p.seek(end);
+        Ok(true)
     }
 }

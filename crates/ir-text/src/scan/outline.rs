@@ -69,19 +69,6 @@ impl Outline {
         self.items.push(Item { section, form, span });
     }
 
-    /// Adds a line of metadata that can be copied, as part of the previous one if possible.
-    #[inline]
-    pub(super) fn add_plain_node(&mut self, text: &[u8], span: Range<usize>) {
-        match self.items.last_mut() {
-            Some(last)
-                if last.form == Form::Verbatim && text[last.span.end..span.start] == *b"\n" =>
-            {
-                last.span.end = span.end;
-            }
-            _ => self.add(Section::Metadata, Form::Verbatim, span),
-        }
-    }
-
     pub(crate) fn definition(&self, id: GlobalId) -> Option<&Definition> {
         let position = self.definitions.binary_search_by_key(&id, |definition| definition.id);
         position.ok().map(|position| &self.definitions[position])

@@ -3,7 +3,7 @@
 //! Such a line can be copied to the output as it stands. This accepts a subset of the grammar in
 //! `parse::metadata`, which gets every other line and reports every fault.
 
-use crate::cursor::{Class, digits, string_end};
+use crate::cursor::{digits, find, is_word_byte, window};
 use crate::limits::MAX_METADATA_NUMBER;
 use crate::parse::is_node_name;
 use crate::source::NodeState;
@@ -17,7 +17,7 @@ pub(super) struct PlainNode {
 }
 
 /// Checks the definition whose `!` is at `start`, and notes the nodes that it uses.
-#[inline]
+#[inline(always)]
 pub(super) fn check(
     text: &[u8],
     start: usize,
@@ -28,9 +28,11 @@ pub(super) fn check(
     line.pass(b" = ")?;
     let body = line.at;
     line.pass(b"distinct ");
+    let name = line.at;
     if line.pass(b"!{").is_some() {
         line.list(b"}", Line::operand)?;
-    } else {
+    } else if line.usual_location().is_none() {
+        line.at = name;
         line.pass(b"!")?;
         line.word().filter(|&name| {
             is_node_name(name) && !matches!(name, b"DIExpression" | b"DIArgList")
@@ -50,7 +52,7 @@ struct Line<'a, 'n> {
 impl<'a> Line<'a, '_> {
     #[inline(always)]
     fn pass<const N: usize>(&mut self, expected: &[u8; N]) -> Option<()> {
-        (self.text.get(self.at..self.at + N)? == expected).then(|| self.at += N)
+        (window(self.text, self.at)? == expected).then(|| self.at += N)
     }
 
     #[inline(always)]
@@ -69,7 +71,7 @@ impl<'a> Line<'a, '_> {
     #[inline(always)]
     fn word(&mut self) -> Option<&'a [u8]> {
         let start = self.at;
-        self.at = Class::Word.run_end(self.text, start);
+        self.at += find(self.text.get(start..)?, |byte| !is_word_byte(byte));
         self.text.get(start..self.at).filter(|word| !word.is_empty())
     }
 
@@ -88,8 +90,36 @@ impl<'a> Line<'a, '_> {
         Some(())
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Option<()> {
-        string_end(self.text, self.at).map(|end| self.at = end)
+        self.at += 1 + find(self.text.get(self.at + 1..)?, |byte| byte == b'"');
+        self.pass(b"\"")
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Option<()> {
+        digits(self.text, self.at).map(|(_, end)| self.at = end)
+    }
+
+    /// Most lines of debug information are like this.
+    #[inline(always)]
+    fn usual_location(&mut self) -> Option<()> {
+        self.pass(b"!DILocation(line: ")?;
+        self.number()?;
+        if self.pass(b", column: ").is_some() {
+            self.number()?;
+        }
+        self.pass(b", scope: !")?;
+        self.reference()?;
+        if self.pass(b", inlinedAt: !").is_some() {
+            self.reference()?;
+        }
+        if self.pass(b", atomGroup: ").is_some() {
+            self.number()?;
+            self.pass(b", atomRank: ")?;
+            self.number()?;
+        }
+        self.pass(b")")
     }
 
     #[inline(always)]
@@ -105,7 +135,7 @@ impl<'a> Line<'a, '_> {
         }
         self.pass(b"i64 ").or_else(|| self.pass(b"i32 "))?;
         self.pass(b"-");
-        digits(self.text, self.at).map(|(_, end)| self.at = end)
+        self.number()
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! What the scan can only do once it has seen every definition.
 
+use std::ops::Range;
+
 use gyre_ir::hash::Map;
 use gyre_ir::{Compound, GlobalKind, Type, Types};
 
@@ -99,7 +101,12 @@ impl Depths<'_> {
 }
 
 /// Checks the uses of globals outside bodies, and finds every block whose address is taken.
-pub(super) fn globals(mut p: Parser, forward: &[Forward], outline: &mut Outline) -> Parsed<()> {
+pub(super) fn globals(
+    mut p: Parser,
+    forward: &[Forward],
+    mentions: &[Range<usize>],
+    outline: &mut Outline,
+) -> Parsed<()> {
     for &used in forward {
         if let Forward::Global(at, ty) = used {
             p.seek(at);
@@ -107,15 +114,11 @@ pub(super) fn globals(mut p: Parser, forward: &[Forward], outline: &mut Outline)
         }
     }
     // The word may stand in a string or a comment, so an item that has it is read token by token.
-    let mut mentions = memchr::memmem::find_iter(p.text, b"blockaddress").peekable();
-    for position in 0..outline.items.len() {
-        let span = outline.items[position].span.clone();
-        if std::iter::from_fn(|| mentions.next_if(|&at| at < span.end)).count() > 0 {
-            p.seek(span.start);
-            while p.at < span.end {
-                if p.token() == b"blockaddress" {
-                    take_address(&p, outline)?;
-                }
+    for span in mentions {
+        p.seek(span.start);
+        while p.at < span.end {
+            if p.token() == b"blockaddress" {
+                take_address(&p, outline)?;
             }
         }
     }

@@ -4,6 +4,7 @@ mod decoding;
 mod errors;
 mod output;
 mod reprinting;
+mod shortcuts;
 
 use gyre_ir_text::{Document, ParseError};
 

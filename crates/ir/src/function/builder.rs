@@ -4,7 +4,8 @@ use std::ops::{Deref, DerefMut, Range};
 
 use smallvec::SmallVec;
 
-use super::{Block, Function, Inst, Kind, Value};
+use super::{Block, Function, Inst, Kind, Value, ValueData};
+use crate::entity::Entity;
 use crate::{BinaryOp, Constant, Flags, Int, IntPredicate, Op, Type};
 
 /// Appends instructions to an empty [`Function`], which it dereferences to.
@@ -55,7 +56,12 @@ pub struct PhiMismatch(pub Inst);
 impl<'f, 'm> Builder<'f, 'm> {
     /// Starts on a function that has no blocks.
     pub fn new(function: &'f mut Function<'m>) -> Self {
-        Self { function, block: None, phis: Vec::new(), sources: Vec::new() }
+        Self {
+            function,
+            block: None,
+            phis: Vec::with_capacity(32),
+            sources: Vec::with_capacity(128),
+        }
     }
 
     /// Places `block` last, and appends to it from now on.
@@ -79,13 +85,31 @@ impl<'f, 'm> Builder<'f, 'm> {
     /// Appends an instruction that is no phi and has no successors.
     #[inline]
     pub fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
-        let inst = self.function.create_inst(op, ty, operands);
-        self.function.append(inst, self.current_block());
+        self.append_flagged(op, Flags::empty(), ty, operands)
+    }
+
+    /// [`Self::append`] with flags.
+    #[inline(always)]
+    pub fn append_flagged(&mut self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {
+        let (block, function) = (self.current_block(), &mut *self.function);
+        let (inst, first_operand) =
+            (Inst::from_index(function.values.len()), function.operands.len());
+        function.pool_operands(inst, op.is_debug(), operands);
+        let (previous, sequence) = function.link_last(inst, matches!(op, Op::Phi), block);
+        function.values.push(ValueData {
+            flags,
+            first_operand: first_operand as u32,
+            operand_count: operands.len() as u32,
+            block: Some(block),
+            previous,
+            sequence,
+            ..ValueData::new(Kind::Inst(op), ty)
+        });
         inst
     }
 
     /// Appends a terminator.
-    #[inline]
+    #[inline(always)]
     pub fn terminate(
         &mut self,
         op: Op,
@@ -97,7 +121,7 @@ impl<'f, 'm> Builder<'f, 'm> {
         for &successor in successors {
             self.function.add_edge_without_inputs(block, successor);
         }
-        self.append(op, ty, operands)
+        self.append_flagged(op, Flags::empty(), ty, operands)
     }
 
     /// Appends a phi that takes `inputs[i]` when control comes from `sources[i]`.
@@ -139,9 +163,7 @@ impl Builder<'_, '_> {
 
     /// Appends a binary operation.
     pub fn binary(&mut self, op: BinaryOp, flags: Flags, left: Value, right: Value) -> Value {
-        let inst = self.append(Op::Binary(op), self.ty(left), &[left, right]);
-        self.set_flags(inst, flags);
-        inst.value()
+        self.append_flagged(Op::Binary(op), flags, self.ty(left), &[left, right]).value()
     }
 
     /// Appends an integer comparison.

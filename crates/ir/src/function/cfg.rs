@@ -173,10 +173,12 @@ impl Function<'_> {
     #[inline]
     pub(super) fn add_edge_without_inputs(&mut self, from: Block, to: Block) -> Edge {
         let edge = Edge::new(from, self.successors(from).len());
-        let slot = self.edges_into(to).len() as u32;
-        self.blocks[to].incoming.push(edge);
-        self.blocks[from].successors.push(to);
-        self.blocks[from].slots.push(slot);
+        let incoming = &mut self.blocks[to].incoming;
+        let slot = incoming.len() as u32;
+        incoming.push(edge);
+        let source = &mut self.blocks[from];
+        source.successors.push(to);
+        source.slots.push(slot);
         edge
     }
 

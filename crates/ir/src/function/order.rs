@@ -234,8 +234,22 @@ impl Function<'_> {
 
     /// [`Self::insert`] at the end of `block`, for an instruction that is in none.
     #[inline]
-    pub(super) fn append(&mut self, inst: Inst, block: Block) {
-        let (is_phi, data) = (self.is_phi(inst), &mut self.blocks[block]);
+    fn append(&mut self, inst: Inst, block: Block) {
+        let (previous, sequence) = self.link_last(inst, self.is_phi(inst), block);
+        let own = &mut self.values[inst.value()];
+        debug_assert!(own.block.is_none());
+        (own.block, own.previous, own.next, own.sequence) = (Some(block), previous, None, sequence);
+    }
+
+    /// Makes `block` end with `inst`, and returns what precedes it and its sequence number.
+    #[inline(always)]
+    pub(super) fn link_last(
+        &mut self,
+        inst: Inst,
+        is_phi: bool,
+        block: Block,
+    ) -> (Option<Inst>, u32) {
+        let data = &mut self.blocks[block];
         let (previous, mut floor) = (data.last.replace(inst), 0);
         if is_phi && previous == data.last_phi {
             data.last_phi = Some(inst);
@@ -244,10 +258,7 @@ impl Function<'_> {
             Some(previous) => (floor, previous.next) = (previous.sequence, Some(inst)),
             None => data.first = Some(inst),
         }
-        let own = &mut self.values[inst.value()];
-        debug_assert!(own.block.is_none());
-        (own.block, own.previous, own.next, own.sequence) =
-            (Some(block), previous, None, floor + STRIDE);
+        (previous, floor + STRIDE)
     }
 
     #[inline]

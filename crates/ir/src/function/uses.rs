@@ -155,7 +155,12 @@ impl Function<'_> {
         let data = &mut self.values[inst.value()];
         data.first_operand = self.operands.len() as u32;
         data.operand_count = operands.len() as u32;
-        let is_debug = self.op(inst).is_debug();
+        self.pool_operands(inst, self.op(inst).is_debug(), operands);
+    }
+
+    /// Adds operands to the end of the pool, and to their use lists. `inst` need have no row yet.
+    #[inline(always)]
+    pub(super) fn pool_operands(&mut self, inst: Inst, is_debug: bool, operands: &[Value]) {
         for &value in operands {
             let site = Use::from_index(self.operands.len());
             let next = self.list_head(value, is_debug).and_then(|head| head.replace(site));

@@ -181,7 +181,14 @@ impl Function<'_> {
 
     #[inline]
     pub(super) fn push_value(&mut self, kind: Kind, ty: Type) -> Value {
-        self.values.push(ValueData {
+        self.values.push(ValueData::new(kind, ty))
+    }
+}
+
+impl ValueData {
+    #[inline(always)]
+    pub(super) fn new(kind: Kind, ty: Type) -> Self {
+        Self {
             kind,
             ty,
             name: None,
@@ -197,6 +204,6 @@ impl Function<'_> {
             previous: None,
             next: None,
             sequence: 0,
-        })
+        }
     }
 }

@@ -1,0 +1,209 @@
+//! A cursor for text that is spaced exactly as LLVM prints it, as nearly all of it is.
+//!
+//! It lives in registers, never looks for a gap, and reports no fault. It hands any rare part to
+//! the general grammar, and answers `None` when it meets something else than it expects. The
+//! general grammar then reads the same text from its start. That is sound because looking up a
+//! name or a constant twice is the same as looking it up once.
+
+use gyre_ir::{Block, Flags, Md, MdOrigin, Type, Value};
+
+use super::Body;
+use super::locals::Key;
+use crate::cursor::{Class, name_length};
+use crate::decimal;
+use crate::error::Parsed;
+use crate::flags;
+use crate::parse::common_type;
+use crate::source::NodeState;
+
+pub(super) struct Line<'b, 'r, 'd> {
+    pub(super) body: &'b mut Body<'r, 'd>,
+    /// The text from the cursor on.
+    pub(super) rest: &'d [u8],
+}
+
+impl<'r, 'd> Body<'r, 'd> {
+    /// Runs `read` from the next token on. The cursor stays where it is if that gives nothing.
+    #[inline(always)]
+    pub(super) fn plainly<T>(
+        &mut self,
+        read: impl FnOnce(&mut Line<'_, 'r, 'd>) -> Option<T>,
+    ) -> Option<T> {
+        let at = self.p.at;
+        let result = read(&mut Line { rest: self.p.text.get(at..)?, body: self });
+        if result.is_none() {
+            (self.p.at, self.p.passed) = (at, at);
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn read_at<T>(&mut self, at: usize, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
+        self.p.seek(at);
+        read(self).ok()
+    }
+}
+
+/// Moving.
+impl<'r, 'd> Line<'_, 'r, 'd> {
+    #[inline(always)]
+    pub(super) fn at(&self) -> usize {
+        self.body.p.text.len() - self.rest.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn pass<const N: usize>(&mut self, spelling: &[u8; N]) -> Option<()> {
+        let (first, rest) = self.rest.split_first_chunk()?;
+        (first == spelling).then(|| self.rest = rest)
+    }
+
+    #[inline(always)]
+    pub(super) fn skip(&mut self, length: usize) -> Option<()> {
+        self.rest.get(length..).map(|rest| self.rest = rest)
+    }
+
+    /// Lets the general grammar read the next part.
+    #[inline(always)]
+    pub(super) fn generally<T>(
+        &mut self,
+        read: impl FnOnce(&mut Body<'r, 'd>) -> Parsed<T>,
+    ) -> Option<T> {
+        let result = self.body.read_at(self.at(), read)?;
+        self.rest = self.body.p.text.get(self.body.p.passed..)?;
+        Some(result)
+    }
+
+    /// Moves the general cursor to the token after this one's last.
+    #[inline(always)]
+    pub(super) fn leave(&mut self) {
+        let end = self.at();
+        match self.rest.first_chunk() {
+            Some(&[b'\n', b' ', b' ', next]) if !Class::Gap.has(next) => {
+                (self.body.p.passed, self.body.p.at) = (end, end + 3)
+            }
+            Some(&[b'\n', b'\n', next, _]) if !Class::Gap.has(next) => {
+                (self.body.p.passed, self.body.p.at) = (end, end + 2)
+            }
+            _ => self.body.p.seek(end),
+        }
+    }
+
+    /// Leaves after the operands of an instruction, unless more may follow or a type may go on.
+    #[inline(always)]
+    pub(super) fn end(&mut self) -> Option<()> {
+        if let Some(&[b',', b' ', b'!']) = self.rest.first_chunk() {
+            (self.body.p.passed, self.body.p.at) = (self.at(), self.at());
+            return Some(());
+        }
+        self.leave();
+        (!matches!(self.body.p.peek(), b',' | b'*' | b'(' | b'a')).then_some(())
+    }
+}
+
+/// Tokens.
+impl Line<'_, '_, '_> {
+    #[inline(always)]
+    pub(super) fn number(&mut self) -> Option<u32> {
+        let (number, length) = decimal::read(*self.rest.first_chunk()?)?;
+        self.skip(length).map(|()| number)
+    }
+
+    /// A keyword that `recognize` knows, and a space.
+    #[inline(always)]
+    pub(super) fn keyword<T>(&mut self, recognize: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
+        let word = self.rest.first_chunk::<10>()?;
+        let word = &word[..word.iter().position(|&byte| byte == b' ')?];
+        let meaning = recognize(word)?;
+        self.skip(word.len() + 1).map(|()| meaning)
+    }
+
+    /// Any flags, each with a space after it.
+    #[inline(always)]
+    pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
+        let mut found = Flags::empty();
+        while !matches!(self.rest.first_chunk(), Some([b'i', b'0'..=b'9'] | b"pt"))
+            && let Some(flag) =
+                self.keyword(|word| flags::parse(word).filter(|&it| allowed.contains(it)))
+        {
+            found |= flag;
+        }
+        found
+    }
+
+    /// The type of a value. Whatever is read next must refuse a suffix such as `*`.
+    #[inline(always)]
+    pub(super) fn ty(&mut self) -> Option<Type> {
+        let bytes: &[u8; 5] = self.rest.first_chunk()?;
+        match common_type(bytes) {
+            Some((ty, length, [after, _])) if !Class::Word.has(after) => {
+                self.skip(length).map(|()| ty)
+            }
+            _ => self.generally(|body| body.p.value_type()),
+        }
+    }
+
+    /// A name without its sigil, and without quotes.
+    #[inline(always)]
+    pub(super) fn bare_name(&mut self) -> Option<Key> {
+        if self.rest.first()?.is_ascii_digit() {
+            return self.number().map(Key::Number);
+        }
+        let (position, length) = self.body.bare_name(self.rest)?;
+        self.skip(length as usize).map(|()| Key::Named(position))
+    }
+
+    /// The digits of a reference to a node.
+    #[inline(always)]
+    pub(super) fn node_number(&mut self) -> Option<Md> {
+        let number = self.number()?;
+        let is_defined = matches!(self.body.p.index.nodes.get(number), NodeState::Defined(_));
+        is_defined.then(|| Md::new(MdOrigin::Numbered(number)))
+    }
+}
+
+/// Operands.
+impl Line<'_, '_, '_> {
+    #[inline(always)]
+    pub(super) fn value(&mut self, ty: Type) -> Option<Value> {
+        let (start, bytes) = (self.rest, self.rest.first_chunk::<8>()?);
+        if self.pass(b"%").is_none() {
+            return match self.body.known_literal(bytes, ty) {
+                Some((value, length)) => self.skip(length).map(|()| value),
+                None if Class::Gap.has(bytes[0]) || bytes == b"addrspac" => None,
+                None => self.generally(move |body| body.new_constant(ty)),
+            };
+        }
+        let Some(key) = self.bare_name() else {
+            self.rest = start;
+            return self.generally(move |body| body.value(ty));
+        };
+        self.body.use_value(self.body.p.text.len() - start.len(), key, ty)
+    }
+
+    #[inline(always)]
+    pub(super) fn typed_value(&mut self) -> Option<(Type, Value)> {
+        let ty = self.ty()?;
+        self.pass(b" ")?;
+        Some((ty, self.value(ty)?))
+    }
+
+    #[inline(always)]
+    pub(super) fn block(&mut self) -> Option<Block> {
+        let start = self.rest;
+        self.pass(b"%")?;
+        let Some(key) = self.bare_name() else {
+            self.rest = start;
+            return self.generally(Body::block_name);
+        };
+        self.body.use_block(self.body.p.text.len() - start.len(), key)
+    }
+}
+
+impl Body<'_, '_> {
+    /// The position and the length of the name that `text` starts with.
+    #[inline(never)]
+    fn bare_name(&mut self, text: &[u8]) -> Option<(u32, u32)> {
+        let length = name_length(text);
+        (length > 0).then(|| (self.position_of_name(text, length), length as u32))
+    }
+}
