@@ -19,15 +19,23 @@ pub(crate) struct Index {
     pub(crate) nodes: NumberMap<NodeState>,
     /// One more than the greatest `N` in `!N`.
     pub(crate) first_free_node: u32,
+    /// Every node below this is defined. In what LLVM prints, that is all of them.
+    defined_below: u32,
     /// Where the type and then the value of each global's initializer start.
     pub(crate) initializers: Vec<Option<u32>>,
 }
 
 impl Index {
+    #[inline(always)]
+    pub(crate) fn has_node(&self, number: u32) -> bool {
+        number < self.defined_below || matches!(self.nodes.get(number), NodeState::Defined(_))
+    }
+
     /// Notes that `!number` stands at `body`. `None` if it has been defined before.
     #[inline]
     pub(crate) fn define_node(&mut self, number: u32, body: usize) -> Option<()> {
         self.first_free_node = self.first_free_node.max(number + 1);
+        self.defined_below += u32::from(number == self.defined_below);
         match std::mem::replace(self.nodes.entry(number), NodeState::Defined(body as u32)) {
             NodeState::Defined(_) => None,
             _ => Some(()),

@@ -40,7 +40,7 @@ impl<V: Copy + Default> NumberMap<V> {
         if index >= self.dense_limit {
             return self.sparse.entry(number).or_default();
         }
-        self.dense.resize((2 * index + 64).min(self.dense_limit), V::default());
+        self.dense.resize((index + index / 4 + 64).min(self.dense_limit), V::default());
         &mut self.dense[index]
     }
 

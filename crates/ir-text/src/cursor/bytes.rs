@@ -31,7 +31,7 @@ static CLASSES: [u8; 256] = {
         let byte = index as u8;
         let is_gap = matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'/');
         classes[index] = (is_gap as u8 * Class::Gap as u8)
-            | (is_word_byte(byte) as u8 * Class::Word as u8)
+            | ((byte.is_ascii_alphanumeric() || byte == b'_') as u8 * Class::Word as u8)
             | (is_name_byte(byte) as u8 * Class::Name as u8)
             | ((is_name_byte(byte) || matches!(byte, b'+' | b'\\')) as u8 * Class::Token as u8)
             | (matches!(byte, b'%' | b'@' | b'!' | b'$' | b'#' | b'^') as u8 * Class::Sigil as u8)
@@ -40,12 +40,6 @@ static CLASSES: [u8; 256] = {
     }
     classes
 };
-
-/// [`Class::Word`], without a table or a branch.
-#[inline(always)]
-pub(crate) const fn is_word_byte(byte: u8) -> bool {
-    ((byte | 32).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_')
-}
 
 impl Class {
     #[inline(always)]

@@ -10,8 +10,7 @@ use std::ops::Range;
 use gyre_ir::Ident;
 
 pub(crate) use self::bytes::{
-    Class, comment_end, digits, find, is_word_byte, line_length, name_length, string_end, unescape,
-    window,
+    Class, comment_end, digits, find, line_length, name_length, string_end, unescape, window,
 };
 use crate::error::Parsed;
 

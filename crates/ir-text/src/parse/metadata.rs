@@ -7,7 +7,6 @@ use crate::cursor::{Class, Cursor, unescape};
 use crate::error::{ErrorKind, Limit, Parsed};
 use crate::limits::MAX_METADATA_NUMBER;
 use crate::print::respaced;
-use crate::source::NodeState;
 
 impl<'a> Parser<'a> {
     /// `!7`, or a node that is written in place.
@@ -83,7 +82,7 @@ impl<'a> Parser<'a> {
     /// The rest of a use of the `!N` that starts at `start`.
     fn node_reference(&mut self, start: usize) -> Parsed<Md> {
         let number = self.node_number(start)?;
-        if !matches!(self.index.nodes.get(number), NodeState::Defined(_)) {
+        if !self.index.has_node(number) {
             if self.forward.is_none() {
                 return Err(self.undefined(start));
             }

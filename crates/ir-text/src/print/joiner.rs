@@ -1,10 +1,15 @@
 //! Joins printed functions in order, and fills their holes.
 
+use std::io::{self, BufWriter, Write};
+
 use gyre_ir::hash::Map;
 use gyre_ir::{Ident, Module};
 
 use super::Printed;
 use super::text::{Filler, Text};
+
+/// Output is gathered up to this size, so the sink needs no buffer of its own.
+pub(super) const BATCH_BYTES: usize = 64 << 10;
 
 pub(super) struct Joiner<'m> {
     module: &'m Module,
@@ -30,12 +35,35 @@ impl<'m> Joiner<'m> {
         }
     }
 
+    /// Adds a function to the held output.
     pub(super) fn add_function(&mut self, printed: &Printed) {
+        append(&printed.definition, self.next_node, &mut self.held);
+        self.note(printed);
+    }
+
+    /// [`Self::add_function`], but a large one goes straight to `sink` if it can.
+    pub(super) fn pass_function(
+        &mut self,
+        printed: &Printed,
+        sink: &mut impl Write,
+    ) -> io::Result<()> {
+        let has_labels =
+            || printed.definition.holes.iter().any(|it| matches!(it.filler, Filler::Label(..)));
+        if printed.size() >= BATCH_BYTES && !has_labels() && self.drain(0, sink)? {
+            self.write(&printed.definition, sink)?;
+            self.note(printed);
+            return Ok(());
+        }
+        self.add_function(printed);
+        self.drain(BATCH_BYTES, sink).map(drop)
+    }
+
+    /// Keeps what other output needs from a function: its labels and its fresh nodes.
+    fn note(&mut self, printed: &Printed) {
         if let Some(id) = printed.id.filter(|_| !printed.labels.is_empty()) {
             let name = self.module.global(id).name().clone();
             self.labels.insert(name, printed.labels.iter().cloned().collect());
         }
-        append(&printed.definition, self.next_node, &mut self.held);
         append(&printed.nodes, self.next_node, &mut self.nodes);
         self.next_node += printed.node_count as u64;
     }
@@ -48,24 +76,36 @@ impl<'m> Joiner<'m> {
         }
     }
 
-    /// Fills the holes of the held output, unless one names a function that is still to come.
-    pub(super) fn settle(&mut self) -> bool {
+    /// Writes the held output if it has this size and names no function that is still to come.
+    /// Returns whether it did.
+    pub(super) fn drain(&mut self, least_bytes: usize, sink: &mut impl Write) -> io::Result<bool> {
+        if self.held.bytes.len() < least_bytes {
+            return Ok(false);
+        }
         while let Some(hole) = self.held.holes.get(self.known_holes) {
             if self.label(&hole.filler).is_none() {
-                return false;
+                return Ok(false);
             }
             self.known_holes += 1;
         }
-        self.fill_labels();
-        true
+        self.write(&self.held, sink)?;
+        self.held.clear();
+        self.known_holes = 0;
+        Ok(true)
     }
 
-    /// The rest of the output. A label in a function that never came stays as it was.
-    pub(super) fn finish(mut self) -> Vec<u8> {
+    /// Writes the rest of the output. A label in a function that never came stays as it was.
+    pub(super) fn finish(mut self, sink: &mut impl Write) -> io::Result<()> {
         self.held.put_if(!self.nodes.bytes.is_empty(), "\n");
-        append(&self.nodes, 0, &mut self.held);
-        self.fill_labels();
-        self.held.bytes
+        self.write(&self.held, sink)?;
+        self.write(&self.nodes, sink)
+    }
+
+    /// [`Self::finish`] into a string.
+    pub(super) fn into_string(self) -> String {
+        let mut bytes = Vec::new();
+        self.finish(&mut bytes).expect("a vector takes any write");
+        Text::string(bytes)
     }
 
     fn label(&self, filler: &Filler) -> Option<&[u8]> {
@@ -73,21 +113,26 @@ impl<'m> Joiner<'m> {
         Some(self.labels.get(function)?.get(number)?)
     }
 
-    fn fill_labels(&mut self) {
-        if self.held.holes.is_empty() {
-            return;
+    /// Writes `text` with its holes filled.
+    fn write(&self, text: &Text, sink: &mut impl Write) -> io::Result<()> {
+        if text.holes.is_empty() {
+            return sink.write_all(&text.bytes);
         }
-        let (held, mut copied) = (std::mem::take(&mut self.held), 0);
-        let mut bytes = Vec::with_capacity(held.bytes.len());
-        for hole in &held.holes {
-            bytes.extend_from_slice(&held.bytes[copied..hole.span.start]);
-            bytes.extend_from_slice(
-                self.label(&hole.filler).unwrap_or(&held.bytes[hole.span.clone()]),
-            );
+        let (mut sink, mut copied) = (BufWriter::with_capacity(BATCH_BYTES, sink), 0);
+        for hole in &text.holes {
+            sink.write_all(&text.bytes[copied..hole.span.start])?;
+            match hole.filler {
+                Filler::Node(index) => sink.write_all(
+                    itoa::Buffer::new().format(self.next_node + index as u64).as_bytes(),
+                )?,
+                Filler::Label(..) => sink.write_all(
+                    self.label(&hole.filler).unwrap_or(&text.bytes[hole.span.clone()]),
+                )?,
+            }
             copied = hole.span.end;
         }
-        bytes.extend_from_slice(&held.bytes[copied..]);
-        (self.held.bytes, self.known_holes) = (bytes, 0);
+        sink.write_all(&text.bytes[copied..])?;
+        sink.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
     }
 }
 

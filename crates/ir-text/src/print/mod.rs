@@ -137,7 +137,7 @@ pub fn function_text(function: &Function) -> String {
     Printer::default().print(function, &mut printed);
     let mut joiner = Joiner::new(function.module());
     joiner.add_function(&printed);
-    Text::string(joiner.finish())
+    joiner.into_string()
 }
 
 /// One instruction, without indentation or line's end.
@@ -175,5 +175,5 @@ pub fn module_text(module: &Module, functions: &[Function]) -> String {
         }
     }
     joiner.add_declarations();
-    Text::string(joiner.finish())
+    joiner.into_string()
 }

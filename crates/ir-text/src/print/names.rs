@@ -183,6 +183,15 @@ impl Names {
     }
 
     fn name_derived(&mut self, function: &Function) {
+        // A name from the input matters only if a derived one may become it.
+        let mut stems = [false; 256];
+        for &(_, name) in &self.derived {
+            stems[stem_class(function.name_text(name))] = true;
+        }
+        self.named.retain(|it| match &self.text.bytes[it.range()][1..] {
+            [b'"', ..] => true,
+            name => stems[stem_class(name)],
+        });
         let mut taken = Taken(HashTable::with_capacity(self.named.len() + self.derived.len()));
         for spelling in &self.named {
             taken.insert(&self.text.bytes, spelling.range());
@@ -277,6 +286,12 @@ fn put_unspelled(function: &Function, value: Value, out: &mut Text) {
 fn put_name(name: &[u8], text: &mut Text) {
     text.put("%");
     write_name(name, &mut text.bytes);
+}
+
+/// A number below 256 that stays the same when digits are appended to `name`.
+fn stem_class(name: &[u8]) -> usize {
+    let last = name.iter().rposition(|byte| !byte.is_ascii_digit());
+    last.map_or(0, |last| (last * 31 + usize::from(name[last])) % 256)
 }
 
 /// The names that are in use, as ranges of the text of all spellings.

@@ -4,12 +4,9 @@ use std::io::{self, Write};
 use std::slice;
 
 use super::Printed;
-use super::joiner::Joiner;
+use super::joiner::{BATCH_BYTES, Joiner};
 use crate::Document;
 use crate::scan::{Definition, Form, Item, Section};
-
-/// Output is gathered up to this size, so the sink needs no buffer of its own.
-const BATCH_BYTES: usize = 64 << 10;
 
 /// Writes a [`Document`] with new bodies. The bytes depend on the functions alone.
 ///
@@ -43,8 +40,7 @@ impl<'d, W: Write> Writer<'d, W> {
         let next = self.definitions.next().map(|definition| definition.id);
         assert!(next.is_some() && next == function.id, "functions are written in input order");
         self.copy_to_definition()?;
-        self.joiner.add_function(function);
-        self.drain(BATCH_BYTES).map(drop)
+        self.joiner.pass_function(function, &mut self.sink)
     }
 
     /// Writes the rest, with what passes have added, and flushes. Panics if a function is missing.
@@ -52,13 +48,13 @@ impl<'d, W: Write> Writer<'d, W> {
         assert!(self.definitions.next().is_none(), "every function is written");
         self.copy_to_definition()?;
         self.joiner.add_declarations();
-        self.sink.write_all(&self.joiner.finish())?;
+        self.joiner.finish(&mut self.sink)?;
         self.sink.flush()?;
         Ok(self.sink)
     }
 
     fn copy_to_definition(&mut self) -> io::Result<()> {
-        while let Some(item) = self.items.next() {
+        for item in self.items.by_ref() {
             let source = &self.document.text()[item.span.clone()];
             let previous = self.section.replace(item.section);
             let is_apart =
@@ -68,24 +64,16 @@ impl<'d, W: Write> Writer<'d, W> {
                 Form::Printed => break,
                 Form::Triple => self.joiner.held.triple(self.document.module()),
                 Form::Respaced => self.joiner.held.respace(source),
-                Form::Verbatim if source.len() >= BATCH_BYTES && self.drain(0)? => {
+                Form::Verbatim
+                    if source.len() >= BATCH_BYTES && self.joiner.drain(0, &mut self.sink)? =>
+                {
                     self.sink.write_all(source)?
                 }
                 Form::Verbatim => self.joiner.held.put(source),
             }
             self.joiner.held.put("\n");
-            self.drain(BATCH_BYTES)?;
+            self.joiner.drain(BATCH_BYTES, &mut self.sink)?;
         }
         Ok(())
-    }
-
-    /// Writes the held output if it has this size and is complete, and returns whether it did.
-    fn drain(&mut self, least_bytes: usize) -> io::Result<bool> {
-        let is_ready = self.joiner.held.bytes.len() >= least_bytes && self.joiner.settle();
-        if is_ready {
-            self.sink.write_all(&self.joiner.held.bytes)?;
-            self.joiner.held.clear();
-        }
-        Ok(is_ready)
     }
 }

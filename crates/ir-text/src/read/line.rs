@@ -14,7 +14,6 @@ use crate::decimal;
 use crate::error::Parsed;
 use crate::flags;
 use crate::parse::common_type;
-use crate::source::NodeState;
 
 pub(super) struct Line<'b, 'r, 'd> {
     pub(super) body: &'b mut Body<'r, 'd>,
@@ -156,8 +155,7 @@ impl Line<'_, '_, '_> {
     #[inline(always)]
     pub(super) fn node_number(&mut self) -> Option<Md> {
         let number = self.number()?;
-        let is_defined = matches!(self.body.p.index.nodes.get(number), NodeState::Defined(_));
-        is_defined.then(|| Md::new(MdOrigin::Numbered(number)))
+        self.body.p.index.has_node(number).then(|| Md::new(MdOrigin::Numbered(number)))
     }
 }
 

@@ -11,19 +11,27 @@ use crate::error::Parsed;
 const SLOTS: usize = 256;
 
 /// The last literal that fell into each slot.
-pub(super) struct Literals([Option<Known>; SLOTS]);
+pub(super) struct Literals {
+    known: [Option<Known>; SLOTS],
+    /// What each means. These are needed once in a body, so they stay out of the way.
+    constants: [Constant; SLOTS],
+}
 
 impl Default for Literals {
     fn default() -> Self {
-        Self([const { None }; SLOTS])
+        Self {
+            known: [None; SLOTS],
+            constants: std::array::from_fn(|_| Constant::poison(Type::I1)),
+        }
     }
 }
 
+#[derive(Clone, Copy)]
 struct Known {
     literal: Literal,
-    constant: Constant,
-    /// What stands for the constant in the last body that needed it.
-    value: (Visit, Value),
+    /// The last body that needed it, and what stands for it there.
+    visit: Visit,
+    value: Value,
 }
 
 /// A token of up to seven bytes, and the type that is stated for it.
@@ -57,9 +65,9 @@ impl Body<'_, '_> {
     #[inline(always)]
     pub(super) fn known_literal(&self, bytes: &[u8; 8], ty: Type) -> Option<(Value, usize)> {
         let (literal, length) = Literal::at(bytes, ty)?;
-        let known = self.buffers.literals.0[literal.slot()].as_ref()?;
-        (known.literal == literal && known.value.0 == self.buffers.visit)
-            .then_some((known.value.1, length))
+        let known = self.buffers.literals.known[literal.slot()]?;
+        (known.literal == literal && known.visit == self.buffers.visit)
+            .then_some((known.value, length))
     }
 
     #[inline(never)]
@@ -78,17 +86,18 @@ impl Body<'_, '_> {
         else {
             return Ok(self.b.constant(self.p.constant(ty)?));
         };
-        let slot = &mut self.buffers.literals.0[literal.slot()];
-        if let Some(known) = slot.as_mut().filter(|known| known.literal == literal) {
-            known.value = (visit, self.b.constant(known.constant.clone()));
+        let (literals, slot) = (&mut self.buffers.literals, literal.slot());
+        if literals.known[slot].is_some_and(|known| known.literal == literal) {
             self.p.skip(length);
-            return Ok(known.value.1);
+        } else {
+            let constant = self.p.constant(ty)?;
+            if self.p.passed != start + length {
+                return Ok(self.b.constant(constant));
+            }
+            literals.constants[slot] = constant;
         }
-        let constant = self.p.constant(ty)?;
-        let value = self.b.constant(constant.clone());
-        if self.p.passed == start + length {
-            *slot = Some(Known { literal, constant, value: (visit, value) });
-        }
+        let value = self.b.constant(literals.constants[slot].clone());
+        literals.known[slot] = Some(Known { literal, visit, value });
         Ok(value)
     }
 }

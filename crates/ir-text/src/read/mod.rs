@@ -17,7 +17,7 @@ mod repeats;
 
 use std::ops::Range;
 
-use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, Md, Op, Type, Value};
+use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, Md, Type, Value};
 
 use crate::cursor::{Class, unescape};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
@@ -153,13 +153,13 @@ impl Body<'_, '_> {
     fn block(&mut self) -> Parsed<()> {
         let block = self.define_block()?;
         self.b.start_block(block);
-        while !self.statement()?.is_terminator() {}
+        while !self.statement()? {}
         Ok(())
     }
 
-    /// An instruction, with its name and attachments, or a debug record.
+    /// An instruction, with its name and attachments, or a debug record. Returns whether it ends its block.
     #[inline(always)]
-    fn statement(&mut self) -> Parsed<Op> {
+    fn statement(&mut self) -> Parsed<bool> {
         let (start, has_name) = (self.p.at, self.p.peek() == b'%');
         let key = if has_name { self.result_name()? } else { None };
         let inst = match self.plainly(
@@ -172,14 +172,14 @@ impl Body<'_, '_> {
         if self.p.peek() == b',' {
             self.attachments(inst)?;
         }
-        let op = self.b.op(inst);
+        let is_terminator = self.b.op(inst).is_terminator();
         if self.b.ty(inst.value()) != Type::VOID {
             self.define_value(start, key, inst.value())?;
         } else if has_name {
             return Err(self.p.invalid_at(start, "this instruction has no result to name"));
         }
         self.buffers.spans.push((inst, start as u32, self.p.passed as u32));
-        Ok(op)
+        Ok(is_terminator)
     }
 
     /// `%name =`

@@ -3,7 +3,7 @@
 //! Such a line can be copied to the output as it stands. This accepts a subset of the grammar in
 //! `parse::metadata`, which gets every other line and reports every fault.
 
-use crate::cursor::{digits, find, is_word_byte, window};
+use crate::cursor::{Class, digits, find, window};
 use crate::limits::MAX_METADATA_NUMBER;
 use crate::parse::is_node_name;
 use crate::source::NodeState;
@@ -71,7 +71,7 @@ impl<'a> Line<'a, '_> {
     #[inline(always)]
     fn word(&mut self) -> Option<&'a [u8]> {
         let start = self.at;
-        self.at += find(self.text.get(start..)?, |byte| !is_word_byte(byte));
+        self.at = Class::Word.run_end(self.text, start);
         self.text.get(start..self.at).filter(|word| !word.is_empty())
     }
 
@@ -96,9 +96,12 @@ impl<'a> Line<'a, '_> {
         self.pass(b"\"")
     }
 
+    /// Passes a short number. Its length is predictable, so a loop is quicker than [`digits`].
     #[inline(always)]
     fn number(&mut self) -> Option<()> {
-        digits(self.text, self.at).map(|(_, end)| self.at = end)
+        let length =
+            window::<12>(self.text, self.at)?.iter().position(|it| !it.is_ascii_digit())?;
+        (length > 0).then(|| self.at += length)
     }
 
     /// Most lines of debug information are like this.
@@ -135,7 +138,7 @@ impl<'a> Line<'a, '_> {
         }
         self.pass(b"i64 ").or_else(|| self.pass(b"i32 "))?;
         self.pass(b"-");
-        self.number()
+        digits(self.text, self.at).map(|(_, end)| self.at = end)
     }
 
     #[inline(always)]

@@ -93,6 +93,25 @@ fn additions_are_numbered_in_input_order_whatever_thread_prints_them() {
 }
 
 #[test]
+fn a_large_function_is_numbered_like_a_small_one() {
+    let filler = "  fence seq_cst\n".repeat(10_000);
+    let module = |[f, g]: [&str; 2]| {
+        format!(
+            "define void @f() {{\n{filler}  ret void{f}\n}}\n\n\
+             define void @g() {{\n{filler}  ret void{g}\n}}\n"
+        )
+    };
+    let document = Document::parse(module(["", ""])).unwrap();
+    let mut functions = document.functions().unwrap();
+    functions.iter_mut().for_each(add_loop_id);
+    assert_eq!(
+        document.to_text(&functions),
+        module([", !llvm.loop !0", ", !llvm.loop !2"])
+            + "\n!0 = distinct !{!0, !1}\n!1 = !{!\"f\"}\n!2 = distinct !{!2, !3}\n!3 = !{!\"g\"}\n"
+    );
+}
+
+#[test]
 fn one_function_prints_with_its_new_nodes() {
     let document = Document::parse("define internal void @f() cold { ret void } !0 = !{}").unwrap();
     let function = &mut document.functions().unwrap()[0];

@@ -1,5 +1,8 @@
 //! Text that starts like what the reader has a shortcut for, and goes on differently.
 
+use gyre_ir::{Md, MdOrigin};
+use gyre_ir_text::Document;
+
 use crate::reprint;
 
 const DECLARATIONS: &str = "declare void @g(ptr, i32)\n";
@@ -77,4 +80,15 @@ fn constants_and_callees_are_made_anew_in_each_body() {
         "{DECLARATIONS}\ndefine void @a() {{\n  {call}\ndefine void @b(i8 %x, i8 %y) {{\n  {call}"
     );
     assert_eq!(reprint(&*text).unwrap(), text);
+}
+
+#[test]
+fn each_node_decodes_as_itself_every_time() {
+    let nodes: String = (0..600).map(|it| format!("!{it} = !{{!\"{it}\"}}\n")).collect();
+    let document = Document::parse(format!("define void @f() {{ ret void }}\n{nodes}")).unwrap();
+    let function = &document.functions().unwrap()[0];
+    for number in (0..600).chain(0..600) {
+        let node = function.node(Md::new(MdOrigin::Numbered(number))).unwrap();
+        assert_eq!(node.tag(), Some(number.to_string().as_bytes()));
+    }
 }

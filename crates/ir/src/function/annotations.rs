@@ -143,11 +143,11 @@ impl Function<'_> {
         self.attachments(inst).iter().find(|it| it.kind == kind).map(|it| it.node)
     }
 
-    /// The node behind `md`. One from the input is decoded anew each time.
+    /// The node behind `md`. One from the input is decoded on demand, and usually kept.
     pub fn node(&self, md: Md) -> Option<Cow<'_, MdNode>> {
         match md.origin() {
             MdOrigin::Fresh(index) => Some(Cow::Borrowed(&self.fresh_nodes[index])),
-            _ => self.module.node(md).map(Cow::Owned),
+            _ => self.decoded.node(self.module, md),
         }
     }
 

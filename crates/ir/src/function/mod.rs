@@ -9,6 +9,7 @@
 mod annotations;
 mod builder;
 mod cfg;
+mod decoded;
 mod order;
 mod uses;
 mod values;
@@ -120,6 +121,7 @@ pub struct Function<'m> {
     attachments: Vec<Attachment>,
     records: Table<RecordId, DebugRecord>,
     fresh_nodes: Vec<MdNode>,
+    decoded: decoded::Decoded,
     address_labels: Vec<(Ident, Block)>,
     /// The order in which a phi's inputs were written, where it is not its block's.
     written_orders: Map<Inst, Box<[u32]>>,
@@ -145,6 +147,7 @@ impl<'m> Function<'m> {
             attachments: Vec::new(),
             records: Table::default(),
             fresh_nodes: Vec::new(),
+            decoded: decoded::Decoded::default(),
             address_labels: Vec::new(),
             written_orders: Map::default(),
         };
@@ -169,6 +172,7 @@ impl<'m> Function<'m> {
         self.attachments.clear();
         self.records.clear();
         self.fresh_nodes.clear();
+        self.decoded = decoded::Decoded::default();
         self.address_labels.clear();
         self.written_orders = Map::default();
         let params = &self.function_type().params;
