@@ -157,7 +157,8 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    /// An instruction, with its name and attachments, or a debug record. Returns whether it ends its block.
+    /// An instruction, with its name and attachments, or a debug record.
+    /// Returns whether it ends its block.
     #[inline(always)]
     fn statement(&mut self) -> Parsed<bool> {
         let (start, has_name) = (self.p.at, self.p.peek() == b'%');
