@@ -13,7 +13,6 @@ use std::ops::{Deref, DerefMut};
 use gyre_ir::{Align, Attributes, Md, Module, Type};
 
 pub(crate) use attributes::AttributeList;
-pub(crate) use types::common_type;
 pub(crate) use vocabulary::is_node_name;
 
 use crate::cursor::Cursor;

@@ -274,7 +274,7 @@ impl Parser<'_> {
 
 /// The frequent type that `bytes` start with, its length, and the two bytes after it.
 #[inline(always)]
-pub(crate) fn common_type(bytes: &[u8; 5]) -> Option<(Type, usize, [u8; 2])> {
+fn common_type(bytes: &[u8; 5]) -> Option<(Type, usize, [u8; 2])> {
     const fn entry(spelling: [u8; 4], length: usize, ty: Type) -> (u32, u32, usize, Type) {
         (u32::from_le_bytes(spelling), (1 << (8 * length)) - 1, length, ty)
     }

@@ -9,7 +9,7 @@ use super::Body;
 use crate::error::{Fault, Parsed};
 
 impl Body<'_, '_> {
-    #[inline(never)]
+    #[inline]
     pub(super) fn instruction(&mut self) -> Parsed<Inst> {
         self.buffers.operands.clear();
         let (start, word) = (self.p.at, self.p.word());

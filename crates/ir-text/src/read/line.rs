@@ -5,15 +5,13 @@
 //! general grammar then reads the same text from its start. That is sound because looking up a
 //! name or a constant twice is the same as looking it up once.
 
-use gyre_ir::{Block, Flags, Md, MdOrigin, Type, Value};
+use gyre_ir::{Md, MdOrigin, Type, Value};
 
 use super::Body;
 use super::locals::Key;
 use crate::cursor::{Class, name_length};
 use crate::decimal;
 use crate::error::Parsed;
-use crate::flags;
-use crate::parse::common_type;
 
 pub(super) struct Line<'b, 'r, 'd> {
     pub(super) body: &'b mut Body<'r, 'd>,
@@ -86,17 +84,6 @@ impl<'r, 'd> Line<'_, 'r, 'd> {
             _ => self.body.p.seek(end),
         }
     }
-
-    /// Leaves after the operands of an instruction, unless more may follow or a type may go on.
-    #[inline(always)]
-    pub(super) fn end(&mut self) -> Option<()> {
-        if let Some(&[b',', b' ', b'!']) = self.rest.first_chunk() {
-            (self.body.p.passed, self.body.p.at) = (self.at(), self.at());
-            return Some(());
-        }
-        self.leave();
-        (!matches!(self.body.p.peek(), b',' | b'*' | b'(' | b'a')).then_some(())
-    }
 }
 
 /// Tokens.
@@ -105,40 +92,6 @@ impl Line<'_, '_, '_> {
     pub(super) fn number(&mut self) -> Option<u32> {
         let (number, length) = decimal::read(*self.rest.first_chunk()?)?;
         self.skip(length).map(|()| number)
-    }
-
-    /// A keyword that `recognize` knows, and a space.
-    #[inline(always)]
-    pub(super) fn keyword<T>(&mut self, recognize: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-        let word = self.rest.first_chunk::<10>()?;
-        let word = &word[..word.iter().position(|&byte| byte == b' ')?];
-        let meaning = recognize(word)?;
-        self.skip(word.len() + 1).map(|()| meaning)
-    }
-
-    /// Any flags, each with a space after it.
-    #[inline(always)]
-    pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
-        let mut found = Flags::empty();
-        while !matches!(self.rest.first_chunk(), Some([b'i', b'0'..=b'9'] | b"pt"))
-            && let Some(flag) =
-                self.keyword(|word| flags::parse(word).filter(|&it| allowed.contains(it)))
-        {
-            found |= flag;
-        }
-        found
-    }
-
-    /// The type of a value. Whatever is read next must refuse a suffix such as `*`.
-    #[inline(always)]
-    pub(super) fn ty(&mut self) -> Option<Type> {
-        let bytes: &[u8; 5] = self.rest.first_chunk()?;
-        match common_type(bytes) {
-            Some((ty, length, [after, _])) if !Class::Word.has(after) => {
-                self.skip(length).map(|()| ty)
-            }
-            _ => self.generally(|body| body.p.value_type()),
-        }
     }
 
     /// A name without its sigil, and without quotes.
@@ -176,24 +129,6 @@ impl Line<'_, '_, '_> {
             return self.generally(move |body| body.value(ty));
         };
         self.body.use_value(self.body.p.text.len() - start.len(), key, ty)
-    }
-
-    #[inline(always)]
-    pub(super) fn typed_value(&mut self) -> Option<(Type, Value)> {
-        let ty = self.ty()?;
-        self.pass(b" ")?;
-        Some((ty, self.value(ty)?))
-    }
-
-    #[inline(always)]
-    pub(super) fn block(&mut self) -> Option<Block> {
-        let start = self.rest;
-        self.pass(b"%")?;
-        let Some(key) = self.bare_name() else {
-            self.rest = start;
-            return self.generally(Body::block_name);
-        };
-        self.body.use_block(self.body.p.text.len() - start.len(), key)
     }
 }
 

@@ -171,7 +171,7 @@ impl Body<'_, '_> {
 
     /// The block that is named at `at`; `None` if that is a value.
     #[inline(always)]
-    pub(super) fn use_block(&mut self, at: usize, key: Key) -> Option<Block> {
+    fn use_block(&mut self, at: usize, key: Key) -> Option<Block> {
         match *self.buffers.locals.entry(key) {
             Local::Block(block) | Local::AwaitedBlock(block) => Some(block),
             Local::Unseen => Some(self.await_block(at, key)),

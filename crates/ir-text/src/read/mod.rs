@@ -17,7 +17,7 @@ mod repeats;
 
 use std::ops::Range;
 
-use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, Md, Type, Value};
+use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, Type, Value};
 
 use crate::cursor::{Class, unescape};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
@@ -39,8 +39,6 @@ struct Buffers {
     visit: Visit,
     literals: Box<literals::Literals>,
     repeats: repeats::Repeats,
-    /// `!DIExpression()`, once it has been read.
-    empty_expression: Option<Md>,
     operands: Vec<Value>,
     /// The successors of a terminator, or the sources of a phi.
     blocks: Vec<Block>,
@@ -163,13 +161,7 @@ impl Body<'_, '_> {
     fn statement(&mut self) -> Parsed<bool> {
         let (start, has_name) = (self.p.at, self.p.peek() == b'%');
         let key = if has_name { self.result_name()? } else { None };
-        let inst = match self.plainly(
-            #[inline(always)]
-            |line| line.instruction(),
-        ) {
-            Some(inst) => inst,
-            None => self.instruction()?,
-        };
+        let inst = self.instruction()?;
         if self.p.peek() == b',' {
             self.attachments(inst)?;
         }

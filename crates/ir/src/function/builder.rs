@@ -73,7 +73,7 @@ impl<'f, 'm> Builder<'f, 'm> {
 
     /// The block that is being appended to. Panics before the first [`Self::start_block`].
     #[inline]
-    pub fn current_block(&self) -> Block {
+    fn current_block(&self) -> Block {
         self.block.expect("a block has been started")
     }
 
@@ -90,7 +90,7 @@ impl<'f, 'm> Builder<'f, 'm> {
 
     /// [`Self::append`] with flags.
     #[inline(always)]
-    pub fn append_flagged(&mut self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {
+    fn append_flagged(&mut self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {
         let (block, function) = (self.current_block(), &mut *self.function);
         let (inst, first_operand) =
             (Inst::from_index(function.values.len()), function.operands.len());
