@@ -131,7 +131,7 @@ impl Scanner<'_> {
         }
         let (tail, open) = (parameters.end..p.passed, p.at);
         p.expect(b'{')?;
-        let body = open..self.bodies.end(open)?;
+        let body = open..super::bodies::end(p.text, open)?;
         if body.len() > MAX_BODY_BYTES {
             return Err(p.fault_at(open, ErrorKind::Limit(Limit::BodySize)));
         }

@@ -27,7 +27,6 @@ use crate::source::Index;
 struct Scanner<'a> {
     p: Parser<'a>,
     outline: Outline,
-    bodies: bodies::Skipper<'a>,
     globals: Vec<globals::Scanned>,
     next_global_number: u64,
     /// Each named struct, with the offset of its name.
@@ -52,7 +51,6 @@ pub(crate) fn scan(text: &[u8], options: &Options) -> Parsed<(Module, Index, Out
     let mut scanner = Scanner {
         p: Parser::new(text, cursor.at, &module, &index),
         outline,
-        bodies: bodies::Skipper::new(text),
         globals: Vec::new(),
         next_global_number: 0,
         structs: Vec::new(),
