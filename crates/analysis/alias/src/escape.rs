@@ -1,7 +1,8 @@
 //! Whether a local object can be reached other than by pointers that visibly come from it.
 
 use gyre_ir::hash::Set;
-use gyre_ir::{Attribute, Function, Intrinsic, Op, Use, Value};
+use gyre_ir::{Attribute, Call, Function, Intrinsic, Op, Use, Value};
+use smallvec::SmallVec;
 
 use crate::object::sources;
 
@@ -9,7 +10,7 @@ use crate::object::sources;
 const MOST_CHOICES: usize = 64;
 
 pub(crate) fn escapes(function: &Function, root: Value) -> bool {
-    let (mut pending, mut choices) = (vec![root], Set::default());
+    let (mut pending, mut choices) = (SmallVec::<[_; 8]>::from_slice(&[root]), Set::default());
     while let Some(pointer) = pending.pop() {
         for site in function.uses(pointer) {
             let user = function.user(site).value();
@@ -27,24 +28,24 @@ pub(crate) fn escapes(function: &Function, root: Value) -> bool {
 
 /// Whether the user leaves no copy of the pointer behind.
 fn only_accesses(function: &Function, site: Use) -> bool {
+    let user = function.user(site);
+    match function.op(user) {
+        Op::Load(access) => !access.volatile,
+        Op::Store(access) => !access.volatile && function.operand_index(site) == 1,
+        Op::ICmp(_) => true,
+        // The callee is the first operand.
+        _ => function.as_call(user).zip(function.operand_index(site).checked_sub(1)).is_some_and(
+            |(call, index)| index < call.arguments().len() && is_not_captured(call, index),
+        ),
+    }
+}
+
+fn is_not_captured(call: Call, index: usize) -> bool {
     use Intrinsic::*;
-    let (user, index) = (function.user(site), function.operand_index(site));
-    match (function.op(user), function.as_call(user)) {
-        (Op::Load(access), _) => !access.volatile,
-        (Op::Store(access), _) => !access.volatile && index == 1,
-        (Op::ICmp(_), _) => true,
-        (_, Some(call)) if !call.is_volatile() => {
-            // The callee is the first operand.
-            let Some(index) = index.checked_sub(1).filter(|&it| it < call.arguments().len()) else {
-                return false;
-            };
-            let has =
-                |attribute| call.argument_attributes(index).iter().any(|it| it.has(attribute));
-            matches!(
-                call.intrinsic(),
-                Some(MemCpy | MemMove | MemSet | LifetimeStart | LifetimeEnd)
-            ) || has(Attribute::NoCapture) && !has(Attribute::Returned)
-        }
-        _ => false,
+    let has = |attribute| call.argument_attributes(index).iter().any(|it| it.has(attribute));
+    match call.intrinsic() {
+        Some(LifetimeStart | LifetimeEnd) => true,
+        Some(MemCpy | MemMove | MemSet) => !call.is_volatile(),
+        _ => has(Attribute::NoCapture) && !has(Attribute::Returned) && !call.is_volatile(),
     }
 }

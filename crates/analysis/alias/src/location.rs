@@ -1,7 +1,7 @@
 //! The bytes that an access touches.
 
-use gyre_fold::strip_offsets;
-use gyre_ir::{Function, Inst, Int, Md, MdKind, Op, Value};
+use gyre_fold::{Stripped, strip_offsets};
+use gyre_ir::{Attachment, Function, Inst, Int, Md, MdKind, Op, Value};
 
 use crate::Object;
 use crate::object::trace;
@@ -21,21 +21,46 @@ pub struct Location {
     pub(crate) tag: Option<Md>,
     pub(crate) scopes: Scopes,
     pub(crate) is_invariant: bool,
+    pub(crate) basis: Basis,
+}
+
+/// The instructions that a description of an access rests on. Replacing one by its equal makes the
+/// description untrue, since a pointer can turn from foreign to local.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    /// None: the address is a constant, or a fixed place in a slot or behind an argument.
+    Nothing,
+    /// Those that dominate the access.
+    Dominators,
+    /// Any, because the inputs of a phi were followed.
+    Function,
 }
 
 impl Location {
     /// Bytes of which nothing is promised.
+    #[inline]
     pub(crate) fn at(function: &Function, pointer: Value, size: Option<u64>) -> Self {
         // Within half the address space of the base, offsets cannot wrap onto each other.
-        let is_near = |offset: &Int| {
-            let end = i128::from(offset.to_i64()?).abs() + i128::from(size.unwrap_or(0));
-            (end >> (offset.width().min(32) - 1) == 0).then_some(offset.to_i64()? as i32)
+        let near = |Stripped { base, offset, .. }| {
+            let (bytes, width) = (Int::to_i64(&offset)?, offset.width().min(32));
+            let end = bytes.unsigned_abs().checked_add(size.unwrap_or(0))?;
+            (end >> (width - 1) == 0).then_some((base, bytes as i32, size))
         };
-        let stripped =
-            strip_offsets(function, pointer).and_then(|it| Some((it.base, is_near(&it.offset)?)));
-        let ((base, offset), size) = (stripped.unwrap_or((pointer, 0)), stripped.and(size));
-        let (object, scopes) = (trace(function, base), Scopes::default());
-        Self { base, offset, size, object, tag: None, scopes, is_invariant: false }
+        let (base, offset, size) =
+            strip_offsets(function, pointer).and_then(near).unwrap_or((pointer, 0, None));
+        let (object, mut basis) = trace(function, base);
+        // An offset from a constant can be folded into it.
+        if base != pointer && function.as_constant(base).is_some() {
+            basis = Basis::Dominators;
+        }
+        let scopes = Scopes::default();
+        Self { base, offset, size, object, tag: None, scopes, is_invariant: false, basis }
+    }
+
+    /// Whether it names any `noalias` scope.
+    #[inline]
+    pub fn has_scopes(&self) -> bool {
+        self.scopes != Scopes::default()
     }
 
     /// The same, for comparing with accesses on the far side of a `noalias` scope's declaration.
@@ -54,6 +79,7 @@ impl Location {
     }
 
     /// Whether both are at disjoint offsets from one pointer.
+    #[inline]
     pub(crate) fn is_beside(&self, other: &Self) -> bool {
         let ends_before = |a: &Self, b: &Self| {
             a.size.is_some_and(|size| i128::from(a.offset) + i128::from(size) <= b.offset.into())
@@ -72,11 +98,14 @@ impl Location {
             _ => return None,
         };
         let size = function.module().layout().and_then(|it| it.store_size(function.ty(value)));
-        Some(Location {
-            tag: function.attachment(inst, MdKind::Tbaa),
-            scopes: Scopes::of(function, inst),
-            is_invariant: function.attachment(inst, MdKind::InvariantLoad).is_some(),
-            ..Location::at(function, pointer, size)
-        })
+        let mut location = Self::at(function, pointer, size);
+        for &Attachment { kind, node } in function.attachments(inst) {
+            match kind {
+                MdKind::Tbaa => location.tag = Some(node),
+                MdKind::InvariantLoad => location.is_invariant = true,
+                _ => location.scopes.note(kind, node),
+            }
+        }
+        Some(location)
     }
 }

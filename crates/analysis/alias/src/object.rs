@@ -1,9 +1,10 @@
 //! Where a pointer comes from.
 
 use gyre_ir::{
-    Attribute, CastOp, Constant, ConstantKind, Def, Function, GlobalId, GlobalKind, Op, Value,
+    Attribute, CastOp, Constant, ConstantKind, Def, Function, GlobalId, GlobalKind, Inst, Op, Value,
 };
-use smallvec::{SmallVec, smallvec};
+
+use crate::Basis;
 
 /// How many values are followed from one pointer.
 const MOST_VALUES: usize = 24;
@@ -25,8 +26,17 @@ pub enum Object {
 
 impl Object {
     /// Whether it is one object, apart from every other such.
+    #[inline]
     pub fn is_identified(self) -> bool {
         matches!(self, Self::Local(_) | Self::Global(_))
+    }
+
+    /// Where the address of a load or store comes from, if it orders nothing else.
+    #[inline]
+    pub fn accessed_by(function: &Function, inst: Inst) -> Option<Self> {
+        let (Op::Load(access) | Op::Store(access)) = function.op(inst) else { return None };
+        let &pointer = function.operands(inst).last().filter(|_| access.is_unordered())?;
+        Some(trace(function, pointer).0)
     }
 
     fn or(self, other: Self) -> Self {
@@ -39,6 +49,7 @@ impl Object {
 }
 
 /// The pointers that `pointer` is an offset from or a choice among.
+#[inline]
 pub(crate) fn sources<'f>(function: &'f Function, pointer: Value) -> &'f [Value] {
     match function.as_op(pointer) {
         Some((Op::GetElementPtr(_) | Op::Cast(CastOp::BitCast), operands)) => &operands[..1],
@@ -48,29 +59,44 @@ pub(crate) fn sources<'f>(function: &'f Function, pointer: Value) -> &'f [Value]
     }
 }
 
-/// This is never remembered: simplifying a pointer can turn it from foreign to local.
-pub(crate) fn trace(function: &Function, pointer: Value) -> Object {
-    let mut seen: SmallVec<[Value; MOST_VALUES]> = smallvec![pointer];
-    let (mut next, mut object) = (0, None::<Object>);
-    while let Some(&value) = seen.get(next) {
+/// Where `pointer` comes from, and what that answer rests on.
+#[inline]
+pub(crate) fn trace(function: &Function, pointer: Value) -> (Object, Basis) {
+    if !sources(function, pointer).is_empty() {
+        return trace_sources(function, pointer);
+    }
+    let object = root(function, pointer);
+    let is_replaceable = object == Object::Foreign && function.as_inst(pointer).is_some();
+    (object, if is_replaceable { Basis::Dominators } else { Basis::Nothing })
+}
+
+fn trace_sources(function: &Function, pointer: Value) -> (Object, Basis) {
+    let (mut seen, mut count) = ([pointer; MOST_VALUES], 1);
+    let (mut next, mut object, mut basis) = (0, None::<Object>, Basis::Dominators);
+    while let Some(&value) = seen[..count].get(next) {
+        if function.as_inst(value).is_some_and(|it| function.is_phi(it)) {
+            basis = Basis::Function;
+        }
         let sources = sources(function, value);
-        if seen.len() + sources.len() > MOST_VALUES {
-            return Object::Mixed;
+        if count + sources.len() > MOST_VALUES {
+            return (Object::Mixed, basis);
         }
         if sources.is_empty() {
             let root = root(function, value);
             object = Some(object.map_or(root, |other| other.or(root)));
         }
-        for source in sources {
-            if !seen.contains(source) {
-                seen.push(*source);
+        for &source in sources {
+            if seen[..count].iter().all(|&it| it != source) {
+                seen[count] = source;
+                count += 1;
             }
         }
         next += 1;
     }
-    object.unwrap_or(Object::Mixed)
+    (object.unwrap_or(Object::Mixed), basis)
 }
 
+#[inline]
 fn root(function: &Function, pointer: Value) -> Object {
     match function.def(pointer) {
         Def::Inst(inst) if matches!(function.op(inst), Op::Alloca { .. }) => Object::Local(pointer),

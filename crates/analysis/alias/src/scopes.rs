@@ -15,11 +15,21 @@ pub(crate) struct Scopes {
 
 impl Scopes {
     pub(crate) fn of(function: &Function, inst: Inst) -> Self {
-        let [inside, outside] =
-            [MdKind::AliasScope, MdKind::NoAlias].map(|kind| function.attachment(inst, kind));
-        Self { inside, outside }
+        let mut scopes = Self::default();
+        function.attachments(inst).iter().for_each(|it| scopes.note(it.kind, it.node));
+        scopes
     }
 
+    #[inline]
+    pub(crate) fn note(&mut self, kind: MdKind, node: Md) {
+        match kind {
+            MdKind::AliasScope => self.inside = Some(node),
+            MdKind::NoAlias => self.outside = Some(node),
+            _ => {}
+        }
+    }
+
+    #[inline]
     pub(crate) fn exclude(self, function: &Function, other: Self) -> bool {
         let covers = |a: Self, b: Self| covers(function, a.outside?, b.inside?);
         covers(self, other) == Some(true) || covers(other, self) == Some(true)

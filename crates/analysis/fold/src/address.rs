@@ -41,21 +41,35 @@ pub struct Stripped<P = Value> {
 pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Offset> {
     let (&base, indices) = operands.split_first()?;
     let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
-    split(function.module(), source, function.ty(base), indices)
+    let mut terms = SmallVec::new();
+    let add_term = |term| {
+        terms.push(term);
+        Some(())
+    };
+    let constant = split(function.module(), source, function.ty(base), indices, add_term)?;
+    Some(Offset { constant, terms })
 }
 
 /// Strips `getelementptr` instructions with constant indices from a scalar pointer.
 ///
 /// A base that is a constant expression can be taken further by [`strip_constant_offsets`].
 /// `None` if it is no pointer or the layout is unknown.
+#[inline]
 pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped> {
     strip(function.module(), pointer, function.ty(pointer), |pointer| {
         let inst = function.as_inst(pointer)?;
         let Op::GetElementPtr(source) = function.op(inst) else { return None };
         let operands = function.operands(inst);
-        let offset = split_gep(function, source, operands).filter(|it| it.terms.is_empty())?;
-        Some(Stripped { base: operands[0], offset: offset.constant, flags: function.flags(inst) })
+        let offset = gep_offset(function, source, operands)?;
+        Some(Stripped { base: operands[0], offset, flags: function.flags(inst) })
     })
+}
+
+/// [`split_gep`], if the offset is a constant.
+pub fn gep_offset(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Int> {
+    let (&base, indices) = operands.split_first()?;
+    let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
+    split(function.module(), source, function.ty(base), indices, |_| None)
 }
 
 /// [`strip_offsets`] for constant expressions.
@@ -79,10 +93,10 @@ pub(crate) fn constant_offset<'c>(
     base: Type,
     indices: impl Iterator<Item = &'c Constant>,
 ) -> Option<Int> {
-    let offset = split(module, source, base, indices.map(|it| ((), it.ty, it.as_int())))?;
-    offset.terms.is_empty().then_some(offset.constant)
+    split(module, source, base, indices.map(|it| ((), it.ty, it.as_int())), |_| None)
 }
 
+#[inline]
 fn strip<P: Copy>(
     module: &Module,
     pointer: P,
@@ -98,38 +112,42 @@ fn strip<P: Copy>(
     Some(total)
 }
 
+/// Adds up the constant indices, and hands each other one to `add_term`, which may refuse it.
+#[inline]
 fn split<'c, I>(
     module: &Module,
     source: Type,
     base: Type,
     indices: impl Iterator<Item = (I, Type, Option<&'c Int>)>,
-) -> Option<Offset<I>> {
+    mut add_term: impl FnMut(Term<I>) -> Option<()>,
+) -> Option<Int> {
     let (layout, types) = (module.layout()?, module.types());
     let width = layout.index_width(base.address_space()?);
-    let mut offset = Offset { constant: Int::zero(width), terms: SmallVec::new() };
-    let mut container = None;
+    let (mut offset, mut container) = (Int::zero(width), None);
     for (index, index_type, known) in indices {
         index_type.int_width()?;
-        if let Some(record) = container.filter(|&ty| types.as_struct(ty).is_some()) {
-            let field = known?.to_u64()?;
-            container = Some(types.member(record, field)?);
-            let bytes = layout.field_offsets(record)?[field as usize];
-            offset.constant = offset.constant.add(&Int::new(width, bytes));
-            continue;
-        }
-        let (element, stride) = match container {
-            None => (source, layout.alloc_size(source)?),
-            Some(sequence) => (types.member(sequence, 0)?, stride(module, sequence)?),
+        let element = match container {
+            None => source,
+            Some(outer) if types.as_struct(outer).is_some() => {
+                let field = known?.to_u64()?;
+                container = Some(types.member(outer, field)?);
+                offset = offset.add(&Int::new(width, layout.field_offsets(outer)?[field as usize]));
+                continue;
+            }
+            Some(outer) => types.member(outer, 0)?,
         };
-        container = Some(element);
-        let scale = Int::new(width, stride);
+        let bytes = match container.replace(element) {
+            None => layout.alloc_size(source)?,
+            Some(sequence) => stride(module, sequence)?,
+        };
+        let scale = Int::new(width, bytes);
         match known {
+            Some(known) if known.is_zero() => {}
             Some(known) => {
-                let bytes = known.resize(width, Signedness::Signed).mul(&scale);
-                offset.constant = offset.constant.add(&bytes);
+                offset = offset.add(&known.resize(width, Signedness::Signed).mul(&scale))
             }
             None if scale.is_zero() => {}
-            None => offset.terms.push(Term { index, scale }),
+            None => add_term(Term { index, scale })?,
         }
     }
     Some(offset)

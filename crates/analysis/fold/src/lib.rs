@@ -18,7 +18,9 @@ mod known_bits;
 mod range;
 mod simplify;
 
-pub use address::{Offset, Stripped, Term, split_gep, strip_constant_offsets, strip_offsets};
+pub use address::{
+    Offset, Stripped, Term, gep_offset, split_gep, strip_constant_offsets, strip_offsets,
+};
 pub use constant::{Folder, checked_op, splat};
 pub use facts::{
     is_known_non_zero, is_never_poison, is_never_undef_or_poison, known_bits, known_range,

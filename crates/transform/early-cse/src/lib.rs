@@ -11,16 +11,19 @@
 //! Blocks are visited in a preorder of the dominator tree, so whatever stops dominating the present
 //! block never will again, and can be forgotten when it is next met.
 
+mod computed;
+mod touches;
 mod writes;
 
-use gyre_alias::{Aliases, Location};
+use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::hash::Map;
-use gyre_ir::{Attribute, Block, Effects, Function, Inst, MdKind, Op, Type, Value};
+use gyre_ir::{Attachment, Block, Effects, Function, Inst, MdKind, Op, Type, Value};
 use gyre_pass::{Context, Counter, FunctionPass};
 use smallvec::SmallVec;
 
+use computed::Computed;
 use writes::{Moment, Writes};
 
 const NAME: &str = "early-cse";
@@ -41,45 +44,66 @@ impl FunctionPass for EarlyCse {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        let blocks: Vec<Block> = editor.dominators().preorder(editor.function().entry()).collect();
-        let (mut walk, mut insts) = (Walk::default(), Vec::new());
-        let values = editor.function().value_capacity();
-        walk.computed.reserve(values / 4);
-        walk.accessed.reserve(values / 8);
-        for block in blocks {
+        let function = editor.function();
+        let mut blocks = SmallVec::<[Block; 32]>::with_capacity(function.block_capacity());
+        editor.dominators().preorder(function.entry()).for_each(|block| blocks.push(block));
+        let (mut walk, mut removed) = (Walk::new(function), 0);
+        for &block in &blocks {
             walk.writes.enter(editor, block);
-            insts.extend(editor.function().insts(block));
-            let removed = insts.drain(..).filter(|&inst| walk.visit(editor, inst)).count();
-            context.count(&REMOVED, removed);
+            let mut next = editor.function().first_inst(block);
+            while let Some(inst) = next {
+                next = editor.function().next_inst(inst);
+                removed += usize::from(walk.visit(editor, inst));
+            }
         }
+        context.count(&REMOVED, removed);
     }
 }
-
-/// What instructions with the same result have in common.
-#[derive(PartialEq, Eq, Hash)]
-struct Computation(Op, Type, SmallVec<[Value; 3]>);
 
 /// A pointer, an offset from it, and the type there.
 #[derive(PartialEq, Eq, Hash)]
 struct Place(Value, i32, Type);
 
-#[derive(Default)]
+/// A load or store that the walk has kept.
+struct Access {
+    inst: Inst,
+    after: Moment,
+    /// The one of the same place that dominates it, in [`Walk::accesses`].
+    previous: Option<u32>,
+}
+
 struct Walk {
-    aliases: Aliases,
     writes: Writes,
-    computed: Map<Computation, Inst>,
-    /// The loads and stores of each place, the latest last.
-    accessed: Map<Place, SmallVec<[(Inst, Moment); 1]>>,
+    computed: Computed,
+    accesses: Vec<Access>,
+    /// The latest access to each place.
+    latest: Map<Place, Option<u32>>,
 }
 
 impl Walk {
+    fn new(function: &Function) -> Self {
+        let values = function.value_capacity();
+        Self {
+            writes: Writes::new(function),
+            computed: Computed::with_capacity(values / 4),
+            accesses: Vec::with_capacity(values / 2),
+            latest: Map::with_capacity_and_hasher(values / 4, Default::default()),
+        }
+    }
+
     /// Returns whether `inst` was removed.
     fn visit(&mut self, editor: &mut Editor, inst: Inst) -> bool {
         let function = editor.function();
+        let op = function.op(inst);
+        if op.is_debug() {
+            return false;
+        }
         let effects = function.effects(inst);
+        let is_removable =
+            || !effects.intersects(Effects::OBSERVABLE) && function.is_removable(inst);
         if effects.contains(Effects::WRITE) {
             self.writes.add(inst);
-        } else if function.is_unused(inst.value()) && function.is_removable(inst) {
+        } else if function.is_unused(inst.value()) && is_removable() {
             editor.erase(inst);
             return true;
         } else if let Some(simplified) =
@@ -89,23 +113,14 @@ impl Walk {
             editor.replace(inst, value);
             return true;
         }
-        let function = editor.function();
-        let earlier = match function.op(inst) {
+        let earlier = match op {
             Op::Load(access) | Op::Store(access) if access.is_simple() => {
                 self.earlier_access(editor, inst)
             }
-            _ if (effects - Effects::TRAP).is_empty() => self.earlier_computation(editor, inst),
+            _ if (effects - Effects::TRAP).is_empty() => self.computed.earlier(editor, inst),
             _ => None,
         };
         earlier.inspect(|&earlier| replace(editor, inst, earlier)).is_some()
-    }
-
-    fn earlier_computation(&mut self, editor: &Editor, inst: Inst) -> Option<Inst> {
-        let known = self.computed.entry(computation(editor.function(), inst)?).or_insert(inst);
-        if !dominates(editor, *known, inst) {
-            *known = inst;
-        }
-        Some(*known).filter(|&known| known != inst)
     }
 
     /// The load or store that has the value of this load. Otherwise, remembers this access.
@@ -113,20 +128,23 @@ impl Walk {
         let function = editor.function();
         let location = Location::of(function, inst)?;
         let key = Place(location.base, location.offset, function.ty(content(function, inst)));
-        let known = self.accessed.entry(key).or_default();
-        while known.last().is_some_and(|it| !dominates(editor, it.0, inst)) {
-            known.pop();
+        let latest = self.latest.entry(key).or_default();
+        let access = |index: Option<u32>| index.map(|index| &self.accesses[index as usize]);
+        while let Some(gone) = access(*latest).filter(|it| !dominates(editor, it.inst, inst)) {
+            *latest = gone.previous;
         }
-        if let (Op::Load(_), Some(&(earlier, moment))) = (function.op(inst), known.last())
-            && self.writes.spare(editor, &mut self.aliases, location, moment)
+        if let (Op::Load(_), Some(earlier)) = (function.op(inst), access(*latest))
+            && self.writes.spare(editor, &location, earlier.after)
         {
-            return Some(earlier);
+            return Some(earlier.inst);
         }
-        known.push((inst, self.writes.now()));
+        let previous = latest.replace(self.accesses.len() as u32);
+        self.accesses.push(Access { inst, after: self.writes.now(), previous });
         None
     }
 }
 
+#[inline]
 fn dominates(editor: &Editor, earlier: Inst, later: Inst) -> bool {
     let function = editor.function();
     editor.dominators().dominates(function.block_of(earlier), function.block_of(later))
@@ -141,42 +159,18 @@ fn content(function: &Function, inst: Inst) -> Value {
     }
 }
 
-fn computation(function: &Function, inst: Inst) -> Option<Computation> {
-    let (mut op, ty) = (function.op(inst), function.ty(inst.value()));
-    let is_unique = match op {
-        Op::Phi | Op::Alloca { .. } => true,
-        // A coroutine may go on in another thread, where a pure call can give something else.
-        Op::Call(_) => {
-            function.has(Attribute::PresplitCoroutine) || function.has(Attribute::StrictFp)
-        }
-        _ => !function.is_removable(inst),
-    };
-    (!is_unique && ty != Type::VOID && ty != Type::TOKEN).then_some(())?;
-    let mut operands = SmallVec::from_slice(function.operands(inst));
-    match op {
-        Op::Binary(op) if op.is_commutative() => operands.sort_unstable(),
-        Op::ICmp(predicate) if operands[0] > operands[1] => {
-            operands.swap(0, 1);
-            op = Op::ICmp(predicate.swapped());
-        }
-        _ => {}
-    }
-    Some(Computation(op, ty, operands))
-}
-
 /// Replaces `later`, and keeps only those promises of `earlier` that both made.
 fn replace(editor: &mut Editor, later: Inst, earlier: Inst) {
     let function = editor.function();
     let (value, flags) =
         (content(function, earlier), function.flags(earlier) & function.flags(later));
+    let is_lost = |it: &&Attachment| {
+        !HARMLESS.contains(&it.kind) && function.attachment(later, it.kind) != Some(it.node)
+    };
+    let lost = function.attachments(earlier).iter().filter(is_lost).map(|it| it.kind);
     // With `!noundef`, a broken promise was undefined behaviour already.
-    if function.attachment(earlier, MdKind::NoUndef).is_none() {
-        let kinds = function.attachments(earlier).iter().map(|it| it.kind);
-        let is_lost = |&kind: &MdKind| {
-            !HARMLESS.contains(&kind)
-                && function.attachment(earlier, kind) != function.attachment(later, kind)
-        };
-        let lost: SmallVec<[MdKind; 2]> = kinds.filter(is_lost).collect();
+    if lost.clone().next().is_some() && function.attachment(earlier, MdKind::NoUndef).is_none() {
+        let lost: SmallVec<[MdKind; 2]> = lost.collect();
         lost.into_iter().for_each(|kind| editor.set_attachment(earlier, kind, None));
     }
     editor.set_flags(earlier, flags);

@@ -3,13 +3,16 @@
 //! The steps form a tree, like the dominators. A block with several ways in has one step for all
 //! that can run between its dominator and it, which is worked out only if a load has to cross it.
 
-use std::rc::Rc;
+use std::ops::Range;
+use std::slice;
 
-use gyre_alias::{Aliases, Location};
+use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
-use gyre_ir::hash::Map;
-use gyre_ir::{Block, Effects, Function, Inst, Intrinsic, ModRef};
-use smallvec::{SmallVec, smallvec};
+use gyre_ir::entity::SideTable;
+use gyre_ir::{Block, Effects, Function, Inst, Intrinsic};
+use smallvec::SmallVec;
+
+use crate::touches::Touches;
 
 /// How many writes and joins a load is carried across.
 const MOST_WRITES: usize = 48;
@@ -20,10 +23,24 @@ const MOST_EDGES: usize = 32;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Moment(Option<u32>);
 
-#[derive(Clone, Copy)]
 enum Step {
-    Write(Inst),
+    /// The write at this place in [`Writes::passed`].
+    Write(u32),
+    /// A join that no load has had to cross yet.
     Join(Block),
+    /// A join with these of [`Writes::joined`] before it, or with too many.
+    Crossed(Option<Range<u32>>),
+}
+
+/// Where the writes of a block are.
+#[derive(Clone, Default)]
+enum Found {
+    #[default]
+    NotYet,
+    /// In [`Writes::ahead`].
+    Ahead(Range<u32>),
+    /// In [`Writes::passed`]: the walk has left the block.
+    Passed(Range<u32>),
 }
 
 #[derive(Default)]
@@ -32,18 +49,37 @@ pub(crate) struct Writes {
     now: Moment,
     /// The blocks from the entry to the one before the present, each with the moment of its end.
     above: Vec<(Block, Moment)>,
-    present: Option<Block>,
-    joins: Map<Block, Option<Rc<[Inst]>>>,
-    blocks: Map<Block, SmallVec<[Inst; 4]>>,
+    /// The present block, and where its writes start in `passed`.
+    present: Option<(Block, u32)>,
+    blocks: SideTable<Block, Found>,
+    /// The writes that the walk has come by, in order.
+    passed: Vec<Inst>,
+    /// Those of blocks that a join needed before the walk had left them.
+    ahead: Vec<Inst>,
+    joined: Vec<Inst>,
+    touches: Touches,
 }
 
 impl Writes {
+    pub(crate) fn new(function: &Function) -> Self {
+        let mut this = Self::default();
+        this.steps.reserve(function.value_capacity() / 2);
+        this.passed.reserve(function.value_capacity() / 2);
+        this
+    }
+
     pub(crate) fn now(&self) -> Moment {
         self.now
     }
 
     pub(crate) fn enter(&mut self, editor: &Editor, block: Block) {
-        self.above.extend(self.present.replace(block).map(|left| (left, self.now)));
+        let end = self.passed.len() as u32;
+        let Some((left, start)) = self.present.replace((block, end)) else { return };
+        if self.above.is_empty() {
+            self.blocks.reset(editor.function().block_capacity());
+        }
+        self.above.push((left, self.now));
+        self.blocks[left] = Found::Passed(start..end);
         let parent = editor.dominators().idom(block);
         while self.above.pop_if(|it| Some(it.0) != parent).is_some() {}
         self.now = self.above.last().map_or(Moment::default(), |it| it.1);
@@ -52,86 +88,96 @@ impl Writes {
         }
     }
 
+    #[inline]
     pub(crate) fn add(&mut self, write: Inst) {
-        self.push(Step::Write(write));
+        self.push(Step::Write(self.passed.len() as u32));
+        self.passed.push(write);
     }
 
+    #[inline]
     fn push(&mut self, step: Step) {
         self.steps.push((step, self.now));
         self.now = Moment(Some(self.steps.len() as u32 - 1));
     }
 
     /// Whether nothing since an earlier moment can have changed `location`.
-    pub(crate) fn spare(
-        &mut self,
-        editor: &Editor,
-        aliases: &mut Aliases,
-        location: Location,
-        since: Moment,
-    ) -> bool {
+    pub(crate) fn spare(&mut self, editor: &Editor, location: &Location, since: Moment) -> bool {
         let function = editor.function();
-        self.since(editor, since).is_some_and(|writes| {
-            let renews_scopes =
-                |&it: &Inst| function.intrinsic(it) == Some(Intrinsic::NoAliasScopeDecl);
-            let location =
-                if writes.iter().any(renews_scopes) { location.without_scopes() } else { location };
-            writes
-                .iter()
-                .all(|&it| !aliases.access(function, it, &location).contains(ModRef::WRITE))
-        })
-    }
-
-    fn since(&mut self, editor: &Editor, since: Moment) -> Option<SmallVec<[Inst; 16]>> {
-        let (mut moment, mut writes) = (self.now, SmallVec::new());
+        let renews_scopes =
+            |&it: &Inst| function.intrinsic(it) == Some(Intrinsic::NoAliasScopeDecl);
+        let (mut moment, mut crossed) = (self.now, 0);
         for _ in 0..MOST_WRITES {
-            if moment == since || writes.len() > MOST_WRITES {
+            let Some(index) = moment.0.filter(|_| moment != since && crossed <= MOST_WRITES) else {
                 break;
+            };
+            if let Step::Join(block) = self.steps[index as usize].0 {
+                self.steps[index as usize].0 = Step::Crossed(self.list_before(editor, block));
             }
-            let (step, before) = self.steps[moment.0? as usize];
-            match step {
-                Step::Write(write) => writes.push(write),
-                Step::Join(block) => writes.extend_from_slice(&self.join(editor, block)?),
+            let (step, before) = &self.steps[index as usize];
+            let writes = match step {
+                Step::Write(index) => slice::from_ref(&self.passed[*index as usize]),
+                Step::Crossed(Some(range)) => &self.joined[wide(range)],
+                _ => return false,
+            };
+            if location.has_scopes() && writes.iter().any(renews_scopes) {
+                return self.spare(editor, &location.without_scopes(), since);
             }
-            moment = before;
+            for &write in writes {
+                let is_passed = || {
+                    matches!(step, Step::Write(_))
+                        || matches!(self.blocks[function.block_of(write)], Found::Passed(_))
+                };
+                if self.touches.may_write(editor, write, is_passed, location) {
+                    return false;
+                }
+            }
+            (moment, crossed) = (*before, crossed + writes.len());
         }
-        (moment == since).then_some(writes)
+        moment == since
     }
 
-    fn join(&mut self, editor: &Editor, block: Block) -> Option<Rc<[Inst]>> {
-        if !self.joins.contains_key(&block) {
-            let writes = blocks_before(editor, block)
-                .and_then(|blocks| self.in_blocks(editor.function(), &blocks));
-            self.joins.insert(block, writes);
+    /// Lists the writes that can run after the dominator of `join` and before it, if they are few.
+    fn list_before(&mut self, editor: &Editor, join: Block) -> Option<Range<u32>> {
+        let (function, start) = (editor.function(), self.joined.len());
+        for &block in &blocks_before(editor, join)? {
+            if matches!(self.blocks[block], Found::NotYet) {
+                let first = self.ahead.len() as u32;
+                let writes = function
+                    .insts(block)
+                    .filter(|&it| function.effects(it).contains(Effects::WRITE));
+                self.ahead.extend(writes.take(MOST_WRITES + 1));
+                self.blocks[block] = Found::Ahead(first..self.ahead.len() as u32);
+            }
+            let writes = match &self.blocks[block] {
+                Found::Ahead(range) => &self.ahead[wide(range)],
+                Found::Passed(range) => &self.passed[wide(range)],
+                Found::NotYet => unreachable!("they were just found"),
+            };
+            (self.joined.len() - start + writes.len() <= MOST_WRITES).then_some(())?;
+            self.joined.extend_from_slice(writes);
         }
-        self.joins[&block].clone()
-    }
-
-    fn in_blocks(&mut self, function: &Function, blocks: &[Block]) -> Option<Rc<[Inst]>> {
-        let mut all = Vec::new();
-        for &block in blocks {
-            let writes =
-                function.insts(block).filter(|&it| function.effects(it).contains(Effects::WRITE));
-            all.extend_from_slice(
-                self.blocks.entry(block).or_insert_with(|| writes.take(MOST_WRITES + 1).collect()),
-            );
-        }
-        (all.len() <= MOST_WRITES).then(|| all.into())
+        Some(start as u32..self.joined.len() as u32)
     }
 }
 
+fn wide(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
+
 /// The blocks that can run after the dominator of `join` and before it, unless they are many.
-fn blocks_before(editor: &Editor, join: Block) -> Option<Vec<Block>> {
+fn blocks_before(editor: &Editor, join: Block) -> Option<SmallVec<[Block; MOST_EDGES]>> {
     let (function, top) = (editor.function(), editor.dominators().idom(join));
-    let (mut blocks, mut budget) = (Vec::new(), MOST_EDGES);
-    let mut pending: SmallVec<[Block; 8]> = smallvec![join];
-    while let Some(block) = pending.pop() {
+    let (mut blocks, mut budget) = (SmallVec::new(), MOST_EDGES);
+    let (mut next, mut expanded) = (Some(join), 0);
+    while let Some(block) = next {
         budget = budget.checked_sub(function.edges_into(block).len())?;
         for source in function.predecessors(block) {
-            if Some(source) != top && !blocks.contains(&source) {
+            if Some(source) != top && blocks.iter().all(|&it| it != source) {
                 blocks.push(source);
-                pending.push(source);
             }
         }
+        next = blocks.get(expanded).copied();
+        expanded += 1;
     }
     Some(blocks)
 }

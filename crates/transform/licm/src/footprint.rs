@@ -1,36 +1,46 @@
 //! The accesses of a loop, indexed by the object that they touch.
 
-use gyre_alias::{Aliases, Location, Object};
+use gyre_alias::{Aliases, Location, Object, Touch};
 use gyre_ir::hash::Map;
-use gyre_ir::{Block, Effects, Function, Inst, Intrinsic, ModRef, Op};
+use gyre_ir::{Effects, Function, Inst, Intrinsic, Op};
+use smallvec::SmallVec;
 
 use crate::Refusal;
 
 /// With how many accesses one location is compared.
 pub(crate) const MOST_ACCESSES: usize = 128;
 
+/// Most accesses are never compared with anything, so they are looked into only on demand.
 #[derive(Default)]
 struct Accesses {
     all: Vec<Inst>,
+    touches: Map<Inst, Touch>,
     /// The loads and stores of each identified object, and under `None` everything else.
-    by_object: Map<Option<Object>, Vec<Inst>>,
+    by_object: Map<Option<Object>, SmallVec<[Inst; 4]>>,
 }
 
 impl Accesses {
-    fn add(&mut self, inst: Inst, object: Option<Object>) {
-        self.all.push(inst);
-        self.by_object.entry(object).or_default().push(inst);
-    }
-
-    /// Those that could touch `object`.
-    fn near(&self, object: Object) -> impl Iterator<Item = Inst> {
-        let list = |key| self.by_object.get(&key).map_or(&[][..], Vec::as_slice);
-        let lists = if object.is_identified() {
-            [list(Some(object)), list(None)]
-        } else {
-            [&self.all, &[][..]]
+    /// Offers `visit` each that could touch `object`, until it has an answer.
+    fn find_near<T>(
+        &mut self,
+        function: &Function,
+        object: Object,
+        mut visit: impl FnMut(Inst, &Touch) -> Option<T>,
+    ) -> Option<T> {
+        let mut visit = |&inst: &Inst| {
+            visit(inst, self.touches.entry(inst).or_insert_with(|| Touch::of(function, inst)))
         };
-        lists.into_iter().flatten().copied()
+        if !object.is_identified() {
+            return self.all.iter().find_map(visit);
+        }
+        if self.by_object.is_empty() {
+            for &inst in &self.all {
+                let object = Object::accessed_by(function, inst).filter(|it| it.is_identified());
+                self.by_object.entry(object).or_default().push(inst);
+            }
+        }
+        let mut lists = [Some(object), None].into_iter().filter_map(|key| self.by_object.get(&key));
+        lists.find_map(|list| list.iter().find_map(&mut visit))
     }
 }
 
@@ -46,22 +56,32 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
-    pub(crate) fn of(function: &Function, blocks: &[Block]) -> Self {
-        let mut this = Self::default();
-        for inst in blocks.iter().flat_map(|&block| function.insts(block)) {
-            let effects = function.effects(inst);
-            this.effects |= effects;
-            if effects.intersects(Effects::READ | Effects::WRITE) {
-                this.declares_scopes |=
-                    function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
-                let object = Location::of(function, inst)
-                    .map(|it| it.object)
-                    .filter(|it| it.is_identified());
-                if effects.contains(Effects::WRITE) { &mut this.writes } else { &mut this.reads }
-                    .add(inst, object);
-            }
+    pub(crate) fn with_room(accesses: usize) -> Self {
+        let list = || Accesses { all: Vec::with_capacity(accesses), ..Accesses::default() };
+        Self { writes: list(), reads: list(), ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, function: &Function, inst: Inst) {
+        let effects = function.effects(inst);
+        self.effects |= effects;
+        if effects.contains(Effects::WRITE) {
+            self.declares_scopes |= function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
+            self.writes.all.push(inst);
+        } else if effects.contains(Effects::READ) {
+            self.reads.all.push(inst);
         }
-        this
+    }
+
+    /// The instructions that may write, in reverse postorder.
+    pub(crate) fn writes(&self) -> &[Inst] {
+        &self.writes.all
+    }
+
+    /// Call it once a value has been replaced, since an address may have come from it.
+    pub(crate) fn forget_addresses(&mut self) {
+        self.writes.touches.clear();
+        self.reads.touches.clear();
     }
 
     pub(crate) fn declares_scopes(&self) -> bool {
@@ -80,18 +100,19 @@ impl Footprint {
         function: &Function,
         location: &Location,
     ) -> Result<(), Refusal> {
-        for (count, inst) in self.writes.near(location.object).enumerate() {
-            if count == MOST_ACCESSES {
-                return Err(Refusal::TooManyWrites);
-            } else if self.aliases.access(function, inst, location).contains(ModRef::WRITE) {
-                return Err(match function.op(inst) {
-                    Op::Store(access) if access.is_unordered() => Refusal::Stored(inst),
-                    op if op.call_site().is_some() => Refusal::Called(inst),
-                    _ => Refusal::Ordered(inst),
-                });
+        let mut count = 0;
+        let refusal = self.writes.find_near(function, location.object, |inst, touch| {
+            count += 1;
+            if count > MOST_ACCESSES {
+                return Some(Refusal::TooManyWrites);
             }
-        }
-        Ok(())
+            self.aliases.may_write(function, touch, location).then(|| match function.op(inst) {
+                Op::Store(access) if access.is_unordered() => Refusal::Stored(inst),
+                op if op.call_site().is_some() => Refusal::Called(inst),
+                _ => Refusal::Ordered(inst),
+            })
+        });
+        refusal.map_or(Ok(()), Err)
     }
 
     /// Whether nothing in the loop touches `location`, but for `own`, which is sorted.
@@ -101,11 +122,15 @@ impl Footprint {
         location: &Location,
         own: &[Inst],
     ) -> bool {
-        let all = self.writes.near(location.object).chain(self.reads.near(location.object));
-        all.filter(|inst| own.binary_search(inst).is_err()).enumerate().all(|(count, inst)| {
-            count < MOST_ACCESSES
-                && (!function.has_inst(inst)
-                    || self.aliases.access(function, inst, location).is_empty())
-        })
+        let mut count = 0;
+        let mut conflicts = |inst, touch: &Touch| {
+            own.binary_search(&inst).err()?;
+            count += 1;
+            (count > MOST_ACCESSES || self.aliases.may_touch(function, touch, location))
+                .then_some(())
+        };
+        [&mut self.writes, &mut self.reads]
+            .into_iter()
+            .all(|list| list.find_near(function, location.object, &mut conflicts).is_none())
     }
 }

@@ -24,20 +24,16 @@ pub(crate) fn run(
     outline: &Outline,
     footprint: &mut Footprint,
 ) -> (usize, Vec<(Inst, Refusal)>) {
-    let function = editor.function();
-    // What could leave an inner loop is in its preheader by now.
-    let own =
-        outline.blocks.iter().filter(|&&block| editor.loops().loop_of(block) == Some(outline.id));
-    let insts: Vec<Inst> = own.flat_map(|&block| function.insts(block)).collect();
     let (mut count, mut refusals) = (0, Vec::new());
-    for inst in insts {
+    for &inst in &outline.own {
         let (function, view) = (editor.function(), editor.view(outline.id));
-        if !is_movable(function, inst)
-            || !function.operands(inst).iter().all(|&it| view.is_invariant(it))
+        if !function.operands(inst).iter().all(|&it| view.is_invariant(it))
+            || !function.has_inst(inst)
+            || !is_movable(function, inst)
         {
             continue;
         }
-        match licence(function, outline, footprint, inst) {
+        match licence(editor, outline, footprint, inst) {
             Ok(licence) => {
                 hoist(editor, outline, footprint, inst, licence);
                 count += 1;
@@ -60,23 +56,24 @@ pub(crate) fn is_movable(function: &Function, inst: Inst) -> bool {
         _ => false,
     };
     !is_fixed
+        && ![Type::VOID, Type::TOKEN].contains(&function.ty(inst.value()))
         && function.is_removable(inst)
         && (Effects::READ | Effects::TRAP).contains(function.effects(inst))
-        && ![Type::VOID, Type::TOKEN].contains(&function.ty(inst.value()))
 }
 
 fn licence(
-    function: &Function,
+    editor: &Editor,
     outline: &Outline,
     footprint: &mut Footprint,
     inst: Inst,
 ) -> Result<Licence, Option<Refusal>> {
-    let (effects, is_certain) = (function.effects(inst), outline.certain.contains(&inst));
+    let function = editor.function();
+    let (effects, is_certain) = (function.effects(inst), || outline.is_certain(editor, inst));
     if let Some(location) = footprint.location(function, inst) {
         footprint.check_unchanged(function, &location)?;
         let harmless =
             || outline.readable(function, &location).map(|it| Licence::Harmless(Some(it)));
-        return is_certain
+        return is_certain()
             .then_some(Licence::Certain)
             .or_else(harmless)
             .ok_or(Some(Refusal::Conditional));
@@ -85,7 +82,7 @@ fn licence(
         _ if effects.contains(Effects::READ) && footprint.effects.contains(Effects::WRITE) => {
             Err(None)
         }
-        _ if is_certain => Ok(Licence::Certain),
+        _ if is_certain() => Ok(Licence::Certain),
         _ if effects.is_empty() && outline.speculates => Ok(Licence::Harmless(None)),
         _ => Err(None),
     }

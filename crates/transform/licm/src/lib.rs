@@ -20,7 +20,6 @@ use gyre_ir::{Attribute, Inst, Op};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, Counter, Culprit, LoopPass, Site};
 
-use footprint::Footprint;
 use safety::Outline;
 
 const NAME: &str = "licm";
@@ -89,10 +88,9 @@ impl LoopPass for Licm {
 
     fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
         let site = Site::of(editor.view(id));
-        let Some(outline) = Outline::of(editor, id, self.speculates) else {
+        let Some((outline, mut footprint)) = Outline::of(editor, id, self.speculates) else {
             return context.refused(NAME, site, &Unfit::NotCanonical);
         };
-        let mut footprint = Footprint::of(editor.function(), &outline.blocks);
         // A coroutine that leaves a loop by suspending must not touch its frame again.
         let may_add_to_exits = !editor.function().has(Attribute::PresplitCoroutine);
         let sunk = if may_add_to_exits { sink::run(editor, &outline) } else { 0 };

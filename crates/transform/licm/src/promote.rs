@@ -24,6 +24,15 @@ struct Group {
 }
 
 pub(crate) fn run(editor: &mut Editor, outline: &Outline, footprint: &mut Footprint) -> usize {
+    let (function, view) = (editor.function(), editor.view(outline.id));
+    let is_candidate = |&it: &Inst| {
+        is_store(function, it)
+            && view.is_invariant(function.operands(it)[1])
+            && outline.precedes_exits(editor, it)
+    };
+    if !footprint.writes().iter().any(is_candidate) {
+        return 0;
+    }
     let is_written =
         |group: &Group| group.members.iter().any(|&it| is_store(editor.function(), it));
     let groups: Vec<Group> = groups(editor, outline, footprint)
@@ -40,6 +49,7 @@ pub(crate) fn run(editor: &mut Editor, outline: &Outline, footprint: &mut Footpr
                 &group,
                 Access { align: Some(align), ..Access::default() },
             ));
+            footprint.forget_addresses();
             count += 1;
         }
     }
@@ -85,16 +95,10 @@ fn check(
     footprint: &mut Footprint,
     group: &Group,
 ) -> Option<Align> {
-    let (function, view, members) = (editor.function(), editor.view(outline.id), &group.members);
-    let exits: Vec<Block> = view.exit_blocks().collect();
-    let last_common =
-        exits.iter().copied().reduce(|a, b| editor.dominators().common_dominator(a, b))?;
-    let is_always_run = |&store: &Inst| {
-        outline.certain.contains(&store)
-            || editor.dominators().dominates(function.block_of(store), last_common)
-    };
-    members.iter().filter(|&&it| is_store(function, it)).any(is_always_run).then_some(())?;
-    exits.iter().all(|&exit| function.insertion_point(exit).is_some()).then_some(())?;
+    let (function, members) = (editor.function(), &group.members);
+    let is_always_run = |&it: &Inst| is_store(function, it) && outline.precedes_exits(editor, it);
+    members.iter().any(is_always_run).then_some(())?;
+    outline.exits.iter().all(|&exit| function.insertion_point(exit).is_some()).then_some(())?;
     // The loop may also be left by unwinding or by ending the program, where no store can be put.
     let object = group.location.object;
     let is_slot = matches!(object, Object::Local(root) if function.as_inst(root).is_some());
@@ -111,7 +115,7 @@ fn check(
         .filter_map(|&it| function.alignment(it))
         .min()
         .filter(|_| is_same_address)?;
-    let is_certain = members.iter().any(|it| outline.certain.contains(it));
+    let is_certain = members.iter().any(|&it| outline.is_certain(editor, it));
     if is_certain || members.iter().all(|&it| is_store(function, it)) {
         return Some(align);
     }
@@ -123,7 +127,7 @@ fn promote(editor: &mut Editor, outline: &Outline, group: &Group, access: Access
     let poison = editor.constant(Constant::poison(group.ty));
     let mut initial = poison;
     if group.members.iter().any(|&it| !is_store(editor.function(), it)) {
-        if !group.members.iter().any(|it| outline.certain.contains(it)) {
+        if !group.members.iter().any(|&it| outline.is_certain(editor, it)) {
             drop_address_flags(editor, group.pointer);
         }
         let at = Position::Before(editor.function().terminator(outline.entering.from));
@@ -132,8 +136,7 @@ fn promote(editor: &mut Editor, outline: &Outline, group: &Group, access: Access
     }
     let mut at_end: Map<Block, Value> = [(outline.entering.from, initial)].into_iter().collect();
     let (mut phis, mut members) = (Vec::new(), group.members.iter().copied().peekable());
-    let exits: Vec<Block> = editor.view(outline.id).exit_blocks().collect();
-    for &block in outline.blocks.iter().chain(&exits) {
+    for &block in outline.blocks.iter().chain(&outline.exits) {
         let mut content = match editor.function().edges_into(block) {
             [only] => at_end[&only.from],
             _ => phis.push_mut(editor.insert_phi(block, group.ty, |_| poison)).value(),
@@ -154,7 +157,7 @@ fn promote(editor: &mut Editor, outline: &Outline, group: &Group, access: Access
             editor.set_operand(phi, index, at_end.get(&edge.from).copied().unwrap_or(poison));
         }
     }
-    for exit in exits {
+    for &exit in &outline.exits {
         let at = editor.function().insertion_point(exit).expect("there is room");
         editor.insert(
             at,

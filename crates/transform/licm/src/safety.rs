@@ -1,5 +1,7 @@
 //! What a loop is sure to run, and what is safe to run even if it does not.
 
+use std::cell::OnceCell;
+
 use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::Set;
@@ -7,7 +9,9 @@ use gyre_ir::{
     Align, Attribute, Block, Def, Edge, Effects, Flags, Function, GlobalKind, Inst, Linkage, Op,
     Value,
 };
-use gyre_loopinfo::Loop;
+use gyre_loopinfo::{Loop, LoopView};
+
+use crate::footprint::Footprint;
 
 /// A loop in canonical form.
 pub(crate) struct Outline {
@@ -15,28 +19,72 @@ pub(crate) struct Outline {
     pub(crate) entering: Edge,
     /// In reverse postorder.
     pub(crate) blocks: Vec<Block>,
-    /// The instructions that may trap, and that run whenever the loop is entered.
-    pub(crate) certain: Set<Inst>,
+    pub(crate) exits: Vec<Block>,
+    /// The instructions outside inner loops, in the order of `blocks`. What could leave an inner
+    /// loop is in its preheader by now.
+    pub(crate) own: Vec<Inst>,
     pub(crate) speculates: bool,
+    latch: Block,
+    start: Start,
+    /// The last block that dominates every exit.
+    above_exits: OnceCell<Option<Block>>,
+}
+
+/// The first iteration, until it may leave, stop, or go round some cycle.
+struct Start {
+    whole_blocks: Set<Block>,
+    last: Inst,
 }
 
 impl Outline {
-    pub(crate) fn of(editor: &Editor, id: Loop, speculates: bool) -> Option<Self> {
-        let view = editor.view(id);
+    pub(crate) fn of(editor: &Editor, id: Loop, speculates: bool) -> Option<(Self, Footprint)> {
+        let (function, view) = (editor.function(), editor.view(id));
         let (entering, latch) = view.preheader_edge().zip(view.latch())?;
+        let exits: Vec<Block> = view.exit_blocks().collect();
+        let is_dedicated = |&exit: &Block| function.predecessors(exit).all(|it| view.contains(it));
+        exits.iter().all(is_dedicated).then_some(())?;
         let blocks = view.ordered_blocks();
-        let certain = certain_insts(editor, id, &blocks, latch);
-        view.has_dedicated_exits().then_some(Self { id, entering, blocks, certain, speculates })
+        let room = 8 * blocks.len() + 32;
+        let (mut own, mut footprint) = (Vec::with_capacity(room), Footprint::with_room(room / 2));
+        for &block in &blocks {
+            let is_own = editor.loops().loop_of(block) == Some(id);
+            for inst in function.insts(block) {
+                footprint.add(function, inst);
+                if is_own {
+                    own.push(inst);
+                }
+            }
+        }
+        let start = Start::of(view, &blocks, footprint.effects);
+        let above_exits = OnceCell::new();
+        let this = Self { id, entering, blocks, exits, own, speculates, latch, start, above_exits };
+        Some((this, footprint))
+    }
+
+    /// Whether `inst`, which is still in the loop, runs whenever the loop is entered.
+    pub(crate) fn is_certain(&self, editor: &Editor, inst: Inst) -> bool {
+        let (function, Start { whole_blocks, last }) = (editor.function(), &self.start);
+        let block = function.block_of(inst);
+        let is_at_start = whole_blocks.contains(&block)
+            || block == function.block_of(*last) && !function.precedes(*last, inst);
+        is_at_start && editor.dominators().dominates(block, self.latch)
+    }
+
+    /// Whether the loop has an exit, and takes none before `inst` has run.
+    pub(crate) fn precedes_exits(&self, editor: &Editor, inst: Inst) -> bool {
+        let (tree, block) = (editor.dominators(), editor.function().block_of(inst));
+        let common = || self.exits.iter().copied().reduce(|a, b| tree.common_dominator(a, b));
+        let above = self.above_exits.get_or_init(common);
+        above.is_some_and(|above| self.is_certain(editor, inst) || tree.dominates(block, above))
     }
 
     /// The alignment with which `location` can be read before the loop, whatever the loop does.
     pub(crate) fn readable(&self, function: &Function, location: &Location) -> Option<Align> {
-        // A sanitizer would report the load.
-        let is_sanitized = function.attributes().text.windows(9).any(|it| it == b"sanitize_");
-        let (size, align) =
-            extent(function, location.base).filter(|_| self.speculates && !is_sanitized)?;
+        let (size, align) = extent(function, location.base).filter(|_| self.speculates)?;
         let offset = u64::try_from(location.offset).ok()?;
-        (offset.checked_add(location.size?)? <= size)
+        // A sanitizer would report the load.
+        let is_sanitized = || function.attributes().text.windows(9).any(|it| it == b"sanitize_");
+        (offset.checked_add(location.size?)? <= size && !is_sanitized())
             .then(|| align.unwrap_or(Align::ONE).at(offset))
     }
 }
@@ -51,26 +99,23 @@ pub(crate) fn drop_address_flags(editor: &mut Editor, mut pointer: Value) {
     }
 }
 
-/// Follows the first iteration until it may leave, stop, or go round some cycle.
-fn certain_insts(editor: &Editor, id: Loop, blocks: &[Block], latch: Block) -> Set<Inst> {
-    let (function, view) = (editor.function(), editor.view(id));
-    let (mut certain, mut passed) = (Set::default(), Set::default());
-    for &block in blocks {
-        let is_always_run = editor.dominators().dominates(block, latch);
-        for inst in function.insts(block) {
-            if is_always_run {
-                certain.insert(inst);
+impl Start {
+    /// `effects` are those of the whole loop.
+    fn of(view: LoopView, blocks: &[Block], effects: Effects) -> Self {
+        let (function, mut whole_blocks) = (view.function, Set::default());
+        let interrupts = |&inst: &Inst| function.effects(inst).intersects(Effects::INTERRUPT);
+        for &block in blocks {
+            let may_stop = effects.intersects(Effects::INTERRUPT);
+            let stop = may_stop.then(|| function.insts(block).find(interrupts)).flatten();
+            let strays =
+                |&to: &Block| to == block || !view.contains(to) || whole_blocks.contains(&to);
+            if stop.is_some() || function.successors(block).iter().any(strays) {
+                return Self { whole_blocks, last: stop.unwrap_or(function.terminator(block)) };
             }
-            if function.effects(inst).intersects(Effects::INTERRUPT) {
-                return certain;
-            }
+            whole_blocks.insert(block);
         }
-        passed.insert(block);
-        if function.successors(block).iter().any(|to| !view.contains(*to) || passed.contains(to)) {
-            break;
-        }
+        unreachable!("the latch leads back to the header")
     }
-    certain
 }
 
 /// How many bytes from `base` on can always be read, and its alignment.

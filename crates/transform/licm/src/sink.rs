@@ -11,12 +11,15 @@ use crate::safety::Outline;
 const MOST_COPIES: usize = 4;
 
 pub(crate) fn run(editor: &mut Editor, outline: &Outline) -> usize {
-    let function = editor.function();
-    let own =
-        outline.blocks.iter().filter(|&&block| editor.loops().loop_of(block) == Some(outline.id));
-    let insts: Vec<Inst> = own.flat_map(|&block| function.insts(block)).collect();
+    if outline.exits.iter().all(|&exit| editor.function().phis(exit).next().is_none()) {
+        return 0;
+    }
     let mut count = 0;
-    for inst in insts.into_iter().rev() {
+    for &inst in outline.own.iter().rev() {
+        let function = editor.function();
+        if !function.users(inst.value()).next().is_some_and(|user| function.is_phi(user)) {
+            continue;
+        }
         let Some(phis) = closing_phis(editor, outline, inst) else { continue };
         phis.into_iter().for_each(|phi| copy_into(editor, inst, phi));
         editor.erase(inst);

@@ -1,0 +1,87 @@
+//! What one instruction may do to memory, worked out once for any number of queries.
+
+use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef};
+use smallvec::SmallVec;
+
+use crate::scopes::Scopes;
+use crate::{Basis, Location};
+
+/// The memory that an instruction reads and writes. [`Aliases`](crate::Aliases) compares it.
+pub struct Touch {
+    /// What it does through each of its pointers.
+    pub(crate) pointers: SmallVec<[(Location, ModRef); 1]>,
+    /// What it does to whatever has escaped.
+    pub(crate) escaped: ModRef,
+    /// What it does to everything, whatever is promised.
+    pub(crate) everywhere: ModRef,
+    /// The scopes of a call. Those of a load or store are in its location.
+    pub(crate) scopes: Scopes,
+    /// Which replacements would make it untrue.
+    pub basis: Basis,
+}
+
+impl Touch {
+    /// An instruction that orders other accesses counts as doing anything, and an erased one nothing.
+    pub fn of(function: &Function, inst: Inst) -> Self {
+        if !function.has_inst(inst) {
+            return Self::everywhere(ModRef::empty());
+        } else if let Some(call) = function.as_call(inst) {
+            return Self::of_call(function, inst, call);
+        }
+        let effects = function.effects(inst);
+        let Some(location) = Location::of(function, inst) else {
+            let touches = effects.intersects(Effects::READ | Effects::WRITE);
+            return Self::everywhere(if touches { ModRef::all() } else { ModRef::empty() });
+        };
+        let access = if effects.contains(Effects::WRITE) { ModRef::WRITE } else { ModRef::READ };
+        let pointers = SmallVec::from_buf([(location, access)]);
+        Self { pointers, basis: location.basis, ..Self::everywhere(ModRef::empty()) }
+    }
+
+    #[inline]
+    fn everywhere(access: ModRef) -> Self {
+        Self {
+            pointers: SmallVec::new(),
+            escaped: ModRef::empty(),
+            everywhere: access,
+            scopes: Scopes::default(),
+            basis: Basis::Nothing,
+        }
+    }
+
+    fn of_call(function: &Function, inst: Inst, call: Call) -> Self {
+        use Intrinsic::*;
+        let intrinsic = call.intrinsic();
+        if intrinsic == Some(StackRestore) || call.has(Attribute::ReturnsTwice) {
+            return Self::everywhere(ModRef::all());
+        }
+        let (memory, scopes) = (call.memory(), Scopes::of(function, inst));
+        let mut touch = Self { escaped: memory.other, scopes, ..Self::everywhere(ModRef::empty()) };
+        let length =
+            matches!(intrinsic, Some(MemCpy | MemMove | MemSet)).then(|| call.arguments()[2]);
+        if [call.callee()].into_iter().chain(length).any(|it| function.as_inst(it).is_some()) {
+            touch.basis = Basis::Dominators;
+        }
+        if memory.arguments.is_empty() {
+            return touch;
+        }
+        let size = length.and_then(|it| function.as_int(it)?.to_u64());
+        for (index, &argument) in call.arguments().iter().enumerate() {
+            if function.types().scalar(function.ty(argument)).is_pointer() {
+                let is_source = index == 1 && matches!(intrinsic, Some(MemCpy | MemMove));
+                let is_read = is_source || only_reads(call, index);
+                let access =
+                    if is_read { memory.arguments & ModRef::READ } else { memory.arguments };
+                let location = Location::at(function, argument, size);
+                touch.basis = touch.basis.max(location.basis);
+                touch.pointers.push((location, access));
+            }
+        }
+        touch
+    }
+}
+
+fn only_reads(call: Call, index: usize) -> bool {
+    let sets = call.argument_attributes(index);
+    sets.iter().any(|set| set.has(Attribute::ByVal) || set.has(Attribute::ReadOnly))
+}

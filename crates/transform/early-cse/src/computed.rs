@@ -1,0 +1,76 @@
+//! The pure instructions so far, found by what they compute.
+
+use gyre_edit::{Edit, Editor};
+use gyre_ir::hash::hash_of;
+use gyre_ir::{Attribute, Function, Inst, Op, Type, Value};
+use hashbrown::HashTable;
+
+use crate::dominates;
+
+/// The operands of an instruction never change once the walk has passed it, so it is its own key.
+pub(crate) struct Computed(HashTable<Inst>);
+
+impl Computed {
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Self(HashTable::with_capacity(capacity))
+    }
+
+    /// The instruction above `inst` that has the same result. Otherwise, remembers `inst`.
+    ///
+    /// `inst` has no effect, except that it may trap.
+    #[inline]
+    pub(crate) fn earlier(&mut self, editor: &Editor, inst: Inst) -> Option<Inst> {
+        let function = editor.function();
+        if is_unique(function, inst) {
+            return None;
+        }
+        let own = Computation::of(function, inst);
+        let is_same = |&other: &Inst| Computation::of(function, other) == own;
+        let rehash = |&other: &Inst| hash_of(&Computation::of(function, other));
+        let known = self.0.entry(hash_of(&own), is_same, rehash).or_insert(inst).into_mut();
+        if *known != inst && dominates(editor, *known, inst) {
+            return Some(*known);
+        }
+        *known = inst;
+        None
+    }
+}
+
+#[inline]
+fn is_unique(function: &Function, inst: Inst) -> bool {
+    [Type::VOID, Type::TOKEN].contains(&function.ty(inst.value()))
+        || match function.op(inst) {
+            Op::Phi | Op::Alloca { .. } => true,
+            // A coroutine may go on in another thread, where a pure call can give something else.
+            Op::Call(_) => {
+                function.has(Attribute::PresplitCoroutine) || function.has(Attribute::StrictFp)
+            }
+            op => op.is_terminator() || op.is_pad(),
+        }
+}
+
+/// What instructions with the same result have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct Computation<'f> {
+    op: Op,
+    ty: Type,
+    /// The first operand and the others, or the reverse for a pair that may change places.
+    first: Value,
+    rest: &'f [Value],
+}
+
+impl<'f> Computation<'f> {
+    #[inline]
+    fn of(function: &'f Function, inst: Inst) -> Self {
+        let (op, ty) = (function.op(inst), function.ty(inst.value()));
+        let operands = function.operands(inst);
+        let swapped = |op| Self { op, ty, first: operands[1], rest: &operands[..1] };
+        match op {
+            Op::Binary(kind) if kind.is_commutative() && operands[0] > operands[1] => swapped(op),
+            Op::ICmp(predicate) if operands[0] > operands[1] => {
+                swapped(Op::ICmp(predicate.swapped()))
+            }
+            _ => Self { op, ty, first: operands[0], rest: &operands[1..] },
+        }
+    }
+}
