@@ -12,11 +12,13 @@ pub struct KnownBits {
 
 impl KnownBits {
     /// Every integer of this width.
+    #[inline]
     pub fn unknown(width: u32) -> Self {
         Self { zeros: Int::zero(width), ones: Int::zero(width) }
     }
 
     /// One integer.
+    #[inline]
     pub fn constant(value: Int) -> Self {
         Self { zeros: value.not(), ones: value }
     }
@@ -37,21 +39,25 @@ impl KnownBits {
     }
 
     /// The number of bits.
+    #[inline]
     pub fn width(&self) -> u32 {
         self.zeros.width()
     }
 
     /// The bits that are zero.
+    #[inline]
     pub fn zeros(&self) -> &Int {
         &self.zeros
     }
 
     /// The bits that are one.
+    #[inline]
     pub fn ones(&self) -> &Int {
         &self.ones
     }
 
     /// Whether no bit is known.
+    #[inline]
     pub fn is_unknown(&self) -> bool {
         self.zeros.is_zero() && self.ones.is_zero()
     }
@@ -72,21 +78,25 @@ impl KnownBits {
     }
 
     /// Whether the top bit is one.
+    #[inline]
     pub fn is_negative(&self) -> bool {
         self.ones.is_negative()
     }
 
     /// Whether the top bit is zero.
+    #[inline]
     pub fn is_non_negative(&self) -> bool {
         self.zeros.is_negative()
     }
 
     /// The least number of zeros at the top.
+    #[inline]
     pub fn leading_zeros(&self) -> u32 {
         self.zeros.not().leading_zeros()
     }
 
     /// The least number of zeros at the bottom.
+    #[inline]
     pub fn trailing_zeros(&self) -> u32 {
         self.zeros.not().trailing_zeros()
     }
@@ -97,16 +107,23 @@ impl KnownBits {
     }
 
     /// The least member.
+    #[inline]
     pub fn min(&self, signedness: Signedness) -> Int {
-        self.ones.or(&Int::min_value(self.width(), signedness).and(&self.zeros.not()))
+        let may_be_negative = signedness == Signed && !self.is_non_negative();
+        let sign = || Int::min_value(self.width(), Signed);
+        if may_be_negative { self.ones.or(&sign()) } else { self.ones.clone() }
     }
 
     /// The greatest member.
+    #[inline]
     pub fn max(&self, signedness: Signedness) -> Int {
-        self.not().min(signedness).not()
+        let may_be_positive = signedness == Signed && !self.is_negative();
+        let sign = || Int::min_value(self.width(), Signed);
+        if may_be_positive { self.zeros.or(&sign()).not() } else { self.zeros.not() }
     }
 
     /// What is known of a value that is in either set.
+    #[inline]
     pub fn either(&self, other: &Self) -> Self {
         Self { zeros: self.zeros.and(&other.zeros), ones: self.ones.and(&other.ones) }
     }
@@ -118,6 +135,7 @@ impl KnownBits {
     }
 
     /// Every bit flipped.
+    #[inline]
     pub fn not(&self) -> Self {
         Self { zeros: self.ones.clone(), ones: self.zeros.clone() }
     }
@@ -163,6 +181,7 @@ impl KnownBits {
     }
 
     /// Applies an operation that only moves bits and brings in zeros or copies.
+    #[inline]
     fn map(&self, operation: impl Fn(&Int) -> Int) -> Self {
         Self { zeros: operation(&self.zeros.not()).not(), ones: operation(&self.ones) }
     }

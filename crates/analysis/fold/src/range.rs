@@ -1,5 +1,7 @@
 //! Intervals of integers, which may wrap around.
 
+use std::cmp::{max_by, min_by};
+
 use gyre_ir::Signedness::{self, Unsigned};
 use gyre_ir::{Int, IntPredicate};
 
@@ -14,26 +16,31 @@ pub struct Range {
 
 impl Range {
     /// From `first` up to and including `last`.
+    #[inline]
     pub fn new(first: Int, last: Int) -> Self {
         Self { first, last }
     }
 
     /// Every integer of this width.
+    #[inline]
     pub fn full(width: u32) -> Self {
         Self::new(Int::zero(width), Int::all_ones(width))
     }
 
     /// One integer.
+    #[inline]
     pub fn single(value: Int) -> Self {
         Self::new(value.clone(), value)
     }
 
     /// From `start` up to but without `end`, as `!range` has it. Equal ends give every integer.
+    #[inline]
     pub(crate) fn half_open(start: &Int, end: &Int) -> Self {
         Self::new(start.clone(), end.sub(&Int::one(end.width())))
     }
 
     /// From the least to the greatest integer that has these bits.
+    #[inline]
     pub(crate) fn of_bits(bits: &KnownBits, signedness: Signedness) -> Self {
         Self::new(bits.min(signedness), bits.max(signedness))
     }
@@ -55,11 +62,13 @@ impl Range {
     }
 
     /// Whether it holds every integer of its width.
+    #[inline]
     pub fn is_full(&self) -> bool {
         self.span().is_all_ones()
     }
 
     /// Whether it holds `value`.
+    #[inline]
     pub fn contains(&self, value: &Int) -> bool {
         value.sub(&self.first).compare(&self.span(), Unsigned).is_le()
     }
@@ -70,15 +79,23 @@ impl Range {
     }
 
     /// The least member.
+    #[inline]
     pub fn min(&self, signedness: Signedness) -> Int {
-        let least = Int::min_value(self.first.width(), signedness);
-        if self.contains(&least) { least } else { self.first.clone() }
+        let least = || Int::min_value(self.first.width(), signedness);
+        if self.wraps(signedness) { least() } else { self.first.clone() }
     }
 
     /// The greatest member.
+    #[inline]
     pub fn max(&self, signedness: Signedness) -> Int {
-        let greatest = Int::max_value(self.first.width(), signedness);
-        if self.contains(&greatest) { greatest } else { self.last.clone() }
+        let greatest = || Int::max_value(self.first.width(), signedness);
+        if self.wraps(signedness) { greatest() } else { self.last.clone() }
+    }
+
+    /// Whether it passes from the greatest integer to the least.
+    #[inline]
+    fn wraps(&self, signedness: Signedness) -> bool {
+        self.first.compare(&self.last, signedness).is_gt()
     }
 
     /// The bits that all members share.
@@ -100,9 +117,16 @@ impl Range {
     /// A range that holds the members of both.
     pub fn hull(&self, other: &Self) -> Self {
         let within = |signedness| {
-            let order = |left: &Int, right: &Int| left.compare(right, signedness);
-            let first = std::cmp::min_by(self.min(signedness), other.min(signedness), order);
-            Self::new(first, std::cmp::max_by(self.max(signedness), other.max(signedness), order))
+            if self.wraps(signedness) || other.wraps(signedness) {
+                let width = self.first.width();
+                return Self::new(
+                    Int::min_value(width, signedness),
+                    Int::max_value(width, signedness),
+                );
+            }
+            let order = |left: &&Int, right: &&Int| left.compare(right, signedness);
+            let first = min_by(&self.first, &other.first, order).clone();
+            Self::new(first, max_by(&self.last, &other.last, order).clone())
         };
         within(Unsigned).or_smaller(within(Signedness::Signed))
     }
@@ -126,6 +150,7 @@ impl Range {
     }
 
     /// One less than the number of members.
+    #[inline]
     fn span(&self) -> Int {
         self.last.sub(&self.first)
     }

@@ -12,20 +12,32 @@ use crate::{Folder, KnownBits, split_gep, strip_constant_offsets};
 
 impl Query<'_> {
     /// The known bits of `value`, whose lanes have `width` bits.
+    #[inline]
     pub(crate) fn bits(&mut self, value: Value, width: u32) -> KnownBits {
+        self.some_bits(value, width).unwrap_or_else(|| KnownBits::unknown(width))
+    }
+
+    /// [`Self::bits`], if any bit is known. Mostly none is, and then there is nothing to compute.
+    pub(crate) fn some_bits(&mut self, value: Value, width: u32) -> Option<KnownBits> {
         if let Some(constant) = self.function.as_constant(value) {
-            return self
-                .constant_bits(constant, width)
-                .unwrap_or_else(|| KnownBits::unknown(width));
+            return match constant.as_int() {
+                Some(int) => Some(KnownBits::constant(int.clone())),
+                None => self.constant_bits(constant, width).filter(|it| !it.is_unknown()),
+            };
         }
-        let computed = self.descend(value, |query, inst| query.computed_bits(inst, width));
-        let stated = match self.function.ty(value).is_pointer() {
+        let mut known = self.descend(value, |query, inst| query.computed_bits(inst, width));
+        if let Some(stated) = self.stated_bits(value, width) {
+            known = Some(known.map_or_else(|| stated.clone(), |computed| computed.both(&stated)));
+        }
+        known.take_if(|it| it.is_unknown());
+        known
+    }
+
+    #[inline]
+    fn stated_bits(&self, value: Value, width: u32) -> Option<KnownBits> {
+        match self.function.ty(value).is_pointer() {
             true => self.stated_alignment(value).map(|align| aligned(width, align)),
             false => self.stated_range(value, width).map(|range| range.bits()),
-        };
-        match (computed, stated) {
-            (Some(computed), Some(stated)) => computed.both(&stated),
-            (computed, stated) => computed.or(stated).unwrap_or_else(|| KnownBits::unknown(width)),
         }
     }
 
@@ -92,16 +104,11 @@ impl Query<'_> {
         self.attributes(value).filter_map(|set| set.align).max().or_else(by_instruction)
     }
 
+    #[inline]
     fn computed_bits(&mut self, inst: Inst, width: u32) -> Option<KnownBits> {
         let flags = self.function.flags(inst);
         match (self.function.op(inst), self.function.operands(inst)) {
-            (Op::Binary(op), &[left, right]) => {
-                let right = self.bits(right, width);
-                if right.is_unknown() && matches!(op, BinaryOp::Add | BinaryOp::Xor) {
-                    return None;
-                }
-                Some(self.bits(left, width).binary(op, flags, &right))
-            }
+            (Op::Binary(op), &[left, right]) => self.binary_bits(op, flags, [left, right], width),
             (Op::Cast(op), &[source]) => self.cast_bits(op, flags, source, width),
             (Op::Select, &[_, if_true, if_false]) => self.either_bits(if_true, if_false, width),
             (Op::Phi, _) => self.phi_bits(inst, width),
@@ -112,6 +119,30 @@ impl Query<'_> {
             (Op::Call(_), _) => self.intrinsic_bits(inst, width),
             _ => None,
         }
+    }
+
+    fn binary_bits(
+        &mut self,
+        op: BinaryOp,
+        flags: Flags,
+        [left, right]: [Value; 2],
+        width: u32,
+    ) -> Option<KnownBits> {
+        let needs_both = matches!(op, BinaryOp::Add | BinaryOp::Xor);
+        let right = self.some_bits(right, width);
+        if right.is_none() && needs_both {
+            return None;
+        }
+        let left = self.some_bits(left, width);
+        if left.is_none() && (needs_both || op == BinaryOp::Sub || right.is_none() && width > 1) {
+            return None;
+        }
+        let unknown = KnownBits::unknown(width);
+        Some(left.as_ref().unwrap_or(&unknown).binary(
+            op,
+            flags,
+            right.as_ref().unwrap_or(&unknown),
+        ))
     }
 
     fn cast_bits(
@@ -128,13 +159,21 @@ impl Query<'_> {
             _ => return None,
         };
         let from = self.width(source)?;
-        let sign = KnownBits::with_zeros(from, flags.contains(Flags::NNEG).into(), 0);
-        Some(self.bits(source, from).both(&sign).resize(width, signedness))
+        let mut bits = self.some_bits(source, from);
+        if flags.contains(Flags::NNEG) {
+            let sign = KnownBits::with_zeros(from, 1, 0);
+            bits = Some(bits.map_or_else(|| sign.clone(), |bits| bits.both(&sign)));
+        }
+        match bits {
+            Some(bits) => Some(bits.resize(width, signedness)),
+            None if signedness == Signed || width <= from => None,
+            None => Some(KnownBits::with_zeros(width, width - from, 0)),
+        }
     }
 
     fn either_bits(&mut self, left: Value, right: Value, width: u32) -> Option<KnownBits> {
-        let right = Some(self.bits(right, width)).filter(|bits| !bits.is_unknown())?;
-        Some(self.bits(left, width).either(&right))
+        let right = self.some_bits(right, width)?;
+        Some(self.some_bits(left, width)?.either(&right))
     }
 
     /// What the other inputs share, less whatever a step around the loop can disturb.
@@ -147,7 +186,7 @@ impl Query<'_> {
                 steps.push(step);
                 continue;
             }
-            let bits = self.bits(input, width);
+            let bits = self.some_bits(input, width)?;
             let shared = known.map_or_else(|| bits.clone(), |known| known.either(&bits));
             known = Some(Some(shared).filter(|bits| !bits.is_unknown())?);
         }
@@ -174,7 +213,7 @@ impl Query<'_> {
     }
 
     fn gep_bits(&mut self, source: Type, operands: &[Value], width: u32) -> Option<KnownBits> {
-        let base = Some(self.bits(operands[0], width)).filter(|bits| !bits.is_unknown())?;
+        let base = self.some_bits(operands[0], width)?;
         let offset = split_gep(self.function, source, operands)?;
         let scales = offset.terms.iter().map(|term| term.scale.trailing_zeros());
         let exact = scales.fold(offset.constant.width(), u32::min);

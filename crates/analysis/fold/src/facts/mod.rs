@@ -78,11 +78,13 @@ pub(crate) struct Query<'f> {
 }
 
 impl<'f> Query<'f> {
+    #[inline]
     pub(crate) fn new(function: &'f Function<'f>, phis: Phis) -> Self {
         Self { function, phis, depth: MAX_DEPTH, steps: MAX_STEPS }
     }
 
     /// The bits in each lane of an integer or pointer.
+    #[inline]
     pub(crate) fn width(&self, value: Value) -> Option<u32> {
         let ty = self.function.types().scalar(self.function.ty(value));
         let pointer = || Some(self.function.module().layout()?.pointer_width(ty.address_space()?));
@@ -90,6 +92,7 @@ impl<'f> Query<'f> {
     }
 
     /// Runs `look` on the instruction that defines `value`, if there is one and the budget allows.
+    #[inline]
     fn descend<T>(
         &mut self,
         value: Value,
@@ -155,6 +158,7 @@ pub(crate) fn int_of(function: &Function<'_>, value: Value) -> Option<Int> {
 }
 
 /// The intrinsic whose result `value` is, with its arguments.
+#[inline]
 pub(crate) fn as_intrinsic<'f>(
     function: &'f Function<'f>,
     value: Value,

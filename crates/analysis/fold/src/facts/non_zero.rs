@@ -14,16 +14,22 @@ impl Query<'_> {
                 None => Folder::for_function(function).is_non_null(constant),
             };
         }
-        if self.descend(value, Self::computes_non_zero) == Some(true) {
+        if self.is_computed_non_zero(value) {
             return true;
         }
         match function.types().scalar(function.ty(value)).int_width() {
             Some(width) => {
-                !self.range(value, width).contains(&Int::zero(width))
-                    || !self.bits(value, width).ones().is_zero()
+                self.some_range(value, width).is_some_and(|it| !it.contains(&Int::zero(width)))
+                    || self.some_bits(value, width).is_some_and(|it| !it.ones().is_zero())
             }
             None => function.ty(value).is_pointer() && self.is_stated_non_null(value),
         }
+    }
+
+    /// The part of [`Self::is_non_zero`] that neither the range nor the bits of `value` can tell.
+    #[inline]
+    pub(crate) fn is_computed_non_zero(&mut self, value: Value) -> bool {
+        self.descend(value, Self::computes_non_zero) == Some(true)
     }
 
     fn is_stated_non_null(&self, pointer: Value) -> bool {

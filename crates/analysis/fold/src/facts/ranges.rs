@@ -9,18 +9,36 @@ use crate::constant::min_max_predicate;
 
 impl Query<'_> {
     /// A range that holds the integer `value`, whose lanes have `width` bits.
+    #[inline]
     pub(crate) fn range(&mut self, value: Value, width: u32) -> Range {
+        self.some_range(value, width).unwrap_or_else(|| Range::full(width))
+    }
+
+    /// [`Self::range`], or `None` if there is nothing to go by.
+    pub(crate) fn some_range(&mut self, value: Value, width: u32) -> Option<Range> {
         if let Some(constant) = int_of(self.function, value) {
-            return Range::single(constant);
+            return Some(Range::single(constant));
         }
         let stated = self.stated_range(value, width);
-        let range =
-            stated.or_else(|| self.descend(value, |it, inst| it.computed_range(inst, width)));
-        range.unwrap_or_else(|| Range::full(width))
+        stated.or_else(|| self.descend(value, |it, inst| it.computed_range(inst, width)))
     }
 
     /// What a `range` attribute or `!range` promises.
+    #[inline]
     pub(super) fn stated_range(&self, value: Value, width: u32) -> Option<Range> {
+        let function = self.function;
+        let is_bare = |inst| {
+            function.op(inst).call_site().is_none()
+                && function.attachment(inst, MdKind::Range).is_none()
+        };
+        if function.as_inst(value).is_some_and(is_bare) {
+            None
+        } else {
+            self.read_range(value, width)
+        }
+    }
+
+    fn read_range(&self, value: Value, width: u32) -> Option<Range> {
         let range = |start: &Int, end: &Int| {
             (start.width() == width && end.width() == width).then(|| Range::half_open(start, end))
         };
@@ -35,6 +53,7 @@ impl Query<'_> {
         pairs.try_fold(first, |all, pair| Some(all.hull(&pair?)))
     }
 
+    #[inline]
     fn computed_range(&mut self, inst: Inst, width: u32) -> Option<Range> {
         match (self.function.op(inst), self.function.operands(inst)) {
             (Op::Binary(op), &[left, right]) => {
@@ -47,8 +66,9 @@ impl Query<'_> {
             }
             (Op::Select, [_, inputs @ ..]) | (Op::Phi, inputs) => {
                 let (&first, rest) = inputs.split_first()?;
-                rest.iter().try_fold(self.range(first, width), |all, &input| {
-                    (!all.is_full()).then(|| all.hull(&self.range(input, width)))
+                rest.iter().try_fold(self.some_range(first, width)?, |all, &input| {
+                    (!all.is_full()).then_some(())?;
+                    Some(all.hull(&self.some_range(input, width)?))
                 })
             }
             (Op::Call(_), _) => self.intrinsic_range(inst, width),

@@ -8,7 +8,7 @@ use super::implication::predicate_implies;
 use super::{Simplified, Simplifier, boolean, poison};
 use crate::constant::{compare_offsets, min_max_predicate};
 use crate::facts::as_intrinsic;
-use crate::{Range, strip_offsets};
+use crate::{KnownBits, Range, strip_offsets};
 
 impl Simplifier<'_> {
     pub(super) fn icmp(
@@ -33,6 +33,7 @@ impl Simplifier<'_> {
         })
     }
 
+    #[inline]
     pub(super) fn constant_last(
         self,
         predicate: IntPredicate,
@@ -110,6 +111,7 @@ impl Simplifier<'_> {
     }
 
     /// How `value` compares with `operand`, if that is one of its operands.
+    #[inline]
     fn relation(self, value: Value, operand: Value) -> Option<IntPredicate> {
         use BinaryOp::*;
         let (Op::Binary(op), &[left, right]) = self.function.as_op(value)? else {
@@ -140,21 +142,38 @@ impl Simplifier<'_> {
 
     fn decide_by_facts(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
         let width = self.int_width(left)?;
-        let bound = self.query().range(right, width);
-        if let Some(outcome) = self.query().range(left, width).compare(predicate, &bound) {
-            return Some(outcome);
+        let (bound, range) =
+            (self.query().some_range(right, width), self.query().some_range(left, width));
+        if bound.is_some() || range.is_some() {
+            let or_full = |range: Option<Range>| range.unwrap_or_else(|| Range::full(width));
+            if let Some(outcome) = or_full(range).compare(predicate, &or_full(bound)) {
+                return Some(outcome);
+            }
         }
-        let right_bits = self.bits(right).filter(|bits| !bits.is_unknown())?;
-        let left_bits = self.bits(left)?;
+        self.decide_by_bits(predicate, left, right, width).or_else(|| {
+            let outcome =
+                predicate_implies(Ugt, predicate).filter(|_| self.is(right, Int::is_zero))?;
+            self.query().is_computed_non_zero(left).then_some(outcome)
+        })
+    }
+
+    /// For operands whose ranges have not settled it.
+    fn decide_by_bits(
+        self,
+        predicate: IntPredicate,
+        left: Value,
+        right: Value,
+        width: u32,
+    ) -> Option<bool> {
+        let right_bits = self.query().some_bits(right, width)?;
+        let left_bits = match self.query().some_bits(left, width) {
+            None if self.function.as_int(right).is_some() => return None,
+            bits => bits.unwrap_or_else(|| KnownBits::unknown(width)),
+        };
         let signedness = predicate.signedness().unwrap_or(Unsigned);
         let range = |bits| Range::of_bits(bits, signedness);
         range(&left_bits).compare(predicate, &range(&right_bits)).or_else(|| {
-            if left_bits.is_disjoint(&right_bits) {
-                return predicate_implies(Ne, predicate);
-            }
-            let outcome =
-                predicate_implies(Ugt, predicate).filter(|_| self.is(right, Int::is_zero))?;
-            self.query().is_non_zero(left).then_some(outcome)
+            predicate_implies(Ne, predicate).filter(|_| left_bits.is_disjoint(&right_bits))
         })
     }
 

@@ -1,8 +1,6 @@
 //! What one condition says about another.
 
-use std::cmp::Ordering::{Equal, Greater, Less};
-
-use gyre_ir::{BinaryOp, Int, IntPredicate, Op, Signedness, Value};
+use gyre_ir::{BinaryOp, Int, IntPredicate, Op, Value};
 
 use super::Simplifier;
 use crate::Range;
@@ -94,6 +92,7 @@ impl Simplifier<'_> {
         range.compare(question.predicate, &Range::single(self.int(question.right)?))
     }
 
+    #[inline]
     fn as_comparison(self, value: Value) -> Option<Comparison> {
         let (Op::ICmp(predicate), &[left, right]) = self.function.as_op(value)? else {
             return None;
@@ -104,18 +103,33 @@ impl Simplifier<'_> {
 }
 
 /// The outcome of `question` on two operands for which `known` holds.
+#[inline]
 pub(super) fn predicate_implies(known: IntPredicate, question: IntPredicate) -> Option<bool> {
-    // The ways in which two integers can be ordered, as unsigned and as signed.
-    let orders =
-        [(Equal, Equal), (Less, Less), (Less, Greater), (Greater, Less), (Greater, Greater)];
-    let holds = |predicate: IntPredicate, (unsigned, signed)| {
-        predicate.accepts(if predicate.signedness() == Some(Signedness::Signed) {
-            signed
-        } else {
-            unsigned
-        })
-    };
-    let mut outcomes =
-        orders.into_iter().filter(|&it| holds(known, it)).map(|it| holds(question, it));
-    outcomes.next().filter(|&first| outcomes.all(|outcome| outcome == first))
+    let (possible, accepted) = (orders(known), orders(question));
+    let shared = possible & accepted;
+    (shared == 0 || shared == possible).then_some(shared != 0)
+}
+
+/// The ways in which two integers can be ordered for `predicate` to hold, one bit for each.
+#[inline]
+fn orders(predicate: IntPredicate) -> u8 {
+    use IntPredicate::*;
+    const EQUAL: u8 = 0b1_0000;
+    // The other four are the pairs of an unsigned and a signed order.
+    const BELOW: u8 = 0b0011;
+    const ABOVE: u8 = 0b1100;
+    const LESS: u8 = 0b0101;
+    const GREATER: u8 = 0b1010;
+    match predicate {
+        Eq => EQUAL,
+        Ne => BELOW | ABOVE,
+        Ult => BELOW,
+        Ule => BELOW | EQUAL,
+        Ugt => ABOVE,
+        Uge => ABOVE | EQUAL,
+        Slt => LESS,
+        Sle => LESS | EQUAL,
+        Sgt => GREATER,
+        Sge => GREATER | EQUAL,
+    }
 }

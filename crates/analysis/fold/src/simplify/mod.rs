@@ -94,11 +94,19 @@ impl<'f> Simplifier<'f> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fold(self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Option<Simplified> {
-        if !operands.iter().all(|&operand| self.function.as_constant(operand).is_some()) {
-            return None;
-        }
+        let are_constant = operands.iter().all(|&operand| self.is_constant(operand));
+        if are_constant { self.fold_constants(op, flags, ty, operands) } else { None }
+    }
+
+    fn fold_constants(
+        self,
+        op: Op,
+        flags: Flags,
+        ty: Type,
+        operands: &[Value],
+    ) -> Option<Simplified> {
         let constants = operands.iter().filter_map(|&operand| self.function.as_constant(operand));
         let constants: SmallVec<[&Constant; 4]> = constants.collect();
         self.folder().fold(op, flags, ty, &constants).map(Simplified::Constant)
@@ -127,10 +135,12 @@ impl<'f> Simplifier<'f> {
 
 /// What the rules share.
 impl Simplifier<'_> {
+    #[inline]
     fn folder(&self) -> Folder<'_> {
         Folder::for_function(self.function)
     }
 
+    #[inline]
     fn query(&self) -> Query<'_> {
         Query::new(self.function, self.phis)
     }
@@ -153,6 +163,7 @@ impl Simplifier<'_> {
         integer(self.function.ty(like), Int::from_i64(self.int_width(like)?, value))
     }
 
+    #[inline]
     fn int_width(self, value: Value) -> Option<u32> {
         self.function.types().scalar(self.function.ty(value)).int_width()
     }
@@ -164,7 +175,10 @@ impl Simplifier<'_> {
 
     #[inline]
     fn is(self, value: Value, test: impl FnOnce(&Int) -> bool) -> bool {
-        self.int(value).is_some_and(|value| test(&value))
+        match self.function.as_constant(value) {
+            Some(Constant { kind: ConstantKind::Int(int), .. }) => test(int),
+            constant => constant.is_some() && self.int(value).is_some_and(|lane| test(&lane)),
+        }
     }
 
     #[inline]
@@ -207,6 +221,7 @@ impl Simplifier<'_> {
     }
 
     /// The `x` for which `value` is `x` with every bit flipped.
+    #[inline]
     fn as_not(self, value: Value) -> Option<Value> {
         let (left, right) = self.as_binary(value, BinaryOp::Xor)?;
         self.is(right, Int::is_all_ones).then_some(left)
