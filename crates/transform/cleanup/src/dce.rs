@@ -1,9 +1,12 @@
 //! `dce`: erases instructions that no effect depends on, cycles of phis included.
 
+use std::mem;
+
 use gyre_edit::{Edit, Editor};
 use gyre_ir::entity::Entity;
-use gyre_ir::{Function, Inst, Intrinsic};
+use gyre_ir::{Function, Inst, Intrinsic, Value};
 use gyre_pass::{Context, Counter, FunctionPass};
+use smallvec::SmallVec;
 
 const NAME: &str = "dce";
 static ERASED: Counter = Counter { pass: NAME, description: "Instructions erased" };
@@ -23,22 +26,30 @@ impl FunctionPass for Dce {
     }
 }
 
+/// Goes from the newest value to the oldest. Users are mostly newer than their operands, so most
+/// instructions are known to be live when they are met, and their effects are never asked for.
 fn dead_insts(function: &Function) -> Vec<Inst> {
     let mut is_live = vec![false; function.value_capacity()];
-    let (mut candidates, mut pending) = (Vec::new(), Vec::new());
-    for inst in function.blocks().flat_map(|block| function.insts(block)) {
-        if function.is_removable(inst) || assumes_nothing(function, inst) {
-            candidates.push(inst);
-            continue;
+    let (mut candidates, mut pending) = (Vec::new(), SmallVec::<[Inst; 16]>::new());
+    for index in (0..is_live.len()).rev() {
+        let Some(inst) = function.as_inst(Value::from_index(index)) else { continue };
+        if !is_live[index] {
+            if !function.has_inst(inst) || function.op(inst).is_debug() {
+                continue;
+            } else if function.is_removable(inst) || assumes_nothing(function, inst) {
+                candidates.push(inst);
+                continue;
+            }
+            is_live[index] = true;
         }
-        is_live[inst.index()] = true;
-        pending.push(inst);
-        while let Some(user) = pending.pop() {
-            for operand in function.operands(user).iter().filter_map(|&it| function.as_inst(it)) {
-                if !std::mem::replace(&mut is_live[operand.index()], true) {
-                    pending.push(operand);
+        let mut next = Some(inst);
+        while let Some(user) = next {
+            for &operand in function.operands(user) {
+                if !mem::replace(&mut is_live[operand.index()], true) && operand.index() > index {
+                    pending.extend(function.as_inst(operand));
                 }
             }
+            next = pending.pop();
         }
     }
     candidates.retain(|inst| !is_live[inst.index()]);

@@ -21,8 +21,12 @@ impl FunctionPass for InstSimplify {
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
         let function = editor.function();
-        let blocks = reverse_postorder(function, function.entry(), |_| true);
-        let insts = blocks.into_iter().flat_map(|block| function.insts(block)).collect();
+        let mut insts = Vec::with_capacity(function.value_capacity());
+        for block in reverse_postorder(function, function.entry(), |_| true) {
+            // A terminator is neither simplified nor erased.
+            let last = function.terminator(block);
+            function.insts(block).take_while(|&it| it != last).for_each(|it| insts.push(it));
+        }
         context.count(&SIMPLIFIED, simplify_insts(editor, insts));
     }
 }
@@ -39,7 +43,9 @@ pub fn simplify_insts(editor: &mut Editor, mut insts: Vec<Inst>) -> usize {
             if !editor.function().has_inst(inst) {
                 continue;
             } else if editor.function().is_unused(inst.value()) {
-                editor.erase_if_dead(inst.value());
+                if editor.function().is_removable(inst) {
+                    editor.erase_if_dead(inst.value());
+                }
                 continue;
             }
             let Some(simplified) = simplification(editor, inst) else { continue };
@@ -59,13 +65,12 @@ pub fn simplify_insts(editor: &mut Editor, mut insts: Vec<Inst>) -> usize {
     count
 }
 
+#[inline]
 fn simplification(editor: &Editor, inst: Inst) -> Option<Simplified> {
     let (function, loops, block) =
         (editor.function(), editor.loops(), editor.function().block_of(inst));
-    let simplified = editor
-        .dominators()
-        .is_reachable(block)
-        .then(|| Simplifier::new(function, Some(editor.dominators())).inst(inst))??;
+    editor.dominators().is_reachable(block).then_some(())?;
+    let simplified = Simplifier::new(function, Some(editor.dominators())).inst(inst)?;
     let Simplified::Value(value) = simplified else { return Some(simplified) };
     let home = function.defining_block(value).and_then(|home| loops.loop_of(home));
     let reopens =
