@@ -22,6 +22,7 @@ impl Variables {
     /// Removes the records that say that a variable lives in `alloca`, and remembers the variables.
     pub(crate) fn take(editor: &mut Editor, alloca: Inst, ty: Type) -> Option<Self> {
         let function = editor.function();
+        function.debug_uses(alloca.value()).next()?;
         let mut records: Vec<Inst> =
             function.debug_uses(alloca.value()).map(|it| function.user(it)).collect();
         records.sort_unstable();

@@ -4,8 +4,10 @@ use std::iter;
 use std::ops::Range;
 
 use gyre_domtree::DomTree;
+use gyre_edit::{Edit, Editor};
 use gyre_ir::entity::SideTable;
 use gyre_ir::{Block, Function};
+use smallvec::SmallVec;
 
 #[derive(Default)]
 pub(crate) struct Dominance {
@@ -17,11 +19,22 @@ pub(crate) struct Dominance {
 }
 
 impl Dominance {
-    pub(crate) fn new(function: &Function, tree: &DomTree) -> Self {
-        let mut this = Self::default();
-        this.spans.reset(function.block_capacity());
-        this.frontiers.reset(function.block_capacity());
-        let order: Vec<Block> = tree.preorder(function.entry()).collect();
+    /// It is worked out on the first call, since many functions use no slot outside their entry.
+    #[inline]
+    pub(crate) fn of(&mut self, editor: &Editor) -> &Self {
+        if self.span(editor.function().entry()).is_empty() {
+            *self = Self::new(editor.function(), editor.dominators());
+        }
+        self
+    }
+
+    fn new(function: &Function, tree: &DomTree) -> Self {
+        let (mut this, count) = (Self::default(), function.block_capacity());
+        this.spans.reset(count);
+        this.frontiers.reset(count);
+        this.entries.reserve(2 * count);
+        let mut order = SmallVec::<[Block; 32]>::with_capacity(count);
+        tree.preorder(function.entry()).for_each(|block| order.push(block));
         for (number, &block) in order.iter().enumerate().rev() {
             let end = this.spans[block].end.max(number as u32 + 1);
             this.spans[block] = number as u32..end;
@@ -39,6 +52,7 @@ impl Dominance {
     }
 
     /// Returns whether `join` is new there.
+    #[inline]
     fn add_to_frontier(&mut self, block: Block, join: Block) -> bool {
         let is_new = self.frontier(block).next() != Some(join);
         if is_new {
@@ -48,11 +62,13 @@ impl Dominance {
         is_new
     }
 
+    #[inline]
     pub(crate) fn span(&self, block: Block) -> Range<u32> {
         self.spans[block].clone()
     }
 
     /// The blocks where the dominance of `block` ends.
+    #[inline]
     pub(crate) fn frontier(&self, block: Block) -> impl Iterator<Item = Block> {
         let entry = |index: Option<u32>| index.map(|index| self.entries[index as usize]);
         iter::successors(entry(self.frontiers[block]), move |it| entry(it.1)).map(|it| it.0)

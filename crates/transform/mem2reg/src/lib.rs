@@ -14,8 +14,9 @@ mod promote;
 mod slot;
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Inst, Op};
+use gyre_ir::{Function, Inst, Op};
 use gyre_pass::{Context, Counter, FunctionPass};
+use smallvec::SmallVec;
 
 use promote::Promoter;
 
@@ -31,28 +32,33 @@ impl FunctionPass for Mem2Reg {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        let function = editor.function();
-        let is_alloca = |&inst: &Inst| matches!(function.op(inst), Op::Alloca { .. });
-        let allocas = function.insts(function.entry()).filter(is_alloca).collect();
-        context.count(&PROMOTED, promote(editor, allocas));
+        context.count(&PROMOTED, promote(editor));
     }
 }
 
-/// Promotes those of `allocas` that can be, and returns how many. They are in the entry block.
+/// The slots of the entry block, in order.
+pub fn slots(function: &Function) -> SmallVec<[Inst; 16]> {
+    let mut slots = SmallVec::new();
+    for inst in function.insts_and_records(function.entry()) {
+        if matches!(function.op(inst), Op::Alloca { .. }) {
+            slots.push(inst);
+        }
+    }
+    slots
+}
+
+/// Promotes those of the [`slots`] that can be, and returns how many.
 ///
 /// A slot whose address was held only in promoted slots is promoted too.
-pub fn promote(editor: &mut Editor, mut allocas: Vec<Inst>) -> usize {
-    let mut promoter = None;
-    let mut count = 0;
+pub fn promote(editor: &mut Editor) -> usize {
+    let (mut allocas, mut promoter, mut count) = (slots(editor.function()), Promoter::default(), 0);
     allocas.reverse();
     while let Some(alloca) = allocas.pop() {
         let Some(ty) = slot::promotable_type(editor.function(), alloca) else { continue };
-        allocas.extend(slot::slots_stored_in(editor.function(), alloca));
-        promoter.get_or_insert_with(|| Promoter::new(editor)).promote(editor, alloca, ty);
+        slot::slots_stored_in(editor.function(), alloca).for_each(|it| allocas.push(it));
+        promoter.promote(editor, alloca, ty);
         count += 1;
     }
-    if let Some(promoter) = promoter {
-        promoter.remove_needless_phis(editor);
-    }
+    promoter.remove_needless_phis(editor);
     count
 }

@@ -3,7 +3,8 @@
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::entity::Scratch;
-use gyre_ir::{Block, Constant, Function, Inst, Op, Position, Type, Value};
+use gyre_ir::{Block, Constant, Inst, Op, Position, Type, Value};
+use smallvec::SmallVec;
 
 use crate::debug::Variables;
 use crate::dominance::Dominance;
@@ -17,18 +18,28 @@ enum Source {
     Join(Block),
 }
 
+#[derive(Default)]
 pub(crate) struct Promoter {
     dominance: Dominance,
     phis: Vec<Inst>,
     // The rest describes the current slot.
     /// Its loads and stores in reachable blocks, in dominator-tree order.
-    accesses: Vec<Inst>,
+    accesses: SmallVec<[Access; 16]>,
     /// The blocks that may need a phi, with that phi once it is made.
     joins: Scratch<Block, Option<Value>>,
     /// The blocks that change the content, with what they leave in it.
     writers: Scratch<Block, Source>,
     /// From each preorder number up to the next one listed, what blocks leave in the slot.
-    stretches: Vec<(u32, Source)>,
+    stretches: SmallVec<[(u32, Source); 16]>,
+}
+
+#[derive(Clone, Copy)]
+struct Access {
+    inst: Inst,
+    block: Block,
+    /// The preorder number of the block.
+    number: u32,
+    is_store: bool,
 }
 
 /// The slot that is being promoted.
@@ -39,17 +50,14 @@ struct Slot {
 }
 
 impl Promoter {
-    pub(crate) fn new(editor: &Editor) -> Self {
-        let dominance = Dominance::new(editor.function(), editor.dominators());
-        let (phis, accesses, joins, writers, stretches) = Default::default();
-        Self { dominance, phis, accesses, joins, writers, stretches }
-    }
-
     pub(crate) fn promote(&mut self, editor: &mut Editor, alloca: Inst, ty: Type) {
         let (slot, first_phi) = (Slot { alloca, ty }, self.phis.len());
-        self.collect_accesses(editor.function(), alloca);
-        self.find_writers(editor.function());
-        self.lay_out_stretches();
+        self.collect_accesses(editor, alloca);
+        // If every block stores before it loads, no load looks beyond its block.
+        if !self.accesses.chunk_by(|a, b| a.block == b.block).all(|it| it[0].is_store) {
+            self.find_writers(editor);
+            self.lay_out_stretches();
+        }
         self.replace_loads(editor, slot);
         let mut next = first_phi;
         while let Some(&phi) = self.phis.get(next) {
@@ -58,41 +66,51 @@ impl Promoter {
         }
         self.describe_variables(editor, slot, first_phi);
         // What is left are stores, markers, and loads in unreachable code.
-        let mut rest = std::mem::take(&mut self.accesses);
-        rest.clear();
-        rest.extend(editor.function().users(alloca.value()).chain([alloca]));
-        editor.erase_all(&rest);
-        self.accesses = rest;
+        let first_user = |editor: &Editor| editor.function().users(alloca.value()).next();
+        while let Some(user) = first_user(editor) {
+            match editor.function().is_unused(user.value()) {
+                true => editor.erase(user),
+                false => editor.erase_all(&[user]),
+            }
+        }
+        editor.erase(alloca);
     }
 
-    fn collect_accesses(&mut self, function: &Function, alloca: Inst) {
-        let span = |inst| self.dominance.span(function.block_of(inst));
-        let is_access =
-            |&inst: &Inst| !matches!(function.op(inst), Op::Call(_)) && !span(inst).is_empty();
+    fn collect_accesses(&mut self, editor: &Editor, alloca: Inst) {
+        let function = editor.function();
         self.accesses.clear();
-        self.accesses.extend(function.users(alloca.value()).filter(is_access));
-        self.accesses.sort_unstable_by(|&a, &b| {
-            let within_block = || function.precedes(b, a).cmp(&function.precedes(a, b));
-            span(a).start.cmp(&span(b).start).then_with(within_block)
+        for inst in function.users(alloca.value()) {
+            let (op, block) = (function.op(inst), function.block_of(inst));
+            if !matches!(op, Op::Call(_)) && editor.dominators().is_reachable(block) {
+                let is_first = block == function.entry();
+                let number = if is_first { 0 } else { self.dominance.of(editor).span(block).start };
+                self.accesses.push(Access {
+                    inst,
+                    block,
+                    number,
+                    is_store: matches!(op, Op::Store(_)),
+                });
+            }
+        }
+        // Users come newest first, so this leaves them nearly sorted.
+        self.accesses.reverse();
+        self.accesses.sort_unstable_by(|a, b| {
+            let within_block =
+                || function.precedes(b.inst, a.inst).cmp(&function.precedes(a.inst, b.inst));
+            a.number.cmp(&b.number).then_with(within_block)
         });
     }
 
     /// Finds the blocks with stores, and their iterated dominance frontier.
-    fn find_writers(&mut self, function: &Function) {
+    fn find_writers(&mut self, editor: &Editor) {
         self.writers.clear();
         self.joins.clear();
-        for &inst in self.accesses.iter().filter(|&&it| matches!(function.op(it), Op::Store(_))) {
-            self.writers.set(function.block_of(inst), Source::Store(inst));
+        for store in self.accesses.iter().filter(|it| it.is_store) {
+            self.writers.set(store.block, Source::Store(store.inst));
         }
-        // If every block stores before it loads, no phi would be read.
-        let mut by_block =
-            self.accesses.chunk_by(|&a, &b| function.block_of(a) == function.block_of(b));
-        if by_block.all(|accesses| matches!(function.op(accesses[0]), Op::Store(_))) {
-            return;
-        }
-        let mut next = 0;
+        let (dominance, mut next) = (self.dominance.of(editor), 0);
         while let Some(&writer) = self.writers.keys().get(next) {
-            for join in self.dominance.frontier(writer) {
+            for join in dominance.frontier(writer) {
                 if self.joins.set(join, None) && !self.writers.contains(join) {
                     self.writers.set(join, Source::Join(join));
                 }
@@ -103,15 +121,16 @@ impl Promoter {
 
     /// The spans of the writers nest, and the innermost one decides.
     fn lay_out_stretches(&mut self) {
-        let mut writers = self.writers.keys().to_vec();
+        let mut writers = SmallVec::<[Block; 32]>::from_slice(self.writers.keys());
         writers.sort_unstable_by_key(|&block| self.dominance.span(block).start);
         self.stretches.clear();
         self.stretches.push((0, Source::Uninitialized));
-        let mut open: Vec<(u32, Source)> = Vec::new();
-        for writer in writers.into_iter().map(Some).chain([None]) {
+        let mut open = SmallVec::<[(u32, Source); 16]>::new();
+        for writer in writers.iter().copied().map(Some).chain([None]) {
             let span = writer.map_or(u32::MAX..u32::MAX, |block| self.dominance.span(block));
-            while let Some((end, outer)) = open.pop_if(|it| it.0 <= span.start) {
-                self.stretches.push((end, outer));
+            while let Some(&closed) = open.last().filter(|it| it.0 <= span.start) {
+                self.stretches.push(closed);
+                open.pop();
             }
             if let Some(source) = writer.and_then(|block| self.writers.get(block)) {
                 open.push((span.end, self.stretches[self.stretches.len() - 1].1));
@@ -136,9 +155,8 @@ impl Promoter {
     fn replace_loads(&mut self, editor: &mut Editor, slot: Slot) {
         let mut latest: Option<(Block, Source)> = None;
         for position in 0..self.accesses.len() {
-            let inst = self.accesses[position];
-            let block = editor.function().block_of(inst);
-            if matches!(editor.function().op(inst), Op::Store(_)) {
+            let Access { inst, block, is_store, .. } = self.accesses[position];
+            if is_store {
                 latest = Some((block, Source::Store(inst)));
                 continue;
             }
@@ -150,6 +168,7 @@ impl Promoter {
         }
     }
 
+    #[inline]
     fn value_of(&mut self, editor: &mut Editor, slot: Slot, source: Source) -> Value {
         match source {
             Source::Uninitialized => editor.constant(Constant::undef(slot.ty)),
@@ -178,14 +197,12 @@ impl Promoter {
 
     fn describe_variables(&self, editor: &mut Editor, slot: Slot, first_phi: usize) {
         let Some(variables) = Variables::take(editor, slot.alloca, slot.ty) else { return };
-        for &store in self.accesses.iter() {
-            if editor.function().has_inst(store) {
-                variables.note_store(
-                    editor,
-                    Position::Before(store),
-                    editor.function().operands(store)[0],
-                );
-            }
+        for &Access { inst, .. } in self.accesses.iter().filter(|it| it.is_store) {
+            variables.note_store(
+                editor,
+                Position::Before(inst),
+                editor.function().operands(inst)[0],
+            );
         }
         for &phi in &self.phis[first_phi..] {
             if let Some(at) = editor.function().insertion_point(editor.function().block_of(phi)) {
@@ -195,7 +212,7 @@ impl Promoter {
     }
 
     /// Replaces the new phis that have turned out to merge one value only.
-    pub(crate) fn remove_needless_phis(mut self, editor: &mut Editor) {
+    pub(crate) fn remove_needless_phis(&mut self, editor: &mut Editor) {
         while let Some(phi) = self.phis.pop() {
             let function = editor.function();
             let simplify = || Simplifier::new(function, Some(editor.dominators())).inst(phi);

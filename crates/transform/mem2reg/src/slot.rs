@@ -30,11 +30,12 @@ fn is_lifetime_marker(function: &Function, inst: Inst) -> bool {
 }
 
 /// The slots of the entry block whose addresses are stored in `alloca`.
+#[inline]
 pub(crate) fn slots_stored_in(function: &Function, alloca: Inst) -> impl Iterator<Item = Inst> {
-    let stores =
-        function.users(alloca.value()).filter(|&it| matches!(function.op(it), Op::Store(_)));
-    stores.filter_map(|store| function.as_inst(function.operands(store)[0])).filter(|&stored| {
-        matches!(function.op(stored), Op::Alloca { .. })
-            && function.block_of(stored) == function.entry()
+    function.users(alloca.value()).filter_map(|user| {
+        matches!(function.op(user), Op::Store(_)).then_some(())?;
+        let stored = function.as_inst(function.operands(user)[0])?;
+        let is_slot = matches!(function.op(stored), Op::Alloca { .. });
+        (is_slot && function.block_of(stored) == function.entry()).then_some(stored)
     })
 }

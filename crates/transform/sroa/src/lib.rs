@@ -19,9 +19,9 @@ mod slices;
 use std::collections::VecDeque;
 
 use gyre_edit::{Edit, Editor};
+use gyre_ir::Inst;
 use gyre_ir::hash::Set;
-use gyre_ir::{Inst, Op};
-use gyre_mem2reg::promote;
+use gyre_mem2reg::{promote, slots};
 use gyre_pass::{Context, Counter, FunctionPass};
 
 const NAME: &str = "sroa";
@@ -42,28 +42,20 @@ impl FunctionPass for Sroa {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        context.count(&PROMOTED, promote(editor, slots(editor)));
+        context.count(&PROMOTED, promote(editor));
         for _ in 0..MOST_ROUNDS {
             let count = split_all(editor);
             if count == 0 {
                 break;
             }
             context.count(&SPLIT, count);
-            context.count(&PROMOTED, promote(editor, slots(editor)));
+            context.count(&PROMOTED, promote(editor));
         }
     }
 }
 
-fn slots(editor: &Editor) -> Vec<Inst> {
-    let function = editor.function();
-    function
-        .insts(function.entry())
-        .filter(|&it| matches!(function.op(it), Op::Alloca { .. }))
-        .collect()
-}
-
 fn split_all(editor: &mut Editor) -> usize {
-    let mut queue = VecDeque::from(slots(editor));
+    let mut queue = VecDeque::from(slots(editor.function()).into_vec());
     let mut queued: Set<Inst> = queue.iter().copied().collect();
     let mut count = 0;
     for _ in 0..VISITS_EACH * queue.len() {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use gyre_fold::split_gep;
+use gyre_fold::gep_offset;
 use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 /// A load or store of an aggregate with more scalars than this keeps its slot whole.
 const MOST_SCALARS: usize = 32;
@@ -47,21 +47,20 @@ pub(crate) struct Uses {
     pub(crate) size: u64,
     pub(crate) slices: Vec<Slice>,
     /// The slot itself, its addresses and its lifetime markers.
-    pub(crate) scaffolding: Vec<Inst>,
+    pub(crate) scaffolding: SmallVec<[Inst; 16]>,
 }
 
 /// `None` if the slot's address is used in any other way, or out of bounds.
 pub(crate) fn collect(function: &Function, slot: Inst) -> Option<Uses> {
     let size = size_of(function, slot)?;
-    let mut uses = Uses { size, slices: Vec::new(), scaffolding: vec![slot] };
-    let mut pending = vec![(slot.value(), 0u64)];
+    let mut uses = Uses { size, slices: Vec::new(), scaffolding: smallvec![slot] };
+    let mut pending: SmallVec<[_; 8]> = smallvec![(slot.value(), 0u64)];
     while let Some((pointer, offset)) = pending.pop() {
         for site in function.uses(pointer) {
             let user = function.user(site);
             if let Op::GetElementPtr(source) = function.op(user) {
-                let step = split_gep(function, source, function.operands(user))
-                    .filter(|it| it.terms.is_empty())?;
-                pending.push((user.value(), offset.checked_add_signed(step.constant.to_i64()?)?));
+                let step = gep_offset(function, source, function.operands(user))?;
+                pending.push((user.value(), offset.checked_add_signed(step.to_i64()?)?));
             } else if !matches!(
                 function.intrinsic(user),
                 Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
