@@ -12,6 +12,7 @@
 use gyre_edit::{Edit, Reshape};
 use gyre_ir::hash::Set;
 use gyre_ir::{Block, Edge, Function, Inst, Op, Value};
+use smallvec::SmallVec;
 
 /// Checking a source's other edges costs them all, so a wide `switch` is not led to phis.
 const MOST_SIBLINGS: usize = 16;
@@ -22,7 +23,7 @@ pub(crate) fn bypass(reshape: &mut Reshape, block: Block, headers: &Set<Block>) 
         return 0;
     }
     let mut count = 0;
-    for edge in reshape.function().edges_into(block).to_vec() {
+    for edge in SmallVec::<[Edge; 8]>::from_slice(reshape.function().edges_into(block)) {
         let function = reshape.function();
         let Some(onward) = onward_edge(function, edge) else { continue };
         let target = function.target(onward);
