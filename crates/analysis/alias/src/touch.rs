@@ -1,6 +1,6 @@
 //! What one instruction may do to memory, worked out once for any number of queries.
 
-use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef};
+use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef, Op};
 use smallvec::SmallVec;
 
 use crate::scopes::Scopes;
@@ -28,12 +28,12 @@ impl Touch {
         } else if let Some(call) = function.as_call(inst) {
             return Self::of_call(function, inst, call);
         }
-        let effects = function.effects(inst);
         let Some(location) = Location::of(function, inst) else {
-            let touches = effects.intersects(Effects::READ | Effects::WRITE);
+            let touches = function.effects(inst).intersects(Effects::READ | Effects::WRITE);
             return Self::everywhere(if touches { ModRef::all() } else { ModRef::empty() });
         };
-        let access = if effects.contains(Effects::WRITE) { ModRef::WRITE } else { ModRef::READ };
+        let access =
+            if matches!(function.op(inst), Op::Store(_)) { ModRef::WRITE } else { ModRef::READ };
         let pointers = SmallVec::from_buf([(location, access)]);
         Self { pointers, basis: location.basis, ..Self::everywhere(ModRef::empty()) }
     }
@@ -59,7 +59,8 @@ impl Touch {
         let mut touch = Self { escaped: memory.other, scopes, ..Self::everywhere(ModRef::empty()) };
         let length =
             matches!(intrinsic, Some(MemCpy | MemMove | MemSet)).then(|| call.arguments()[2]);
-        if [call.callee()].into_iter().chain(length).any(|it| function.as_inst(it).is_some()) {
+        let is_computed = |value| function.as_inst(value).is_some();
+        if is_computed(call.callee()) || length.is_some_and(is_computed) {
             touch.basis = Basis::Dominators;
         }
         if memory.arguments.is_empty() {

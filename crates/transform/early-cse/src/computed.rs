@@ -38,7 +38,7 @@ impl Computed {
 
 #[inline]
 fn is_unique(function: &Function, inst: Inst) -> bool {
-    [Type::VOID, Type::TOKEN].contains(&function.ty(inst.value()))
+    matches!(function.ty(inst.value()), Type::VOID | Type::TOKEN)
         || match function.op(inst) {
             Op::Phi | Op::Alloca { .. } => true,
             // A coroutine may go on in another thread, where a pure call can give something else.

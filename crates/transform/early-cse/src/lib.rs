@@ -126,15 +126,22 @@ impl Walk {
     /// The load or store that has the value of this load. Otherwise, remembers this access.
     fn earlier_access(&mut self, editor: &Editor, inst: Inst) -> Option<Inst> {
         let function = editor.function();
-        let location = Location::of(function, inst)?;
-        let key = Place(location.base, location.offset, function.ty(content(function, inst)));
+        let &pointer = function.operands(inst).last()?;
+        // Most addresses have no offset to strip, and most accesses are compared with no write.
+        let has_offset = matches!(function.as_op(pointer), Some((Op::GetElementPtr(_), _)));
+        let location = if has_offset { Location::of(function, inst) } else { None };
+        let (base, offset) = location.as_ref().map_or((pointer, 0), |it| (it.base, it.offset));
+        let key = Place(base, offset, function.ty(content(function, inst)));
         let latest = self.latest.entry(key).or_default();
         let access = |index: Option<u32>| index.map(|index| &self.accesses[index as usize]);
         while let Some(gone) = access(*latest).filter(|it| !dominates(editor, it.inst, inst)) {
             *latest = gone.previous;
         }
         if let (Op::Load(_), Some(earlier)) = (function.op(inst), access(*latest))
-            && self.writes.spare(editor, &location, earlier.after)
+            && (earlier.after == self.writes.now() || {
+                let location = location.or_else(|| Location::of(function, inst))?;
+                self.writes.spare(editor, &location, earlier.after)
+            })
         {
             return Some(earlier.inst);
         }

@@ -56,7 +56,7 @@ pub(crate) fn is_movable(function: &Function, inst: Inst) -> bool {
         _ => false,
     };
     !is_fixed
-        && ![Type::VOID, Type::TOKEN].contains(&function.ty(inst.value()))
+        && !matches!(function.ty(inst.value()), Type::VOID | Type::TOKEN)
         && function.is_removable(inst)
         && (Effects::READ | Effects::TRAP).contains(function.effects(inst))
 }
