@@ -1,19 +1,29 @@
 //! `!tbaa`, in the struct-path form that clang emits. Any other form says nothing.
 
-use std::rc::Rc;
-
-use gyre_ir::hash::Map;
+use gyre_ir::hash::{Map, hash_bytes, hash_of};
 use gyre_ir::{Function, Md, MdOperand};
+use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 /// How deeply types may nest. It also ends the search in a cycle.
 const DEEPEST: u32 = 32;
+
+/// As many types as most loops mention.
+const ROOM: usize = 14;
 
 /// A type. Nodes that are spelled alike are one type, whatever their numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct TypeId(usize);
 
 /// The members of a struct with their offsets, or the parent of a scalar. A root has none.
-type Members = Rc<[(TypeId, u64)]>;
+type Members = SmallVec<[(TypeId, u64); 2]>;
+
+struct Spelling {
+    node: Md,
+    members: Members,
+    /// Of the name and the members.
+    hash: u64,
+}
 
 #[derive(Clone, Copy)]
 struct Tag {
@@ -24,8 +34,8 @@ struct Tag {
 
 #[derive(Default)]
 pub(crate) struct Types {
-    members: Vec<Members>,
-    by_spelling: Map<(Box<[u8]>, Members), TypeId>,
+    types: Vec<Spelling>,
+    by_spelling: HashTable<TypeId>,
     by_node: Map<Md, Option<TypeId>>,
     tags: Map<Md, Option<Tag>>,
 }
@@ -54,7 +64,7 @@ impl Types {
     /// `ty`, its member at `offset`, and so on to the root, each with the offset that is left.
     fn path(&self, ty: TypeId, offset: u64) -> impl Iterator<Item = (TypeId, u64)> {
         std::iter::successors(Some((ty, offset)), |&(ty, offset)| {
-            let members = &self.members[ty.0];
+            let members = &self.types[ty.0].members;
             let (member, start) = members[..members.partition_point(|it| it.1 <= offset)].last()?;
             Some((*member, offset.checked_sub(*start)?))
         })
@@ -64,15 +74,26 @@ impl Types {
         if let Some(&known) = self.tags.get(&md) {
             return known;
         }
+        if self.tags.is_empty() {
+            self.make_room();
+        }
         let tag = self.read_tag(function, md);
         *self.tags.entry(md).or_insert(tag)
+    }
+
+    /// Growing would cost more than filling.
+    fn make_room(&mut self) {
+        self.types.reserve(ROOM);
+        self.by_spelling = HashTable::with_capacity(ROOM);
+        self.by_node.reserve(ROOM);
+        self.tags.reserve(ROOM);
     }
 
     fn read_tag(&mut self, function: &Function, md: Md) -> Option<Tag> {
         let node = function.node(md)?;
         let [base, access, offset, ..] = node.operands() else { return None };
-        let [base, access] = [base, access].map(|it| self.ty(function, it.as_node()?, DEEPEST));
-        Some(Tag { base: base?, access: access?, offset: offset.as_int()?.to_u64()? })
+        let mut ty = |operand: &MdOperand| self.ty(function, operand.as_node()?, DEEPEST);
+        Some(Tag { base: ty(base)?, access: ty(access)?, offset: offset.as_int()?.to_u64()? })
     }
 
     fn ty(&mut self, function: &Function, md: Md, depth: u32) -> Option<TypeId> {
@@ -85,15 +106,23 @@ impl Types {
 
     fn read_type(&mut self, function: &Function, md: Md, depth: u32) -> Option<TypeId> {
         let node = function.node(md)?;
-        let name = node.tag()?.into();
-        let member = |pair: &[MdOperand]| {
+        let (name, mut members) = (node.tag()?, Members::with_capacity(node.operands().len() / 2));
+        for pair in node.operands()[1..].chunks(2) {
             let offset = pair.get(1).map_or(Some(0), |it| it.as_int()?.to_u64())?;
-            Some((self.ty(function, pair[0].as_node()?, depth)?, offset))
+            members.push((self.ty(function, pair[0].as_node()?, depth)?, offset));
+        }
+        let hash = hash_bytes(name) ^ hash_of(&members);
+        let is_alike = |id: &TypeId| {
+            let other = &self.types[id.0];
+            (other.hash, &other.members) == (hash, &members)
+                && function.node(other.node).is_some_and(|it| it.tag() == Some(name))
         };
-        let members: Members = node.operands()[1..].chunks(2).map(member).collect::<Option<_>>()?;
-        Some(*self.by_spelling.entry((name, members.clone())).or_insert_with(|| {
-            self.members.push(members);
-            TypeId(self.members.len() - 1)
-        }))
+        if let Some(&id) = self.by_spelling.find(hash, is_alike) {
+            return Some(id);
+        }
+        let id = TypeId(self.types.len());
+        self.types.push(Spelling { node: md, members, hash });
+        self.by_spelling.insert_unique(hash, id, |id| self.types[id.0].hash);
+        Some(id)
     }
 }

@@ -10,6 +10,7 @@ use gyre_ir::{
     Value,
 };
 use gyre_loopinfo::{Loop, LoopView};
+use smallvec::SmallVec;
 
 use crate::footprint::Footprint;
 
@@ -19,7 +20,7 @@ pub(crate) struct Outline {
     pub(crate) entering: Edge,
     /// In reverse postorder.
     pub(crate) blocks: Vec<Block>,
-    pub(crate) exits: Vec<Block>,
+    pub(crate) exits: SmallVec<[Block; 8]>,
     /// The instructions outside inner loops, in the order of `blocks`. What could leave an inner
     /// loop is in its preheader by now.
     pub(crate) own: Vec<Inst>,
@@ -40,10 +41,8 @@ impl Outline {
     pub(crate) fn of(editor: &Editor, id: Loop, speculates: bool) -> Option<(Self, Footprint)> {
         let (function, view) = (editor.function(), editor.view(id));
         let (entering, latch) = view.preheader_edge().zip(view.latch())?;
-        let exits: Vec<Block> = view.exit_blocks().collect();
-        let is_dedicated = |&exit: &Block| function.predecessors(exit).all(|it| view.contains(it));
-        exits.iter().all(is_dedicated).then_some(())?;
         let blocks = view.ordered_blocks();
+        let exits = dedicated_exits(view, &blocks)?;
         let room = 8 * blocks.len() + 32;
         let (mut own, mut footprint) = (Vec::with_capacity(room), Footprint::with_room(room / 2));
         for &block in &blocks {
@@ -97,6 +96,26 @@ pub(crate) fn drop_address_flags(editor: &mut Editor, mut pointer: Value) {
         editor.set_flags(inst, Flags::empty());
         pointer = editor.function().operands(inst)[0];
     }
+}
+
+/// `None` if one of them is also reached from elsewhere.
+fn dedicated_exits(view: LoopView, blocks: &[Block]) -> Option<SmallVec<[Block; 8]>> {
+    let mut exits = SmallVec::new();
+    for &block in blocks {
+        for (index, &exit) in view.function.successors(block).iter().enumerate() {
+            if view.contains(exit) {
+                continue;
+            }
+            // An exit is taken up when it is met along its first edge.
+            let first = view.function.edges_into(exit)[0];
+            view.contains(first.from).then_some(())?;
+            if first == Edge::new(block, index) {
+                view.function.predecessors(exit).all(|it| view.contains(it)).then_some(())?;
+                exits.push(exit);
+            }
+        }
+    }
+    Some(exits)
 }
 
 impl Start {
