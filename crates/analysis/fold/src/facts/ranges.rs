@@ -24,7 +24,7 @@ impl Query<'_> {
     }
 
     /// What a `range` attribute or `!range` promises.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stated_range(&self, value: Value, width: u32) -> Option<Range> {
         let function = self.function;
         let is_bare = |inst| {
@@ -38,6 +38,7 @@ impl Query<'_> {
         }
     }
 
+    #[inline(never)]
     fn read_range(&self, value: Value, width: u32) -> Option<Range> {
         let range = |start: &Int, end: &Int| {
             (start.width() == width && end.width() == width).then(|| Range::half_open(start, end))

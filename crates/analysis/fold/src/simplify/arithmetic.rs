@@ -180,6 +180,7 @@ impl Simplifier<'_> {
         if op == AShr && self.query().sign_bits(left, width) == width {
             return self.same(left);
         }
-        integer(ty, self.bits(left)?.binary(op, flags, &amount).as_constant()?.clone())
+        let bits = self.query().some_bits(left, width)?;
+        integer(ty, bits.binary(op, flags, &amount).as_constant()?.clone())
     }
 }

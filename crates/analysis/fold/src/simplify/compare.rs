@@ -142,13 +142,11 @@ impl Simplifier<'_> {
 
     fn decide_by_facts(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
         let width = self.int_width(left)?;
-        let (bound, range) =
-            (self.query().some_range(right, width), self.query().some_range(left, width));
-        if bound.is_some() || range.is_some() {
-            let or_full = |range: Option<Range>| range.unwrap_or_else(|| Range::full(width));
-            if let Some(outcome) = or_full(range).compare(predicate, &or_full(bound)) {
-                return Some(outcome);
-            }
+        // Against an operand that can be anything, only a constant decides, and that comes last.
+        if let Some(bound) = self.query().some_range(right, width)
+            && let Some(outcome) = self.query().range(left, width).compare(predicate, &bound)
+        {
+            return Some(outcome);
         }
         self.decide_by_bits(predicate, left, right, width).or_else(|| {
             let outcome =

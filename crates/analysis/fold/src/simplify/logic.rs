@@ -3,6 +3,7 @@
 use gyre_ir::{BinaryOp, Flags, Int, Value};
 
 use super::{Simplified, Simplifier, integer};
+use crate::KnownBits;
 
 impl Simplifier<'_> {
     /// The rules are written for `and`. Those for `or` are the same with every bit flipped.
@@ -30,8 +31,11 @@ impl Simplifier<'_> {
 
     /// Finds, by known bits, that one operand changes nothing or that the result is a constant.
     fn masked(self, op: BinaryOp, left: Value, right: Value) -> Option<Simplified> {
-        let mask = self.bits(right).filter(|bits| !bits.is_unknown())?;
-        let bits = self.bits(left)?;
+        let width = self.int_width(left)?;
+        let mask = self.query().some_bits(right, width)?;
+        let is_trivial = || mask.zeros().is_all_ones() || mask.ones().is_all_ones();
+        let known = self.query().some_bits(left, width);
+        let bits = known.or_else(|| is_trivial().then(|| KnownBits::unknown(width)))?;
         if let Some(result) = bits.binary(op, Flags::empty(), &mask).as_constant() {
             return integer(self.function.ty(left), result.clone());
         }
