@@ -3,10 +3,9 @@
 use std::mem;
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::entity::Entity;
+use gyre_ir::entity::{Entity, SideTable};
 use gyre_ir::{Function, Inst, Intrinsic, Value};
 use gyre_pass::{Context, Counter, FunctionPass};
-use smallvec::SmallVec;
 
 const NAME: &str = "dce";
 static ERASED: Counter = Counter { pass: NAME, description: "Instructions erased" };
@@ -26,37 +25,36 @@ impl FunctionPass for Dce {
     }
 }
 
-/// Goes from the newest value to the oldest. Users are mostly newer than their operands, so most
-/// instructions are known to be live when they are met, and their effects are never asked for.
+/// Goes from the newest value to the oldest. Users are mostly newer than their operands, so one
+/// look at one user shows most instructions to be live, and their effects are never asked for.
 fn dead_insts(function: &Function) -> Vec<Inst> {
-    let mut is_live = vec![false; function.value_capacity()];
-    let (mut candidates, mut pending) = (Vec::new(), SmallVec::<[Inst; 16]>::new());
-    for index in (0..is_live.len()).rev() {
-        let Some(inst) = function.as_inst(Value::from_index(index)) else { continue };
-        if !is_live[index] {
-            if !function.has_inst(inst) || function.op(inst).is_debug() {
-                continue;
-            } else if function.is_removable(inst) || assumes_nothing(function, inst) {
-                candidates.push(inst);
-                continue;
-            }
-            is_live[index] = true;
-        }
-        let mut next = Some(inst);
-        while let Some(user) = next {
-            for &operand in function.operands(user) {
-                if !mem::replace(&mut is_live[operand.index()], true) && operand.index() > index {
-                    pending.extend(function.as_inst(operand));
-                }
-            }
-            next = pending.pop();
+    let (mut doubted, mut is_doubted) = (Vec::new(), SideTable::<Inst, bool>::default());
+    for value in (0..function.value_capacity()).rev().map(Value::from_index) {
+        let Some(inst) = function.as_inst(value) else { continue };
+        let is_live = |user: Inst| user > inst && !is_doubted[user];
+        if !function.users(value).next().is_some_and(is_live)
+            && function.has_inst(inst)
+            && (function.is_removable(inst) || assumes_nothing(function, inst))
+        {
+            doubted.push(inst);
+            is_doubted[inst] = true;
         }
     }
-    candidates.retain(|inst| !is_live[inst.index()]);
-    candidates
+    // Another user may be live, or an older one such as a loop's phi.
+    let mut live: Vec<Inst> = doubted.clone();
+    live.retain(|inst| function.users(inst.value()).any(|user| !is_doubted[user]));
+    while let Some(inst) = live.pop() {
+        if mem::take(&mut is_doubted[inst]) {
+            let operands = function.operands(inst).iter().filter_map(|&it| function.as_inst(it));
+            live.extend(operands.filter(|&it| is_doubted[it]));
+        }
+    }
+    doubted.retain(|&inst| is_doubted[inst]);
+    doubted
 }
 
 /// Whether `inst` is `llvm.assume(true)`, with no bundle.
+#[inline]
 fn assumes_nothing(function: &Function, inst: Inst) -> bool {
     matches!(function.operands(inst), &[_, claim] if function.as_int(claim).is_some_and(|it| it.is_one()))
         && function.intrinsic(inst) == Some(Intrinsic::Assume)
