@@ -47,7 +47,8 @@ impl Drawing {
         let mut graph = VisualGraph::new(Orientation::TopToBottom);
         graph.dag.set_validate(false);
         let nodes: Vec<_> = names.map(|name| graph.add_node(node(name))).collect();
-        for link in links {
+        let (rings, links): (Vec<Link>, Vec<Link>) = links.iter().partition(|it| it.from == it.to);
+        for link in &links {
             let line_style =
                 if link.is_back { LineStyleKind::Dashed } else { LineStyleKind::Normal };
             graph.add_edge(
@@ -61,8 +62,16 @@ impl Drawing {
             let stays_tangled = links.len() > MOST_UNTANGLED;
             graph.do_it(false, stays_tangled, false, &mut drawing);
         }
+        drawing.curves.extend(rings.iter().map(|link| ring(drawing.boxes[link.from])));
         drawing
     }
+}
+
+/// An edge from a block to itself, at its right side. The library would draw a kink there.
+fn ring([left, top, width, height]: [i32; 4]) -> Curve {
+    let (side, far, bottom) = (left + width, left + width + GAP as i32, top + height);
+    let points = vec![[side, bottom - 7], [far, bottom + 5], [far, top - 5], [side, top + 7]];
+    Curve { points, is_back: true, is_reversed: false }
 }
 
 fn node(name: &str) -> Element {
