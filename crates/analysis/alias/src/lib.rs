@@ -31,8 +31,8 @@ impl Aliases {
     /// Whether two locations may share a byte. A value that both use has one meaning for both.
     #[inline]
     pub fn may_overlap(&mut self, function: &Function, a: &Location, b: &Location) -> bool {
-        !(a.is_beside(b)
-            || self.are_distinct(function, a.object, b.object)
+        !(self.are_distinct(function, a.object, b.object)
+            || a.is_beside(b)
             || self.is_kept_apart(function, a, b))
     }
 

@@ -18,6 +18,7 @@ mod writes;
 use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
+use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{Attachment, Block, Effects, Function, Inst, MdKind, Op, Type, Value};
 use gyre_pass::{Context, Counter, FunctionPass};
@@ -64,12 +65,17 @@ impl FunctionPass for EarlyCse {
 #[derive(PartialEq, Eq, Hash)]
 struct Place(Value, i32, Type);
 
+gyre_ir::entity! {
+    /// A place in [`Walk::accesses`].
+    struct AccessId;
+}
+
 /// A load or store that the walk has kept.
 struct Access {
     inst: Inst,
     after: Moment,
-    /// The one of the same place that dominates it, in [`Walk::accesses`].
-    previous: Option<u32>,
+    /// The one of the same place that dominates it.
+    previous: Option<AccessId>,
 }
 
 struct Walk {
@@ -77,7 +83,7 @@ struct Walk {
     computed: Computed,
     accesses: Vec<Access>,
     /// The latest access to each place.
-    latest: Map<Place, Option<u32>>,
+    latest: Map<Place, Option<AccessId>>,
 }
 
 impl Walk {
@@ -133,7 +139,7 @@ impl Walk {
         let (base, offset) = location.as_ref().map_or((pointer, 0), |it| (it.base, it.offset));
         let key = Place(base, offset, function.ty(content(function, inst)));
         let latest = self.latest.entry(key).or_default();
-        let access = |index: Option<u32>| index.map(|index| &self.accesses[index as usize]);
+        let access = |id: Option<AccessId>| id.map(|id| &self.accesses[id.index()]);
         while let Some(gone) = access(*latest).filter(|it| !dominates(editor, it.inst, inst)) {
             *latest = gone.previous;
         }
@@ -145,7 +151,7 @@ impl Walk {
         {
             return Some(earlier.inst);
         }
-        let previous = latest.replace(self.accesses.len() as u32);
+        let previous = latest.replace(AccessId::from_index(self.accesses.len()));
         self.accesses.push(Access { inst, after: self.writes.now(), previous });
         None
     }

@@ -3,14 +3,19 @@
 use gyre_alias::{Aliases, Basis, Location, Touch};
 use gyre_edit::{Edit, Editor, Revision};
 use gyre_ir::Inst;
-use gyre_ir::entity::SideTable;
+use gyre_ir::entity::{Entity, SideTable};
 
 #[derive(Default)]
 pub(crate) struct Touches {
     aliases: Aliases,
     /// Each with the only revision for which it holds, unless it holds for good.
     known: Vec<(Touch, Option<Revision>)>,
-    places: SideTable<Inst, Option<u32>>,
+    places: SideTable<Inst, Option<Known>>,
+}
+
+gyre_ir::entity! {
+    /// A place in [`Touches::known`].
+    struct Known;
 }
 
 impl Touches {
@@ -24,18 +29,18 @@ impl Touches {
         location: &Location,
     ) -> bool {
         let holds =
-            |&place: &u32| self.known[place as usize].1.is_none_or(|it| it == editor.revision());
+            |place: &Known| self.known[place.index()].1.is_none_or(|it| it == editor.revision());
         let place = match self.places[write].filter(holds) {
             Some(place) => place,
             // A call that turned out to be pure may have been removed since a join listed it.
             None if !editor.function().has_inst(write) => return false,
             None => self.describe(editor, write, is_passed()),
         };
-        self.aliases.may_write(editor.function(), &self.known[place as usize].0, location)
+        self.aliases.may_write(editor.function(), &self.known[place.index()].0, location)
     }
 
     /// The walk replaces only what it comes to, and so nothing that dominates what it has passed.
-    fn describe(&mut self, editor: &Editor, write: Inst, is_passed: bool) -> u32 {
+    fn describe(&mut self, editor: &Editor, write: Inst, is_passed: bool) -> Known {
         if self.known.is_empty() {
             self.places.reset(editor.function().value_capacity());
             self.known.reserve(editor.function().value_capacity() / 4);
@@ -43,8 +48,8 @@ impl Touches {
         let touch = Touch::of(editor.function(), write);
         let settled = if is_passed { Basis::Dominators } else { Basis::Nothing };
         let revision = (touch.basis > settled).then(|| editor.revision());
-        let place = *self.places[write].get_or_insert(self.known.len() as u32);
-        match self.known.get_mut(place as usize) {
+        let place = *self.places[write].get_or_insert(Known::from_index(self.known.len()));
+        match self.known.get_mut(place.index()) {
             Some(known) => *known = (touch, revision),
             None => self.known.push((touch, revision)),
         }

@@ -8,7 +8,7 @@ use std::slice;
 
 use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
-use gyre_ir::entity::SideTable;
+use gyre_ir::entity::{Entity, SideTable};
 use gyre_ir::{Block, Effects, Function, Inst, Intrinsic};
 use smallvec::SmallVec;
 
@@ -21,15 +21,20 @@ const MOST_EDGES: usize = 32;
 
 /// A point on the way down the dominator tree: the step before it, if any.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Moment(Option<u32>);
+pub(crate) struct Moment(Option<StepId>);
+
+gyre_ir::entity! {
+    struct StepId;
+}
 
 enum Step {
-    /// The write at this place in [`Writes::passed`].
-    Write(u32),
+    Write(Inst),
     /// A join that no load has had to cross yet.
     Join(Block),
-    /// A join with these of [`Writes::joined`] before it, or with too many.
-    Crossed(Option<Range<u32>>),
+    /// A join with these of [`Writes::joined`] before it.
+    Crossed(Range<u32>),
+    /// A join with too much before it.
+    Barrier,
 }
 
 /// Where the writes of a block are.
@@ -61,17 +66,22 @@ pub(crate) struct Writes {
 }
 
 impl Writes {
+    #[inline]
     pub(crate) fn new(function: &Function) -> Self {
-        let mut this = Self::default();
-        this.steps.reserve(function.value_capacity() / 2);
-        this.passed.reserve(function.value_capacity() / 2);
-        this
+        let room = function.value_capacity() / 2;
+        Self {
+            steps: Vec::with_capacity(room),
+            passed: Vec::with_capacity(room),
+            ..Self::default()
+        }
     }
 
+    #[inline]
     pub(crate) fn now(&self) -> Moment {
         self.now
     }
 
+    #[inline]
     pub(crate) fn enter(&mut self, editor: &Editor, block: Block) {
         let end = self.passed.len() as u32;
         let Some((left, start)) = self.present.replace((block, end)) else { return };
@@ -90,14 +100,14 @@ impl Writes {
 
     #[inline]
     pub(crate) fn add(&mut self, write: Inst) {
-        self.push(Step::Write(self.passed.len() as u32));
+        self.push(Step::Write(write));
         self.passed.push(write);
     }
 
     #[inline]
     fn push(&mut self, step: Step) {
         self.steps.push((step, self.now));
-        self.now = Moment(Some(self.steps.len() as u32 - 1));
+        self.now = Moment(Some(StepId::from_index(self.steps.len() - 1)));
     }
 
     /// Whether nothing since an earlier moment can have changed `location`.
@@ -107,16 +117,17 @@ impl Writes {
             |&it: &Inst| function.intrinsic(it) == Some(Intrinsic::NoAliasScopeDecl);
         let (mut moment, mut crossed) = (self.now, 0);
         for _ in 0..MOST_WRITES {
-            let Some(index) = moment.0.filter(|_| moment != since && crossed <= MOST_WRITES) else {
+            let Some(id) = moment.0.filter(|_| moment != since && crossed <= MOST_WRITES) else {
                 break;
             };
-            if let Step::Join(block) = self.steps[index as usize].0 {
-                self.steps[index as usize].0 = Step::Crossed(self.list_before(editor, block));
+            if let Step::Join(block) = self.steps[id.index()].0 {
+                self.steps[id.index()].0 =
+                    self.list_before(editor, block).map_or(Step::Barrier, Step::Crossed);
             }
-            let (step, before) = &self.steps[index as usize];
+            let (step, before) = &self.steps[id.index()];
             let writes = match step {
-                Step::Write(index) => slice::from_ref(&self.passed[*index as usize]),
-                Step::Crossed(Some(range)) => &self.joined[wide(range)],
+                Step::Write(write) => slice::from_ref(write),
+                Step::Crossed(range) => &self.joined[wide(range)],
                 _ => return false,
             };
             if location.has_scopes() && writes.iter().any(renews_scopes) {
@@ -137,15 +148,18 @@ impl Writes {
     }
 
     /// Lists the writes that can run after the dominator of `join` and before it, if they are few.
+    #[inline(never)]
     fn list_before(&mut self, editor: &Editor, join: Block) -> Option<Range<u32>> {
         let (function, start) = (editor.function(), self.joined.len());
         for &block in &blocks_before(editor, join)? {
             if matches!(self.blocks[block], Found::NotYet) {
                 let first = self.ahead.len() as u32;
-                let writes = function
-                    .insts(block)
-                    .filter(|&it| function.effects(it).contains(Effects::WRITE));
-                self.ahead.extend(writes.take(MOST_WRITES + 1));
+                let is_write = |&it: &Inst| function.effects(it).contains(Effects::WRITE);
+                for write in
+                    function.insts_and_records(block).filter(is_write).take(MOST_WRITES + 1)
+                {
+                    self.ahead.push(write);
+                }
                 self.blocks[block] = Found::Ahead(first..self.ahead.len() as u32);
             }
             let writes = match &self.blocks[block] {
