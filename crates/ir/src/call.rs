@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::keyword::keywords;
 use crate::{
-    Attribute, AttributeSet, Attributes, ConstantKind, Function, GlobalId, Inst, Intrinsic,
+    Attribute, AttributeSet, Attributes, ConstantKind, Function, Global, GlobalId, Inst, Intrinsic,
     MemoryEffects, ModRef, Signature, Symbol, Type, Value,
 };
 
@@ -73,6 +73,8 @@ pub struct Bundle {
 pub struct Call<'f> {
     function: &'f Function<'f>,
     operands: &'f [Value],
+    /// The callee of a direct call, which nearly every question needs.
+    global: Option<&'f Global>,
     /// What the instruction itself states.
     pub site: &'f CallSite,
 }
@@ -82,7 +84,14 @@ impl Function<'_> {
     #[inline(always)]
     pub fn as_call(&self, inst: Inst) -> Option<Call<'_>> {
         let site = self.module().call_site(self.op(inst).call_site()?);
-        Some(Call { function: self, operands: self.operands(inst), site })
+        let operands = self.operands(inst);
+        let callee = operands.first().and_then(|&callee| self.as_global(callee));
+        Some(Call {
+            function: self,
+            operands,
+            global: callee.map(|id| self.module().global(id)),
+            site,
+        })
     }
 
     /// The intrinsic that `inst` calls, if it calls one.
@@ -125,12 +134,12 @@ impl<'f> Call<'f> {
     /// The intrinsic that is called.
     #[inline]
     pub fn intrinsic(self) -> Option<Intrinsic> {
-        self.function.module().global(self.direct_callee()?).intrinsic()
+        self.global?.intrinsic()
     }
 
     #[inline]
     fn signature(self) -> Option<&'f Signature> {
-        self.function.module().global(self.direct_callee()?).signature()
+        self.global?.signature()
     }
 
     /// What the call site and then the callee state at one position.
@@ -141,7 +150,8 @@ impl<'f> Call<'f> {
         declared: impl FnOnce(&Signature) -> Option<Attributes>,
     ) -> [&'f AttributeSet; 2] {
         let declared = self.signature().and_then(declared).unwrap_or(Attributes::NONE);
-        [own, declared].map(|attributes| self.function.module().attributes(attributes))
+        let module = self.function.module();
+        [module.attributes(own), module.attributes(declared)]
     }
 
     /// The function attributes of the call site and of the callee.
@@ -151,11 +161,13 @@ impl<'f> Call<'f> {
     }
 
     /// The result attributes of the call site and of the callee.
+    #[inline]
     pub fn result_attributes(self) -> [&'f AttributeSet; 2] {
         self.both(self.site.result, |signature| Some(signature.result))
     }
 
     /// The attributes of one argument at the call site and in the callee.
+    #[inline]
     pub fn argument_attributes(self, index: usize) -> [&'f AttributeSet; 2] {
         self.both(self.site.arguments[index], |signature| signature.params.get(index).copied())
     }
@@ -167,34 +179,50 @@ impl<'f> Call<'f> {
     }
 
     /// What the call may do to memory, its operand bundles and `byval` copies included.
+    #[inline]
     pub fn memory(self) -> MemoryEffects {
-        let [own, declared] = self.function_attributes();
+        self.memory_given(self.function_attributes())
+    }
+
+    /// [`Self::memory`], for a caller that has the [`Self::function_attributes`].
+    #[inline]
+    pub(crate) fn memory_given(self, [own, declared]: [&AttributeSet; 2]) -> MemoryEffects {
         let known = self.intrinsic().and_then(Intrinsic::behaviour);
         let mut memory = own.memory.intersection(known.map_or(declared.memory, |it| it.memory));
         if self.is_volatile() {
             return MemoryEffects::default();
         }
-        if self.intrinsic() != Some(Intrinsic::Assume) {
+        if !self.site.bundles.is_empty() && self.intrinsic() != Some(Intrinsic::Assume) {
             for (tag, _) in self.bundles() {
                 memory = memory.union(MemoryEffects::everywhere(bundle_access(tag)));
             }
         }
-        let copies =
-            |index| self.argument_attributes(index).iter().any(|set| set.has(Attribute::ByVal));
-        if !memory.arguments.contains(ModRef::READ) && (0..self.site.arguments.len()).any(copies) {
+        if !memory.arguments.contains(ModRef::READ) && self.copies_an_argument() {
             memory.arguments |= ModRef::READ;
         }
         memory
     }
 
+    fn copies_an_argument(self) -> bool {
+        let module = self.function.module();
+        let copies = |&id: &Attributes| {
+            id != Attributes::NONE && module.attributes(id).has(Attribute::ByVal)
+        };
+        let declared = self.signature().map_or(&[][..], |it| &it.params);
+        self.site.arguments.iter().any(copies)
+            || declared.iter().take(self.site.arguments.len()).any(copies)
+    }
+
     /// Whether this is assembly with side effects, or a volatile `memcpy`, `memmove` or `memset`.
+    #[inline]
     pub fn is_volatile(self) -> bool {
         if let Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet) = self.intrinsic() {
             let flag = self.arguments().last().and_then(|&flag| self.function.as_int(flag));
             return !flag.is_some_and(|flag| flag.is_zero());
         }
-        let callee = self.function.as_constant(self.callee()).map(|callee| &callee.kind);
-        matches!(callee, Some(ConstantKind::InlineAsm(asm)) if asm.has_side_effects)
+        let callee = || self.function.as_constant(self.callee()).map(|callee| &callee.kind);
+        self.global.is_none()
+            && matches!(callee(), Some(ConstantKind::InlineAsm(asm)) if asm.has_side_effects)
     }
 }
 

@@ -13,7 +13,7 @@ pub struct DataLayout {
     pub(crate) int_aligns: Vec<(u32, Align)>,
     pub(crate) float_aligns: Vec<(u32, Align)>,
     pub(crate) vector_aligns: Vec<(u32, Align)>,
-    /// Later entries win. The first is for address space 0.
+    /// One for each address space that is named. The first is for address space 0.
     pub(crate) pointers: Vec<PointerSpec>,
     pub(crate) non_integral: Vec<AddressSpace>,
     pub(crate) native_widths: Vec<u32>,
@@ -134,7 +134,11 @@ impl DataLayout {
                 let space = AddressSpace(space);
                 let index_width =
                     Some(*fields.get(4).unwrap_or(&width)).filter(|w| (1..=width).contains(w))?;
-                self.pointers.push(PointerSpec { space, width, index_width, align: align(abi)? });
+                let spec = PointerSpec { space, width, index_width, align: align(abi)? };
+                match self.pointers.iter_mut().find(|it| it.space == space) {
+                    Some(earlier) => *earlier = spec,
+                    None => self.pointers.push(spec),
+                }
                 self.non_integral.extend((kind != "p").then_some(space));
             }
             _ => return None,

@@ -69,20 +69,32 @@ impl Function<'_> {
                 MEMORY | stalls(access.volatile)
             }
             Op::Resume | Op::CatchSwitch { .. } | Op::CleanupRet => Effects::TRAP | Effects::UNWIND,
-            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => {
-                self.as_call(inst).map_or(Effects::all(), call_effects)
-            }
+            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.effects_of_call(inst),
         }
+    }
+
+    /// Out of line, so that what is left of [`Self::effects`] is small enough to be inlined.
+    #[inline(never)]
+    fn effects_of_call(&self, inst: Inst) -> Effects {
+        self.as_call(inst).map_or(Effects::all(), call_effects)
     }
 
     /// Whether `inst` could be deleted if nothing used its value.
     #[inline]
     pub fn is_removable(&self, inst: Inst) -> bool {
-        let op = self.op(inst);
-        let is_structural = op.is_terminator() || op.is_pad() || op.is_debug();
-        !is_structural
-            && !self.as_call(inst).is_some_and(may_not_return)
-            && !self.effects(inst).intersects(Effects::OBSERVABLE)
+        match self.op(inst) {
+            Op::Call(_) => self.is_removable_call(inst),
+            op if op.is_terminator() || op.is_pad() || op.is_debug() => false,
+            _ => !self.effects(inst).intersects(Effects::OBSERVABLE),
+        }
+    }
+
+    fn is_removable_call(&self, inst: Inst) -> bool {
+        // Most calls may not return, which is much quicker to see than all their effects.
+        self.as_call(inst).is_some_and(|call| {
+            (call.intrinsic().is_some() || call.has(Attribute::WillReturn))
+                && !call_effects(call).intersects(Effects::OBSERVABLE)
+        })
     }
 
     /// The alignment that a load or store promises. One that states none has its type's.
@@ -107,11 +119,7 @@ impl Function<'_> {
     }
 }
 
-/// Most calls are of this kind, which is much quicker to see than all their effects.
-fn may_not_return(call: Call<'_>) -> bool {
-    call.intrinsic().is_none() && !call.has(Attribute::WillReturn)
-}
-
+#[inline(always)]
 fn call_effects(call: Call<'_>) -> Effects {
     let [own, declared] = call.function_attributes();
     let has = |attribute| own.has(attribute) || declared.has(attribute);
@@ -127,7 +135,7 @@ fn call_effects(call: Call<'_>) -> Effects {
             effects
         }
     };
-    let access = call.memory().overall();
+    let access = call.memory_given([own, declared]).overall();
     effects.set(Effects::READ, access.contains(ModRef::READ));
     effects.set(Effects::WRITE, access.contains(ModRef::WRITE));
     effects.set(Effects::CONVERGENT, has(Attribute::Convergent));

@@ -252,8 +252,12 @@ impl Int {
     #[inline]
     pub fn compare(&self, other: &Self, signedness: Signedness) -> Ordering {
         debug_assert_eq!(self.width, other.width);
-        match (self.to_narrow(signedness), other.to_narrow(signedness)) {
-            (Some(left), Some(right)) => left.cmp(&right),
+        match (&self.bits, &other.bits) {
+            (Bits::Word(left), Bits::Word(right)) => {
+                // Flipping the sign bits turns the signed order into the unsigned one.
+                let sign = u64::from(signedness == Signedness::Signed) << (self.width - 1);
+                (left ^ sign).cmp(&(right ^ sign))
+            }
             _ => self.to_big(signedness).cmp(&other.to_big(signedness)),
         }
     }

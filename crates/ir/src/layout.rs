@@ -31,11 +31,13 @@ impl<'m> Layout<'m> {
     }
 
     /// The number of bits in a pointer.
+    #[inline]
     pub fn pointer_width(self, space: AddressSpace) -> u32 {
         self.pointer(space).width
     }
 
     /// The number of bits in which address arithmetic is done.
+    #[inline]
     pub fn index_width(self, space: AddressSpace) -> u32 {
         self.pointer(space).index_width
     }
@@ -46,6 +48,7 @@ impl<'m> Layout<'m> {
     }
 
     /// The number of bits in a value.
+    #[inline]
     pub fn size_in_bits(self, ty: Type) -> Option<u64> {
         match (ty.int_width(), ty.address_space(), ty.float_kind()) {
             (Some(width), ..) => Some(width.into()),
@@ -56,6 +59,7 @@ impl<'m> Layout<'m> {
     }
 
     /// The number of bytes that a store writes.
+    #[inline]
     pub fn store_size(self, ty: Type) -> Option<u64> {
         Some(self.size_in_bits(ty)?.div_ceil(8))
     }
@@ -84,9 +88,10 @@ impl<'m> Layout<'m> {
         Some(&self.shape(ty)?.field_offsets)
     }
 
+    #[inline]
     fn pointer(self, space: AddressSpace) -> &'m PointerSpec {
-        let find = |space| self.data.pointers.iter().rfind(|spec| spec.space == space);
-        find(space).or_else(|| find(AddressSpace(0))).expect("address space 0 has a default")
+        let pointers = &self.data.pointers;
+        pointers.iter().find(|spec| spec.space == space).unwrap_or(&pointers[0])
     }
 
     fn shape(self, ty: Type) -> Option<&'m Shape> {

@@ -23,12 +23,14 @@ keywords! {
 
 impl IntPredicate {
     /// The predicate that holds exactly when this one does not.
+    #[inline]
     pub fn inverse(self) -> Self {
         use IntPredicate::*;
         [Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt][self as usize]
     }
 
     /// The predicate that means the same with its operands exchanged.
+    #[inline]
     pub fn swapped(self) -> Self {
         use IntPredicate::*;
         [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge][self as usize]
@@ -44,6 +46,7 @@ impl IntPredicate {
     }
 
     /// How the operands are read. `None` for `eq` and `ne`.
+    #[inline]
     pub fn signedness(self) -> Option<Signedness> {
         match self {
             Self::Eq | Self::Ne => None,
@@ -53,6 +56,7 @@ impl IntPredicate {
     }
 
     /// Whether it holds for operands that are ordered this way.
+    #[inline]
     pub fn accepts(self, ordering: Ordering) -> bool {
         match self {
             Self::Eq => ordering.is_eq(),
@@ -65,6 +69,7 @@ impl IntPredicate {
     }
 
     /// Whether it holds for these operands.
+    #[inline]
     pub fn holds(self, left: &Int, right: &Int) -> bool {
         self.accepts(left.compare(right, self.signedness().unwrap_or(Signedness::Unsigned)))
     }
@@ -94,6 +99,7 @@ keywords! {
 
 impl FloatPredicate {
     /// Whether it holds for operands that are ordered this way; `None` means that one is a NaN.
+    #[inline]
     pub fn accepts(self, ordering: Option<Ordering>) -> bool {
         let outcome = match ordering {
             Some(Ordering::Equal) => 1,

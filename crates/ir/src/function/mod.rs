@@ -211,11 +211,13 @@ impl<'m> Function<'m> {
         self.types().as_function(self.global().value_type).expect("a function has a function type")
     }
 
+    #[inline]
     fn signature(&self) -> &'m Signature {
         self.global().signature().expect("only a function has a body")
     }
 
     /// Its function attributes.
+    #[inline]
     pub fn attributes(&self) -> &'m AttributeSet {
         self.module.attributes(self.signature().function)
     }
@@ -226,11 +228,13 @@ impl<'m> Function<'m> {
     }
 
     /// The attributes of one of its parameters.
+    #[inline]
     pub fn argument_attributes(&self, index: usize) -> &'m AttributeSet {
         self.module.attributes(*self.signature().params.get(index).unwrap_or(&Attributes::NONE))
     }
 
     /// Whether it has this function attribute.
+    #[inline]
     pub fn has(&self, attribute: Attribute) -> bool {
         self.attributes().has(attribute)
     }

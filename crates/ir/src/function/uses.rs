@@ -182,7 +182,7 @@ impl Function<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn list_head_of(&mut self, site: Use) -> Option<&mut Option<Use>> {
         self.list_head(self.used_value(site), self.op(self.user(site)).is_debug())
     }
