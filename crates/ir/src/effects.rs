@@ -32,7 +32,7 @@ bitflags::bitflags! {
 
 impl Function<'_> {
     /// What `inst` may do.
-    #[inline]
+    #[inline(always)]
     pub fn effects(&self, inst: Inst) -> Effects {
         const MEMORY: Effects = Effects::READ.union(Effects::WRITE).union(Effects::TRAP);
         let stalls = |volatile| if volatile { Effects::NOT_RETURN } else { Effects::empty() };
@@ -80,7 +80,7 @@ impl Function<'_> {
     }
 
     /// Whether `inst` could be deleted if nothing used its value.
-    #[inline]
+    #[inline(always)]
     pub fn is_removable(&self, inst: Inst) -> bool {
         match self.op(inst) {
             Op::Call(_) => self.is_removable_call(inst),

@@ -16,7 +16,7 @@ mod touch;
 use gyre_ir::hash::Map;
 use gyre_ir::{Function, GlobalKind, MdKind, ModRef, Value};
 
-pub use location::{Basis, Location};
+pub use location::{Basis, Location, has_offset};
 pub use object::Object;
 pub use touch::Touch;
 
@@ -24,6 +24,8 @@ pub use touch::Touch;
 #[derive(Default)]
 pub struct Aliases {
     escapes: Map<Value, bool>,
+    /// The entry of `escapes` that was last asked for. A query asks for the same one at every call.
+    last: Option<(Value, bool)>,
     types: tbaa::Types,
 }
 
@@ -61,11 +63,16 @@ impl Aliases {
     #[inline]
     pub fn is_private(&mut self, function: &Function, object: Object) -> bool {
         let Object::Local(root) = object else { return false };
-        !self.escapes.get(&root).copied().unwrap_or_else(|| self.find_escape(function, root))
+        match self.last {
+            Some((last, escapes)) if last == root => !escapes,
+            _ => !self.escapes(function, root),
+        }
     }
 
-    fn find_escape(&mut self, function: &Function, root: Value) -> bool {
-        *self.escapes.entry(root).or_insert(escape::escapes(function, root))
+    fn escapes(&mut self, function: &Function, root: Value) -> bool {
+        let escapes = *self.escapes.entry(root).or_insert_with(|| escape::escapes(function, root));
+        self.last = Some((root, escapes));
+        escapes
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The bytes that an access touches.
 
-use gyre_fold::{Stripped, strip_offsets};
-use gyre_ir::{Attachment, Function, Inst, Int, Md, MdKind, Op, Value};
+use gyre_fold::strip_offsets;
+use gyre_ir::{Attachment, Function, Inst, Md, MdKind, Op, Value};
 
 use crate::Object;
 use crate::object::trace;
@@ -40,14 +40,7 @@ impl Location {
     /// Bytes of which nothing is promised.
     #[inline]
     pub(crate) fn at(function: &Function, pointer: Value, size: Option<u64>) -> Self {
-        // Within half the address space of the base, offsets cannot wrap onto each other.
-        let near = |Stripped { base, offset, .. }| {
-            let (bytes, width) = (Int::to_i64(&offset)?, offset.width().min(32));
-            let end = bytes.unsigned_abs().checked_add(size.unwrap_or(0))?;
-            (end >> (width - 1) == 0).then_some((base, bytes as i32, size))
-        };
-        let (base, offset, size) =
-            strip_offsets(function, pointer).and_then(near).unwrap_or((pointer, 0, None));
+        let (base, offset, size) = split(function, pointer, size).unwrap_or((pointer, 0, None));
         let (object, mut basis) = trace(function, base);
         // An offset from a constant can be folded into it.
         if base != pointer && function.as_constant(base).is_some() {
@@ -108,4 +101,29 @@ impl Location {
         }
         Some(location)
     }
+}
+
+/// The base, offset and size, if they stay within half the address space of the base.
+/// Further out, offsets could wrap onto each other.
+#[inline]
+fn split(
+    function: &Function,
+    pointer: Value,
+    size: Option<u64>,
+) -> Option<(Value, i32, Option<u64>)> {
+    let width = function.module().layout()?.index_width(function.ty(pointer).address_space()?);
+    let (base, offset) = match has_offset(function, pointer) {
+        true => {
+            strip_offsets(function, pointer).and_then(|it| Some((it.base, it.offset.to_i64()?)))?
+        }
+        false => (pointer, 0),
+    };
+    let end = offset.unsigned_abs().checked_add(size.unwrap_or(0))?;
+    (end >> (width.min(32) - 1) == 0).then_some((base, offset as i32, size))
+}
+
+/// Whether the [`Location::base`] of an access through `pointer` may be another pointer.
+#[inline]
+pub fn has_offset(function: &Function, pointer: Value) -> bool {
+    function.as_inst(pointer).is_some_and(|it| matches!(function.op(it), Op::GetElementPtr(_)))
 }

@@ -14,6 +14,7 @@ pub(crate) struct Scopes {
 }
 
 impl Scopes {
+    #[inline]
     pub(crate) fn of(function: &Function, inst: Inst) -> Self {
         let mut scopes = Self::default();
         function.attachments(inst).iter().for_each(|it| scopes.note(it.kind, it.node));

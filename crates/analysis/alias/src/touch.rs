@@ -34,8 +34,13 @@ impl Touch {
         };
         let access =
             if matches!(function.op(inst), Op::Store(_)) { ModRef::WRITE } else { ModRef::READ };
-        let pointers = SmallVec::from_buf([(location, access)]);
-        Self { pointers, basis: location.basis, ..Self::everywhere(ModRef::empty()) }
+        Self {
+            pointers: SmallVec::from_buf([(location, access)]),
+            escaped: ModRef::empty(),
+            everywhere: ModRef::empty(),
+            scopes: Scopes::default(),
+            basis: location.basis,
+        }
     }
 
     #[inline]
@@ -55,8 +60,8 @@ impl Touch {
         if intrinsic == Some(StackRestore) || call.has(Attribute::ReturnsTwice) {
             return Self::everywhere(ModRef::all());
         }
-        let (memory, scopes) = (call.memory(), Scopes::of(function, inst));
-        let mut touch = Self { escaped: memory.other, scopes, ..Self::everywhere(ModRef::empty()) };
+        let (memory, mut touch) = (call.memory(), Self::everywhere(ModRef::empty()));
+        (touch.escaped, touch.scopes) = (memory.other, Scopes::of(function, inst));
         let length =
             matches!(intrinsic, Some(MemCpy | MemMove | MemSet)).then(|| call.arguments()[2]);
         let is_computed = |value| function.as_inst(value).is_some();
@@ -82,6 +87,7 @@ impl Touch {
     }
 }
 
+#[inline]
 fn only_reads(call: Call, index: usize) -> bool {
     let sets = call.argument_attributes(index);
     sets.iter().any(|set| set.has(Attribute::ByVal) || set.has(Attribute::ReadOnly))

@@ -15,7 +15,7 @@ mod computed;
 mod touches;
 mod writes;
 
-use gyre_alias::Location;
+use gyre_alias::{Location, has_offset};
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::entity::Entity;
@@ -101,7 +101,7 @@ impl Walk {
     fn visit(&mut self, editor: &mut Editor, inst: Inst) -> bool {
         let function = editor.function();
         let op = function.op(inst);
-        if op.is_debug() {
+        if matches!(op, Op::Debug(_) | Op::Jump | Op::Branch | Op::Ret) {
             return false;
         }
         let effects = function.effects(inst);
@@ -134,8 +134,8 @@ impl Walk {
         let function = editor.function();
         let &pointer = function.operands(inst).last()?;
         // Most addresses have no offset to strip, and most accesses are compared with no write.
-        let has_offset = matches!(function.as_op(pointer), Some((Op::GetElementPtr(_), _)));
-        let location = if has_offset { Location::of(function, inst) } else { None };
+        let location =
+            if has_offset(function, pointer) { Location::of(function, inst) } else { None };
         let (base, offset) = location.as_ref().map_or((pointer, 0), |it| (it.base, it.offset));
         let key = Place(base, offset, function.ty(content(function, inst)));
         let latest = self.latest.entry(key).or_default();
