@@ -14,7 +14,7 @@ mod tbaa;
 mod touch;
 
 use gyre_ir::hash::Map;
-use gyre_ir::{Function, GlobalKind, MdKind, ModRef, Value};
+use gyre_ir::{Function, GlobalKind, Inst, MdKind, ModRef, Value};
 
 pub use location::{Basis, Location, has_offset};
 pub use object::Object;
@@ -42,6 +42,20 @@ impl Aliases {
     #[inline]
     pub fn may_write(&mut self, function: &Function, touch: &Touch, location: &Location) -> bool {
         self.may(function, touch, ModRef::WRITE, location) && !is_constant(function, location)
+    }
+
+    /// Whether `inst` plainly touches one slot only, which `location` is not in.
+    ///
+    /// Most writes that a front end emits are such, and this is cheaper than making their [`Touch`].
+    #[inline]
+    pub fn is_in_other_slot(
+        &mut self,
+        function: &Function,
+        inst: Inst,
+        location: &Location,
+    ) -> bool {
+        touch::only_slot(function, inst)
+            .is_some_and(|slot| self.are_distinct(function, Object::Local(slot), location.object))
     }
 
     /// Whether an instruction may read or change `location`.

@@ -1,6 +1,6 @@
 //! What one instruction may do to memory, worked out once for any number of queries.
 
-use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef, Op};
+use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef, Op, Value};
 use smallvec::SmallVec;
 
 use crate::scopes::Scopes;
@@ -85,6 +85,21 @@ impl Touch {
         }
         touch
     }
+}
+
+/// The slot that a store or a lifetime marker names directly.
+#[inline]
+pub(crate) fn only_slot(function: &Function, inst: Inst) -> Option<Value> {
+    let &[_, pointer] = function.operands(inst) else { return None };
+    matches!(function.op(function.as_inst(pointer)?), Op::Alloca { .. }).then_some(())?;
+    let is_plain = match function.op(inst) {
+        Op::Store(access) => access.is_unordered(),
+        _ => matches!(
+            function.intrinsic(inst),
+            Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+        ),
+    };
+    is_plain.then_some(pointer)
 }
 
 #[inline]

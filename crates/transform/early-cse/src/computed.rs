@@ -26,8 +26,8 @@ impl Computed {
         }
         let own = Computation::of(function, inst);
         let is_same = |&other: &Inst| Computation::of(function, other) == own;
-        let rehash = |&other: &Inst| hash_of(&Computation::of(function, other));
-        let known = self.0.entry(hash_of(&own), is_same, rehash).or_insert(inst).into_mut();
+        let rehash = |&other: &Inst| Computation::of(function, other).hash();
+        let known = self.0.entry(own.hash(), is_same, rehash).or_insert(inst).into_mut();
         if *known != inst && dominates(editor, *known, inst) {
             return Some(*known);
         }
@@ -50,7 +50,7 @@ fn is_unique(function: &Function, inst: Inst) -> bool {
 }
 
 /// What instructions with the same result have in common.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 struct Computation<'f> {
     op: Op,
     ty: Type,
@@ -60,6 +60,12 @@ struct Computation<'f> {
 }
 
 impl<'f> Computation<'f> {
+    #[inline]
+    fn hash(&self) -> u64 {
+        let start = hash_of(&(self.op, self.ty, self.first));
+        self.rest.iter().fold(start, |hash, operand| hash_of(&(hash, operand)))
+    }
+
     #[inline]
     fn of(function: &'f Function, inst: Inst) -> Self {
         let (op, ty) = (function.op(inst), function.ty(inst.value()));

@@ -28,6 +28,9 @@ impl Touches {
         is_passed: impl FnOnce() -> bool,
         location: &Location,
     ) -> bool {
+        if self.aliases.is_in_other_slot(editor.function(), write, location) {
+            return false;
+        }
         let holds =
             |place: &Known| self.known[place.index()].1.is_none_or(|it| it == editor.revision());
         let place = match self.places[write].filter(holds) {
@@ -43,7 +46,7 @@ impl Touches {
     fn describe(&mut self, editor: &Editor, write: Inst, is_passed: bool) -> Known {
         if self.known.is_empty() {
             self.places.reset(editor.function().value_capacity());
-            self.known.reserve(editor.function().value_capacity() / 4);
+            self.known.reserve(editor.function().value_capacity() / 8);
         }
         let touch = Touch::of(editor.function(), write);
         let settled = if is_passed { Basis::Dominators } else { Basis::Nothing };

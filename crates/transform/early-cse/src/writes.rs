@@ -58,7 +58,7 @@ pub(crate) struct Writes {
     present: Option<(Block, u32)>,
     blocks: SideTable<Block, Found>,
     /// The writes that the walk has come by, in order.
-    passed: Vec<Inst>,
+    passed: SmallVec<[Inst; 32]>,
     /// Those of blocks that a join needed before the walk had left them.
     ahead: Vec<Inst>,
     joined: Vec<Inst>,
@@ -71,7 +71,7 @@ impl Writes {
         let room = function.value_capacity() / 2;
         Self {
             steps: Vec::with_capacity(room),
-            passed: Vec::with_capacity(room),
+            passed: SmallVec::with_capacity(room),
             ..Self::default()
         }
     }
@@ -87,6 +87,7 @@ impl Writes {
         let Some((left, start)) = self.present.replace((block, end)) else { return };
         if self.above.is_empty() {
             self.blocks.reset(editor.function().block_capacity());
+            self.above.reserve(editor.function().block_capacity());
         }
         self.above.push((left, self.now));
         self.blocks[left] = Found::Passed(start..end);
