@@ -1,4 +1,4 @@
-; RUN: gyre-opt -passes=early-cse -S %s | FileCheck %s
+; RUN: gyre-opt -verify-each -passes=early-cse -S %s | FileCheck %s
 
 declare i32 @pure(i32) memory(none) nounwind willreturn
 
@@ -28,11 +28,11 @@ done:
 ; The store's address looks foreign when the first load is carried past it, and is the slot later.
 ; CHECK-LABEL: define i32 @address_turns_out_local(
 ; CHECK:      body:
-; CHECK-NEXT:   store i32 7, ptr %slot
+; CHECK-NEXT:   store i8 7, ptr %slot
 ; CHECK:      done:
 ; CHECK-NEXT:   %last = load i32, ptr %slot
 ; CHECK-NEXT:   ret i32 %last
-define i32 @address_turns_out_local(ptr noalias %p, i1 %again, i1 %skip) {
+define i32 @address_turns_out_local(ptr noalias %p, i1 %again) {
 entry:
   %slot = alloca i32
   store i32 1, ptr %p
@@ -43,7 +43,7 @@ loop:
   br label %body
 body:
   %same = freeze ptr %slot
-  store i32 7, ptr %same
+  store i8 7, ptr %same
   br i1 %again, label %loop, label %done
 done:
   %last = load i32, ptr %slot
