@@ -32,7 +32,7 @@ done:
 ; CHECK:      done:
 ; CHECK-NEXT:   %last = load i32, ptr %slot
 ; CHECK-NEXT:   ret i32 %last
-define i32 @address_turns_out_local(ptr noalias %p, i1 %again) {
+define i32 @address_turns_out_local(ptr noalias %p, i32 %limit) {
 entry:
   %slot = alloca i32
   store i32 1, ptr %p
@@ -40,6 +40,7 @@ entry:
   br label %loop
 loop:
   %first = load i32, ptr %p
+  %again = icmp ne i32 %first, %limit
   br label %body
 body:
   %same = freeze ptr %slot
