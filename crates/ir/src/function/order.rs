@@ -147,7 +147,7 @@ impl Function<'_> {
         self.blocks[block].last
     }
 
-    /// The instruction or debug record after `inst`.
+    /// The instruction or debug record after `inst`, or that was after it when it was erased.
     #[inline]
     pub fn next_inst(&self, inst: Inst) -> Option<Inst> {
         self.values[inst.value()].next

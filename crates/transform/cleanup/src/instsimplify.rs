@@ -20,52 +20,83 @@ impl FunctionPass for InstSimplify {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        let function = editor.function();
-        let mut insts = Vec::with_capacity(function.value_capacity());
+        let (function, mut round) = (editor.function(), Round::first());
         for block in reverse_postorder(function, function.entry(), |_| true) {
             // A terminator is neither simplified nor erased.
-            let last = function.terminator(block);
-            function.insts(block).take_while(|&it| it != last).for_each(|it| insts.push(it));
+            let last = editor.function().terminator(block);
+            let mut next = editor.function().first_inst(block);
+            while let Some(inst) = next.filter(|&it| it != last) {
+                round.visit(editor, inst);
+                next = editor.function().next_inst(inst);
+            }
         }
-        context.count(&SIMPLIFIED, simplify_insts(editor, insts));
+        context.count(&SIMPLIFIED, round.finish(editor));
     }
 }
 
 /// Simplifies `insts` in order, then the users of what was replaced. Returns how many were.
 ///
 /// The phis that keep a loop closed stay, if the editor is keeping that form.
-pub fn simplify_insts(editor: &mut Editor, mut insts: Vec<Inst>) -> usize {
-    let mut count = 0;
-    let mut is_first_round = true;
-    while !insts.is_empty() {
-        let (mut again, mut queued) = (Vec::new(), Set::default());
-        for inst in insts {
-            if !editor.function().has_inst(inst) {
-                continue;
-            } else if editor.function().is_unused(inst.value()) {
-                if editor.function().is_removable(inst) {
-                    editor.erase_if_dead(inst.value());
-                }
-                continue;
-            }
-            let Some(simplified) = simplification(editor, inst) else { continue };
-            // In the first round only a phi can have been passed before its operand.
-            let function = editor.function();
-            let users =
-                function.users(inst.value()).filter(|&it| !is_first_round || function.is_phi(it));
-            again.extend(users.filter(|&user| queued.insert(user)));
-            let operands = SmallVec::<[_; 4]>::from_slice(function.operands(inst));
-            let value = editor.materialize(simplified);
-            editor.replace(inst, value);
-            operands.into_iter().for_each(|operand| editor.erase_if_dead(operand));
-            count += 1;
-        }
-        (insts, is_first_round) = (again, false);
-    }
-    count
+pub fn simplify_insts(editor: &mut Editor, insts: Vec<Inst>) -> usize {
+    let mut round = Round::first();
+    insts.into_iter().for_each(|inst| round.visit(editor, inst));
+    round.finish(editor)
 }
 
-#[inline]
+#[derive(Default)]
+struct Round {
+    is_first: bool,
+    /// What the next round is to visit.
+    again: Vec<Inst>,
+    queued: Set<Inst>,
+    replaced: usize,
+}
+
+impl Round {
+    fn first() -> Self {
+        Self { is_first: true, ..Self::default() }
+    }
+
+    /// Runs the rounds that follow, and returns how many instructions were replaced in all.
+    fn finish(mut self, editor: &mut Editor) -> usize {
+        while !self.again.is_empty() {
+            let mut next = Self { replaced: self.replaced, ..Self::default() };
+            self.again.into_iter().for_each(|inst| next.visit(editor, inst));
+            self = next;
+        }
+        self.replaced
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, editor: &mut Editor, inst: Inst) {
+        let function = editor.function();
+        if !function.has_inst(inst) {
+            return;
+        }
+        if function.is_unused(inst.value()) {
+            if function.is_removable(inst) {
+                editor.erase_if_dead(inst.value());
+            }
+        } else if let Some(simplified) = simplification(editor, inst) {
+            self.replace(editor, inst, simplified);
+        }
+    }
+
+    fn replace(&mut self, editor: &mut Editor, inst: Inst, simplified: Simplified) {
+        let function = editor.function();
+        // In the first round only a phi can have been passed before its operand.
+        let users =
+            function.users(inst.value()).filter(|&it| !self.is_first || function.is_phi(it));
+        self.again.extend(users.filter(|&user| self.queued.insert(user)));
+        let operands = SmallVec::<[_; 4]>::from_slice(function.operands(inst));
+        let value = editor.materialize(simplified);
+        editor.replace(inst, value);
+        operands.into_iter().for_each(|operand| editor.erase_if_dead(operand));
+        self.replaced += 1;
+    }
+}
+
+#[inline(always)]
 fn simplification(editor: &Editor, inst: Inst) -> Option<Simplified> {
     let (function, loops, block) =
         (editor.function(), editor.loops(), editor.function().block_of(inst));

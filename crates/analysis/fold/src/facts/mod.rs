@@ -117,23 +117,21 @@ impl<'f> Query<'f> {
     }
 
     /// The attributes that describe an argument or the result of a call.
+    #[inline]
     fn attributes(&self, value: Value) -> impl Iterator<Item = &'f AttributeSet> + use<'f> {
         let function = self.function;
-        let sets = match function.def(value) {
-            Def::Argument(index) => [Some(function.argument_attributes(index)), None],
-            Def::Inst(inst) => match function.as_call(inst) {
+        let (own, declared) = match function.def(value) {
+            Def::Argument(index) => (Some(function.argument_attributes(index)), None),
+            Def::Inst(inst) if let Some(call) = function.as_call(inst) => {
                 // What the callee states holds only if it is called as what it is.
-                Some(call) => {
-                    let [own, declared] = call.result_attributes();
-                    let callee = call.direct_callee().map(|id| function.module().global(id));
-                    let matches = callee.is_some_and(|it| it.value_type == call.site.function_type);
-                    [Some(own), matches.then_some(declared)]
-                }
-                None => [None, None],
-            },
-            Def::Constant(_) => [None, None],
+                let [own, declared] = call.result_attributes();
+                let callee = call.direct_callee().map(|id| function.module().global(id));
+                let matches = callee.is_some_and(|it| it.value_type == call.site.function_type);
+                (Some(own), matches.then_some(declared))
+            }
+            _ => (None, None),
         };
-        sets.into_iter().flatten()
+        own.into_iter().chain(declared)
     }
 
     /// If `input` is `phi op step`: the operation, its flags and the step.

@@ -163,10 +163,12 @@ impl Simplifier<'_> {
         right: Value,
         width: u32,
     ) -> Option<bool> {
-        let right_bits = self.query().some_bits(right, width)?;
-        let left_bits = match self.query().some_bits(left, width) {
-            None if self.function.as_int(right).is_some() => return None,
-            bits => bits.unwrap_or_else(|| KnownBits::unknown(width)),
+        let bits = |value| self.query().some_bits(value, width);
+        let (left_bits, right_bits) = if self.function.as_int(right).is_some() {
+            (bits(left)?, bits(right)?)
+        } else {
+            let right_bits = bits(right)?;
+            (bits(left).unwrap_or_else(|| KnownBits::unknown(width)), right_bits)
         };
         let signedness = predicate.signedness().unwrap_or(Unsigned);
         let range = |bits| Range::of_bits(bits, signedness);
