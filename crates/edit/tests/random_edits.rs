@@ -214,9 +214,14 @@ fn check(editor: &Editor) {
 
 /// The definition of a natural loop: whether `header` can be reached without leaving its dominion.
 fn reaches(function: &Function, dominators: &DomTree, from: Block, header: Block) -> bool {
-    let inside =
-        gyre_loopinfo::reverse_postorder(function, from, |it| dominators.dominates(header, it));
-    inside.iter().any(|&block| function.successors(block).contains(&header))
+    let (mut pending, mut seen) = (vec![from], Vec::new());
+    while let Some(block) = pending.pop() {
+        if dominators.dominates(header, block) && !seen.contains(&block) {
+            seen.push(block);
+            pending.extend(function.successors(block));
+        }
+    }
+    seen.iter().any(|&block| function.successors(block).contains(&header))
 }
 
 fn run(graph: &[Vec<i32>], values: &[[Index; 2]], form: LoopForm, steps: Vec<Step>) {

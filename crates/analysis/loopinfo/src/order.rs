@@ -1,19 +1,25 @@
 //! Depth-first walks over part of a function.
 
-use gyre_ir::hash::roomy_set;
+use std::mem;
+
+use gyre_ir::entity::Entity;
 use gyre_ir::{Block, Function};
 
-/// The blocks that `entry` reaches through blocks that are `inside`, each before its successors
-/// except along an edge that closes a cycle. Costs those blocks only.
-pub fn reverse_postorder(
+/// The reachable blocks, each before its successors except along an edge that closes a cycle.
+pub fn reverse_postorder(function: &Function) -> Vec<Block> {
+    let mut is_seen = vec![false; function.block_capacity()];
+    let enter = |block: Block| !mem::replace(&mut is_seen[block.index()], true);
+    reverse_postorder_from(function, function.entry(), enter)
+}
+
+/// [`postorder`], reversed.
+pub(crate) fn reverse_postorder_from(
     function: &Function,
     entry: Block,
-    inside: impl Fn(Block) -> bool,
+    enter: impl FnMut(Block) -> bool,
 ) -> Vec<Block> {
-    let mut seen = roomy_set();
-    let mut order = Vec::with_capacity(16);
-    let enter = |block| inside(block) && seen.insert(block);
-    postorder(function, entry, &mut Vec::with_capacity(16), enter, |block| order.push(block));
+    let mut order = Vec::with_capacity(32);
+    postorder(function, entry, &mut Vec::with_capacity(32), enter, |block| order.push(block));
     order.reverse();
     order
 }

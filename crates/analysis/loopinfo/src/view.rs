@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use gyre_ir::hash::Set;
+use gyre_ir::hash::{Set, roomy_set};
 use gyre_ir::{Block, Edge, Function, Inst, Md, MdKind, MdNode, Op, Value};
 
-use crate::{Loop, LoopForest, reverse_postorder};
+use crate::order::reverse_postorder_from;
+use crate::{Loop, LoopForest};
 
 /// A loop with its function and forest. Get one from [`LoopForest::view`].
 #[derive(Clone, Copy)]
@@ -49,7 +50,9 @@ impl<'a> LoopView<'a> {
 
     /// Its blocks in reverse postorder: the header first, and definitions before uses.
     pub fn ordered_blocks(self) -> Vec<Block> {
-        reverse_postorder(self.function, self.header(), |block| self.contains(block))
+        let mut seen = roomy_set();
+        let enter = |block| self.contains(block) && seen.insert(block);
+        reverse_postorder_from(self.function, self.header(), enter)
     }
 
     /// Its instructions, in no meaningful order of blocks.

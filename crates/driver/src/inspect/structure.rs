@@ -42,9 +42,7 @@ pub(super) fn print_dominators(editor: &Editor, log: &mut String) -> fmt::Result
 /// Each reachable block's position in reverse postorder.
 fn ranks(function: &Function) -> SideTable<Block, usize> {
     let mut ranks = SideTable::default();
-    for (rank, block) in
-        reverse_postorder(function, function.entry(), |_| true).into_iter().enumerate()
-    {
+    for (rank, block) in reverse_postorder(function).into_iter().enumerate() {
         ranks[block] = rank;
     }
     ranks

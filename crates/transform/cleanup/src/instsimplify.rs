@@ -20,8 +20,8 @@ impl FunctionPass for InstSimplify {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        let (function, mut round) = (editor.function(), Round::first());
-        for block in reverse_postorder(function, function.entry(), |_| true) {
+        let mut round = Round::first();
+        for block in reverse_postorder(editor.function()) {
             // A terminator is neither simplified nor erased.
             let last = editor.function().terminator(block);
             let mut next = editor.function().first_inst(block);

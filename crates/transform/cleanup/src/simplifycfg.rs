@@ -35,7 +35,7 @@ impl FunctionPass for SimplifyCfg {
         let mut work = Work { is_next_stale: true, ..Work::default() };
         for _ in 0..MOST_ROUNDS {
             let (before, function, loops) = (editor.revision(), editor.function(), editor.loops());
-            let order = reverse_postorder(function, function.entry(), |_| true);
+            let order = reverse_postorder(function);
             let headers: Set<Block> = loops.iter().map(|id| loops.header(id)).collect();
             editor.reshape(Scope::Function, |reshape| work.round(reshape, &order, &headers));
             if editor.revision() == before {
