@@ -25,7 +25,6 @@ pub(crate) struct Outline {
     /// loop is in its preheader by now.
     pub(crate) own: Vec<Inst>,
     pub(crate) speculates: bool,
-    latch: Block,
     start: Start,
     /// The last block that dominates every exit.
     above_exits: OnceCell<Option<Block>>,
@@ -33,14 +32,15 @@ pub(crate) struct Outline {
 
 /// The first iteration, until it may leave, stop, or go round some cycle.
 struct Start {
-    whole_blocks: Set<Block>,
+    /// The blocks that every way through it passes.
+    passed_by_all: Set<Block>,
     last: Inst,
 }
 
 impl Outline {
     pub(crate) fn of(editor: &Editor, id: Loop, speculates: bool) -> Option<(Self, Footprint)> {
         let (function, view) = (editor.function(), editor.view(id));
-        let (entering, latch) = view.preheader_edge().zip(view.latch())?;
+        let entering = view.preheader_edge().filter(|_| view.latch().is_some())?;
         let blocks = view.ordered_blocks();
         let exits = dedicated_exits(view, &blocks)?;
         let room = 8 * blocks.len() + 32;
@@ -56,17 +56,16 @@ impl Outline {
         }
         let start = Start::of(view, &blocks, footprint.effects);
         let above_exits = OnceCell::new();
-        let this = Self { id, entering, blocks, exits, own, speculates, latch, start, above_exits };
+        let this = Self { id, entering, blocks, exits, own, speculates, start, above_exits };
         Some((this, footprint))
     }
 
     /// Whether `inst`, which is still in the loop, runs whenever the loop is entered.
     pub(crate) fn is_certain(&self, editor: &Editor, inst: Inst) -> bool {
-        let (function, Start { whole_blocks, last }) = (editor.function(), &self.start);
+        let (function, Start { passed_by_all, last }) = (editor.function(), &self.start);
         let block = function.block_of(inst);
-        let is_at_start = whole_blocks.contains(&block)
-            || block == function.block_of(*last) && !function.precedes(*last, inst);
-        is_at_start && editor.dominators().dominates(block, self.latch)
+        passed_by_all.contains(&block)
+            && (block != function.block_of(*last) || !function.precedes(*last, inst))
     }
 
     /// Whether the loop has an exit, and takes none before `inst` has run.
@@ -121,17 +120,24 @@ fn dedicated_exits(view: LoopView, blocks: &[Block]) -> Option<SmallVec<[Block; 
 impl Start {
     /// `effects` are those of the whole loop.
     fn of(view: LoopView, blocks: &[Block], effects: Effects) -> Self {
-        let (function, mut whole_blocks) = (view.function, Set::default());
+        let (function, mut passed_by_all) = (view.function, Set::default());
+        let (mut behind, mut ahead) = (Set::default(), Set::default());
         let interrupts = |&inst: &Inst| function.effects(inst).intersects(Effects::INTERRUPT);
         for &block in blocks {
+            // Dominating the latch is not enough: the body of an inner loop, which may stop or leave,
+            // can come later in the order than what follows that loop.
+            ahead.remove(&block);
+            if ahead.is_empty() {
+                passed_by_all.insert(block);
+            }
+            behind.insert(block);
             let may_stop = effects.intersects(Effects::INTERRUPT);
             let stop = may_stop.then(|| function.insts(block).find(interrupts)).flatten();
-            let strays =
-                |&to: &Block| to == block || !view.contains(to) || whole_blocks.contains(&to);
+            let strays = |&to: &Block| !view.contains(to) || behind.contains(&to);
             if stop.is_some() || function.successors(block).iter().any(strays) {
-                return Self { whole_blocks, last: stop.unwrap_or(function.terminator(block)) };
+                return Self { passed_by_all, last: stop.unwrap_or(function.terminator(block)) };
             }
-            whole_blocks.insert(block);
+            ahead.extend(function.successors(block).iter().copied());
         }
         unreachable!("the latch leads back to the header")
     }
