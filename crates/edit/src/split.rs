@@ -141,8 +141,7 @@ impl Editor<'_> {
         function.set_attachment(function.terminator(block), MdKind::Loop, agreed);
         let mut cleared = Set::default();
         for &source in sources.iter().filter(|&&source| cleared.insert(source)) {
-            let closes_loop =
-                |&to: &Block| loops.headed_by(to).is_some_and(|id| loops.contains(id, source));
+            let closes_loop = |&to: &Block| loops.is_back_edge(source, to);
             if !function.successors(source).iter().any(closes_loop) {
                 function.set_attachment(function.terminator(source), MdKind::Loop, None);
             }

@@ -178,6 +178,12 @@ impl<'f> Call<'f> {
         self.function_attributes().iter().any(|set| set.has(attribute))
     }
 
+    /// Whether the call site or the callee gives one argument this attribute.
+    #[inline]
+    pub fn argument_has(self, index: usize, attribute: Attribute) -> bool {
+        self.argument_attributes(index).iter().any(|set| set.has(attribute))
+    }
+
     /// What the call may do to memory, its operand bundles and `byval` copies included.
     #[inline]
     pub fn memory(self) -> MemoryEffects {

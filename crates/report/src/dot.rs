@@ -73,7 +73,7 @@ impl Graph<'_> {
                 (Op::Invoke(_), 1) => "unwind".to_owned(),
                 _ => String::new(),
             };
-            let is_back = loops.headed_by(target).is_some_and(|id| loops.contains(id, block));
+            let is_back = loops.is_back_edge(block, target);
             let (from, to, style) =
                 (block.index(), target.index(), if is_back { ", style=dashed" } else { "" });
             writeln!(self.text, "  b{from} -> b{to} [label={}{style}];", quoted(&label))?;

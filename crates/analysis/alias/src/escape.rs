@@ -42,7 +42,7 @@ fn only_accesses(function: &Function, site: Use) -> bool {
 
 fn is_not_captured(call: Call, index: usize) -> bool {
     use Intrinsic::*;
-    let has = |attribute| call.argument_attributes(index).iter().any(|it| it.has(attribute));
+    let has = |attribute| call.argument_has(index, attribute);
     match call.intrinsic() {
         Some(LifetimeStart | LifetimeEnd) => true,
         Some(MemCpy | MemMove | MemSet) => !call.is_volatile(),

@@ -104,6 +104,5 @@ pub(crate) fn only_slot(function: &Function, inst: Inst) -> Option<Value> {
 
 #[inline]
 fn only_reads(call: Call, index: usize) -> bool {
-    let sets = call.argument_attributes(index);
-    sets.iter().any(|set| set.has(Attribute::ByVal) || set.has(Attribute::ReadOnly))
+    call.argument_has(index, Attribute::ByVal) || call.argument_has(index, Attribute::ReadOnly)
 }

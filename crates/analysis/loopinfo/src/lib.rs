@@ -159,6 +159,12 @@ impl LoopForest {
         self.loop_of(block).filter(|&id| self.header(id) == block)
     }
 
+    /// Whether an edge between these blocks leads to the header of a loop from inside it.
+    #[inline]
+    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
+        self.headed_by(to).is_some_and(|id| self.contains(id, from))
+    }
+
     /// Whether `block` is in the loop or in one inside it. Costs the logarithm of its depth.
     #[inline]
     pub fn contains(&self, id: Loop, block: Block) -> bool {

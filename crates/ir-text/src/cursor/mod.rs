@@ -289,12 +289,6 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn eat_label(&mut self) -> Parsed<Option<RawName<'a>>> {
         let (start, is_quoted) = (self.at, self.peek() == b'"');
-        if let Some((number, end)) = digits(self.text, start)
-            && let (b':', Ok(number)) = (self.byte(end), number.try_into())
-        {
-            self.seek(end + 1);
-            return Ok(Some(RawName::Number(number)));
-        }
         let end = match is_quoted {
             true => string_end(self.text, start).unwrap_or(start),
             false => Class::Name.run_end(self.text, start),

@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    pub(crate) fn mismatch(&self, start: usize, expected: Type, found: Type) -> Box<Fault> {
+    fn mismatch(&self, start: usize, expected: Type, found: Type) -> Box<Fault> {
         let [expected, found] = [expected, found].map(|ty| self.type_excerpt(ty));
         self.fault_since(start, ErrorKind::TypeMismatch { expected, found })
     }

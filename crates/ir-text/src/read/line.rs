@@ -5,7 +5,7 @@
 //! general grammar then reads the same text from its start. That is sound because looking up a
 //! name or a constant twice is the same as looking it up once.
 
-use gyre_ir::{Md, MdOrigin, Type, Value};
+use gyre_ir::{Md, MdOrigin};
 
 use super::Body;
 use super::locals::Key;
@@ -109,26 +109,6 @@ impl Line<'_, '_, '_> {
     pub(super) fn node_number(&mut self) -> Option<Md> {
         let number = self.number()?;
         self.body.p.index.has_node(number).then(|| Md::new(MdOrigin::Numbered(number)))
-    }
-}
-
-/// Operands.
-impl Line<'_, '_, '_> {
-    #[inline(always)]
-    pub(super) fn value(&mut self, ty: Type) -> Option<Value> {
-        let (start, bytes) = (self.rest, self.rest.first_chunk::<8>()?);
-        if self.pass(b"%").is_none() {
-            return match self.body.known_literal(bytes, ty) {
-                Some((value, length)) => self.skip(length).map(|()| value),
-                None if Class::Gap.has(bytes[0]) || bytes == b"addrspac" => None,
-                None => self.generally(move |body| body.new_constant(ty)),
-            };
-        }
-        let Some(key) = self.bare_name() else {
-            self.rest = start;
-            return self.generally(move |body| body.value(ty));
-        };
-        self.body.use_value(self.body.p.text.len() - start.len(), key, ty)
     }
 }
 

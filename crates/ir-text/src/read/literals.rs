@@ -63,7 +63,7 @@ impl Literal {
 impl Body<'_, '_> {
     /// The constant that `bytes` start with, and its length, if this body has had it lately.
     #[inline(always)]
-    pub(super) fn known_literal(&self, bytes: &[u8; 8], ty: Type) -> Option<(Value, usize)> {
+    fn known_literal(&self, bytes: &[u8; 8], ty: Type) -> Option<(Value, usize)> {
         let (literal, length) = Literal::at(bytes, ty)?;
         let known = self.buffers.literals.known[literal.slot()]?;
         (known.literal == literal && known.visit == self.buffers.visit)
@@ -80,7 +80,7 @@ impl Body<'_, '_> {
 
     /// A constant that is not a [`Self::known_literal`].
     #[inline(never)]
-    pub(super) fn new_constant(&mut self, ty: Type) -> Parsed<Value> {
+    fn new_constant(&mut self, ty: Type) -> Parsed<Value> {
         let (start, visit) = (self.p.at, self.buffers.visit);
         let Some((literal, length)) = self.p.window().and_then(|bytes| Literal::at(bytes, ty))
         else {

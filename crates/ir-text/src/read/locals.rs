@@ -129,23 +129,12 @@ impl Body<'_, '_> {
     #[inline(never)]
     fn local_value(&mut self, ty: Type) -> Parsed<Value> {
         let (at, key) = (self.p.at, self.local_name()?);
-        self.use_value(at, key, ty).ok_or_else(|| match *self.buffers.locals.entry(key) {
-            Local::Value(value) | Local::AwaitedValue(value) => {
-                self.p.mismatch(at, ty, self.b.ty(value))
-            }
-            _ => self.p.invalid_at(at, IS_BLOCK),
-        })
-    }
-
-    /// The value that is named at `at`; `None` if that is a block, or has another type.
-    #[inline(always)]
-    pub(super) fn use_value(&mut self, at: usize, key: Key, ty: Type) -> Option<Value> {
         match *self.buffers.locals.entry(key) {
             Local::Value(value) | Local::AwaitedValue(value) => {
-                (self.b.ty(value) == ty).then_some(value)
+                self.p.require_type(at, ty, self.b.ty(value)).map(|()| value)
             }
-            Local::Unseen => Some(self.await_value(at, key, ty)),
-            Local::Block(_) | Local::AwaitedBlock(_) => None,
+            Local::Unseen => Ok(self.await_value(at, key, ty)),
+            Local::Block(_) | Local::AwaitedBlock(_) => Err(self.p.invalid_at(at, IS_BLOCK)),
         }
     }
 
@@ -166,16 +155,10 @@ impl Body<'_, '_> {
 
     pub(super) fn block_name(&mut self) -> Parsed<Block> {
         let (at, key) = (self.p.at, self.local_name()?);
-        self.use_block(at, key).ok_or_else(|| self.p.invalid_at(at, IS_VALUE))
-    }
-
-    /// The block that is named at `at`; `None` if that is a value.
-    #[inline(always)]
-    fn use_block(&mut self, at: usize, key: Key) -> Option<Block> {
         match *self.buffers.locals.entry(key) {
-            Local::Block(block) | Local::AwaitedBlock(block) => Some(block),
-            Local::Unseen => Some(self.await_block(at, key)),
-            Local::Value(_) | Local::AwaitedValue(_) => None,
+            Local::Block(block) | Local::AwaitedBlock(block) => Ok(block),
+            Local::Unseen => Ok(self.await_block(at, key)),
+            Local::Value(_) | Local::AwaitedValue(_) => Err(self.p.invalid_at(at, IS_VALUE)),
         }
     }
 

@@ -173,7 +173,7 @@ impl Line<'_, '_, '_> {
             {
                 None
             }
-            _ => self.value(ty),
+            _ => self.generally(|body| body.value(ty)),
         }
     }
 

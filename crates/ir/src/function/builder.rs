@@ -83,21 +83,14 @@ impl<'f, 'm> Builder<'f, 'm> {
     }
 
     /// Appends an instruction that is no phi and has no successors.
-    #[inline]
-    pub fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
-        self.append_flagged(op, Flags::empty(), ty, operands)
-    }
-
-    /// [`Self::append`] with flags.
     #[inline(always)]
-    fn append_flagged(&mut self, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {
+    pub fn append(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let (block, function) = (self.current_block(), &mut *self.function);
         let (inst, first_operand) =
             (Inst::from_index(function.values.len()), function.operands.len());
         function.pool_operands(inst, op.is_debug(), operands);
         let (previous, sequence) = function.link_last(inst, matches!(op, Op::Phi), block);
         function.values.push(ValueData {
-            flags,
             first_operand: first_operand as u32,
             operand_count: operands.len() as u32,
             block: Some(block),
@@ -121,7 +114,7 @@ impl<'f, 'm> Builder<'f, 'm> {
         for &successor in successors {
             self.function.add_edge_without_inputs(block, successor);
         }
-        self.append_flagged(op, Flags::empty(), ty, operands)
+        self.append(op, ty, operands)
     }
 
     /// Appends a phi that takes `inputs[i]` when control comes from `sources[i]`.
@@ -163,7 +156,9 @@ impl Builder<'_, '_> {
 
     /// Appends a binary operation.
     pub fn binary(&mut self, op: BinaryOp, flags: Flags, left: Value, right: Value) -> Value {
-        self.append_flagged(Op::Binary(op), flags, self.ty(left), &[left, right]).value()
+        let inst = self.append(Op::Binary(op), self.ty(left), &[left, right]);
+        self.set_flags(inst, flags);
+        inst.value()
     }
 
     /// Appends an integer comparison.

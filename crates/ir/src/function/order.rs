@@ -198,8 +198,14 @@ impl Function<'_> {
     /// Whether `first` comes before `second`, which is in the same block. Constant time.
     #[inline]
     pub fn precedes(&self, first: Inst, second: Inst) -> bool {
+        self.order_in_block(first, second).is_lt()
+    }
+
+    /// [`Self::precedes`] as an order to sort by.
+    #[inline]
+    pub fn order_in_block(&self, first: Inst, second: Inst) -> std::cmp::Ordering {
         debug_assert_eq!(self.block_of(first), self.block_of(second));
-        self.values[first.value()].sequence < self.values[second.value()].sequence
+        self.values[first.value()].sequence.cmp(&self.values[second.value()].sequence)
     }
 
     /// Puts `inst` at `position`. An instruction that is already in a block moves.

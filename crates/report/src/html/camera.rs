@@ -211,10 +211,7 @@ impl<'a> Camera<'a> {
         for (from, &source) in blocks.iter().enumerate() {
             let targets = blocks.iter().enumerate();
             for (to, &target) in targets.filter(|it| self.edges.contains(&(source, *it.1))) {
-                let is_back = self
-                    .forest
-                    .headed_by(target)
-                    .is_some_and(|id| self.forest.contains(id, source));
+                let is_back = self.forest.is_back_edge(source, target);
                 // The back edge of a loop around the picture would only mislead.
                 if !is_back || self.owner(loops, target).is_some() {
                     links.push(Link { is_back, from, to });
@@ -246,7 +243,7 @@ impl<'a> Camera<'a> {
         let function = self.function;
         let is_own = |&it: &Inst| function.block_of(it) == block && !function.op(it).is_debug();
         let mut own: Vec<Inst> = insts.iter().copied().filter(is_own).collect();
-        own.sort_by(|&a, &b| function.precedes(b, a).cmp(&function.precedes(a, b)));
+        own.sort_by(|&a, &b| function.order_in_block(a, b));
         own.dedup();
         own
     }

@@ -42,7 +42,7 @@ impl Outline {
         let (function, view) = (editor.function(), editor.view(id));
         let entering = view.preheader_edge().filter(|_| view.latch().is_some())?;
         let blocks = view.ordered_blocks();
-        let exits = dedicated_exits(view, &blocks)?;
+        let exits = view.has_dedicated_exits().then(|| view.exit_blocks().collect())?;
         let room = 8 * blocks.len() + 32;
         let (mut own, mut footprint) = (Vec::with_capacity(room), Footprint::with_room(room / 2));
         for &block in &blocks {
@@ -95,26 +95,6 @@ pub(crate) fn drop_address_flags(editor: &mut Editor, mut pointer: Value) {
         editor.set_flags(inst, Flags::empty());
         pointer = editor.function().operands(inst)[0];
     }
-}
-
-/// `None` if one of them is also reached from elsewhere.
-fn dedicated_exits(view: LoopView, blocks: &[Block]) -> Option<SmallVec<[Block; 8]>> {
-    let mut exits = SmallVec::new();
-    for &block in blocks {
-        for (index, &exit) in view.function.successors(block).iter().enumerate() {
-            if view.contains(exit) {
-                continue;
-            }
-            // An exit is taken up when it is met along its first edge.
-            let first = view.function.edges_into(exit)[0];
-            view.contains(first.from).then_some(())?;
-            if first == Edge::new(block, index) {
-                view.function.predecessors(exit).all(|it| view.contains(it)).then_some(())?;
-                exits.push(exit);
-            }
-        }
-    }
-    Some(exits)
 }
 
 impl Start {

@@ -95,9 +95,7 @@ impl Promoter {
         // Users come newest first, so this leaves them nearly sorted.
         self.accesses.reverse();
         self.accesses.sort_unstable_by(|a, b| {
-            let within_block =
-                || function.precedes(b.inst, a.inst).cmp(&function.precedes(a.inst, b.inst));
-            a.number.cmp(&b.number).then_with(within_block)
+            a.number.cmp(&b.number).then_with(|| function.order_in_block(a.inst, b.inst))
         });
     }
 

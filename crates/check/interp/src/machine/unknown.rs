@@ -105,8 +105,7 @@ impl Machine<'_> {
         arguments: &[Datum],
     ) -> Expected {
         let is_trap = matches!(call.intrinsic(), Some(Intrinsic::Trap | Intrinsic::UbsanTrap));
-        let is_returned =
-            |&index: &usize| any_has(&call.argument_attributes(index), Attribute::Returned);
+        let is_returned = |&index: &usize| call.argument_has(index, Attribute::Returned);
         let ty = self.operation(Type::VOID).ty;
         if *action == Action::Deoptimize {
             Expected::End(End::Deoptimized)
