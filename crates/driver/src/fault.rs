@@ -86,7 +86,7 @@ impl Auditor {
         if checks.loops {
             editor.loops().check(function)?;
         }
-        if checks.lcssa && editor.form().is_closed() {
+        if checks.lcssa && editor.form().is_lcssa() {
             editor.check_closed()?;
         }
         if checks.evolution {

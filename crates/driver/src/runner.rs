@@ -108,7 +108,7 @@ impl<'a> Runner<'a> {
             };
             self.watch("loop-simplify", None, editor, simplify)?;
         }
-        if form.is_closed() && !editor.form().is_closed() {
+        if form.is_lcssa() && !editor.form().is_lcssa() {
             self.watch("lcssa", None, editor, |editor, _| editor.keep(form))?;
         }
         editor.keep(form);

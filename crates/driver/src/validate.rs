@@ -2,12 +2,12 @@
 
 use gyre_interp::{Budget, Side, Verdict, check};
 use gyre_ir::Function;
-use gyre_pass::{Context, Counter};
+use gyre_pass::{Context, Statistic};
 
 use crate::Fault;
 
-static CHECKED: Counter = Counter { pass: "validate", description: "Changes checked" };
-static NOT_CHECKED: Counter = Counter { pass: "validate", description: "Changes not checked" };
+static CHECKED: Statistic = Statistic { pass: "validate", description: "Changes checked" };
+static NOT_CHECKED: Statistic = Statistic { pass: "validate", description: "Changes not checked" };
 
 /// Both functions are well formed. No pass looks into a callee, so no callee's body is run.
 pub(crate) fn validate(

@@ -162,7 +162,7 @@ impl Editor<'_> {
 
     fn restore_form(&mut self, blocks: &[Block]) {
         let mut unsettled = mem::take(&mut self.body.unsettled);
-        if self.form.is_closed() {
+        if self.form.is_lcssa() {
             unsettled.sort_unstable();
             unsettled.dedup();
             self.close_values(unsettled);

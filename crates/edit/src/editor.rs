@@ -19,7 +19,7 @@ pub enum LoopForm {
     /// (see [`can_split`](crate::can_split)). A function with a loop has no unreachable code.
     Simplified,
     /// LCSSA: its values, tokens apart, are used outside it only by phis in its exit blocks.
-    Closed,
+    Lcssa,
     /// Both simplified and closed. Loop passes get this.
     Canonical,
 }
@@ -30,9 +30,9 @@ impl LoopForm {
         matches!(self, Self::Simplified | Self::Canonical)
     }
 
-    /// Whether it includes [`Self::Closed`].
-    pub fn is_closed(self) -> bool {
-        matches!(self, Self::Closed | Self::Canonical)
+    /// Whether it includes [`Self::Lcssa`].
+    pub fn is_lcssa(self) -> bool {
+        matches!(self, Self::Lcssa | Self::Canonical)
     }
 }
 
@@ -149,7 +149,7 @@ impl<'m> Editor<'m> {
         }
         let old = std::mem::replace(&mut self.form, form);
         let simplifies = form.is_simplified() && !old.is_simplified();
-        let closes = form.is_closed() && !old.is_closed();
+        let closes = form.is_lcssa() && !old.is_lcssa();
         if self.loops.is_empty() || !(simplifies || closes) {
             return;
         }
@@ -208,14 +208,14 @@ impl<'m> Owner<'m> for Editor<'m> {
 
     #[inline]
     fn settle_value(&mut self, value: Value) {
-        if self.form.is_closed() {
+        if self.form.is_lcssa() {
             self.close_values(vec![value]);
         }
     }
 
     #[inline]
     fn settle_use(&mut self, site: Use) {
-        if self.form.is_closed() && self.escapes(site) {
+        if self.form.is_lcssa() && self.escapes(site) {
             self.close_values(vec![self.function().used_value(site)]);
         }
     }

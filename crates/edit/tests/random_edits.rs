@@ -145,9 +145,8 @@ fn apply(editor: &mut Editor, (change, choices): Step) -> Option<()> {
 /// Peels an iteration, or makes a second loop that the preheader may choose instead.
 fn copy_loop(editor: &mut Editor, id: Loop, peels: bool, known: Option<Edge>) -> Option<()> {
     let view = editor.view(id);
-    let entering = view
-        .preheader_edge()
-        .filter(|_| editor.form().is_closed() && view.blocks().count() < 60)?;
+    let entering =
+        view.preheader_edge().filter(|_| editor.form().is_lcssa() && view.blocks().count() < 60)?;
     let (blocks, header) = (view.ordered_blocks(), view.header());
     editor.reshape(Scope::Loop(id), |reshape| {
         let copies = reshape.copy_blocks(CopyPlan {
@@ -196,7 +195,7 @@ fn check(editor: &Editor) {
             assert!(uses.all(|site| fresh.dominates_use(function, site)), "{inst:?} in {block:?}");
         }
     }
-    if editor.form().is_closed() {
+    if editor.form().is_lcssa() {
         editor.check_closed().unwrap();
     }
     for id in editor.loops().iter() {
@@ -239,7 +238,7 @@ fn run(graph: &[Vec<i32>], values: &[[Index; 2]], form: LoopForm, steps: Vec<Ste
 
 fn forms() -> impl Strategy<Value = LoopForm> {
     use LoopForm::*;
-    prop::sample::select(&[Any, Simplified, Closed, Canonical, Canonical, Canonical])
+    prop::sample::select(&[Any, Simplified, Lcssa, Canonical, Canonical, Canonical])
 }
 
 proptest! {

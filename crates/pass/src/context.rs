@@ -2,7 +2,7 @@
 
 use gyre_ir::{Attribute, Function};
 
-use crate::{Counter, Decision, Remark, Site, Statistics, Verdict};
+use crate::{Decision, Remark, Site, Statistic, Statistics, Verdict};
 
 /// How much code size matters, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,8 +39,8 @@ impl Context {
     }
 
     /// Adds to a statistic.
-    pub fn count(&mut self, counter: &'static Counter, amount: usize) {
-        self.statistics.add(counter, amount as u64);
+    pub fn count(&mut self, statistic: &'static Statistic, amount: usize) {
+        self.statistics.add(statistic, amount as u64);
     }
 
     /// Reports what a pass did.

@@ -14,7 +14,7 @@ use gyre_loopinfo::Loop;
 pub use context::{Context, SizeGoal};
 pub use queue::LoopQueue;
 pub use remark::{Culprit, Decision, Remark, Site, Verdict};
-pub use statistics::{Counter, Statistics};
+pub use statistics::{Statistic, Statistics};
 
 /// A pass over one function.
 pub trait FunctionPass: Send + Sync {

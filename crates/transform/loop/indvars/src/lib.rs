@@ -1,0 +1,203 @@
+//! `indvars`: simplifies a loop's counters, and whatever they decide.
+//!
+//! ```text
+//!   loop:  i = phi [0], [i.next]                 loop:  w = phi i64 [0], [w.next]
+//!          check i < n                                  p[w] = 0
+//!          p[sext i] = 0                 =>             w.next = w + 1
+//!          i.next = i + 1                               br w.next != zext n
+//!          br i.next < n
+//!   exit:  use i.next                            exit:  use n
+//! ```
+//!
+//! Each module is one step. It plans all its changes from one state of scalar evolution, and then
+//! applies them. Each change keeps what every defined run computes, so they cannot undermine each other.
+
+mod exit_test;
+mod exit_values;
+mod exits;
+mod first_iteration;
+mod floats;
+mod merge;
+mod predicate;
+mod simplify;
+mod tidy;
+mod users;
+mod widen;
+
+use gyre_edit::{Editor, Unexpandable};
+use gyre_ir::{Block, Edge};
+use gyre_loopinfo::{Loop, LoopView};
+use gyre_pass::{Context, LoopPass, Site, Statistic};
+
+pub use exit_values::ExitValues;
+
+const NAME: &str = "indvars";
+
+/// The pass, with its options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IndVars {
+    /// `-replexitval`: which values used after the loop are computed there instead.
+    pub exit_values: ExitValues,
+    /// `-scev-cheap-expansion-budget`: how many simple instructions count as cheap.
+    pub budget: u32,
+    /// False for `-disable-lftr`: whether exit tests become `counter != limit`.
+    pub replaces_tests: bool,
+    /// `-indvars-widen-indvars`: whether counters are widened to remove extensions.
+    pub widens: bool,
+    /// `-indvars-predicate-loops`: whether a loop without effects decides its exit up front.
+    pub predicates: bool,
+}
+
+impl Default for IndVars {
+    fn default() -> Self {
+        Self {
+            exit_values: ExitValues::Cheap,
+            budget: 4,
+            replaces_tests: true,
+            widens: true,
+            predicates: true,
+        }
+    }
+}
+
+/// A kind of change. It displays as what was done to each of the things that it counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Change {
+    FloatCounter,
+    Comparison,
+    InvariantComparison,
+    Arithmetic,
+    Flags,
+    ExitValue,
+    Exit,
+    Predicate,
+    Extension,
+    Merge,
+    ExitTest,
+}
+
+/// The name and the statistic of each [`Change`], in that order.
+static CHANGES: [(&str, Statistic); 11] = {
+    const fn change(name: &'static str, description: &'static str) -> (&'static str, Statistic) {
+        (name, Statistic { pass: NAME, description })
+    }
+    [
+        change("FloatCounter", "Floating-point counters made integers"),
+        change("Comparison", "Comparisons decided"),
+        change("InvariantComparison", "Comparisons moved before the loop"),
+        change("Arithmetic", "Divisions, overflow checks and the like simplified"),
+        change("Flags", "Instructions given no-wrap flags"),
+        change("ExitValue", "Exit values rewritten"),
+        change("Exit", "Exits decided by trip counts"),
+        change("Predicate", "Exits decided before the loop"),
+        change("Extension", "Extensions removed by widening"),
+        change("Merge", "Equal counters merged"),
+        change("ExitTest", "Exit tests replaced"),
+    ]
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {}", CHANGES[*.0 as usize].1.description.to_lowercase(), .1)]
+struct Done(Change, usize);
+
+impl AsRef<str> for Done {
+    fn as_ref(&self) -> &str {
+        CHANGES[self.0 as usize].0
+    }
+}
+
+/// Why something was left as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+enum Refusal {
+    /// An `indirectbr` or a funclet keeps the loop from its canonical form.
+    #[error("the loop cannot be given a preheader and a single latch")]
+    NotCanonical,
+    /// Its exit has no known count, or it has no closed form.
+    #[error("a value used after the loop stays: its last value is unknown")]
+    ExitValueUnknown,
+    /// Rewriting it would only add work.
+    #[error(
+        "a value used after the loop stays: the loop needs it anyway; -replexitval=always overrides this"
+    )]
+    ExitValueNeeded,
+    /// The closed form cannot be computed, or not cheaply.
+    #[error("a value used after the loop stays: {0}")]
+    ExitValueNotExpanded(Unexpandable),
+    /// The limit cannot be computed, or not cheaply.
+    #[error("an exit test stays: {0}")]
+    LimitNotExpanded(Unexpandable),
+}
+
+/// A loop in canonical form.
+#[derive(Clone, Copy)]
+struct Shape {
+    id: Loop,
+    header: Block,
+    preheader: Block,
+    entering: Edge,
+    back_edge: Edge,
+}
+
+impl Shape {
+    fn of(view: LoopView) -> Option<Self> {
+        let (entering, back_edge) = view.preheader_edge().zip(view.latch_edge())?;
+        Some(Self {
+            id: view.id,
+            header: view.header(),
+            preheader: entering.from,
+            entering,
+            back_edge,
+        })
+    }
+}
+
+/// Where the steps say what they did.
+struct Log<'c> {
+    context: &'c mut Context,
+    site: Site,
+}
+
+impl Log<'_> {
+    fn done(&mut self, change: Change, count: usize) {
+        if count > 0 {
+            self.context.count(&CHANGES[change as usize].1, count);
+            self.context.done(NAME, self.site, &Done(change, count));
+        }
+    }
+
+    fn refused(&mut self, refusal: Refusal) {
+        self.context.refused(NAME, self.site, &refusal);
+    }
+}
+
+impl LoopPass for IndVars {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
+        let log = &mut Log { context, site: Site::of(editor.view(id)) };
+        let Some(shape) = Shape::of(editor.view(id)) else {
+            return log.refused(Refusal::NotCanonical);
+        };
+        let before = editor.revision();
+        log.done(Change::FloatCounter, floats::convert(editor, shape));
+        simplify::run(editor, shape, self.budget, log);
+        exits::fold(editor, shape, self.budget, log);
+        exit_values::rewrite(editor, shape, self, log);
+        if self.predicates {
+            log.done(Change::Predicate, predicate::run(editor, shape));
+        }
+        if self.widens {
+            log.done(Change::Extension, widen::run(editor, shape));
+        }
+        log.done(Change::Merge, merge::run(editor, shape));
+        if self.replaces_tests {
+            exit_test::replace(editor, shape, self.budget, log);
+        }
+        tidy::erase_dead_phis(editor, shape);
+        if editor.revision() != before {
+            tidy::fold_constant_branches(editor, shape);
+        }
+    }
+}
