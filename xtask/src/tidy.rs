@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::tally::Tally;
 use crate::{cargo, paths};
@@ -36,10 +36,13 @@ pub(crate) fn run() -> Result<()> {
 
 /// Every file with this extension, but for generated and hidden ones, with its text.
 fn files(extension: &str) -> Result<Vec<(PathBuf, String)>> {
-    let is_ours = |name: &str| name != "target" && !name.starts_with('.');
+    let is_ours = |entry: &DirEntry| {
+        let is_build_folder = entry.file_name() == "target" && !entry.path().join("src").exists();
+        !is_build_folder && !entry.file_name().to_string_lossy().starts_with('.')
+    };
     let walk = WalkDir::new(paths::root()).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| is_ours(&entry.file_name().to_string_lossy())) {
+    for entry in walk.filter_entry(is_ours) {
         let path = entry?.into_path();
         if path.extension().is_some_and(|found| found == extension) {
             let text = fs::read_to_string(&path)?;

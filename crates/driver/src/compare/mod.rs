@@ -8,10 +8,10 @@ use gyre_domtree::DomTree;
 use gyre_interp::{Budget, Side, Verdict, check};
 use gyre_ir::{GlobalId, Ident};
 use gyre_ir_text::Document;
+use gyre_pipeline::{Schedule, thread_count};
 use gyre_verify::Verifier;
 
 use crate::Error;
-use crate::schedule::{Schedule, thread_count};
 
 /// How two modules are compared.
 #[derive(Clone, Debug, Default)]

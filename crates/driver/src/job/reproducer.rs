@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use gyre_ir::{Builder, Function, Op};
 use gyre_ir_text::Document;
+use gyre_pipeline::catching;
 
-use crate::fault::catching;
 use crate::{Error, Pipeline, Settings, optimize};
 
 /// Saves a module on which `pass` fails in `function`, and returns its path.

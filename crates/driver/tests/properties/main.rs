@@ -11,9 +11,9 @@ use gyre_edit::Editor;
 use gyre_generate::{Features, Program, programs};
 use gyre_indvars::ExitValues;
 use gyre_loop_rotate::LoopRotate;
-use gyre_loop_unroll::Target;
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass};
+use gyre_target::Target;
 use proptest::strategy::Strategy;
 
 use Remainder::{Epilogue, Prologue};

@@ -17,8 +17,6 @@ mod options;
 mod plan;
 mod reduction;
 mod remainder;
-mod stored;
-mod target;
 
 use std::ops::Range;
 
@@ -30,8 +28,6 @@ use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
 
 use decision::Refusal;
 pub use options::UnrollOptions;
-pub use stored::{RonError, Version, read_ron};
-pub use target::Target;
 
 use decision::{Plan, Unmet};
 use options::Limits;

@@ -5,8 +5,7 @@ use gyre_ir::Function;
 use gyre_loop_copy::{Pragma, Subject};
 use gyre_loop_peel::LoopPeel;
 use gyre_pass::SizeGoal;
-
-use crate::Target;
+use gyre_target::Target;
 
 /// The size of the test and the branch that close a loop. Unrolling does not repeat them.
 pub(crate) const BACK_EDGE: Cost = Cost(2);

@@ -46,7 +46,7 @@ pub enum Fault {
 }
 
 /// Runs `work`, and turns a panic into a fault.
-pub(crate) fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+pub fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|cause| {
         let text = cause.downcast_ref::<String>().map(String::as_str);
         Fault::Panic(text.or(cause.downcast_ref::<&str>().copied()).unwrap_or("a panic").to_owned())

@@ -11,12 +11,12 @@ use std::thread;
 const STACK_BYTES: usize = 8 << 20;
 
 /// The threads to use: `jobs`, or else the cores available.
-pub(crate) fn thread_count(jobs: Option<NonZeroUsize>) -> usize {
+pub fn thread_count(jobs: Option<NonZeroUsize>) -> usize {
     jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
 /// The jobs of one run. Every thread calls [`Self::work`].
-pub(crate) struct Schedule<T, E, S> {
+pub struct Schedule<T, E, S> {
     /// The jobs, in the order in which they are started.
     order: Vec<usize>,
     started: AtomicUsize,
@@ -44,13 +44,13 @@ pub(crate) fn starting_order(sizes: &[usize], threads: usize) -> Vec<usize> {
 
 impl<T: Send, E: Send, S: FnMut(T) -> Result<(), E> + Send> Schedule<T, E, S> {
     /// `order` has each job once. `sink` gets the results by number, and its first error ends the run.
-    pub(crate) fn new(order: Vec<usize>, sink: S) -> Self {
+    pub fn new(order: Vec<usize>, sink: S) -> Self {
         let delivery = Mutex::new(Delivery { next_result: 0, sink, error: None });
         Self { order, started: AtomicUsize::new(0), waiting: Mutex::default(), delivery }
     }
 
     /// Runs `worker` on up to `threads` threads, this one among them, and returns what each gave.
-    pub(crate) fn run<W: Send>(
+    pub fn run<W: Send>(
         self,
         threads: usize,
         worker: impl Fn(&Self) -> W + Sync,
@@ -74,7 +74,7 @@ impl<T: Send, E: Send, S: FnMut(T) -> Result<(), E> + Send> Schedule<T, E, S> {
     }
 
     /// Does jobs until none are left.
-    pub(crate) fn work(&self, mut job: impl FnMut(usize) -> T) {
+    pub fn work(&self, mut job: impl FnMut(usize) -> T) {
         while let Some(&index) = self.order.get(self.started.fetch_add(1, Ordering::Relaxed)) {
             let result = job(index);
             self.waiting().insert(index, result);

@@ -1,10 +1,12 @@
 //! What each kind of processor wants of unrolling. The data is in `targets/*.ron`.
 
+mod stored;
+
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RonError, Version, read_ron};
+pub use stored::{RonError, Version, read_ron};
 
 /// The first is the fallback.
 static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
@@ -40,15 +42,19 @@ struct Unrolling {
 /// A target's defaults for the options of the same names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Tuning {
-    pub(crate) partial: bool,
-    pub(crate) runtime: bool,
-    pub(crate) upper_bound: bool,
+pub struct Tuning {
+    /// Whether to unroll by a factor when the trip count is a constant.
+    pub partial: bool,
+    /// Whether to unroll with a remainder when it is not.
+    pub runtime: bool,
+    /// Whether to unroll fully by an upper bound on the trip count.
+    pub upper_bound: bool,
     /// Whether run-time unrolling takes a small loop that also leaves when it finds something.
-    pub(crate) search_loops: bool,
-    pub(crate) partial_threshold: u32,
+    pub search_loops: bool,
+    /// The size limit for partial and run-time unrolling.
+    pub partial_threshold: u32,
     /// The factor to try first at run time.
-    pub(crate) runtime_count: u32,
+    pub runtime_count: u32,
 }
 
 impl Default for Tuning {
@@ -71,13 +77,14 @@ impl Target {
     }
 
     /// The built-in target for a triple.
-    pub(crate) fn of_triple(triple: &str) -> &'static Self {
+    pub fn of_triple(triple: &str) -> &'static Self {
         let architecture = triple.split('-').next().unwrap_or_default();
         let is_named = |target: &&Self| target.architectures.iter().any(|it| it == architecture);
         BUILT_IN.iter().find(is_named).unwrap_or(&BUILT_IN[0])
     }
 
-    pub(crate) fn tuning(&self, has_calls: bool) -> Tuning {
+    /// How it wants a loop with or without calls unrolled.
+    pub fn tuning(&self, has_calls: bool) -> Tuning {
         if has_calls { self.unrolling.loops_with_calls } else { self.unrolling.loops_without_calls }
     }
 }

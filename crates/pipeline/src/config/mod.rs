@@ -10,8 +10,9 @@ mod unrolling;
 use std::fs;
 
 use clap::Args;
-pub use gyre_loop_unroll::RonError as ConfigError;
-use gyre_loop_unroll::{Target, UnrollOptions, Version, read_ron};
+use gyre_loop_unroll::UnrollOptions;
+pub use gyre_target::RonError as ConfigError;
+use gyre_target::{Target, Version, read_ron};
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 
@@ -23,10 +24,10 @@ use unrolling::{Peeling, Unrolling};
 /// Everything that decides what a run makes of its input.
 ///
 /// ```
-/// let config = gyre::Config::from_ron(r#"(version: 1, passes: "loop-unroll", unrolling: (unroll_count: 2))"#)?;
+/// let config = gyre_pipeline::Config::from_ron(r#"(version: 1, passes: "loop-unroll", unrolling: (unroll_count: 2))"#)?;
 /// assert_eq!(config.options().unroll.count, Some(2));
-/// assert_eq!(gyre::Config::from_ron(&config.to_ron())?, config);
-/// # Ok::<(), gyre::ConfigError>(())
+/// assert_eq!(gyre_pipeline::Config::from_ron(&config.to_ron())?, config);
+/// # Ok::<(), gyre_pipeline::ConfigError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -53,7 +53,7 @@ impl Pipeline {
     }
 
     /// Whether it has a pass that may change a function.
-    pub(crate) fn transforms(&self) -> bool {
+    pub fn transforms(&self) -> bool {
         self.steps.iter().any(|step| !matches!(step, Step::Inspect(_)))
     }
 

@@ -38,7 +38,7 @@ pub struct Settings {
 
 impl Settings {
     /// Whether [`Self::watched_functions`] includes a function.
-    pub(crate) fn watches(&self, symbol: &Symbol) -> bool {
+    pub fn watches(&self, symbol: &Symbol) -> bool {
         self.watched_functions.is_empty()
             || self.watched_functions.iter().any(|name| symbol.is_called(name))
     }
