@@ -300,3 +300,23 @@ fn another_optimizer_may_know_an_intrinsic_that_is_unknown_here() {
         matches!(verdict(HEAD, call, "ret i8 2"), Verdict::NotChecked(it) if it == unsupported)
     );
 }
+
+#[test]
+fn a_local_keeps_its_identity_in_an_address_space_of_another_width() {
+    let text = |setup, value| {
+        format!(
+            "target datalayout = \"p5:32:32-A5\" declare void @lend(ptr)
+            define void @f() {{ {setup} %b = alloca i8, addrspace(5)
+            %p = addrspacecast ptr addrspace(5) %b to ptr
+            store i8 {value}, ptr %p call void @lend(ptr %p) ret void }}"
+        )
+    };
+    let verdict = |texts: [String; 2]| {
+        let documents = texts.map(|text| Document::parse(text).unwrap());
+        let [old, new] = documents.each_ref().map(|document| document.functions().unwrap());
+        check(Side::alone(&old[0]), Side::alone(&new[0]), &Budget::QUICK)
+    };
+    let unused = "%a = alloca i8, addrspace(5)";
+    assert!(matches!(verdict([text(unused, 1), text("", 1)]), Verdict::NoDifference(_)));
+    assert!(matches!(verdict([text(unused, 1), text("", 2)]), Verdict::Differs(_)));
+}

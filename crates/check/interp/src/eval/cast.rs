@@ -25,6 +25,8 @@ pub(super) fn convert(
     Ok(match op {
         Trunc if !integer::promised(flags, fits) => Datum::Poison,
         AddrSpaceCast | BitCast if from == to => value.clone(),
+        // A pointer keeps its object in every address space that can hold its address.
+        AddrSpaceCast if bits.open.is_zero() && fits(Unsigned) => value.clone(),
         Trunc | ZExt | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast | BitCast => {
             resized(Unsigned)
         }
