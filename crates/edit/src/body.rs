@@ -87,6 +87,16 @@ impl<'m> Body<'m> {
         }
     }
 
+    pub(crate) fn drop_lifetime_markers(&mut self, slot: Value) {
+        let function = &self.function;
+        if matches!(function.as_op(slot), Some((Op::Alloca { .. }, _))) {
+            let markers = function.users(slot).filter(|&user| function.is_lifetime_marker(user));
+            for marker in markers.collect::<Vec<_>>() {
+                self.erase(marker);
+            }
+        }
+    }
+
     pub(crate) fn name_after(&mut self, value: Value, base: Option<Name>, suffix: &str) {
         let name = self.function.derived_name(base, suffix);
         self.function.set_name(value, name);

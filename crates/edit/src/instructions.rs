@@ -3,16 +3,16 @@
 use gyre_fold::Simplified;
 use gyre_ir::{
     Block, Constant, DebugRecord, Edge, Flags, Function, Inst, Md, MdKind, MdNode, Name, Op,
-    Position, Type, Use, Value,
+    Position, Signature, Type, Use, Value,
 };
 use smallvec::SmallVec;
 
-use crate::BranchWeights;
 use crate::body::Owner;
+use crate::{BranchWeights, promises};
 
 /// Changes instructions, through an [`Editor`](crate::Editor) or a [`Reshape`](crate::Reshape).
 ///
-/// Where loops are kept closed, a value that is used outside its loop gets its phis without asking.
+/// Where LCSSA form is kept, a value that is used outside its loop gets its phis without asking.
 /// So an operand may read back as such a phi, and not as the value that was given.
 pub trait Edit<'m>: Owner<'m> {
     /// The function as it is now.
@@ -171,6 +171,58 @@ pub trait Edit<'m>: Owner<'m> {
     fn set_attachment(&mut self, inst: Inst, kind: MdKind, node: Option<Md>) {
         if self.function().attachment(inst, kind) != node {
             self.body_mut().change().set_attachment(inst, kind, node);
+        }
+    }
+
+    /// Removes the metadata of each kind for which `keeps` is false.
+    fn retain_attachments(&mut self, inst: Inst, keeps: impl Fn(MdKind) -> bool) {
+        let kinds = self.function().attachments(inst).iter().map(|it| it.kind);
+        for kind in kinds.filter(|&kind| !keeps(kind)).collect::<SmallVec<[_; 4]>>() {
+            self.set_attachment(inst, kind, None);
+        }
+    }
+
+    /// Moves `inst` to where it may run when it did not before, without the promises whose breach
+    /// would be undefined behaviour there. It must be one that cannot trap at `to`.
+    fn speculate(&mut self, inst: Inst, to: Position) {
+        promises::drop_for_speculation(self, inst);
+        self.move_inst(inst, to);
+    }
+
+    /// Replaces `twin` by `kept`, which computes the same and runs first. That keeps only the
+    /// promises that hold for the users of both.
+    fn merge_into(&mut self, twin: Inst, kept: Inst) {
+        promises::keep_for_more_users(self, kept, twin);
+        self.replace(twin, kept.value());
+    }
+
+    /// Leaves `kept` with only the flags and metadata that `twin` has too, so that it can stand for
+    /// both in a new place. `twin` is not changed.
+    fn keep_common_promises(&mut self, kept: Inst, twin: Inst) {
+        promises::keep_common(self, kept, twin);
+    }
+
+    /// Drops the flags of the offsets in an address, which may have held only where it was used.
+    fn drop_address_flags(&mut self, mut pointer: Value) {
+        while let Some(inst) = self.function().as_inst(pointer)
+            && matches!(self.function().op(inst), Op::GetElementPtr(_) | Op::Cast(_))
+        {
+            self.set_flags(inst, Flags::empty());
+            pointer = self.function().operands(inst)[0];
+        }
+    }
+
+    /// Erases the lifetime markers of `slot`, which then lives as long as its function runs.
+    ///
+    /// A marker must name its `alloca` directly, so do this before a phi or select stands for one.
+    fn drop_lifetime_markers(&mut self, slot: Value) {
+        self.body_mut().drop_lifetime_markers(slot);
+    }
+
+    /// Replaces the function's own attributes, personality and the like.
+    fn set_signature(&mut self, signature: Signature) {
+        if *self.function().signature() != signature {
+            self.body_mut().change().set_signature(signature);
         }
     }
 

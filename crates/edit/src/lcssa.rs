@@ -144,6 +144,10 @@ impl Editor<'_> {
             gates.of_loop.clear();
             return self.close_value(value, home, gates, reopened);
         }
+        if sites.iter().any(|&site| function.is_lifetime_marker(function.user(site))) {
+            self.body.drop_lifetime_markers(value);
+            return self.close_value(value, home, gates, reopened);
+        }
         gates.phis = self.existing_phis(value, home);
         let mut used_phis = Vec::new();
         while let Some(site) = sites.pop() {

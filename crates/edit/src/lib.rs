@@ -19,6 +19,7 @@ mod expand;
 mod instructions;
 mod join;
 mod lcssa;
+mod promises;
 mod reshape;
 mod scopes;
 mod simplify;

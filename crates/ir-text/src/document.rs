@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use gyre_ir::{Bodies, Function, GlobalId, Inst, Module};
+use gyre_ir::{Bodies, Function, GlobalId, Inst, Md, MdOperand, Mention, Module};
 
 use crate::error::Fault;
 use crate::parse::Parser;
 use crate::print::Text;
-use crate::scan::{Definition, Outline, scan};
+use crate::scan::{Definition, Outline, mentions, scan};
 use crate::source::Source;
 use crate::{ParseError, Printed, Printer, Reader, Writer};
 
@@ -50,6 +50,9 @@ impl Document {
             scan(&text, options).map_err(|it| ParseError::new(it, &text))?;
         let source = Source { text, index: Arc::new(index) };
         module.set_decoder(Box::new(source.clone()));
+        if has_flag(&module, &source.index.flags, b"SemanticInterposition") {
+            module.allow_interposition();
+        }
         Ok(Self { module, source, outline })
     }
 
@@ -108,6 +111,13 @@ impl Document {
         reader.span_of(inst)
     }
 
+    /// Calls `visit` for each mention of a global in the text of `id`, whose own name comes first.
+    ///
+    /// No body is read for this, and what is not defined is left for the reader to report.
+    pub fn visit_mentions(&self, id: GlobalId, visit: impl FnMut(GlobalId, Mention)) {
+        mentions::visit(self.text(), self.outline.span_of(id), &self.module, visit);
+    }
+
     pub(crate) fn outline(&self) -> &Outline {
         &self.outline
     }
@@ -134,7 +144,13 @@ impl Document {
 
     /// A writer of the whole module to `sink`.
     pub fn writer<W: Write>(&self, sink: W) -> Writer<'_, W> {
-        Writer::new(self, sink)
+        self.writer_of(&self.module, sink)
+    }
+
+    /// A writer of a [fork](Module::fork) of the module, whose globals may have changed or gone.
+    pub fn writer_of<'d, W: Write>(&'d self, module: &'d Module, sink: W) -> Writer<'d, W> {
+        assert!(module.shares_ids_with(&self.module), "another document's module");
+        Writer::new(self, module, sink)
     }
 
     /// The whole module with these bodies. Panics unless they are [`Self::definitions`], in order.
@@ -147,6 +163,16 @@ impl Document {
         });
         Text::string(written.and_then(|()| writer.finish()).expect("a vector takes any write"))
     }
+}
+
+/// Whether one of the module flags has this name and is not zero.
+fn has_flag(module: &Module, flags: &[Md], name: &[u8]) -> bool {
+    flags.iter().filter_map(|&flag| module.node(flag)).any(|flag| match flag.operands() {
+        [_, MdOperand::String(key), value] => {
+            **key == *name && value.as_int().is_some_and(|value| !value.is_zero())
+        }
+        _ => false,
+    })
 }
 
 impl<'d> Bodies<'d> for &'d Document {

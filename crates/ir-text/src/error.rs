@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use bytes::Bytes;
-use gyre_ir::{DataLayoutError, PhiMismatch};
+use gyre_ir::{BuildError, DataLayoutError};
 
 use crate::limits;
 
@@ -111,7 +111,7 @@ pub enum ErrorKind {
     Invalid(&'static str),
     /// A phi does not match the predecessors of its block.
     #[error(transparent)]
-    Phi(PhiMismatch),
+    Phi(BuildError),
     /// `target datalayout` is malformed.
     #[error(transparent)]
     DataLayout(DataLayoutError),

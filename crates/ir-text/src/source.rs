@@ -5,9 +5,11 @@ use std::sync::Arc;
 use bytes::Bytes;
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
-use gyre_ir::{Constant, Decoder, GlobalId, Ident, Md, MdNode, MdOrigin, Module, Type};
+use gyre_ir::{
+    AttributeSet, Constant, Decoder, GlobalId, Ident, Md, MdNode, MdOrigin, Module, Type,
+};
 
-use crate::parse::{AttributeList, Parser};
+use crate::parse::Parser;
 use crate::tables::NumberMap;
 
 /// What the scan learned about the names in a text.
@@ -15,12 +17,14 @@ use crate::tables::NumberMap;
 pub(crate) struct Index {
     /// Named structs and type aliases.
     pub(crate) types: Map<Ident, Type>,
-    pub(crate) attribute_groups: Map<u32, AttributeList>,
+    pub(crate) attribute_groups: Map<u32, AttributeSet>,
+    /// The nodes in `!llvm.module.flags`.
+    pub(crate) flags: Vec<Md>,
     pub(crate) nodes: NumberMap<NodeState>,
     /// One more than the greatest `N` in `!N`.
     pub(crate) first_free_node: u32,
     /// Every node below this is defined. In what LLVM prints, that is all of them.
-    defined_below: u32,
+    pub(crate) defined_below: u32,
     /// Where the type and then the value of each global's initializer start.
     pub(crate) initializers: Vec<Option<u32>>,
 }
@@ -90,5 +94,9 @@ impl Decoder for Source {
 
     fn first_free_node(&self) -> u32 {
         self.index.first_free_node
+    }
+
+    fn first_free_group(&self) -> u32 {
+        self.index.attribute_groups.keys().max().map_or(0, |last| last.saturating_add(1))
     }
 }

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use crate::keyword::keywords;
 use crate::{
-    Attribute, AttributeSet, Attributes, ConstantKind, Function, Global, GlobalId, Inst, Intrinsic,
-    MemoryEffects, ModRef, Signature, Symbol, Type, Value,
+    Attribute, AttributeSet, Attributes, Captured, Captures, ConstantKind, Function, Global,
+    GlobalId, Inst, Intrinsic, MemoryEffects, ModRef, Signature, Symbol, Type, Value,
 };
 
 crate::entity! {
@@ -100,6 +100,12 @@ impl Function<'_> {
         self.op(inst).call_site()?;
         self.module().global(self.as_global(*self.operands(inst).first()?)?).intrinsic()
     }
+
+    /// Whether `inst` calls `llvm.lifetime.start` or `llvm.lifetime.end`.
+    #[inline]
+    pub fn is_lifetime_marker(&self, inst: Inst) -> bool {
+        matches!(self.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+    }
 }
 
 impl<'f> Call<'f> {
@@ -139,7 +145,7 @@ impl<'f> Call<'f> {
 
     #[inline]
     fn signature(self) -> Option<&'f Signature> {
-        self.global?.signature()
+        self.function.signature_of(self.global?)
     }
 
     /// What the call site and then the callee state at one position.
@@ -182,6 +188,42 @@ impl<'f> Call<'f> {
     #[inline]
     pub fn argument_has(self, index: usize, attribute: Attribute) -> bool {
         self.argument_attributes(index).iter().any(|set| set.has(attribute))
+    }
+
+    /// What of one pointer argument may outlive the call.
+    #[inline]
+    pub fn captures(self, index: usize) -> Captures {
+        use Intrinsic::*;
+        let [own, declared] = self.argument_attributes(index);
+        match self.intrinsic() {
+            _ if self.is_volatile() => Captures::default(),
+            Some(LifetimeStart | LifetimeEnd | MemCpy | MemMove | MemSet | ObjectSize) => {
+                Captures::NONE
+            }
+            _ if own.has(Attribute::ByVal) || declared.has(Attribute::ByVal) => Captures::NONE,
+            _ if own.has(Attribute::Returned) || declared.has(Attribute::Returned) => {
+                Captures { result: Captured::all(), ..own.captures.intersection(declared.captures) }
+            }
+            _ => own.captures.intersection(declared.captures),
+        }
+    }
+
+    /// Whether the call may free memory that was there before it.
+    pub fn may_free(self) -> bool {
+        use Intrinsic::*;
+        match self.intrinsic() {
+            Some(StackRestore | Deoptimize) => true,
+            None | Some(Unknown) => {
+                !self.has(Attribute::NoFree) && self.memory().overall().contains(ModRef::WRITE)
+            }
+            Some(_) => false,
+        }
+    }
+
+    /// The function that the call is in.
+    #[inline]
+    pub fn caller(self) -> &'f Function<'f> {
+        self.function
     }
 
     /// What the call may do to memory, its operand bundles and `byval` copies included.

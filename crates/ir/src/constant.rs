@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::hash::hash_of;
-use crate::{Flags, GlobalId, Ident, Int, Md, Op, Type, Types};
+use crate::{Flags, GlobalId, Ident, Int, Md, Module, Op, Type, Types};
 
 /// A constant with its type. Cloning one is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -84,6 +84,40 @@ impl Constant {
             ConstantKind::Global(id) => hash_of(id),
             ConstantKind::Zero => hash_of(&self.ty),
             _ => hash_of(self),
+        }
+    }
+
+    /// A hash that depends on no id. `None` for anything but numbers, addresses and aggregates of them.
+    pub(crate) fn stable_hash(&self, module: &Module) -> Option<u64> {
+        let contents = match &self.kind {
+            ConstantKind::Int(bits) | ConstantKind::Float(bits) => hash_of(bits),
+            ConstantKind::Zero => 0,
+            ConstantKind::Undef => 1,
+            ConstantKind::Poison => 2,
+            ConstantKind::Global(id) => hash_of(module.global(*id).name()),
+            ConstantKind::Bytes(bytes) => hash_of(bytes),
+            ConstantKind::Aggregate(members) => members
+                .iter()
+                .try_fold(0, |hash, member| Some(hash_of(&(hash, member.stable_hash(module)?))))?,
+            _ => return None,
+        };
+        Some(hash_of(&(contents, module.types().spelling(self.ty))))
+    }
+
+    /// Calls `visit` for each mention of a global.
+    pub fn visit_globals(&self, visit: &mut impl FnMut(GlobalId)) {
+        use ConstantKind::*;
+        let members = match &self.kind {
+            Global(id) | BlockAddress(id, _) | DsoLocalEquivalent(id) | NoCfi(id) => {
+                return visit(*id);
+            }
+            Aggregate(members) | PtrAuth(members) => &members[..],
+            Expr(expr) => &expr.operands,
+            Splat(lane) => std::slice::from_ref(&**lane),
+            _ => return,
+        };
+        for member in members {
+            member.visit_globals(visit);
         }
     }
 

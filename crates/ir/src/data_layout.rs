@@ -16,6 +16,7 @@ pub struct DataLayout {
     /// One for each address space that is named. The first is for address space 0.
     pub(crate) pointers: Vec<PointerSpec>,
     pub(crate) non_integral: Vec<AddressSpace>,
+    space_names: Vec<(Box<str>, AddressSpace)>,
     pub(crate) native_widths: Vec<u32>,
     pub(crate) program_space: AddressSpace,
     pub(crate) alloca_space: AddressSpace,
@@ -49,6 +50,7 @@ impl Default for DataLayout {
             vector_aligns: vec![aligned(64, 8), aligned(128, 16)],
             pointers: vec![PointerSpec { space: AddressSpace(0), width, index_width: 64, align }],
             non_integral: Vec::new(),
+            space_names: Vec::new(),
             native_widths: Vec::new(),
             program_space: AddressSpace(0),
             alloca_space: AddressSpace(0),
@@ -73,8 +75,9 @@ impl DataLayout {
     /// The layout that LLVM assumes for `triple` in a module that states none, if Gyre knows it.
     pub fn of_triple(triple: &str) -> Option<Self> {
         const X86_SPACES: &str = "p270:32:32-p271:32:32-p272:64:64";
+        const WASM: &str = "p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-ni:1:10:20";
         let mentions = |words: &[&str]| words.iter().any(|word| triple.contains(word));
-        let is_elf = mentions(&["linux", "bsd"]);
+        let is_elf = mentions(&["linux", "bsd"]) && !mentions(&["macho", "coff"]);
         let text = match triple.split('-').next()? {
             _ if mentions(&["x32", "ilp32"]) => return None,
             "" | "unknown" => String::new(),
@@ -85,7 +88,8 @@ impl DataLayout {
             "aarch64" | "arm64" => format!("{X86_SPACES}-i64:64-i128:128-n32:64"),
             "riscv64" | "loongarch64" | "powerpc64le" => "i64:64-i128:128-n32:64".to_owned(),
             "riscv32" => "p:32:32-i64:64-n32".to_owned(),
-            "wasm32" => "p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-ni:1:10:20".to_owned(),
+            "wasm32" if mentions(&["emscripten"]) => format!("{WASM}-f128:64"),
+            "wasm32" => WASM.to_owned(),
             _ => return None,
         };
         Some(Self { stated: None, ..text.parse().ok()? })
@@ -96,7 +100,28 @@ impl DataLayout {
         self.stated.as_deref()
     }
 
+    /// The address space that `addrspace("name")` means, apart from `A`, `G` and `P`.
+    pub fn named_space(&self, name: &[u8]) -> Option<AddressSpace> {
+        self.space_names.iter().find(|entry| entry.0.as_bytes() == name).map(|entry| entry.1)
+    }
+
+    /// Applies `p2(name):32:32`, which is `before(rest`.
+    fn apply_named(&mut self, before: &str, rest: &str) -> Option<()> {
+        let (name, after) = rest.split_once(')')?;
+        let number = before.strip_prefix('p')?.trim_start_matches(['u', 'e']);
+        let space = AddressSpace(if number.is_empty() { 0 } else { number.parse().ok()? });
+        let is_taken = self.named_space(name.as_bytes()).is_some_and(|other| other != space);
+        if is_taken || matches!(name, "" | "A" | "G" | "P") || after.contains('(') {
+            return None;
+        }
+        self.space_names.push((name.into(), space));
+        self.apply(&format!("{before}{after}"))
+    }
+
     fn apply(&mut self, spec: &str) -> Option<()> {
+        if let Some((before, rest)) = spec.split_once('(') {
+            return self.apply_named(before, rest);
+        }
         let (kind, fields) =
             spec.split_at(spec.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(spec.len()));
         if kind == "m" || kind.starts_with('F') {

@@ -8,7 +8,7 @@ use crate::{
 bitflags::bitflags! {
     /// What an instruction may do. One with none of these may be run anywhere, or not at all.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Effects: u8 {
+    pub struct Effects: u16 {
         /// It may read memory.
         const READ = 1 << 0;
         /// It may write memory, or be seen from outside in another way.
@@ -23,6 +23,13 @@ bitflags::bitflags! {
         const CONVERGENT = 1 << 5;
         /// It must not be copied.
         const NO_DUPLICATE = 1 << 6;
+        /// It may let this thread see what another has written or freed.
+        const SYNC = 1 << 7;
+        /// Its result may depend on the thread that runs it, which a coroutine changes at a suspend,
+        /// or on the floating-point environment.
+        const AMBIENT = 1 << 8;
+        /// The effects after which memory may hold something else.
+        const CLOBBER = Self::WRITE.bits() | Self::SYNC.bits();
         /// The effects that keep an unused instruction alive.
         const OBSERVABLE = Self::WRITE.bits() | Self::UNWIND.bits() | Self::NOT_RETURN.bits();
         /// The effects after which the next instruction may not run.
@@ -64,9 +71,10 @@ impl Function<'_> {
             Op::IndirectBr => Effects::TRAP | Effects::NO_DUPLICATE,
             Op::Load(access) if access.is_unordered() => Effects::READ | Effects::TRAP,
             Op::Store(access) if access.is_unordered() => Effects::WRITE | Effects::TRAP,
-            Op::Load(_) | Op::Fence(_) | Op::VaArg | Op::CatchPad | Op::CatchRet => MEMORY,
+            Op::VaArg => MEMORY,
+            Op::Load(_) | Op::Fence(_) | Op::CatchPad | Op::CatchRet => MEMORY | Effects::SYNC,
             Op::Store(access) | Op::CmpXchg { access, .. } | Op::AtomicRmw(_, access) => {
-                MEMORY | stalls(access.volatile)
+                MEMORY | Effects::SYNC | stalls(access.volatile)
             }
             Op::Resume | Op::CatchSwitch { .. } | Op::CleanupRet => Effects::TRAP | Effects::UNWIND,
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.effects_of_call(inst),
@@ -97,6 +105,12 @@ impl Function<'_> {
         })
     }
 
+    /// Whether memory that could be read before `inst` may be gone after it.
+    #[inline]
+    pub fn may_free(&self, inst: Inst) -> bool {
+        self.effects(inst).contains(Effects::SYNC) || self.as_call(inst).is_some_and(Call::may_free)
+    }
+
     /// The alignment that a load or store promises. One that states none has its type's.
     pub fn alignment(&self, inst: Inst) -> Option<Align> {
         let (access, value) = match self.op(inst) {
@@ -123,10 +137,11 @@ impl Function<'_> {
 fn call_effects(call: Call<'_>) -> Effects {
     let [own, declared] = call.function_attributes();
     let has = |attribute| own.has(attribute) || declared.has(attribute);
-    let mut effects = match call.intrinsic().and_then(Intrinsic::behaviour) {
+    let behaviour = call.intrinsic().and_then(Intrinsic::behaviour);
+    let mut effects = match behaviour {
         Some(known) => known.control,
         // An intrinsic declared without its attributes could be a barrier.
-        None if call.intrinsic().is_some() && declared.text.is_empty() => return Effects::all(),
+        None if call.intrinsic().is_some() && declared.is_empty() => return Effects::all(),
         None => {
             let mut effects = Effects::empty();
             effects.set(Effects::TRAP, !has(Attribute::Speculatable));
@@ -138,6 +153,16 @@ fn call_effects(call: Call<'_>) -> Effects {
     let access = call.memory_given([own, declared]).overall();
     effects.set(Effects::READ, access.contains(ModRef::READ));
     effects.set(Effects::WRITE, access.contains(ModRef::WRITE));
+    // Whatever memory a call is confined to, an atomic access there can publish any other.
+    if behaviour.is_none() && !access.is_empty() && !has(Attribute::NoSync) {
+        effects |= Effects::SYNC;
+    }
+    let caller = call.caller().attributes();
+    if caller.has(Attribute::StrictFp)
+        || behaviour.is_none() && caller.has(Attribute::PresplitCoroutine)
+    {
+        effects |= Effects::AMBIENT;
+    }
     effects.set(Effects::CONVERGENT, has(Attribute::Convergent));
     effects.set(Effects::NO_DUPLICATE, has(Attribute::NoDuplicate));
     let site = call.site;

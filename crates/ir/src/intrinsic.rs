@@ -88,6 +88,7 @@ intrinsics! {
         ReduceFAdd = "vector.reduce.fadd", ReduceFMul = "vector.reduce.fmul",
         Expect = "expect", ExpectWithProbability = "expect.with.probability",
         PtrMask = "ptrmask", VScale = "vscale", ObjectSize = "objectsize", DoNothing = "donothing",
+        IsConstant = "is.constant",
     }
     MARKER {
         Assume = "assume", SideEffect = "sideeffect", PseudoProbe = "pseudoprobe",

@@ -28,16 +28,22 @@ mod op;
 mod predicate;
 mod types;
 
-pub use attributes::{Attribute, AttributeSet, Attributes, MemoryEffects, ModRef};
+pub use attributes::{
+    Attribute, AttributeArgument, AttributeSet, Attributes, Captured, Captures, MemoryEffects,
+    ModRef,
+};
 pub use call::{Bundle, Call, CallSite, CallSiteId, TailKind};
 pub use constant::{Constant, ConstantExpr, ConstantKind, InlineAsm};
 pub use data_layout::{DataLayout, DataLayoutError};
 pub use debug::{DebugAssign, DebugKind, DebugPlace, DebugRecord, RecordId};
 pub use effects::Effects;
 pub use function::{
-    Block, Builder, Def, Edge, Function, Inst, Name, PhiMismatch, Position, Use, Value,
+    Block, BuildError, Builder, Def, Edge, Function, Inst, Name, PhiMismatch, Position, Use, Value,
 };
-pub use global::{Global, GlobalId, GlobalKind, Linkage, Signature, Variable};
+pub use global::{
+    DllStorage, Global, GlobalId, GlobalKind, Linkage, Mention, Placement, Signature, ThreadLocal,
+    UnnamedAddr, Variable, Visibility,
+};
 pub use graph::Cfg;
 pub use ident::{Ident, is_name_byte, write_name, write_quoted};
 pub use int::{Int, Signedness};

@@ -167,6 +167,7 @@ macro_rules! kinds {
 
 kinds! {
     Tbaa = "tbaa",
+    Dbg = "dbg",
     Loop = "llvm.loop",
     Prof = "prof",
     Range = "range",
@@ -179,5 +180,8 @@ kinds! {
     Dereferenceable = "dereferenceable",
     DereferenceableOrNull = "dereferenceable_or_null",
     AccessGroup = "llvm.access.group",
+    ParallelLoopAccess = "llvm.mem.parallel_loop_access",
     AssignId = "DIAssignID",
+    TbaaStruct = "tbaa.struct",
+    Unpredictable = "unpredictable",
 }

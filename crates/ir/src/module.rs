@@ -2,16 +2,18 @@
 
 use std::borrow::Borrow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashTable;
 
 use crate::entity::Entity;
-use crate::hash::{hash_bytes, hash_of};
+use crate::global::State;
+use crate::hash::{Set, hash_bytes, hash_of};
 use crate::intern::Interner;
 use crate::{
     AttributeSet, Attributes, CallSite, CallSiteId, Constant, ConstantKind, DataLayout, Function,
-    Global, GlobalId, GlobalKind, Ident, Indices, Intrinsic, Layout, Md, MdNode, Signature, Type,
-    Types,
+    Global, GlobalId, GlobalKind, Ident, Indices, Intrinsic, Layout, Linkage, Md, MdNode,
+    Signature, Type, Types, UnnamedAddr, Variable,
 };
 
 crate::entity! {
@@ -29,6 +31,10 @@ pub trait Decoder: Send + Sync {
     fn first_free_node(&self) -> u32 {
         0
     }
+    /// One more than the greatest number of an attribute group; zero if there is none.
+    fn first_free_group(&self) -> u32 {
+        0
+    }
 }
 
 /// Gives out the bodies of a module's functions, which the [`Module`] itself does not hold.
@@ -43,7 +49,7 @@ impl<'m> Bodies<'m> for Vec<Function<'m>> {
     }
 }
 
-/// An intrinsic that the input does not declare.
+/// An intrinsic that the input does not declare, or a table that a pass has made.
 struct LateGlobal {
     global: Global,
     needs_declaration: AtomicBool,
@@ -60,33 +66,43 @@ impl Borrow<Ident> for LateGlobal {
 /// It is set up through `&mut` methods, and then shared by every thread. The ids that `&self`
 /// methods intern depend on how threads interleave: never order output by one.
 pub struct Module {
+    tables: Arc<Tables>,
+    globals: Vec<Global>,
+    globals_by_name: HashTable<GlobalId>,
+    triple: String,
+    data_layout: Option<DataLayout>,
+    decoder: Option<Arc<dyn Decoder>>,
+}
+
+/// What only grows, and so is common to a module and its forks.
+struct Tables {
     types: Types,
     symbols: Interner<Box<[u8]>>,
     attributes: Interner<AttributeSet>,
     call_sites: Interner<CallSite>,
     indices: Interner<Box<[u32]>>,
-    globals: Vec<Global>,
-    globals_by_name: HashTable<GlobalId>,
     late_globals: Interner<LateGlobal>,
     /// For each [`Intrinsic`], whether some global is one.
     intrinsics: [AtomicBool; Intrinsic::Unknown as usize + 1],
-    triple: String,
-    data_layout: Option<DataLayout>,
-    decoder: Option<Box<dyn Decoder>>,
+    named_by_metadata: Mutex<Set<GlobalId>>,
 }
 
 impl Default for Module {
     fn default() -> Self {
-        let module = Self {
+        let tables = Tables {
             types: Types::default(),
             symbols: Interner::default(),
             attributes: Interner::default(),
             call_sites: Interner::default(),
             indices: Interner::default(),
-            globals: Vec::new(),
-            globals_by_name: HashTable::new(),
             late_globals: Interner::default(),
             intrinsics: std::array::from_fn(|_| AtomicBool::new(false)),
+            named_by_metadata: Mutex::default(),
+        };
+        let module = Self {
+            tables: Arc::new(tables),
+            globals: Vec::new(),
+            globals_by_name: HashTable::new(),
             triple: String::new(),
             data_layout: Some(DataLayout::default()),
             decoder: None,
@@ -106,12 +122,28 @@ impl Module {
 
     /// Sets who decodes metadata and initializers.
     pub fn set_decoder(&mut self, decoder: Box<dyn Decoder>) {
-        self.decoder = Some(decoder);
+        self.decoder = Some(decoder.into());
+    }
+
+    /// Lets the dynamic linker replace each global so far that is not `dso_local`, as the module
+    /// flag `SemanticInterposition` does.
+    pub fn allow_interposition(&mut self) {
+        for global in &mut self.globals {
+            global.has_semantic_interposition = true;
+        }
+    }
+
+    /// A global, for filling in what could not be known when it was added.
+    pub fn complete_global(&mut self, id: GlobalId) -> &mut Global {
+        &mut self.globals[id.index()]
     }
 
     /// Adds a global, unless its name is taken. Panics once an undeclared intrinsic has an id.
     pub fn add_global(&mut self, global: Global) -> Option<GlobalId> {
-        assert!(self.late_globals.iter().next().is_none(), "globals are added before bodies");
+        assert!(
+            self.tables.late_globals.iter().next().is_none(),
+            "globals are added before bodies"
+        );
         if self.find_global(global.name()).is_some() {
             return None;
         }
@@ -121,6 +153,62 @@ impl Module {
         let hash = |id: &GlobalId| hash_ident(self.globals[id.index()].name());
         self.globals_by_name.insert_unique(hash(&id), id, hash);
         Some(id)
+    }
+}
+
+/// Changing globals while bodies exist.
+impl Module {
+    /// A module whose globals can change without changing this one's. Every id means the same in
+    /// both, so a body can [move](Function::move_to) from one to the other.
+    pub fn fork(&self) -> Self {
+        let unranked = |global: &Global| global.clone().without_rank();
+        Self {
+            tables: Arc::clone(&self.tables),
+            globals: self.globals.iter().map(unranked).collect(),
+            globals_by_name: self.globals_by_name.clone(),
+            triple: self.triple.clone(),
+            data_layout: self.data_layout.clone(),
+            decoder: self.decoder.clone(),
+        }
+    }
+
+    /// Whether one of the two is a [fork](Self::fork) of the other, or both are of a third.
+    pub fn shares_ids_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tables, &other.tables)
+    }
+
+    /// A global that was added with [`Self::add_global`], to change.
+    pub fn global_mut(&mut self, id: GlobalId) -> &mut Global {
+        let global = &mut self.globals[id.index()];
+        global.state = State::Changed;
+        global
+    }
+
+    /// Removes a global, to which nothing that stays may refer.
+    pub fn remove_global(&mut self, id: GlobalId) {
+        let global = &mut self.globals[id.index()];
+        (global.state, global.is_definition) = (State::Removed, false);
+    }
+
+    /// Gives a function its place in a bottom-up run.
+    ///
+    /// A body sees the [published](Self::publish) signature of each function of lower rank, and
+    /// waits for it if need be. Of any other it sees the declared one. So what a body sees never
+    /// depends on which thread was faster.
+    pub fn rank(&mut self, id: GlobalId, rank: u32) {
+        self.globals[id.index()].rank = rank;
+    }
+
+    /// States the final signature of a ranked function. Only the first call counts.
+    pub fn publish(&self, id: GlobalId, signature: Signature) {
+        _ = self.global(id).published.set(Box::new(signature));
+    }
+}
+
+impl Global {
+    fn without_rank(mut self) -> Self {
+        (self.rank, self.published) = (u32::MAX, OnceLock::new());
+        self
     }
 }
 
@@ -139,7 +227,7 @@ impl Module {
     /// Sizes and offsets. Where this is `None`, whatever needs them must be refused.
     #[inline]
     pub fn layout(&self) -> Option<Layout<'_>> {
-        Some(Layout { data: self.data_layout.as_ref()?, types: &self.types })
+        Some(Layout { data: self.data_layout.as_ref()?, types: &self.tables.types })
     }
 }
 
@@ -155,7 +243,7 @@ impl Module {
     pub fn global(&self, id: GlobalId) -> &Global {
         match self.globals.get(id.index()) {
             Some(global) => global,
-            None => &self.late_globals.get(id.index() - self.globals.len()).global,
+            None => &self.tables.late_globals.get(id.index() - self.globals.len()).global,
         }
     }
 
@@ -185,7 +273,7 @@ impl Module {
     /// A name without its type suffix may be called with several types, so trust the call's type
     /// and not the global's.
     pub fn implied_intrinsic(&self, name: &Ident, function_type: Type) -> GlobalId {
-        let index = self.late_globals.intern(name, || {
+        let index = self.tables.late_globals.intern(name, || {
             let kind = GlobalKind::Function(Signature::default());
             let mut global = Global::new(name.clone(), function_type, kind);
             global.address_space =
@@ -200,30 +288,64 @@ impl Module {
     pub fn declare_intrinsic(&self, name: &str, function_type: Type) -> GlobalId {
         self.find_named(name.as_bytes()).unwrap_or_else(|| {
             let id = self.implied_intrinsic(&name.into(), function_type);
-            let late = self.late_globals.get(id.index() - self.globals.len());
+            let late = self.tables.late_globals.get(id.index() - self.globals.len());
             late.needs_declaration.store(true, Ordering::Relaxed);
             id
         })
     }
 
+    /// A private constant that holds `contents`, for a pass to read from.
+    ///
+    /// Its name comes from its contents, so that it is the same whichever thread asks first. `None`
+    /// if that name is taken, or `contents` has anything but numbers and the addresses of globals.
+    pub fn add_table(&self, stem: &str, contents: &Constant) -> Option<GlobalId> {
+        let name = Ident::from(&*format!("{stem}.{:016x}", contents.stable_hash(self)?));
+        if self.find_global(&name).is_some() {
+            return None;
+        }
+        let index = self.tables.late_globals.intern(&name, || {
+            let align = self.layout().and_then(|layout| layout.align(contents.ty));
+            let kind =
+                GlobalKind::Variable(Variable { is_constant: true, align, ..Variable::default() });
+            let mut global =
+                Global::new(name.clone(), contents.ty, kind).with_initializer(contents.clone());
+            (global.linkage, global.unnamed_addr) = (Linkage::Private, Some(UnnamedAddr::Global));
+            global.address_space =
+                self.data_layout().map(DataLayout::globals_space).unwrap_or_default();
+            LateGlobal { global, needs_declaration: AtomicBool::new(true) }
+        });
+        let id = GlobalId::from_index(self.globals.len() + index);
+        (self.initializer(id) == Some(contents)).then_some(id)
+    }
+
+    /// Whether [`Self::declare_intrinsic`] or [`Self::add_table`] made this global.
+    #[inline]
+    pub fn is_added_by_pass(&self, id: GlobalId) -> bool {
+        let late = id.index().checked_sub(self.globals.len());
+        late.is_some_and(|it| {
+            self.tables.late_globals.get(it).needs_declaration.load(Ordering::Relaxed)
+        })
+    }
+
+    /// Records that a metadata node names a global, which therefore must not be removed.
+    pub fn note_named_by_metadata(&self, id: GlobalId) {
+        self.tables.named_by_metadata.lock().expect("nothing panics while holding it").insert(id);
+    }
+
+    /// The globals that metadata names, in the module and in the bodies that have been read.
+    pub fn named_by_metadata(&self) -> Set<GlobalId> {
+        self.tables.named_by_metadata.lock().expect("nothing panics while holding it").clone()
+    }
+
     /// False if no function that has been read so far can call `intrinsic`. Use it only to skip a search.
     pub fn may_call(&self, intrinsic: Intrinsic) -> bool {
-        self.intrinsics[intrinsic as usize].load(Ordering::Relaxed)
+        self.tables.intrinsics[intrinsic as usize].load(Ordering::Relaxed)
     }
 
     fn note_intrinsic(&self, global: &Global) {
         if let Some(intrinsic) = global.intrinsic() {
-            self.intrinsics[intrinsic as usize].store(true, Ordering::Relaxed);
+            self.tables.intrinsics[intrinsic as usize].store(true, Ordering::Relaxed);
         }
-    }
-
-    /// The declarations that [`Self::declare_intrinsic`] has added, sorted by name.
-    pub fn added_declarations(&self) -> Vec<&Global> {
-        let late = self.late_globals.iter().map(|(_, late)| late);
-        let needed = late.filter(|late| late.needs_declaration.load(Ordering::Relaxed));
-        let mut globals: Vec<&Global> = needed.map(|late| &late.global).collect();
-        globals.sort_by_key(|global| global.name());
-        globals
     }
 
     /// The initializer of a variable or the target of an alias, decoded on first use.
@@ -236,7 +358,7 @@ impl Module {
     pub fn constant_contents(&self, id: GlobalId) -> Option<&Constant> {
         let global = self.global(id);
         let GlobalKind::Variable(variable) = global.kind else { return None };
-        let may_differ = variable.is_externally_initialized || global.linkage.is_interposable();
+        let may_differ = variable.is_externally_initialized || global.is_interposable();
         (variable.is_constant && !may_differ).then(|| self.initializer(id))?
     }
 
@@ -249,6 +371,11 @@ impl Module {
     pub fn first_free_node(&self) -> u32 {
         self.decoder.as_ref().map_or(0, |decoder| decoder.first_free_node())
     }
+
+    /// The number from which new attribute groups are counted on output.
+    pub fn first_free_group(&self) -> u32 {
+        self.decoder.as_ref().map_or(0, |decoder| decoder.first_free_group())
+    }
 }
 
 /// Interning.
@@ -256,53 +383,64 @@ impl Module {
     /// The compound types.
     #[inline]
     pub fn types(&self) -> &Types {
-        &self.types
+        &self.tables.types
     }
 
     /// Interns a string.
     #[inline]
     pub fn symbol(&self, text: &[u8]) -> Symbol {
-        Symbol::from_index(self.symbols.intern(text, || text.into()))
+        Symbol::from_index(self.tables.symbols.intern(text, || text.into()))
     }
 
     /// The string behind a symbol.
     #[inline]
     pub fn symbol_text(&self, symbol: Symbol) -> &[u8] {
-        self.symbols.get(symbol.index())
+        self.tables.symbols.get(symbol.index())
     }
 
     /// Interns a set of attributes.
     pub fn intern_attributes(&self, set: &AttributeSet) -> Attributes {
-        Attributes::from_index(self.attributes.intern(set, || set.clone()))
+        Attributes::from_index(self.tables.attributes.intern(set, || set.clone()))
+    }
+
+    /// Interns what `change` makes of a set.
+    pub fn change_attributes(
+        &self,
+        id: Attributes,
+        change: impl FnOnce(&mut AttributeSet),
+    ) -> Attributes {
+        let mut set = self.attributes(id).clone();
+        change(&mut set);
+        if set.is_empty() { Attributes::NONE } else { self.intern_attributes(&set) }
     }
 
     /// The set behind an id.
     #[inline]
     pub fn attributes(&self, id: Attributes) -> &AttributeSet {
-        self.attributes.get(id.index())
+        self.tables.attributes.get(id.index())
     }
 
     /// Interns a call site.
     #[inline]
     pub fn intern_call_site(&self, site: &CallSite) -> CallSiteId {
-        CallSiteId::from_index(self.call_sites.intern(site, || site.clone()))
+        CallSiteId::from_index(self.tables.call_sites.intern(site, || site.clone()))
     }
 
     /// The call site behind an id.
     #[inline]
     pub fn call_site(&self, id: CallSiteId) -> &CallSite {
-        self.call_sites.get(id.index())
+        self.tables.call_sites.get(id.index())
     }
 
     /// Interns the path of an `extractvalue` or `insertvalue`.
     pub fn intern_indices(&self, path: &[u32]) -> Indices {
-        Indices::from_index(self.indices.intern(path, || path.into()))
+        Indices::from_index(self.tables.indices.intern(path, || path.into()))
     }
 
     /// The path behind an id.
     #[inline]
     pub fn indices(&self, id: Indices) -> &[u32] {
-        self.indices.get(id.index())
+        self.tables.indices.get(id.index())
     }
 }
 

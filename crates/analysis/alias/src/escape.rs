@@ -1,7 +1,7 @@
 //! Whether a local object can be reached other than by pointers that visibly come from it.
 
 use gyre_ir::hash::Set;
-use gyre_ir::{Attribute, Call, Function, Intrinsic, Op, Use, Value};
+use gyre_ir::{Function, Op, Use, Value};
 use smallvec::SmallVec;
 
 use crate::object::sources;
@@ -35,17 +35,9 @@ fn only_accesses(function: &Function, site: Use) -> bool {
         Op::ICmp(_) => true,
         // The callee is the first operand.
         _ => function.as_call(user).zip(function.operand_index(site).checked_sub(1)).is_some_and(
-            |(call, index)| index < call.arguments().len() && is_not_captured(call, index),
+            |(call, index)| {
+                index < call.arguments().len() && !call.captures(index).keeps_provenance()
+            },
         ),
-    }
-}
-
-fn is_not_captured(call: Call, index: usize) -> bool {
-    use Intrinsic::*;
-    let has = |attribute| call.argument_has(index, attribute);
-    match call.intrinsic() {
-        Some(LifetimeStart | LifetimeEnd) => true,
-        Some(MemCpy | MemMove | MemSet) => !call.is_volatile(),
-        _ => has(Attribute::NoCapture) && !has(Attribute::Returned) && !call.is_volatile(),
     }
 }

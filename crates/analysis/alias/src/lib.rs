@@ -2,23 +2,26 @@
 //!
 //! Two [`Location`]s are apart if they are at disjoint offsets from one pointer, in distinct
 //! objects, in scopes that exclude each other, or of types that `!tbaa` keeps apart. A call touches
-//! what its `memory(...)` attribute allows, and no object whose address has not escaped.
+//! what its `memory(...)` attribute allows, and no object whose address has not escaped. One that
+//! may synchronize counts as changing all that has escaped, since another thread may have.
 //!
 //! Every walk is bounded or remembered, so a query takes constant time on average.
 
 mod escape;
 mod location;
+mod mod_ref;
 mod object;
+mod readable;
 mod scopes;
 mod tbaa;
-mod touch;
 
 use gyre_ir::hash::Map;
 use gyre_ir::{Function, GlobalKind, Inst, MdKind, ModRef, Value};
 
 pub use location::{Basis, Location, has_offset};
+pub use mod_ref::ModRefInfo;
 pub use object::Object;
-pub use touch::Touch;
+pub use readable::{readable, readable_location};
 
 /// Answers for one function. It stays good through edits that let no new pointer escape.
 #[derive(Default)]
@@ -33,20 +36,27 @@ impl Aliases {
     /// Whether two locations may share a byte. A value that both use has one meaning for both.
     #[inline]
     pub fn may_overlap(&mut self, function: &Function, a: &Location, b: &Location) -> bool {
-        !(self.are_distinct(function, a.object, b.object)
-            || a.is_beside(b)
-            || self.is_kept_apart(function, a, b))
+        if a.base == b.base {
+            // What the addresses prove goes before what metadata promises.
+            return !a.is_beside(b);
+        }
+        !(self.are_distinct(function, a.object, b.object) || self.is_kept_apart(function, a, b))
     }
 
     /// Whether an instruction may change `location`.
     #[inline]
-    pub fn may_write(&mut self, function: &Function, touch: &Touch, location: &Location) -> bool {
-        self.may(function, touch, ModRef::WRITE, location) && !is_constant(function, location)
+    pub fn may_write(
+        &mut self,
+        function: &Function,
+        info: &ModRefInfo,
+        location: &Location,
+    ) -> bool {
+        self.may(function, info, ModRef::WRITE, location) && !is_constant(function, location)
     }
 
     /// Whether `inst` plainly touches one slot only, which `location` is not in.
     ///
-    /// Most writes that a front end emits are such, and this is cheaper than making their [`Touch`].
+    /// Most writes that a front end emits are such, and this is cheaper than making their [`ModRefInfo`].
     #[inline]
     pub fn is_in_other_slot(
         &mut self,
@@ -54,23 +64,34 @@ impl Aliases {
         inst: Inst,
         location: &Location,
     ) -> bool {
-        touch::only_slot(function, inst)
+        mod_ref::only_slot(function, inst)
             .is_some_and(|slot| self.are_distinct(function, Object::Local(slot), location.object))
     }
 
     /// Whether an instruction may read or change `location`.
-    pub fn may_touch(&mut self, function: &Function, touch: &Touch, location: &Location) -> bool {
+    pub fn may_touch(
+        &mut self,
+        function: &Function,
+        info: &ModRefInfo,
+        location: &Location,
+    ) -> bool {
         let wanted = if is_constant(function, location) { ModRef::READ } else { ModRef::all() };
-        self.may(function, touch, wanted, location)
+        self.may(function, info, wanted, location)
     }
 
     #[inline]
-    fn may(&mut self, function: &Function, touch: &Touch, wanted: ModRef, at: &Location) -> bool {
-        let reaches = touch.escaped.intersects(wanted) && !self.is_private(function, at.object)
-            || touch.pointers.iter().any(|(own, access)| {
+    fn may(
+        &mut self,
+        function: &Function,
+        info: &ModRefInfo,
+        wanted: ModRef,
+        at: &Location,
+    ) -> bool {
+        let reaches = info.escaped.intersects(wanted) && !self.is_private(function, at.object)
+            || info.pointers.iter().any(|(own, access)| {
                 access.intersects(wanted) && self.may_overlap(function, own, at)
             });
-        reaches && !touch.scopes.exclude(function, at.scopes) || touch.everywhere.intersects(wanted)
+        reaches && !info.scopes.exclude(function, at.scopes) || info.everywhere.intersects(wanted)
     }
 
     /// Whether only this function can reach `object`, and only by pointers that visibly come from it.

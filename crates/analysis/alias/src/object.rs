@@ -103,7 +103,9 @@ fn root(function: &Function, pointer: Value) -> Object {
         Def::Inst(_) => Object::Foreign,
         Def::Argument(index) => {
             let has = |attribute| function.argument_attributes(index).has(attribute);
-            let is_own = has(Attribute::NoAlias) || has(Attribute::ByVal);
+            // The promise of `noalias` ends when a coroutine first suspends, and its body goes on.
+            let is_own = has(Attribute::ByVal)
+                || has(Attribute::NoAlias) && !function.has(Attribute::PresplitCoroutine);
             if is_own { Object::Local(pointer) } else { Object::Argument }
         }
         Def::Constant(constant) => constant_root(function, constant),

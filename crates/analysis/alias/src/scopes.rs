@@ -1,6 +1,6 @@
 //! `!alias.scope` and `!noalias`.
 
-use gyre_ir::{Function, Inst, Md, MdKind};
+use gyre_ir::{Attribute, Function, Inst, Md, MdKind, MdNode};
 use smallvec::SmallVec;
 
 /// Longer lists say nothing, so that a query takes constant time.
@@ -17,7 +17,9 @@ impl Scopes {
     #[inline]
     pub(crate) fn of(function: &Function, inst: Inst) -> Self {
         let mut scopes = Self::default();
-        function.attachments(inst).iter().for_each(|it| scopes.note(it.kind, it.node));
+        for attachment in function.attachments(inst) {
+            scopes.note(attachment.kind, attachment.node);
+        }
         scopes
     }
 
@@ -32,7 +34,9 @@ impl Scopes {
 
     #[inline]
     pub(crate) fn exclude(self, function: &Function, other: Self) -> bool {
-        let covers = |a: Self, b: Self| covers(function, a.outside?, b.inside?);
+        // A scope holds for one call, and a coroutine's body outlives its call.
+        let holds = || !function.has(Attribute::PresplitCoroutine);
+        let covers = |a: Self, b: Self| Some(covers(function, a.outside?, b.inside?)? && holds());
         covers(self, other) == Some(true) || covers(other, self) == Some(true)
     }
 }
@@ -44,11 +48,28 @@ fn covers(function: &Function, outside: Md, inside: Md) -> Option<bool> {
         node.operands().iter().map(|it| it.as_node()).collect()
     };
     let (outside, inside) = (list(outside)?, list(inside)?);
-    inside.iter().any(|scope| outside.contains(scope)).then_some(())?;
+    if !inside.iter().any(|scope| outside.contains(scope)) {
+        return None;
+    }
     let domain = |&scope| function.node(scope)?.operands().get(1)?.as_node();
     let domains: SmallVec<[Md; 8]> = inside.iter().map(domain).collect::<Option<_>>()?;
     let is_covered = |domain| {
-        inside.iter().zip(&domains).all(|(scope, own)| own != domain || outside.contains(scope))
+        let mut scopes = inside.iter().zip(&domains);
+        scopes.all(|(scope, &own)| outside.contains(scope) || are_distinct(function, own, domain))
     };
-    Some(domains.iter().any(is_covered))
+    Some(domains.iter().copied().any(is_covered))
+}
+
+/// Whether two domains surely differ. Nodes that are spelled alike are one, whatever their numbers.
+fn are_distinct(function: &Function, a: Md, b: Md) -> bool {
+    let Some((first, second)) = function.node(a).zip(function.node(b)).filter(|_| a != b) else {
+        return false;
+    };
+    let is_unique = |md, node: &MdNode| {
+        matches!(node, MdNode::Tuple { distinct: true, .. })
+            || node.operands().first().and_then(|it| it.as_node()) == Some(md)
+    };
+    is_unique(a, &first)
+        || is_unique(b, &second)
+        || first.tag().zip(second.tag()).is_some_and(|(first, second)| first != second)
 }

@@ -1,6 +1,6 @@
 //! Whether a function changed between two modules, which number metadata and attributes apart.
 
-use gyre_ir::{AttributeSet, Function, Inst, Int, MdKind, MdOperand};
+use gyre_ir::{Attribute, AttributeArgument, Function, Inst, Int, MdKind, MdOperand};
 use gyre_ir_text::function_text;
 use gyre_loopinfo::loop_property;
 
@@ -8,7 +8,7 @@ use gyre_loopinfo::loop_property;
 pub(super) fn differ(old: &Function, new: &Function) -> bool {
     let meanings = |function| insts(function).map(move |inst| Meaning::of(function, inst));
     !without_numbers(&function_text(old)).eq(without_numbers(&function_text(new)))
-        || decoded(old.attributes()) != decoded(new.attributes())
+        || !old.attributes().states_same(new.attributes())
         || !meanings(old).eq(meanings(new))
 }
 
@@ -27,16 +27,10 @@ fn without_numbers(text: &str) -> impl Iterator<Item = u8> {
     })
 }
 
-fn decoded(attributes: &AttributeSet) -> AttributeSet {
-    let mut decoded = attributes.clone();
-    decoded.text = Box::default();
-    decoded
-}
-
 /// What the numbers in an instruction's text stand for, as far as the interpreter reads it.
 #[derive(PartialEq)]
 struct Meaning {
-    attributes: Option<AttributeSet>,
+    attributes: Option<Vec<(Attribute, AttributeArgument)>>,
     integers: Vec<Int>,
     must_progress: bool,
 }
@@ -52,7 +46,9 @@ impl Meaning {
         }
         let progress = |id| loop_property(function, id, "llvm.loop.mustprogress");
         Self {
-            attributes: function.as_call(inst).map(|call| decoded(call.function_attributes()[0])),
+            attributes: function
+                .as_call(inst)
+                .map(|call| call.function_attributes()[0].keywords().to_vec()),
             integers,
             must_progress: function.attachment(inst, Loop).and_then(progress).is_some(),
         }

@@ -4,6 +4,7 @@
 mod bitcode;
 mod browser;
 mod formats;
+mod layouts;
 mod sources;
 mod terminal;
 

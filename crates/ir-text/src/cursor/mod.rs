@@ -24,6 +24,16 @@ pub(crate) enum RawName<'a> {
 }
 
 impl RawName<'_> {
+    /// The global of this name.
+    #[inline]
+    pub(crate) fn find_in(self, module: &gyre_ir::Module) -> Option<gyre_ir::GlobalId> {
+        match self {
+            Self::Plain(name) => module.find_named(name),
+            Self::Quoted(name) => module.find_named(&unescape(name)),
+            Self::Number(_) => module.find_global(&self.to_ident()),
+        }
+    }
+
     pub(crate) fn to_ident(self) -> Ident {
         match self {
             Self::Number(number) => Ident::Numbered(number),

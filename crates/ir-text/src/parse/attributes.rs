@@ -2,43 +2,96 @@
 //!
 //! A run of attributes is first skipped, which is cheap, and decoded only if its text is new.
 
-use gyre_ir::{Attribute, AttributeSet, Attributes, Int, MemoryEffects, ModRef};
+use std::borrow::Cow;
+
+use gyre_ir::{
+    Attribute, AttributeArgument, AttributeSet, Attributes, Captured, Captures, MemoryEffects,
+    ModRef,
+};
 
 use super::Parser;
-use super::vocabulary::{Argument, argument_of, is_convention};
+use super::vocabulary::is_convention;
 use crate::cursor::unescape;
 use crate::error::Parsed;
 use crate::print::respaced;
 
-/// What one run or group of attributes states.
-#[derive(Clone, Default)]
-pub(crate) struct AttributeList {
-    set: AttributeSet,
-    /// From `memory(...)`.
-    memory: Option<MemoryEffects>,
-    /// From `readonly` and its like, each of which narrows it.
-    old_memory: Option<MemoryEffects>,
+/// The names in `captures(...)`, each before those that it includes.
+pub(crate) const CAPTURED: [(&str, Captured); 4] = [
+    ("address", Captured::ADDRESS),
+    ("address_is_null", Captured::ADDRESS_IS_NULL),
+    ("provenance", Captured::PROVENANCE),
+    ("read_provenance", Captured::READ_PROVENANCE),
+];
+
+/// The names in `nofpclass(...)`, each before those that it includes.
+#[rustfmt::skip]
+pub(crate) const FLOAT_CLASSES: [(&str, u16); 16] = [
+    ("all", 0x3FF), ("nan", 0x3), ("inf", 0x204), ("norm", 0x108), ("sub", 0x90), ("zero", 0x60),
+    ("snan", 0x1), ("qnan", 0x2), ("ninf", 0x4), ("nnorm", 0x8), ("nsub", 0x10), ("nzero", 0x20),
+    ("pzero", 0x40), ("psub", 0x80), ("pnorm", 0x100), ("pinf", 0x200),
+];
+
+/// The names of the kinds of access in `memory(...)`.
+pub(crate) const ACCESSES: [(&str, ModRef); 4] = [
+    ("none", ModRef::empty()),
+    ("read", ModRef::READ),
+    ("write", ModRef::WRITE),
+    ("readwrite", ModRef::all()),
+];
+
+fn look_up<T: Copy>(table: &[(&str, T)], word: &[u8]) -> Option<T> {
+    table.iter().find(|row| row.0.as_bytes() == word).map(|row| row.1)
 }
 
-impl AttributeList {
-    /// LLVM lets one statement about memory override the others. Their union is right either way.
-    fn all_memory(&self) -> Option<MemoryEffects> {
-        self.memory.into_iter().chain(self.old_memory).reduce(MemoryEffects::union)
+/// Adds an entry. LLVM lets one `memory(...)` override another, and their union is right either way.
+fn merge(set: &mut AttributeSet, attribute: Attribute, mut argument: AttributeArgument) {
+    if let (AttributeArgument::Memory(new), Some(&AttributeArgument::Memory(old))) =
+        (&mut argument, set.argument(attribute))
+    {
+        *new = new.union(old);
     }
+    match argument {
+        AttributeArgument::None => set.add(attribute),
+        _ => set.set(attribute, argument),
+    }
+}
 
-    fn allow_memory(&mut self, memory: MemoryEffects) {
-        self.memory = Some(self.memory.map_or(memory, |known| known.union(memory)));
+fn include(set: &mut AttributeSet, group: &AttributeSet) {
+    if set.is_empty() {
+        return set.clone_from(group);
     }
+    for (attribute, argument) in group.keywords() {
+        merge(set, *attribute, argument.clone());
+    }
+    for (key, value) in group.strings() {
+        set.set_string(key, value);
+    }
+}
 
-    fn include(&mut self, group: &Self) {
-        for &attribute in Attribute::ALL.iter().filter(|&&it| group.set.has(it)) {
-            self.set.note(attribute);
-        }
-        self.set.flushes_denormals |= group.set.flushes_denormals;
-        if let Some(memory) = group.all_memory() {
-            self.allow_memory(memory);
-        }
-    }
+fn takes_parentheses(attribute: Attribute) -> bool {
+    use Attribute::*;
+    matches!(
+        attribute,
+        Align
+            | AlignStack
+            | AllocKind
+            | AllocSize
+            | ByRef
+            | ByVal
+            | Captures
+            | Dereferenceable
+            | DereferenceableOrNull
+            | ElementType
+            | InAlloca
+            | Initializes
+            | Memory
+            | NoFpClass
+            | Preallocated
+            | Range
+            | StructRet
+            | UwTable
+            | VScaleRange
+    )
 }
 
 impl<'a> Parser<'a> {
@@ -68,11 +121,12 @@ impl<'a> Parser<'a> {
             } else if self.peek() == b'"' {
                 self.string_attribute()?;
             } else {
-                match self.eat_keyword(argument_of) {
+                match self.eat_keyword(Attribute::from_keyword) {
                     None => break,
-                    Some(Argument::None) => {}
-                    Some(_) if self.peek() == b'(' => self.skip_parentheses()?,
-                    Some(Argument::Alignment) => drop(self.alignment()?),
+                    Some(it) if self.peek() == b'(' && takes_parentheses(it) => {
+                        self.skip_parentheses()?
+                    }
+                    Some(Attribute::Align | Attribute::AlignStack) => drop(self.alignment()?),
                     Some(_) => {}
                 }
             }
@@ -82,7 +136,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn decode_run(&mut self, start: usize, run: &'a [u8]) -> Parsed<Attributes> {
-        let mut list = AttributeList::default();
+        let (mut list, mut keeps_spelling) = (AttributeSet::default(), true);
         self.seek(start);
         while self.at < start + run.len() {
             if self.peek() != b'#' {
@@ -93,14 +147,17 @@ impl<'a> Parser<'a> {
             }
             // As in LLVM, a group that is not defined is empty.
             let number = self.cursor.number_at(self.cursor.at + 1)?;
-            if let Some(group) = self.index.attribute_groups.get(&number) {
-                list.include(group);
+            match (self.index.attribute_groups.get(&number).cloned(), &mut self.index) {
+                (Some(group), _) => include(&mut list, &group),
+                // Its number must not go to a new group while the output still has it.
+                (None, Cow::Owned(index)) => _ = index.attribute_groups.entry(number).or_default(),
+                (None, Cow::Borrowed(_)) => keeps_spelling = false,
             }
         }
-        let memory = list.all_memory().unwrap_or_default();
-        list.set.memory = memory;
-        list.set.text = respaced(run).into();
-        let attributes = self.module.intern_attributes(&list.set);
+        if keeps_spelling {
+            list.set_spelling(respaced(run).into());
+        }
+        let attributes = self.module.intern_attributes(&list);
         self.attribute_runs.insert(run, attributes);
         Ok(attributes)
     }
@@ -111,87 +168,117 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("a group such as `#0`"));
         }
         let (number, mut list) =
-            (self.cursor.number_at(self.cursor.at + 1)?, AttributeList::default());
+            (self.cursor.number_at(self.cursor.at + 1)?, AttributeSet::default());
         self.expect(b'=')?;
         self.expect(b'{')?;
         while !self.eat(b'}') {
             self.attribute(&mut list)?;
         }
-        self.index.to_mut().attribute_groups.entry(number).or_default().include(&list);
+        include(self.index.to_mut().attribute_groups.entry(number).or_default(), &list);
         Ok(())
     }
 
-    fn attribute(&mut self, list: &mut AttributeList) -> Parsed<()> {
-        let set = &mut list.set;
+    fn attribute(&mut self, set: &mut AttributeSet) -> Parsed<()> {
         if self.peek() == b'"' {
             let (key, value) = self.string_attribute()?;
-            set.flushes_denormals |= unescape(key).starts_with(b"denormal-fp-math")
-                && !matches!(value, b"ieee" | b"ieee,ieee");
-            return Ok(());
-        }
-        let word = self.word();
-        let argument = self.keyword("an attribute", argument_of)?;
-        if let Some(attribute) = Attribute::from_keyword(word) {
-            set.note(attribute);
-        }
-        match argument {
-            Argument::None => {
-                if let Some(memory) = old_memory_effects(word) {
-                    list.old_memory =
-                        Some(list.old_memory.unwrap_or_default().intersection(memory));
-                }
-            }
-            Argument::Type => set.pointee = Some(self.parenthesized(Self::any_type)?),
-            Argument::Alignment => {
-                let align = match self.peek() {
-                    b'(' => self.parenthesized(Self::alignment)?,
-                    _ => {
-                        self.eat(b'=');
-                        self.alignment()?
-                    }
-                };
-                set.align = Some(align).filter(|_| word == b"align").or(set.align);
-            }
-            Argument::Optional if self.peek() != b'(' => {}
-            Argument::Optional | Argument::Other => self.attribute_argument(word, list)?,
+            set.set_string(&unescape(key), &unescape(value));
+        } else {
+            let attribute = self.keyword("an attribute", Attribute::from_keyword)?;
+            merge(set, attribute, self.attribute_argument(attribute)?);
         }
         Ok(())
     }
 
-    fn attribute_argument(&mut self, word: &[u8], list: &mut AttributeList) -> Parsed<()> {
-        match word {
-            b"memory" => list.allow_memory(self.memory_effects()?),
-            b"range" => list.set.range = Some(self.parenthesized(Self::range)?),
-            b"dereferenceable" => list.set.dereferenceable = self.parenthesized(|p| p.number())?,
-            b"dereferenceable_or_null" => {
-                list.set.dereferenceable_or_null = self.parenthesized(|p| p.number())?;
+    fn attribute_argument(&mut self, attribute: Attribute) -> Parsed<AttributeArgument> {
+        use Attribute::*;
+        use AttributeArgument as Argument;
+        Ok(match attribute {
+            Align | AlignStack if self.peek() == b'(' => {
+                Argument::Align(self.parenthesized(Self::alignment)?)
             }
-            _ => {
-                let mut ahead = self.cursor;
-                if word == b"captures"
-                    && ahead.eat(b'(')
-                    && ahead.eat_word("none")
-                    && ahead.eat(b')')
-                {
-                    list.set.note(Attribute::NoCapture);
-                }
+            Align | AlignStack => {
+                self.eat(b'=');
+                Argument::Align(self.alignment()?)
+            }
+            ByRef | ByVal | ElementType | InAlloca | Preallocated | StructRet => {
+                Argument::Type(self.parenthesized(Self::any_type)?)
+            }
+            Dereferenceable | DereferenceableOrNull => {
+                Argument::Bytes(self.parenthesized(|p| p.number())?)
+            }
+            Memory => Argument::Memory(self.memory_effects()?),
+            Captures => Argument::Captures(self.captures()?),
+            Range => self.parenthesized(Self::range)?,
+            NoFpClass => Argument::FloatClasses(self.parenthesized(Self::float_classes)?),
+            Initializes => Argument::ByteRanges(self.byte_ranges()?.into()),
+            UwTable if self.peek() != b'(' => Argument::None,
+            _ if takes_parentheses(attribute) => {
+                let start = self.at;
                 self.skip_plain_parentheses()?;
+                Argument::Text(respaced(self.since(start)).into())
             }
+            _ => Argument::None,
+        })
+    }
+
+    fn captures(&mut self) -> Parsed<Captures> {
+        let (mut other, mut result) = (Captured::empty(), None);
+        self.expect(b'(')?;
+        self.list(b')', |p| {
+            if p.eat_word("ret") {
+                p.expect(b':')?;
+                result = Some(Captured::empty());
+            }
+            if !p.eat_word("none") {
+                *result.as_mut().unwrap_or(&mut other) |=
+                    p.keyword("a part of a pointer", |word| look_up(&CAPTURED, word))?;
+            }
+            Ok(())
+        })?;
+        Ok(Captures { result: result.unwrap_or(other), other })
+    }
+
+    fn float_classes(&mut self) -> Parsed<u16> {
+        if self.peek().is_ascii_digit() {
+            return self.number::<u32>().map(|classes| classes as u16 & 0x3FF);
         }
-        Ok(())
+        let mut classes = 0;
+        while classes == 0 || self.peek() != b')' {
+            classes |= self.keyword("a class of floats", |word| look_up(&FLOAT_CLASSES, word))?;
+        }
+        Ok(classes)
+    }
+
+    fn byte_ranges(&mut self) -> Parsed<Vec<(i64, i64)>> {
+        let offset = |p: &mut Self| {
+            let bound = p.constant(gyre_ir::Type::I64)?;
+            let bound = bound.as_int().and_then(gyre_ir::Int::to_i64);
+            bound.ok_or_else(|| p.unexpected("an offset"))
+        };
+        let mut ranges = Vec::new();
+        self.expect(b'(')?;
+        self.list(b')', |p| {
+            p.expect(b'(')?;
+            let start = offset(p)?;
+            p.expect(b',')?;
+            ranges.push((start, offset(p)?));
+            p.expect(b')')
+        })?;
+        Ok(ranges)
     }
 
     fn string_attribute(&mut self) -> Parsed<(&'a [u8], &'a [u8])> {
         Ok((self.string()?, if self.eat(b'=') { self.string()? } else { b"" }))
     }
 
-    fn range(&mut self) -> Parsed<(Int, Int)> {
+    fn range(&mut self) -> Parsed<AttributeArgument> {
         let at = self.at;
         let start = self.typed_constant()?;
         self.expect(b',')?;
         let end = self.constant(start.ty)?;
         let bounds = start.as_int().cloned().zip(end.as_int().cloned());
-        bounds.ok_or_else(|| self.invalid_since(at, "a range has two integers"))
+        let range = bounds.map(|(start, end)| AttributeArgument::Range(start, end));
+        range.ok_or_else(|| self.invalid_since(at, "a range has two integers"))
     }
 
     fn memory_effects(&mut self) -> Parsed<MemoryEffects> {
@@ -204,7 +291,9 @@ impl<'a> Parser<'a> {
             if place.is_some() {
                 p.expect(b':')?;
             }
-            let access = p.keyword("`none`, `read`, `write` or `readwrite`", access_of)?;
+            let access = p.keyword("`none`, `read`, `write` or `readwrite`", |word| {
+                look_up(&ACCESSES, word)
+            })?;
             match place {
                 Some(place) => stated[place] = Some(access),
                 None => default = access,
@@ -239,29 +328,4 @@ impl<'a> Parser<'a> {
         }
         Ok(Some(self.since(start)))
     }
-}
-
-fn access_of(word: &[u8]) -> Option<ModRef> {
-    match word {
-        b"none" => Some(ModRef::empty()),
-        b"read" => Some(ModRef::READ),
-        b"write" => Some(ModRef::WRITE),
-        b"readwrite" => Some(ModRef::all()),
-        _ => None,
-    }
-}
-
-fn old_memory_effects(word: &[u8]) -> Option<MemoryEffects> {
-    let (none, all) = (MemoryEffects::NONE, ModRef::all());
-    Some(match word {
-        b"readnone" => none,
-        b"readonly" => MemoryEffects::everywhere(ModRef::READ),
-        b"writeonly" => MemoryEffects::everywhere(ModRef::WRITE),
-        b"argmemonly" => MemoryEffects { arguments: all, ..none },
-        b"inaccessiblememonly" => MemoryEffects { inaccessible: all, ..none },
-        b"inaccessiblemem_or_argmemonly" => {
-            MemoryEffects { arguments: all, inaccessible: all, ..none }
-        }
-        _ => return None,
-    })
 }

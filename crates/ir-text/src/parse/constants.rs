@@ -6,7 +6,7 @@ use gyre_ir::{Compound, Constant, ConstantKind, GlobalId, Int, Type};
 use num_bigint::{BigInt, BigUint};
 
 use super::{Forward, Parser};
-use crate::cursor::{Class, RawName, digits, unescape};
+use crate::cursor::{Class, digits, unescape};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
 use crate::float;
 use crate::limits::MAX_CONSTANT_BITS;
@@ -140,18 +140,9 @@ impl Parser<'_> {
             forward.push(Forward::Global(start, ty));
             return Ok(None);
         }
-        let id = self.find_global(name).ok_or_else(|| self.undefined(start))?;
+        let id = name.find_in(self.module).ok_or_else(|| self.undefined(start))?;
         self.require_type(start, ty, Type::pointer(self.module.global(id).address_space))?;
         Ok(Some(id))
-    }
-
-    #[inline]
-    pub(crate) fn find_global(&self, name: RawName) -> Option<GlobalId> {
-        match name {
-            RawName::Plain(name) => self.module.find_named(name),
-            RawName::Quoted(name) => self.module.find_named(&unescape(name)),
-            RawName::Number(_) => self.module.find_global(&name.to_ident()),
-        }
     }
 
     /// The inside of `blockaddress(...)`. The label is checked when its function is read.

@@ -71,6 +71,12 @@ impl Parser<'_> {
         self.expect(b'(')?;
         if let Op::GetElementPtr(source) = &mut op {
             *source = self.any_type()?;
+            let types = self.module.types();
+            if matches!(types.compound(*source), Some(Compound::Named(_) | Compound::Function(_)))
+                && types.as_struct(*source).is_none()
+            {
+                return Err(self.invalid_since(start, "the element type must have a size"));
+            }
             self.expect(b',')?;
         }
         let (mut operands, ty) = self.operands_and_type(start, op)?;

@@ -1,8 +1,8 @@
 //! Metadata. A specialized node is read as a list of fields, whatever its kind.
 
-use gyre_ir::{Md, MdNode, MdOperand, MdOrigin};
+use gyre_ir::{Constant, Md, MdNode, MdOperand, MdOrigin};
 
-use super::{Parser, is_node_name};
+use super::{Forward, Parser, is_node_name};
 use crate::cursor::{Class, Cursor, unescape};
 use crate::error::{ErrorKind, Limit, Parsed};
 use crate::limits::MAX_METADATA_NUMBER;
@@ -131,8 +131,22 @@ impl<'a> Parser<'a> {
         } else if self.eat_word("null") {
             Ok(MdOperand::Null)
         } else {
-            self.typed_constant().map(MdOperand::Constant)
+            self.constant_in_metadata().map(MdOperand::Constant)
         }
+    }
+
+    /// A constant in a node. The globals that it names are noted, since nothing may remove them.
+    pub(crate) fn constant_in_metadata(&mut self) -> Parsed<Constant> {
+        let (start, noted) = (self.at, self.forward.as_ref().map_or(0, Vec::len));
+        let constant = self.typed_constant()?;
+        match &mut self.forward {
+            Some(forward) if forward.len() > noted => {
+                forward.push(Forward::ConstantInMetadata(start))
+            }
+            Some(_) => {}
+            None => constant.visit_globals(&mut |id| self.module.note_named_by_metadata(id)),
+        }
+        Ok(constant)
     }
 
     fn field_label(&mut self) -> Parsed<&'a [u8]> {

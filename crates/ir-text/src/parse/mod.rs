@@ -12,7 +12,7 @@ use std::ops::{Deref, DerefMut};
 
 use gyre_ir::{Align, Attributes, Md, Module, Type};
 
-pub(crate) use attributes::AttributeList;
+pub(crate) use attributes::{ACCESSES, CAPTURED, FLOAT_CLASSES};
 pub(crate) use vocabulary::is_node_name;
 
 use crate::cursor::Cursor;
@@ -43,6 +43,8 @@ pub(crate) enum Forward {
     Type(usize),
     /// With the type that is stated for its address.
     Global(usize, Type),
+    /// An operand of a node that names something.
+    ConstantInMetadata(usize),
 }
 
 impl<'a> Parser<'a> {

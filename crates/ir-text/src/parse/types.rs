@@ -154,12 +154,15 @@ impl Parser<'_> {
                 b"A" => Some(self.spaces.alloca),
                 b"G" => Some(self.spaces.globals),
                 b"P" => Some(self.spaces.program),
-                _ => None,
+                name => self.module.data_layout().and_then(|it| it.named_space(&unescape(name))),
             },
             _ => Some(AddressSpace(self.number()?)).filter(|space| space.0 < 1 << 24),
         };
         space.ok_or_else(|| {
-            self.invalid_at(at, "an address space is \"A\", \"G\", \"P\" or below 2^24")
+            self.invalid_at(
+                at,
+                "an address space is \"A\", \"G\", \"P\", named by the data layout, or below 2^24",
+            )
         })
     }
 
@@ -228,8 +231,10 @@ impl Parser<'_> {
         self.expect_word("x")?;
         let element = self.member_type()?;
         self.expect(b'>')?;
-        let is_lane =
-            matches!(self.module.types().compound(element), None | Some(Compound::Target { .. }));
+        let is_lane = match self.module.types().compound(element) {
+            Some(Compound::Target { name, .. }) => **name == *b"llvm.test.vectorelement",
+            _ => element.is_int() || element.is_float() || element.is_pointer(),
+        };
         if len == 0 || !is_lane {
             return Err(self.invalid_since(start, "a vector holds one or more scalars"));
         }

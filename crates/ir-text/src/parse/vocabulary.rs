@@ -1,54 +1,5 @@
 //! The keywords that are carried along as text. Knowing them tells where a run of them ends.
 
-/// What follows an attribute's keyword.
-#[derive(Clone, Copy)]
-pub(super) enum Argument {
-    None,
-    Type,
-    Alignment,
-    /// Anything in parentheses.
-    Other,
-    /// Anything in parentheses, or nothing.
-    Optional,
-}
-
-/// What follows `word`, if it is an attribute.
-#[rustfmt::skip]
-pub(super) fn argument_of(word: &[u8]) -> Option<Argument> {
-    Some(match word {
-        b"allocalign" | b"allocptr" | b"alwaysinline" | b"argmemonly" | b"builtin" | b"cold"
-        | b"convergent" | b"coro_elide_safe" | b"coro_only_destroy_when_complete"
-        | b"dead_on_return" | b"dead_on_unwind" | b"disable_sanitizer_instrumentation"
-        | b"fn_ret_thunk_extern" | b"hot" | b"hybrid_patchable" | b"immarg"
-        | b"inaccessiblememonly" | b"inaccessiblemem_or_argmemonly" | b"inlinehint"
-        | b"inreg" | b"jumptable" | b"minsize" | b"mustprogress" | b"naked" | b"nest"
-        | b"noalias" | b"nobuiltin" | b"nocallback" | b"nocapture" | b"nocf_check"
-        | b"nocreateundeforpoison" | b"nodivergencesource" | b"noduplicate" | b"noext"
-        | b"nofree" | b"noimplicitfloat" | b"noinline" | b"nomerge" | b"nonlazybind"
-        | b"nonnull" | b"noprofile" | b"norecurse" | b"noredzone" | b"noreturn"
-        | b"nosanitize_bounds" | b"nosanitize_coverage" | b"nosync" | b"noundef"
-        | b"nounwind" | b"null_pointer_is_valid" | b"optdebug" | b"optforfuzzing"
-        | b"optnone" | b"optsize" | b"presplitcoroutine" | b"readnone" | b"readonly"
-        | b"returned" | b"returns_twice" | b"safestack" | b"sanitize_address"
-        | b"sanitize_alloc_token" | b"sanitize_hwaddress" | b"sanitize_memory"
-        | b"sanitize_memtag" | b"sanitize_numerical_stability" | b"sanitize_realtime"
-        | b"sanitize_realtime_blocking" | b"sanitize_thread" | b"sanitize_type"
-        | b"shadowcallstack" | b"signext" | b"skipprofile" | b"speculatable"
-        | b"speculative_load_hardening" | b"ssp" | b"sspreq" | b"sspstrong" | b"strictfp"
-        | b"swiftasync" | b"swifterror" | b"swiftself" | b"willreturn" | b"writable"
-        | b"writeonly" | b"zeroext" => Argument::None,
-        b"byref" | b"byval" | b"elementtype" | b"inalloca" | b"preallocated" | b"sret" => {
-            Argument::Type
-        }
-        b"align" | b"alignstack" => Argument::Alignment,
-        b"allockind" | b"allocsize" | b"captures" | b"dereferenceable"
-        | b"dereferenceable_or_null" | b"initializes" | b"memory" | b"nofpclass" | b"range"
-        | b"vscale_range" => Argument::Other,
-        b"uwtable" => Argument::Optional,
-        _ => return None,
-    })
-}
-
 #[rustfmt::skip]
 pub(super) fn is_convention(word: &[u8]) -> bool {
     matches!(

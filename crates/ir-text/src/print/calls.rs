@@ -1,8 +1,8 @@
 //! Calls and debug records.
 
 use gyre_ir::{
-    AddressSpace, Attributes, CallSite, DebugKind, DebugPlace, DebugRecord, Inst, Md, Module,
-    TailKind, Type, Value,
+    AddressSpace, CallSite, DebugKind, DebugPlace, DebugRecord, Inst, Md, Module, TailKind, Type,
+    Value,
 };
 
 use super::body::BodyPrinter;
@@ -11,14 +11,6 @@ use super::text::Text;
 use crate::target::Spaces;
 
 impl Text {
-    /// Appends a space and the attributes, unless there are none.
-    #[inline]
-    pub(super) fn attributes(&mut self, module: &Module, attributes: Attributes) {
-        if attributes != Attributes::NONE {
-            self.put_spaced(&module.attributes(attributes).text);
-        }
-    }
-
     /// The address space of a function or callee, unless it is zero both in fact and by default.
     #[inline]
     pub(super) fn code_space(&mut self, module: &Module, space: AddressSpace) {
@@ -61,7 +53,7 @@ impl BodyPrinter<'_> {
             self.out.put(if site.arguments.is_empty() { "..." } else { ", ..." });
         }
         self.out.put(")");
-        self.out.attributes(module, site.function);
+        self.out.function_attributes(module, site.function);
         self.out.put_if(!site.bundles.is_empty(), " [ ");
         self.list(&site.bundles, |printer, bundle| {
             printer.out.quoted(module.symbol_text(bundle.tag));

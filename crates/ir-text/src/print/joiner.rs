@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use gyre_ir::hash::Map;
-use gyre_ir::{Ident, Module};
+use gyre_ir::hash::{Map, Set};
+use gyre_ir::{Attributes, GlobalId, Ident, Module};
 
 use super::Printed;
 use super::text::{Filler, Text};
@@ -21,6 +21,12 @@ pub(super) struct Joiner<'m> {
     nodes: Text,
     next_node: u64,
     labels: Map<Ident, Map<u32, Box<[u8]>>>,
+    /// The number of each new attribute group.
+    groups: Map<Attributes, u64>,
+    /// The definitions of those groups.
+    group_text: Text,
+    first_group: u64,
+    added_globals: Set<GlobalId>,
 }
 
 impl<'m> Joiner<'m> {
@@ -32,13 +38,39 @@ impl<'m> Joiner<'m> {
             nodes: Text::default(),
             next_node: module.first_free_node().into(),
             labels: Map::default(),
+            groups: Map::default(),
+            group_text: Text::default(),
+            first_group: module.first_free_group().into(),
+            added_globals: Set::default(),
         }
     }
 
     /// Adds a function to the held output.
     pub(super) fn add_function(&mut self, printed: &Printed) {
-        append(&printed.definition, self.next_node, &mut self.held);
+        self.hold(&printed.definition);
         self.note(printed);
+    }
+
+    /// Adds the line of a global that has no body to the held output.
+    pub(super) fn add_global(&mut self, id: GlobalId) {
+        let mut line = Text::default();
+        line.global_line(self.module, id);
+        self.hold(&line);
+    }
+
+    fn hold(&mut self, text: &Text) {
+        self.number_groups(text);
+        append(text, self.next_node, &self.groups, &mut self.held);
+    }
+
+    fn number_groups(&mut self, text: &Text) {
+        for hole in &text.holes {
+            let Filler::Group(set) = hole.filler else { continue };
+            let next = self.first_group + self.groups.len() as u64;
+            if *self.groups.entry(set).or_insert(next) == next {
+                self.group_text.attribute_group(self.module, next, set);
+            }
+        }
     }
 
     /// [`Self::add_function`], but a large one goes straight to `sink` if it can.
@@ -50,6 +82,7 @@ impl<'m> Joiner<'m> {
         let has_labels =
             || printed.definition.holes.iter().any(|it| matches!(it.filler, Filler::Label(..)));
         if printed.size() >= BATCH_BYTES && !has_labels() && self.drain(0, sink)? {
+            self.number_groups(&printed.definition);
             self.write(&printed.definition, sink)?;
             self.note(printed);
             return Ok(());
@@ -58,21 +91,24 @@ impl<'m> Joiner<'m> {
         self.drain(BATCH_BYTES, sink).map(drop)
     }
 
-    /// Keeps what other output needs from a function: its labels and its fresh nodes.
+    /// Keeps what other output needs from a function: its labels, added globals and fresh nodes.
     fn note(&mut self, printed: &Printed) {
         if let Some(id) = printed.id.filter(|_| !printed.labels.is_empty()) {
             let name = self.module.global(id).name().clone();
             self.labels.insert(name, printed.labels.iter().cloned().collect());
         }
-        append(&printed.nodes, self.next_node, &mut self.nodes);
+        self.added_globals.extend(&printed.added_globals);
+        append(&printed.nodes, self.next_node, &self.groups, &mut self.nodes);
         self.next_node += printed.node_count as u64;
     }
 
-    /// Declares the intrinsics that passes have added calls to.
+    /// Adds the intrinsics and tables that passes have made the functions so far refer to.
     pub(super) fn add_declarations(&mut self) {
-        for (position, global) in self.module.added_declarations().into_iter().enumerate() {
-            self.held.put_if(position == 0, "\n");
-            self.held.declaration(self.module, global);
+        let mut added: Vec<GlobalId> = self.added_globals.drain().collect();
+        added.sort_unstable_by_key(|&id| self.module.global(id).name());
+        self.held.put_if(!added.is_empty(), "\n");
+        for id in added {
+            self.add_global(id);
         }
     }
 
@@ -96,6 +132,8 @@ impl<'m> Joiner<'m> {
 
     /// Writes the rest of the output. A label in a function that never came stays as it was.
     pub(super) fn finish(mut self, sink: &mut impl Write) -> io::Result<()> {
+        self.held.put_if(!self.groups.is_empty(), "\n");
+        self.held.put(&self.group_text.bytes);
         self.held.put_if(!self.nodes.bytes.is_empty(), "\n");
         self.write(&self.held, sink)?;
         self.write(&self.nodes, sink)
@@ -125,6 +163,7 @@ impl<'m> Joiner<'m> {
                 Filler::Node(index) => sink.write_all(
                     itoa::Buffer::new().format(self.next_node + index as u64).as_bytes(),
                 )?,
+                Filler::Group(set) => write!(sink, "{}", self.groups[&set])?,
                 Filler::Label(..) => sink.write_all(
                     self.label(&hole.filler).unwrap_or(&text.bytes[hole.span.clone()]),
                 )?,
@@ -137,13 +176,14 @@ impl<'m> Joiner<'m> {
 }
 
 /// Appends `text` to `out`, numbering its nodes from `first_node`. Labels stay holes.
-fn append(text: &Text, first_node: u64, out: &mut Text) {
+fn append(text: &Text, first_node: u64, groups: &Map<Attributes, u64>, out: &mut Text) {
     let mut copied = 0;
     for hole in &text.holes {
         out.put(&text.bytes[copied..hole.span.end]);
         copied = hole.span.end;
         match hole.filler {
             Filler::Node(index) => out.number(first_node + index as u64),
+            Filler::Group(set) => out.number(groups[&set]),
             Filler::Label(..) => {
                 out.hole_since(out.bytes.len() - hole.span.len(), hole.filler.clone())
             }

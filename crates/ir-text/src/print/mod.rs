@@ -3,6 +3,7 @@
 //! Each function is printed on its own, by any thread, into a [`Printed`]. What depends on other
 //! functions is left as a hole, which the one [`Writer`] fills in input order.
 
+mod attributes;
 mod body;
 mod calls;
 mod constants;
@@ -14,6 +15,8 @@ mod names;
 mod respace;
 mod text;
 mod writer;
+
+use std::collections::BTreeSet;
 
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
@@ -32,7 +35,7 @@ use crate::Document;
 /// Prints the functions of one [`Document`]. Keep one for each thread: it holds buffers.
 #[derive(Default)]
 pub struct Printer<'d> {
-    /// Without a document, a header shows only what the IR holds.
+    /// Where the headers that have not changed are copied from.
     document: Option<&'d Document>,
     names: Names,
 }
@@ -47,6 +50,8 @@ pub struct Printed {
     node_count: usize,
     /// The new spelling of each label that `blockaddress` knows by a number.
     labels: Vec<(u32, Box<[u8]>)>,
+    /// The globals that passes have added and that the definition names.
+    added_globals: Vec<GlobalId>,
 }
 
 impl<'d> Printer<'d> {
@@ -63,6 +68,8 @@ impl<'d> Printer<'d> {
         let header = std::mem::take(&mut printed.definition);
         printed.definition = BodyPrinter::new(function, &self.names, header).body();
         printed.print_fresh_nodes(function);
+        printed.added_globals.clear();
+        function.visit_added_globals(|id| printed.added_globals.push(id));
         printed.labels.clear();
         for (label, block) in function.address_labels() {
             if let Ident::Numbered(number) = *label {
@@ -73,13 +80,15 @@ impl<'d> Printer<'d> {
 
     fn header(&self, function: &Function, out: &mut Text) {
         let (module, global) = (function.module(), function.global());
-        let written =
-            self.document.map(|document| (document.text(), document.definition(function.id())));
+        let signature = function.signature();
+        let document =
+            self.document.filter(|_| !global.is_changed() && !function.has_own_signature());
+        let written = document.map(|it| (it.text(), it.definition(function.id())));
         match written {
             Some((text, definition)) => out.respace(&text[definition.head.clone()]),
-            None => out.header_head(module, global),
+            None => out.header_head(module, global, signature),
         }
-        out.parameters(module, global, |out, position| {
+        out.parameters(module, global, signature, |out, position| {
             out.put(" ");
             self.names.put_value(function, Value::from_index(position), out);
         });
@@ -88,7 +97,7 @@ impl<'d> Printer<'d> {
                 out.put_if(!definition.tail.is_empty(), " ");
                 out.respace(&text[definition.tail.clone()]);
             }
-            None => out.header_tail(module, global),
+            None => out.header_tail(module, global, signature),
         }
     }
 }
@@ -130,8 +139,6 @@ impl Printed {
 }
 
 /// The definition of one function, followed by the metadata that passes added to it.
-///
-/// The header shows what the IR holds, so it lacks such things as a section or a personality.
 pub fn function_text(function: &Function) -> String {
     let mut printed = Printed::default();
     Printer::default().print(function, &mut printed);
@@ -162,7 +169,13 @@ pub fn module_text(module: &Module, functions: &[Function]) -> String {
     let (mut printer, mut printed) = (Printer::default(), Printed::default());
     let (mut joiner, mut follows_body) = (Joiner::new(module), false);
     joiner.held.preamble(module);
-    for id in module.global_ids() {
+    let kept = || module.global_ids().filter(|&id| !module.global(id).is_removed());
+    let comdats = kept().filter_map(|id| module.global(id).placement.comdat.as_ref());
+    for comdat in comdats.collect::<BTreeSet<_>>() {
+        joiner.held.ident(b'$', comdat);
+        joiner.held.put(" = comdat any\n");
+    }
+    for id in kept() {
         let body = bodies.get(&id);
         joiner.held.put_if((follows_body || body.is_some()) && !joiner.held.bytes.is_empty(), "\n");
         follows_body = body.is_some();
@@ -171,7 +184,7 @@ pub fn module_text(module: &Module, functions: &[Function]) -> String {
                 printer.print(function, &mut printed);
                 joiner.add_function(&printed);
             }
-            None => joiner.held.global_line(module, id),
+            None => joiner.add_global(id),
         }
     }
     joiner.add_declarations();

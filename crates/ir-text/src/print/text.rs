@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gyre_ir::{Ident, Module, Type, write_name, write_quoted};
+use gyre_ir::{Attributes, Ident, Module, Type, write_name, write_quoted};
 
 use super::keyword::Keyword;
 use crate::decimal;
@@ -27,6 +27,8 @@ pub(super) enum Filler {
     Node(usize),
     /// The present name of the block that a function had under this number in the input.
     Label(Ident, u32),
+    /// The number of the group that holds these attributes.
+    Group(Attributes),
 }
 
 impl Text {

@@ -127,7 +127,7 @@ impl Body<'_, '_> {
         let start = self.p.at;
         if self.p.peek() == b'@' {
             let name = self.p.name(b'@')?;
-            if let Some(id) = self.p.find_global(name) {
+            if let Some(id) = name.find_in(self.p.module) {
                 let own = Type::pointer(self.p.module.global(id).address_space);
                 return self.p.require_type(start, pointer, own).map(|()| Callee::Global(id));
             }

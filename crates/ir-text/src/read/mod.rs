@@ -17,7 +17,7 @@ mod repeats;
 
 use std::ops::Range;
 
-use gyre_ir::{Attachment, Block, Builder, Function, GlobalId, Inst, Type, Value};
+use gyre_ir::{Attachment, Block, BuildError, Builder, Function, GlobalId, Inst, Type, Value};
 
 use crate::cursor::{Class, unescape};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
@@ -62,7 +62,7 @@ impl<'d> Reader<'d> {
     /// Panics unless `id` is one of [`Document::definitions`].
     pub fn read(&mut self, id: GlobalId, function: &mut Function<'d>) -> Result<(), ParseError> {
         assert!(
-            std::ptr::eq(function.module(), self.document.module()),
+            function.module().shares_ids_with(self.document.module()),
             "another module's function"
         );
         let definition = self.document.definition(id);
@@ -77,7 +77,8 @@ impl<'d> Reader<'d> {
         let Body { p, b, buffers } = body;
         let result = result.and_then(|()| {
             b.finish().map_err(|mismatch| {
-                let span = buffers.span_of(mismatch.0).expect("the phi was read");
+                let (BuildError::PhiMismatch(inst) | BuildError::Placeholder(inst)) = mismatch;
+                let span = buffers.span_of(inst).expect("the instruction was read");
                 Box::new(Fault { kind: ErrorKind::Phi(mismatch), span })
             })
         });

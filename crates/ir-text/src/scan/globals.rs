@@ -1,20 +1,21 @@
 //! Variables, aliases and the headers of functions.
-//!
-//! What no pass asks about, such as visibility or a section, is checked and stays in the text.
 
 use std::num::NonZeroU32;
 use std::ops::Range;
 
 use gyre_ir::entity::Entity;
 use gyre_ir::{
-    Compound, FunctionType, Global, GlobalId, GlobalKind, Ident, Linkage, Signature, Type, Variable,
+    Compound, DllStorage, FunctionType, Global, GlobalId, GlobalKind, Ident, Linkage, Signature,
+    Symbol, ThreadLocal, Type, UnnamedAddr, Variable, Visibility,
 };
 use smallvec::SmallVec;
 
 use super::{Definition, Form, Scanner, Section};
+use crate::cursor::unescape;
 use crate::error::{ErrorKind, Limit, Parsed};
 use crate::limits::MAX_BODY_BYTES;
 use crate::parse::Parser;
+use crate::print::respaced;
 
 /// A global that is not in the module yet, with offsets into the text.
 pub(super) struct Scanned {
@@ -23,6 +24,40 @@ pub(super) struct Scanned {
     pub(super) initializer: Option<usize>,
     /// Its own attributes, which wait for the groups that they name.
     pub(super) attributes: Option<usize>,
+}
+
+/// A part of a global that may name what is defined later, and so is decoded after the scan.
+#[derive(Clone, Copy)]
+pub(super) enum Deferred {
+    Attachment,
+    Personality,
+    Prefix,
+    Prologue,
+}
+
+/// The words that open a global.
+struct Linking {
+    linkage: Option<Linkage>,
+    is_dso_local: bool,
+    visibility: Option<Visibility>,
+    dll_storage: Option<DllStorage>,
+}
+
+impl Linking {
+    fn parse(p: &mut Parser) -> Self {
+        let linkage = p.eat_keyword(Linkage::from_keyword);
+        let is_dso_local = !p.eat_word("dso_preemptable") && p.eat_word("dso_local");
+        let visibility =
+            if p.eat_word("default") { None } else { p.eat_keyword(Visibility::from_keyword) };
+        let dll_storage = p.eat_keyword(DllStorage::from_keyword);
+        Self { linkage, is_dso_local, visibility, dll_storage }
+    }
+
+    fn apply(&self, global: &mut Global) {
+        global.linkage = self.linkage.unwrap_or(Linkage::External);
+        global.is_dso_local = self.is_dso_local;
+        (global.visibility, global.dll_storage) = (self.visibility, self.dll_storage);
+    }
 }
 
 impl Scanner<'_> {
@@ -43,17 +78,16 @@ impl Scanner<'_> {
         let (name_at, name) = (self.p.at, self.global_name()?);
         let p = &mut self.p;
         p.expect(b'=')?;
-        let linkage = linkage(p);
-        let mut variable = Variable { is_thread_local: thread_local(p)?, ..Variable::default() };
-        let unnamed_addr = unnamed_addr(p);
+        let (linking, mut variable) = (Linking::parse(p), Variable::default());
         let mut global = Global::new(name, Type::VOID, GlobalKind::Alias);
-        (global.linkage, global.unnamed_addr) =
-            (linkage.unwrap_or(Linkage::External), unnamed_addr);
+        linking.apply(&mut global);
+        global.thread_local = thread_local(p)?;
+        global.unnamed_addr = p.eat_keyword(UnnamedAddr::from_keyword);
         let mut attributes = None;
         let initializer = if let Some(kind) = p.eat_keyword(indirect_kind) {
             global.kind = kind;
             let target = alias_target(p, &mut global)?;
-            self.properties(&global, &mut variable)?;
+            self.properties(&mut global, &mut variable)?;
             Some(target)
         } else {
             global.address_space = p.address_space()?.unwrap_or_default();
@@ -62,10 +96,11 @@ impl Scanner<'_> {
             if !variable.is_constant && !p.eat_word("global") {
                 return Err(p.unexpected("`global`, `constant`, `alias` or `ifunc`"));
             }
-            let is_external = matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
+            let is_external =
+                matches!(linking.linkage, Some(Linkage::External | Linkage::ExternWeak));
             let initializer = (!is_external).then_some(p.at);
             global.value_type = if is_external { p.value_type()? } else { p.typed_constant()?.ty };
-            self.properties(&global, &mut variable)?;
+            self.properties(&mut global, &mut variable)?;
             attributes = Some(self.p.at);
             self.p.skip_attributes()?;
             global.kind = GlobalKind::Variable(variable);
@@ -77,7 +112,7 @@ impl Scanner<'_> {
     }
 
     /// What follows a variable or an alias, after commas.
-    fn properties(&mut self, global: &Global, variable: &mut Variable) -> Parsed<()> {
+    fn properties(&mut self, global: &mut Global, variable: &mut Variable) -> Parsed<()> {
         const SANITIZERS: &[&str] = &[
             "no_sanitize_address",
             "no_sanitize_hwaddress",
@@ -88,31 +123,52 @@ impl Scanner<'_> {
             if self.p.eat_word("align") {
                 variable.align = Some(self.p.alignment()?);
             } else if self.p.peek() == b'!' {
-                attachment(&mut self.p)?;
-            } else if self.p.eat_any(&["section", "partition", "code_model"]) {
-                self.p.string()?;
-            } else if !self.eat_comdat(global.name())? && !self.p.eat_any(SANITIZERS) {
+                self.attachment()?;
+            } else if self.p.eat_word("code_model") {
+                global.placement.code_model = Some(symbol(&mut self.p)?);
+            } else if let Some(&mark) = SANITIZERS.iter().find(|it| self.p.eat_word(it)) {
+                global.placement.sanitizer_marks.push(mark);
+            } else if !self.eat_placement(global)? {
                 return Err(self.p.unexpected("a property such as `align` or `section`"));
             }
         }
         Ok(())
     }
 
-    fn eat_comdat(&mut self, owner: &Ident) -> Parsed<bool> {
+    /// A section, a partition or a comdat.
+    fn eat_placement(&mut self, global: &mut Global) -> Parsed<bool> {
         let (at, p) = (self.p.at, &mut self.p);
-        if !p.eat_word("comdat") {
+        if p.eat_word("section") {
+            global.placement.section = Some(symbol(p)?);
+        } else if p.eat_word("partition") {
+            global.placement.partition = Some(symbol(p)?);
+        } else if p.eat_word("comdat") {
+            let (at, comdat) = match p.peek() {
+                b'(' => p.parenthesized(|p| Ok((p.at, p.name(b'$')?.to_ident())))?,
+                _ => (at, global.name().clone()),
+            };
+            self.comdat_uses.push((at, comdat.clone()));
+            global.placement.comdat = Some(comdat);
+        } else {
             return Ok(false);
         }
-        self.comdat_uses.push(match p.peek() {
-            b'(' => p.parenthesized(|p| Ok((p.at, p.name(b'$')?.to_ident())))?,
-            _ => (at, owner.clone()),
-        });
         Ok(true)
+    }
+
+    /// Notes that a part of the global that is being scanned comes next.
+    fn defer(&mut self, part: Deferred) {
+        self.deferred.push((GlobalId::from_index(self.globals.len()), part, self.p.at));
+    }
+
+    fn attachment(&mut self) -> Parsed<()> {
+        self.defer(Deferred::Attachment);
+        self.p.metadata_name()?;
+        self.p.node().map(drop)
     }
 
     pub(super) fn declaration(&mut self) -> Parsed<()> {
         while self.p.peek() == b'!' {
-            attachment(&mut self.p)?;
+            self.attachment()?;
         }
         let parameter_count = self.outline.parameter_names.len();
         let (function, _) = self.header()?;
@@ -125,10 +181,10 @@ impl Scanner<'_> {
     pub(super) fn definition(&mut self, start: usize) -> Parsed<()> {
         let first_parameter = self.outline.parameter_names.len();
         let (mut function, parameters) = self.header()?;
-        let p = &mut self.p;
-        while p.peek() == b'!' {
-            function.global.has_profile |= attachment(p)? == b"prof";
+        while self.p.peek() == b'!' {
+            self.attachment()?;
         }
+        let p = &mut self.p;
         let (tail, open) = (parameters.end..p.passed, p.at);
         p.expect(b'{')?;
         let body = open..super::bodies::end(p.text, open)?;
@@ -136,7 +192,7 @@ impl Scanner<'_> {
             return Err(p.fault_at(open, ErrorKind::Limit(Limit::BodySize)));
         }
         p.seek(body.end);
-        self.outline.add(Section::Definition, Form::Printed, start..body.end);
+        self.outline.add_global(Section::Definition, Form::Printed, start..body.end);
         let (id, head) = (GlobalId::from_index(self.globals.len()), start..parameters.start);
         self.outline.definitions.push(Definition { id, head, first_parameter, tail, body });
         function.global.is_definition = true;
@@ -147,9 +203,10 @@ impl Scanner<'_> {
     /// A function up to its attachments or body, and the span of its parameters.
     fn header(&mut self) -> Parsed<(Scanned, Range<usize>)> {
         let p = &mut self.p;
-        let linkage = linkage(p);
-        p.convention()?;
-        let mut signature = Signature { result: p.attributes()?, ..Signature::default() };
+        let linking = Linking::parse(p);
+        let convention = p.convention()?.map(|text| p.module.symbol(&respaced(text)));
+        let mut signature =
+            Signature { convention, result: p.attributes()?, ..Signature::default() };
         let (result_at, result) = (p.at, p.any_type()?);
         p.require_result_type(result_at, result)?;
         let (name_at, name) = (p.at, self.global_name()?);
@@ -158,12 +215,12 @@ impl Scanner<'_> {
         let p = &mut self.p;
         let parameters = name_end..p.passed;
         let mut global = Global::new(name, ty, GlobalKind::Function(signature));
-        global.linkage = linkage.unwrap_or(Linkage::External);
-        global.unnamed_addr = unnamed_addr(p);
+        linking.apply(&mut global);
+        global.unnamed_addr = p.eat_keyword(UnnamedAddr::from_keyword);
         global.address_space = p.address_space()?.unwrap_or(p.spaces.program);
         let attributes = Some(p.at);
         p.skip_attributes()?;
-        self.function_properties(global.name())?;
+        self.function_properties(&mut global)?;
         Ok((Scanned { global, name_at, initializer: None, attributes }, parameters))
     }
 
@@ -184,15 +241,18 @@ impl Scanner<'_> {
         Ok(self.p.module.types().intern(&Compound::Function(function)))
     }
 
-    fn function_properties(&mut self, name: &Ident) -> Parsed<()> {
+    fn function_properties(&mut self, global: &mut Global) -> Parsed<()> {
         while self.p.peek().is_ascii_lowercase() {
             if self.p.eat_word("align") {
-                self.p.alignment()?;
-            } else if self.p.eat_any(&["personality", "prefix", "prologue"]) {
+                global.placement.code_align = Some(self.p.alignment()?);
+            } else if let Some(part) = self.p.eat_keyword(header_constant) {
+                self.defer(part);
                 self.p.typed_constant()?;
-            } else if self.p.eat_any(&["section", "partition", "gc"]) {
-                self.p.string()?;
-            } else if !self.eat_comdat(name)? {
+            } else if let GlobalKind::Function(signature) = &mut global.kind
+                && self.p.eat_word("gc")
+            {
+                signature.gc = Some(symbol(&mut self.p)?);
+            } else if !self.eat_placement(global)? {
                 break;
             }
         }
@@ -200,28 +260,30 @@ impl Scanner<'_> {
     }
 }
 
-/// The linkage, if it is stated, and what may follow it.
-fn linkage(p: &mut Parser) -> Option<Linkage> {
-    let linkage = p.eat_keyword(Linkage::from_keyword);
-    p.eat_any(&["dso_local", "dso_preemptable"]);
-    p.eat_any(&["default", "hidden", "protected"]);
-    p.eat_any(&["dllimport", "dllexport"]);
-    linkage
-}
-
-fn thread_local(p: &mut Parser) -> Parsed<bool> {
-    let is_thread_local = p.eat_word("thread_local");
-    if is_thread_local && p.eat(b'(') {
-        if !p.eat_any(&["localdynamic", "initialexec", "localexec"]) {
-            return Err(p.unexpected("a model of thread-local storage"));
-        }
-        p.expect(b')')?;
+fn header_constant(word: &[u8]) -> Option<Deferred> {
+    match word {
+        b"personality" => Some(Deferred::Personality),
+        b"prefix" => Some(Deferred::Prefix),
+        b"prologue" => Some(Deferred::Prologue),
+        _ => None,
     }
-    Ok(is_thread_local)
 }
 
-fn unnamed_addr(p: &mut Parser) -> bool {
-    p.eat_word("unnamed_addr") || p.eat_word("local_unnamed_addr")
+fn symbol(p: &mut Parser) -> Parsed<Symbol> {
+    let text = p.string()?;
+    Ok(p.module.symbol(&unescape(text)))
+}
+
+fn thread_local(p: &mut Parser) -> Parsed<Option<ThreadLocal>> {
+    if !p.eat_word("thread_local") {
+        return Ok(None);
+    } else if p.peek() != b'(' {
+        return Ok(Some(ThreadLocal::GeneralDynamic));
+    }
+    let named = |word: &[u8]| {
+        ThreadLocal::from_keyword(word).filter(|&it| it != ThreadLocal::GeneralDynamic)
+    };
+    p.parenthesized(|p| p.keyword("a model of thread-local storage", named)).map(Some)
 }
 
 fn indirect_kind(word: &[u8]) -> Option<GlobalKind> {
@@ -241,10 +303,4 @@ fn alias_target(p: &mut Parser, global: &mut Global) -> Parsed<usize> {
     global.address_space =
         space.ok_or_else(|| p.invalid_since(at, "the target must be a pointer"))?;
     Ok(at)
-}
-
-/// Returns its name.
-fn attachment<'a>(p: &mut Parser<'a>) -> Parsed<&'a [u8]> {
-    let name = p.metadata_name()?;
-    p.node().map(|_| name)
 }

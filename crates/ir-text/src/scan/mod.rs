@@ -4,6 +4,7 @@
 
 mod bodies;
 mod globals;
+pub(crate) mod mentions;
 mod outline;
 mod plain_node;
 mod resolve;
@@ -11,7 +12,7 @@ mod resolve;
 use std::ops::Range;
 
 use gyre_ir::hash::Set;
-use gyre_ir::{Compound, DataLayout, Ident, Module, Type};
+use gyre_ir::{Compound, DataLayout, GlobalId, Ident, Md, Module, Type};
 use memchr::memmem;
 
 pub(crate) use outline::{Definition, Form, Item, Outline, Section};
@@ -24,10 +25,16 @@ use crate::limits::{MAX_INPUT_BYTES, MAX_TYPE_ALIAS_BYTES};
 use crate::parse::Parser;
 use crate::source::Index;
 
+/// A part of a global that is decoded after the scan, with its offset.
+type DeferredPart = (GlobalId, globals::Deferred, usize);
+
 struct Scanner<'a> {
     p: Parser<'a>,
     outline: Outline,
     globals: Vec<globals::Scanned>,
+    deferred: Vec<DeferredPart>,
+    /// The nodes in `!llvm.module.flags`.
+    flags: Vec<Md>,
     next_global_number: u64,
     /// Each named struct, with the offset of its name.
     structs: Vec<(Type, usize)>,
@@ -52,6 +59,8 @@ pub(crate) fn scan(text: &[u8], options: &Options) -> Parsed<(Module, Index, Out
         p: Parser::new(text, cursor.at, &module, &index),
         outline,
         globals: Vec::new(),
+        deferred: Vec::new(),
+        flags: Vec::new(),
         next_global_number: 0,
         structs: Vec::new(),
         comdats: Set::default(),
@@ -60,13 +69,14 @@ pub(crate) fn scan(text: &[u8], options: &Options) -> Parsed<(Module, Index, Out
     scanner.p.forward = Some(Vec::new());
     let mentions = scanner.items()?;
     let forward = scanner.resolve_all_but_globals()?;
-    let (mut index, mut outline, globals) = scanner.into_parts();
+    let (mut index, mut outline, globals, deferred) = scanner.into_parts();
 
     for scanned in globals {
         module.add_global(scanned.global).ok_or_else(|| cursor.redefined(scanned.name_at))?;
         index.initializers.push(scanned.initializer.map(|at| at as u32));
     }
     resolve::globals(Parser::new(text, 0, &module, &index), &forward, &mentions, &mut outline)?;
+    resolve::complete_globals(text, &mut module, &index, &deferred)?;
     Ok((module, index, outline))
 }
 
@@ -108,8 +118,9 @@ fn target(
 }
 
 impl Scanner<'_> {
-    fn into_parts(self) -> (Index, Outline, Vec<globals::Scanned>) {
-        (self.p.index.into_owned(), self.outline, self.globals)
+    fn into_parts(self) -> (Index, Outline, Vec<globals::Scanned>, Vec<DeferredPart>) {
+        let index = Index { flags: self.flags, ..self.p.index.into_owned() };
+        (index, self.outline, self.globals, self.deferred)
     }
 
     /// Scans the rest, and returns the spans of the items whose text holds `blockaddress`.
@@ -138,7 +149,7 @@ impl Scanner<'_> {
             b'%' => self.type_definition().map(|()| Section::Types)?,
             b'$' => self.comdat().map(|()| Section::Comdats)?,
             b'@' => self.variable_or_alias().map(|()| Section::Variables)?,
-            b'^' => self.summary().map(|()| Section::Summary)?,
+            b'^' => return self.summary(),
             _ if self.p.eat_word("define") => return self.definition(start),
             _ if self.p.eat_word("declare") => {
                 self.declaration().map(|()| Section::Declarations)?
@@ -152,7 +163,9 @@ impl Scanner<'_> {
             }
             _ => return self.use_list_order(),
         };
-        self.outline.add(section, Form::Respaced, start..self.p.passed);
+        let is_global = matches!(section, Section::Variables | Section::Declarations);
+        let add = if is_global { Outline::add_global } else { Outline::add };
+        add(&mut self.outline, section, Form::Respaced, start..self.p.passed);
         Ok(())
     }
 
@@ -207,7 +220,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// An entry of a ThinLTO summary. Like `opt`, this only finds its end.
+    /// An entry of a ThinLTO summary. It describes the old bodies, so it is passed and not kept.
     fn summary(&mut self) -> Parsed<()> {
         let p = &mut self.p;
         p.name(b'^')?;
@@ -225,11 +238,15 @@ impl Scanner<'_> {
             return Ok(());
         }
         let (start, p) = (self.p.at, &mut self.p);
-        if p.metadata_name().is_ok() {
+        if let Ok(name) = p.metadata_name() {
             p.expect(b'=')?;
             p.expect(b'!')?;
             p.expect(b'{')?;
-            p.list(b'}', |p| p.node().map(drop))?;
+            let mut nodes = Vec::new();
+            p.list(b'}', |p| p.node().map(|node| nodes.push(node)))?;
+            if name == b"llvm.module.flags" {
+                self.flags.append(&mut nodes);
+            }
         } else {
             p.expect(b'!')?;
             let number = p.node_number(start)?;

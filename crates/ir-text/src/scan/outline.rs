@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::Range;
 
+use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{GlobalId, Ident};
 
@@ -10,6 +11,8 @@ use gyre_ir::{GlobalId, Ident};
 pub(crate) struct Outline {
     /// Everything that is kept, in input order.
     pub(crate) items: Vec<Item>,
+    /// For each global, the index of its item.
+    global_items: Vec<usize>,
     /// In input order, which is also the order of their ids.
     pub(crate) definitions: Vec<Definition>,
     /// The offset of the name of each parameter of each definition, if it has one.
@@ -22,6 +25,8 @@ pub(crate) struct Item {
     pub(crate) section: Section,
     pub(crate) form: Form,
     pub(crate) span: Range<usize>,
+    /// The global that it declares or defines.
+    pub(crate) global: Option<GlobalId>,
 }
 
 /// The kind of an item. A blank line is written where it changes.
@@ -36,7 +41,6 @@ pub(crate) enum Section {
     Definition,
     Attributes,
     Metadata,
-    Summary,
 }
 
 /// How an item is written.
@@ -66,7 +70,19 @@ pub(crate) struct Definition {
 
 impl Outline {
     pub(super) fn add(&mut self, section: Section, form: Form, span: Range<usize>) {
-        self.items.push(Item { section, form, span });
+        self.items.push(Item { section, form, span, global: None });
+    }
+
+    /// Adds the item of the next global.
+    pub(super) fn add_global(&mut self, section: Section, form: Form, span: Range<usize>) {
+        let global = Some(GlobalId::from_index(self.global_items.len()));
+        self.global_items.push(self.items.len());
+        self.items.push(Item { section, form, span, global });
+    }
+
+    /// The text that declares or defines a global of the input.
+    pub(crate) fn span_of(&self, id: GlobalId) -> Range<usize> {
+        self.items[self.global_items[id.index()]].span.clone()
     }
 
     pub(crate) fn definition(&self, id: GlobalId) -> Option<&Definition> {

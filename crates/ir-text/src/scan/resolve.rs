@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use gyre_ir::hash::Map;
-use gyre_ir::{Compound, GlobalKind, Type, Types};
+use gyre_ir::{Attachment, Compound, GlobalKind, Module, Type, Types};
 
-use super::{Outline, Scanner};
+use super::globals::Deferred;
+use super::{DeferredPart, Outline, Scanner};
 use crate::cursor::{Cursor, RawName};
 use crate::error::{ErrorKind, Limit, Parsed, excerpt};
 use crate::limits::MAX_NESTING;
 use crate::parse::{Forward, Parser};
-use crate::source::NodeState;
+use crate::source::{Index, NodeState};
 
 impl Scanner<'_> {
     /// Ends the scan proper, and returns its notes for [`globals`].
@@ -27,8 +28,10 @@ impl Scanner<'_> {
             let Some(at) = scanned.attributes else { continue };
             self.p.seek(at);
             let attributes = self.p.attributes()?;
-            if let GlobalKind::Function(signature) = &mut scanned.global.kind {
-                signature.function = attributes;
+            match &mut scanned.global.kind {
+                GlobalKind::Function(signature) => signature.function = attributes,
+                GlobalKind::Variable(variable) => variable.attributes = Some(attributes),
+                GlobalKind::Alias | GlobalKind::IFunc => {}
             }
         }
         Ok(forward)
@@ -108,9 +111,16 @@ pub(super) fn globals(
     outline: &mut Outline,
 ) -> Parsed<()> {
     for &used in forward {
-        if let Forward::Global(at, ty) = used {
-            p.seek(at);
-            p.global_address(ty)?;
+        match used {
+            Forward::Global(at, ty) => {
+                p.seek(at);
+                p.global_address(ty)?;
+            }
+            Forward::ConstantInMetadata(at) => {
+                p.seek(at);
+                p.constant_in_metadata()?;
+            }
+            Forward::Type(_) => {}
         }
     }
     // The word may stand in a string or a comment, so an item that has it is read token by token.
@@ -129,10 +139,45 @@ pub(super) fn globals(
     Ok(())
 }
 
+/// Decodes the parts of globals that may name later ones.
+pub(super) fn complete_globals(
+    text: &[u8],
+    module: &mut Module,
+    index: &Index,
+    deferred: &[DeferredPart],
+) -> Parsed<()> {
+    let mut p = Parser::new(text, 0, module, index);
+    let (mut attachments, mut constants) = (Vec::new(), Vec::new());
+    for &(id, part, at) in deferred {
+        p.seek(at);
+        if let Deferred::Attachment = part {
+            let kind = module.md_kind(p.metadata_name()?);
+            attachments.push((id, Attachment { kind, node: p.node()? }));
+        } else {
+            constants.push((id, part, p.typed_constant()?));
+        }
+    }
+    drop(p);
+    for (id, attachment) in attachments {
+        module.complete_global(id).attachments.push(attachment);
+    }
+    for (id, part, constant) in constants {
+        let GlobalKind::Function(signature) = &mut module.complete_global(id).kind else {
+            continue;
+        };
+        match part {
+            Deferred::Personality => signature.personality = Some(constant),
+            Deferred::Prefix => signature.prefix = Some(constant),
+            Deferred::Prologue | Deferred::Attachment => signature.prologue = Some(constant),
+        }
+    }
+    Ok(())
+}
+
 fn take_address(p: &Parser, outline: &mut Outline) -> Parsed<()> {
     // A malformed or undefined one is in a body, whose reader reports it.
     if let Some(address) = block_address_operands(**p)
-        && let Some(id) = p.find_global(address.function)
+        && let Some(id) = address.function.find_in(p.module)
     {
         if outline.definition(id).is_none() {
             return Err(p.invalid_at(address.function_at, "only a function with a body has blocks"));

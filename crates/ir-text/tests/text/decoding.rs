@@ -40,7 +40,7 @@ fn groups_are_resolved_and_keep_their_spelling() {
         set.has(Attribute::MinSize) && set.has(Attribute::Cold) && !set.has(Attribute::OptNone)
     );
     assert!(set.flushes_denormals);
-    assert_eq!(&*set.text, b"minsize #1");
+    assert_eq!(set.spelling(), Some(&b"minsize #1"[..]));
     assert!(!function_attributes(r#""denormal-fp-math"="ieee,ieee""#, "").flushes_denormals);
 }
 

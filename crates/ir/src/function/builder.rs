@@ -46,12 +46,22 @@ pub struct Builder<'f, 'm> {
     /// Each phi, with the range of `sources` that holds the block of each operand.
     phis: Vec<(Inst, Range<usize>)>,
     sources: Vec<Block>,
+    placeholders: Vec<Value>,
 }
 
-/// A phi whose blocks are not exactly the predecessors of its own.
+/// Why a body cannot be finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a phi must have one entry for each edge into its block")]
-pub struct PhiMismatch(pub Inst);
+pub enum BuildError {
+    /// The blocks of this phi are not exactly the predecessors of its own.
+    #[error("a phi must have one entry for each edge into its block")]
+    PhiMismatch(Inst),
+    /// This instruction still uses a [`Builder::placeholder`].
+    #[error("a placeholder was never replaced")]
+    Placeholder(Inst),
+}
+
+/// The name by which the manual's examples know [`BuildError`].
+pub type PhiMismatch = BuildError;
 
 impl<'f, 'm> Builder<'f, 'm> {
     /// Starts on a function that has no blocks.
@@ -61,6 +71,7 @@ impl<'f, 'm> Builder<'f, 'm> {
             block: None,
             phis: Vec::with_capacity(32),
             sources: Vec::with_capacity(128),
+            placeholders: Vec::new(),
         }
     }
 
@@ -79,7 +90,7 @@ impl<'f, 'm> Builder<'f, 'm> {
 
     /// Stands in for a value that is defined later, until [`Function::replace_all_uses`].
     pub fn placeholder(&mut self, ty: Type) -> Value {
-        self.function.push_value(Kind::Placeholder, ty)
+        *self.placeholders.push_mut(self.function.push_value(Kind::Placeholder, ty))
     }
 
     /// Appends an instruction that is no phi and has no successors.
@@ -126,8 +137,12 @@ impl<'f, 'm> Builder<'f, 'm> {
         phi
     }
 
-    /// Matches each phi with the edges into its block.
-    pub fn finish(self) -> Result<(), PhiMismatch> {
+    /// Matches each phi with the edges into its block, and checks that no placeholder is in use.
+    pub fn finish(self) -> Result<(), BuildError> {
+        let uses = |&value: &Value| self.uses(value).chain(self.debug_uses(value));
+        if let Some(site) = self.placeholders.iter().flat_map(uses).next() {
+            return Err(BuildError::Placeholder(self.user(site)));
+        }
         let mut previous_block = None;
         for (phi, range) in self.phis {
             let block = self.function.block_of(phi);
@@ -136,7 +151,8 @@ impl<'f, 'm> Builder<'f, 'm> {
             if self.function.predecessors(block).eq(sources.iter().copied()) {
                 continue;
             }
-            let slots = self.function.slots_of(block, sources).ok_or(PhiMismatch(phi))?;
+            let slots =
+                self.function.slots_of(block, sources).ok_or(BuildError::PhiMismatch(phi))?;
             if is_first {
                 self.function.reorder_edges(block, &slots);
             } else {
@@ -233,5 +249,25 @@ impl Function<'_> {
             self.set_operand(phi, slot as usize, input);
         }
         self.written_orders.insert(phi, slots.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Global, GlobalKind, Module, Signature};
+
+    #[test]
+    fn a_placeholder_must_be_replaced() {
+        let mut module = Module::default();
+        let ty = module.types().function(Type::I32, &[]);
+        let global = Global::new("f".into(), ty, GlobalKind::Function(Signature::default()));
+        let id = module.add_global(global).unwrap();
+        let mut function = Function::new(&module, id);
+        let mut b = Builder::new(&mut function);
+        let (entry, later) = (b.create_block(), b.placeholder(Type::I32));
+        b.start_block(entry);
+        let user = b.ret(Some(later));
+        assert_eq!(b.finish(), Err(BuildError::Placeholder(user)));
     }
 }

@@ -10,6 +10,7 @@ mod annotations;
 mod builder;
 mod cfg;
 mod decoded;
+mod mentions;
 mod order;
 mod uses;
 mod values;
@@ -18,7 +19,7 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 pub use annotations::Name;
-pub use builder::{Builder, PhiMismatch};
+pub use builder::{BuildError, Builder, PhiMismatch};
 pub use cfg::Edge;
 pub use order::Position;
 pub use uses::Use;
@@ -27,8 +28,8 @@ pub use values::Def;
 use crate::entity::Table;
 use crate::hash::Map;
 use crate::{
-    Attachment, Attribute, AttributeSet, Attributes, Constant, DebugRecord, Flags, FunctionType,
-    Global, GlobalId, Ident, Md, MdNode, Module, Op, RecordId, Signature, Type, Types,
+    Attachment, Attribute, AttributeSet, Constant, DebugRecord, Flags, FunctionType, Global,
+    GlobalId, Ident, Md, MdNode, Module, Op, RecordId, Signature, Type, Types,
 };
 
 crate::entity! {
@@ -105,6 +106,10 @@ struct BlockData {
 pub struct Function<'m> {
     module: &'m Module,
     id: GlobalId,
+    /// Its signature, if that is no longer its global's.
+    own_signature: Option<Box<Signature>>,
+    /// Its global's rank; zero if that has none.
+    rank: u32,
     argument_count: usize,
     values: Table<Value, ValueData>,
     constants: Vec<Constant>,
@@ -133,6 +138,8 @@ impl<'m> Function<'m> {
         let mut function = Self {
             module,
             id,
+            own_signature: None,
+            rank: 0,
             argument_count: 0,
             values: Table::default(),
             constants: Vec::new(),
@@ -157,7 +164,8 @@ impl<'m> Function<'m> {
 
     /// Starts over as [`Self::new`] does, keeping the buffers.
     pub fn reset(&mut self, id: GlobalId) {
-        self.id = id;
+        (self.id, self.own_signature) = (id, None);
+        self.move_to(self.module);
         self.values.clear();
         self.constants.clear();
         self.constant_order.clear();
@@ -180,6 +188,13 @@ impl<'m> Function<'m> {
         for (index, &ty) in (0..).zip(params) {
             self.push_value(Kind::Argument(index), ty);
         }
+    }
+
+    /// Makes it belong to a [fork](Module::fork) of its module.
+    pub fn move_to(&mut self, module: &'m Module) {
+        assert!(self.module.shares_ids_with(module), "another module's function");
+        self.module = module;
+        self.rank = Some(self.global().rank).filter(|&rank| rank != u32::MAX).unwrap_or(0);
     }
 
     /// The module that it belongs to.
@@ -211,9 +226,34 @@ impl<'m> Function<'m> {
         self.types().as_function(self.global().value_type).expect("a function has a function type")
     }
 
+    /// Its signature, which passes may have made stronger than its global's.
     #[inline]
-    fn signature(&self) -> &'m Signature {
-        self.global().signature().expect("only a function has a body")
+    pub fn signature(&self) -> &Signature {
+        let declared = || self.global().signature().expect("only a function has a body");
+        self.own_signature.as_deref().unwrap_or_else(declared)
+    }
+
+    /// Whether [`Self::signature`] is no longer its global's.
+    pub fn has_own_signature(&self) -> bool {
+        self.own_signature.is_some()
+    }
+
+    /// Replaces its signature.
+    pub fn set_signature(&mut self, signature: Signature) {
+        let is_declared = self.global().signature() == Some(&signature);
+        self.own_signature = (!is_declared).then(|| Box::new(signature));
+    }
+
+    /// Whether `other` comes before this function in a bottom-up run. See [`Module::rank`].
+    #[inline]
+    pub fn follows(&self, other: &Global) -> bool {
+        other.rank < self.rank
+    }
+
+    /// The signature of a function that this one calls, as far as this one may know it.
+    #[inline]
+    pub fn signature_of<'g>(&self, callee: &'g Global) -> Option<&'g Signature> {
+        if self.follows(callee) { Some(callee.published.wait()) } else { callee.signature() }
     }
 
     /// Its function attributes.
@@ -230,7 +270,7 @@ impl<'m> Function<'m> {
     /// The attributes of one of its parameters.
     #[inline]
     pub fn argument_attributes(&self, index: usize) -> &'m AttributeSet {
-        self.module.attributes(*self.signature().params.get(index).unwrap_or(&Attributes::NONE))
+        self.module.attributes(self.signature().param(index))
     }
 
     /// Whether it has this function attribute.

@@ -137,7 +137,8 @@ impl Folder<'_> {
             GlobalKind::Alias | GlobalKind::IFunc => None,
         };
         global.is_definition
-            && !global.unnamed_addr
+            && global.unnamed_addr.is_none()
+            && !global.is_interposable()
             && matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private)
             && pointer.offset.to_u64().zip(size).is_some_and(|(offset, size)| offset < size)
     }

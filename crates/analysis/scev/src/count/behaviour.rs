@@ -58,7 +58,7 @@ impl Scev<'_> {
             // Progress is input, output or synchronization. A plain store is none of these.
             makes_progress |= match function.op(inst) {
                 Op::Load(access) | Op::Store(access) => !access.is_simple(),
-                _ => own.intersects(Effects::WRITE | Effects::UNWIND),
+                _ => own.intersects(Effects::CLOBBER | Effects::UNWIND),
             };
         }
         let must_progress = || {

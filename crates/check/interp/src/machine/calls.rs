@@ -40,7 +40,7 @@ impl<'a> Machine<'a> {
         let global = self.module.global(callee);
         let is_followed = self.world.callees == Callees::Followed
             && global.value_type == call.site.function_type
-            && !global.linkage.is_interposable();
+            && !global.is_interposable();
         let body = is_followed.then(|| self.code.body(callee)).flatten();
         if let Some(body) = body.filter(|body| !body.function_type().variadic) {
             return self.push(body, arguments);

@@ -118,7 +118,7 @@ impl<'a> Machine<'a> {
         let global = self.module.global(id);
         let key = match self.module.constant_contents(id).map(|contents| &contents.kind) {
             Some(ConstantKind::Bytes(text))
-                if global.unnamed_addr && global.linkage == Linkage::Private =>
+                if global.unnamed_addr.is_some() && global.linkage == Linkage::Private =>
             {
                 derive_key(1, text)
             }

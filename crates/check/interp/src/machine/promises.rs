@@ -10,7 +10,7 @@ use crate::{Datum, Undefined};
 
 /// Whether the text of a parameter's attributes holds `word`, which the IR does not decode.
 pub(super) fn mentions(set: &AttributeSet, word: &str) -> bool {
-    set.text.windows(word.len()).any(|window| window == word.as_bytes())
+    set.spelling().unwrap_or_default().windows(word.len()).any(|window| window == word.as_bytes())
 }
 
 fn is_within(value: &Int, start: &Int, end: &Int) -> bool {
@@ -43,7 +43,7 @@ impl Machine<'_> {
         mut datum: Datum,
         sets: &[&AttributeSet],
     ) -> Result<Datum, Undefined> {
-        for &set in sets.iter().filter(|set| !set.text.is_empty()) {
+        for &set in sets.iter().filter(|set| !set.is_empty()) {
             let range: smallvec::SmallVec<[Int; 2]> =
                 set.range.iter().flat_map(|(start, end)| [start.clone(), end.clone()]).collect();
             datum = restrict(datum, &range, &Wish::of(&[set]));

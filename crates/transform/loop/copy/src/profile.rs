@@ -70,7 +70,7 @@ impl Odds {
 
 /// How often the header runs each time that the loop is entered, by a measured profile.
 pub fn estimated_trips(view: LoopView) -> Option<u64> {
-    view.function.global().has_profile.then_some(())?;
+    view.function.global().attachment(gyre_ir::MdKind::Prof)?;
     integer_property(view, ESTIMATE).filter(|&trips| trips > 0).or_else(|| {
         let odds = Odds::of(view.function, Exit::uncounted(view, view.latch()?).stay?)?;
         Some((odds.stays + odds.leaves / 2).checked_div(odds.leaves)? + 1)

@@ -1,6 +1,6 @@
 //! The accesses of a loop, indexed by the object that they touch.
 
-use gyre_alias::{Aliases, Location, Object, Touch};
+use gyre_alias::{Aliases, Location, ModRefInfo, Object};
 use gyre_ir::hash::Map;
 use gyre_ir::{Effects, Function, Inst, Intrinsic, Op};
 use smallvec::SmallVec;
@@ -14,7 +14,7 @@ pub(crate) const MOST_ACCESSES: usize = 128;
 #[derive(Default)]
 struct Accesses {
     all: Vec<Inst>,
-    touches: Map<Inst, Touch>,
+    mod_refs: Map<Inst, ModRefInfo>,
     /// The loads and stores of each identified object, and under `None` everything else.
     by_object: Map<Option<Object>, SmallVec<[Inst; 4]>>,
 }
@@ -25,10 +25,10 @@ impl Accesses {
         &mut self,
         function: &Function,
         object: Object,
-        mut visit: impl FnMut(Inst, &Touch) -> Option<T>,
+        mut visit: impl FnMut(Inst, &ModRefInfo) -> Option<T>,
     ) -> Option<T> {
         let mut visit = |&inst: &Inst| {
-            visit(inst, self.touches.entry(inst).or_insert_with(|| Touch::of(function, inst)))
+            visit(inst, self.mod_refs.entry(inst).or_insert_with(|| ModRefInfo::of(function, inst)))
         };
         if !object.is_identified() {
             return self.all.iter().find_map(visit);
@@ -65,7 +65,7 @@ impl Footprint {
     pub(crate) fn add(&mut self, function: &Function, inst: Inst) {
         let effects = function.effects(inst);
         self.effects |= effects;
-        if effects.contains(Effects::WRITE) {
+        if effects.intersects(Effects::CLOBBER) {
             self.declares_scopes |= function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
             self.writes.all.push(inst);
         } else if effects.contains(Effects::READ) {
@@ -73,15 +73,15 @@ impl Footprint {
         }
     }
 
-    /// The instructions that may write, in reverse postorder.
+    /// The instructions that may write or synchronize, in reverse postorder.
     pub(crate) fn writes(&self) -> &[Inst] {
         &self.writes.all
     }
 
     /// Call it once a value has been replaced, since an address may have come from it.
     pub(crate) fn forget_addresses(&mut self) {
-        self.writes.touches.clear();
-        self.reads.touches.clear();
+        self.writes.mod_refs.clear();
+        self.reads.mod_refs.clear();
     }
 
     pub(crate) fn declares_scopes(&self) -> bool {
@@ -101,12 +101,12 @@ impl Footprint {
         location: &Location,
     ) -> Result<(), Refusal> {
         let mut count = 0;
-        let refusal = self.writes.find_near(function, location.object, |inst, touch| {
+        let refusal = self.writes.find_near(function, location.object, |inst, info| {
             count += 1;
             if count > MOST_ACCESSES {
                 return Some(Refusal::TooManyWrites);
             }
-            self.aliases.may_write(function, touch, location).then(|| match function.op(inst) {
+            self.aliases.may_write(function, info, location).then(|| match function.op(inst) {
                 Op::Store(access) if access.is_unordered() => Refusal::Stored(inst),
                 op if op.call_site().is_some() => Refusal::Called(inst),
                 _ => Refusal::Ordered(inst),
@@ -123,10 +123,10 @@ impl Footprint {
         own: &[Inst],
     ) -> bool {
         let mut count = 0;
-        let mut conflicts = |inst, touch: &Touch| {
+        let mut conflicts = |inst, info: &ModRefInfo| {
             own.binary_search(&inst).err()?;
             count += 1;
-            (count > MOST_ACCESSES || self.aliases.may_touch(function, touch, location))
+            (count > MOST_ACCESSES || self.aliases.may_touch(function, info, location))
                 .then_some(())
         };
         [&mut self.writes, &mut self.reads]

@@ -2,12 +2,11 @@
 
 use gyre_alias::SCOPE_KINDS;
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Access, Align, Attribute, Effects, Function, Inst, MdKind, Op, Position, Type};
-use smallvec::SmallVec;
+use gyre_ir::{Access, Align, Effects, Function, Inst, MdKind, Op, Position, Type};
 
 use crate::Refusal;
 use crate::footprint::Footprint;
-use crate::safety::{Outline, drop_address_flags};
+use crate::safety::Outline;
 
 /// Why an instruction may run in the preheader.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,10 +48,6 @@ pub(crate) fn is_movable(function: &Function, inst: Inst) -> bool {
     let is_fixed = match function.op(inst) {
         Op::Phi | Op::Alloca { .. } => true,
         Op::Load(access) => !access.is_simple(),
-        // A coroutine may go on in another thread, where a pure call can give something else.
-        Op::Call(_) => {
-            function.has(Attribute::PresplitCoroutine) || function.has(Attribute::StrictFp)
-        }
         _ => false,
     };
     !is_fixed
@@ -79,7 +74,7 @@ fn licence(
             .ok_or(Some(Refusal::Conditional));
     }
     match () {
-        _ if effects.contains(Effects::READ) && footprint.effects.contains(Effects::WRITE) => {
+        _ if effects.contains(Effects::READ) && footprint.effects.intersects(Effects::CLOBBER) => {
             Err(None)
         }
         _ if is_certain() => Ok(Licence::Certain),
@@ -97,20 +92,20 @@ fn hoist(
 ) {
     let function = editor.function();
     let (op, end) = (function.op(inst), function.terminator(outline.entering.from));
-    let is_lost = |kind: &MdKind| {
-        licence != Licence::Certain
-            || *kind == MdKind::AccessGroup
-            || footprint.declares_scopes() && SCOPE_KINDS.contains(kind)
-    };
-    let lost: SmallVec<[MdKind; 4]> =
-        function.attachments(inst).iter().map(|it| it.kind).filter(is_lost).collect();
     if let (Op::Load(access), Licence::Harmless(known)) = (op, licence) {
         let align = function.alignment(inst).min(known);
         editor.set_op(inst, Op::Load(Access { align, ..access }));
-        drop_address_flags(editor, editor.function().operands(inst)[0]);
+        editor.drop_address_flags(editor.function().operands(inst)[0]);
     }
-    lost.into_iter().for_each(|kind| editor.set_attachment(inst, kind, None));
-    editor.move_inst(inst, Position::Before(end));
+    if licence == Licence::Certain {
+        editor.retain_attachments(inst, |kind| {
+            !matches!(kind, MdKind::AccessGroup | MdKind::ParallelLoopAccess)
+                && !(footprint.declares_scopes() && SCOPE_KINDS.contains(&kind))
+        });
+        editor.move_inst(inst, Position::Before(end));
+    } else {
+        editor.speculate(inst, Position::Before(end));
+    }
     // A debugger would seem to enter the loop early. A call must keep some location.
     if op.call_site().is_none() {
         editor.set_location(inst, None);

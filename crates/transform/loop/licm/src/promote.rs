@@ -9,7 +9,7 @@ use gyre_ir::{
 };
 
 use crate::footprint::Footprint;
-use crate::safety::{Outline, drop_address_flags};
+use crate::safety::Outline;
 
 /// How many locations are tried in one loop, since each costs a walk over its blocks.
 const MOST_LOCATIONS: usize = 32;
@@ -128,7 +128,7 @@ fn promote(editor: &mut Editor, outline: &Outline, group: &Group, access: Access
     let mut initial = poison;
     if group.members.iter().any(|&it| !is_store(editor.function(), it)) {
         if !group.members.iter().any(|&it| outline.is_certain(editor, it)) {
-            drop_address_flags(editor, group.pointer);
+            editor.drop_address_flags(group.pointer);
         }
         let at = Position::Before(editor.function().terminator(outline.entering.from));
         initial =

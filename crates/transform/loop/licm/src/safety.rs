@@ -2,13 +2,10 @@
 
 use std::cell::OnceCell;
 
-use gyre_alias::Location;
+use gyre_alias::{Location, readable_location};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::Set;
-use gyre_ir::{
-    Align, Attribute, Block, Def, Edge, Effects, Flags, Function, GlobalKind, Inst, Linkage, Op,
-    Value,
-};
+use gyre_ir::{Align, Block, Edge, Effects, Function, Inst};
 use gyre_loopinfo::{Loop, LoopView};
 use smallvec::SmallVec;
 
@@ -78,22 +75,8 @@ impl Outline {
 
     /// The alignment with which `location` can be read before the loop, whatever the loop does.
     pub(crate) fn readable(&self, function: &Function, location: &Location) -> Option<Align> {
-        let (size, align) = extent(function, location.base).filter(|_| self.speculates)?;
-        let offset = u64::try_from(location.offset).ok()?;
-        // A sanitizer would report the load.
-        let is_sanitized = || function.attributes().text.windows(9).any(|it| it == b"sanitize_");
-        (offset.checked_add(location.size?)? <= size && !is_sanitized())
-            .then(|| align.unwrap_or(Align::ONE).at(offset))
-    }
-}
-
-/// Drops the flags of the offsets in an address, which may have held only where it was used.
-pub(crate) fn drop_address_flags(editor: &mut Editor, mut pointer: Value) {
-    while let Some(inst) = editor.function().as_inst(pointer)
-        && matches!(editor.function().op(inst), Op::GetElementPtr(_) | Op::Cast(_))
-    {
-        editor.set_flags(inst, Flags::empty());
-        pointer = editor.function().operands(inst)[0];
+        let end = function.terminator(self.entering.from);
+        self.speculates.then(|| readable_location(function, location, end))?
     }
 }
 
@@ -120,40 +103,5 @@ impl Start {
             ahead.extend(function.successors(block).iter().copied());
         }
         unreachable!("the latch leads back to the header")
-    }
-}
-
-/// How many bytes from `base` on can always be read, and its alignment.
-fn extent(function: &Function, base: Value) -> Option<(u64, Option<Align>)> {
-    let layout = function.module().layout()?;
-    match function.def(base) {
-        Def::Argument(index) => {
-            let attributes = function.argument_attributes(index);
-            let copied = attributes.pointee.filter(|_| attributes.has(Attribute::ByVal));
-            Some((
-                copied.and_then(|ty| layout.store_size(ty)).unwrap_or(attributes.dereferenceable),
-                attributes.align,
-            ))
-        }
-        Def::Inst(inst) => {
-            let Op::Alloca { ty, align, swifterror: false, .. } = function.op(inst) else {
-                return None;
-            };
-            // `stackrestore` can free any slot that was made later than the entry block.
-            let is_fixed = function.block_of(inst) == function.entry()
-                && function
-                    .operands(inst)
-                    .iter()
-                    .all(|&n| function.as_int(n).is_some_and(|n| n.is_one()));
-            Some((layout.store_size(ty).filter(|_| is_fixed)?, align))
-        }
-        Def::Constant(_) => {
-            let global = function.module().global(function.as_global(base)?);
-            let GlobalKind::Variable(variable) = &global.kind else { return None };
-            let size = layout
-                .store_size(global.value_type)
-                .filter(|_| global.linkage != Linkage::ExternWeak)?;
-            Some((size, variable.align))
-        }
     }
 }

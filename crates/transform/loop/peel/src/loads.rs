@@ -14,7 +14,7 @@ pub(crate) fn would_be_safe(scev: &Scev, subject: &Subject) -> bool {
     let mut checks = view.exit_edges().filter(|edge| edge.from != subject.latch());
     if checks.clone().next().is_none()
         || !checks.all(|edge| is_failure(function.target(edge)))
-        || view.insts().any(|inst| function.effects(inst).contains(Effects::WRITE))
+        || view.insts().any(|inst| function.effects(inst).intersects(Effects::CLOBBER))
     {
         return false;
     }

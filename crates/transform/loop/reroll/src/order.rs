@@ -39,7 +39,7 @@ fn commute(scev: &mut Scev, aliases: &mut Aliases, a: Inst, b: Inst) -> bool {
     if either.intersects(Effects::INTERRUPT) {
         return false;
     }
-    if !either.contains(Effects::WRITE)
+    if !either.intersects(Effects::CLOBBER)
         || !effects.iter().all(|it| it.intersects(Effects::READ | Effects::WRITE))
     {
         return true;

@@ -2,7 +2,7 @@
 
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::hash_of;
-use gyre_ir::{Attribute, Function, Inst, Op, Type, Value};
+use gyre_ir::{Function, Inst, Op, Type, Value};
 use hashbrown::HashTable;
 
 use crate::dominates;
@@ -41,10 +41,6 @@ fn is_unique(function: &Function, inst: Inst) -> bool {
     matches!(function.ty(inst.value()), Type::VOID | Type::TOKEN)
         || match function.op(inst) {
             Op::Phi | Op::Alloca { .. } => true,
-            // A coroutine may go on in another thread, where a pure call can give something else.
-            Op::Call(_) => {
-                function.has(Attribute::PresplitCoroutine) || function.has(Attribute::StrictFp)
-            }
             op => op.is_terminator() || op.is_pad(),
         }
 }

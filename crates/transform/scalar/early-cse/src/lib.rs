@@ -12,7 +12,7 @@
 //! block never will again, and can be forgotten when it is next met.
 
 mod computed;
-mod touches;
+mod mod_refs;
 mod writes;
 
 use gyre_alias::{Location, has_offset};
@@ -20,7 +20,7 @@ use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
-use gyre_ir::{Attachment, Block, Effects, Function, Inst, MdKind, Op, Type, Value};
+use gyre_ir::{Block, Effects, Function, Inst, Op, Type, Value};
 use gyre_pass::{Context, FunctionPass, Statistic};
 use smallvec::SmallVec;
 
@@ -29,12 +29,6 @@ use writes::{Moment, Writes};
 
 const NAME: &str = "early-cse";
 static REMOVED: Statistic = Statistic { pass: NAME, description: "Instructions removed" };
-
-/// Metadata that says nothing of an instruction's result, and so may stay when that gets more users.
-const HARMLESS: [MdKind; 6] = {
-    use MdKind::*;
-    [Tbaa, AliasScope, NoAlias, InvariantLoad, AccessGroup, AssignId]
-};
 
 /// The pass.
 pub struct EarlyCse;
@@ -107,11 +101,11 @@ impl Walk {
         let effects = function.effects(inst);
         let is_removable =
             || !effects.intersects(Effects::OBSERVABLE) && function.is_removable(inst);
-        if effects.contains(Effects::WRITE) {
-            self.writes.add(inst);
-        } else if function.is_unused(inst.value()) && is_removable() {
+        if function.is_unused(inst.value()) && is_removable() {
             editor.erase(inst);
             return true;
+        } else if effects.intersects(Effects::CLOBBER) {
+            self.writes.add(inst);
         } else if let Some(simplified) =
             Simplifier::new(function, Some(editor.dominators())).inst(inst)
         {
@@ -172,20 +166,10 @@ fn content(function: &Function, inst: Inst) -> Value {
     }
 }
 
-/// Replaces `later`, and keeps only those promises of `earlier` that both made.
+/// Replaces `later` by the result of `earlier`, or by what that stores.
 fn replace(editor: &mut Editor, later: Inst, earlier: Inst) {
-    let function = editor.function();
-    let (value, flags) =
-        (content(function, earlier), function.flags(earlier) & function.flags(later));
-    let is_lost = |it: &&Attachment| {
-        !HARMLESS.contains(&it.kind) && function.attachment(later, it.kind) != Some(it.node)
-    };
-    let lost = function.attachments(earlier).iter().filter(is_lost).map(|it| it.kind);
-    // With `!noundef`, a broken promise was undefined behaviour already.
-    if lost.clone().next().is_some() && function.attachment(earlier, MdKind::NoUndef).is_none() {
-        let lost: SmallVec<[MdKind; 2]> = lost.collect();
-        lost.into_iter().for_each(|kind| editor.set_attachment(earlier, kind, None));
+    match content(editor.function(), earlier) {
+        value if value == earlier.value() => editor.merge_into(later, earlier),
+        stored => editor.replace(later, stored),
     }
-    editor.set_flags(earlier, flags);
-    editor.replace(later, value);
 }

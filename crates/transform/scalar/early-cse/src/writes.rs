@@ -12,7 +12,7 @@ use gyre_ir::entity::{Entity, SideTable};
 use gyre_ir::{Block, Effects, Function, Inst, Intrinsic};
 use smallvec::SmallVec;
 
-use crate::touches::Touches;
+use crate::mod_refs::ModRefCache;
 
 /// How many writes and joins a load is carried across.
 const MOST_WRITES: usize = 48;
@@ -62,7 +62,7 @@ pub(crate) struct Writes {
     /// Those of blocks that a join needed before the walk had left them.
     ahead: Vec<Inst>,
     joined: Vec<Inst>,
-    touches: Touches,
+    mod_refs: ModRefCache,
 }
 
 impl Writes {
@@ -139,7 +139,7 @@ impl Writes {
                     matches!(step, Step::Write(_))
                         || matches!(self.blocks[function.block_of(write)], Found::Passed(_))
                 };
-                if self.touches.may_write(editor, write, is_passed, location) {
+                if self.mod_refs.may_write(editor, write, is_passed, location) {
                     return false;
                 }
             }
@@ -155,7 +155,7 @@ impl Writes {
         for &block in &blocks_before(editor, join)? {
             if matches!(self.blocks[block], Found::NotYet) {
                 let first = self.ahead.len() as u32;
-                let is_write = |&it: &Inst| function.effects(it).contains(Effects::WRITE);
+                let is_write = |&it: &Inst| function.effects(it).intersects(Effects::CLOBBER);
                 for write in
                     function.insts_and_records(block).filter(is_write).take(MOST_WRITES + 1)
                 {

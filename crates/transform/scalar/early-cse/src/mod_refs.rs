@@ -1,24 +1,24 @@
 //! What each write touches, remembered for as long as no replacement can have changed that.
 
-use gyre_alias::{Aliases, Basis, Location, Touch};
+use gyre_alias::{Aliases, Basis, Location, ModRefInfo};
 use gyre_edit::{Edit, Editor, Revision};
 use gyre_ir::Inst;
 use gyre_ir::entity::{Entity, SideTable};
 
 #[derive(Default)]
-pub(crate) struct Touches {
+pub(crate) struct ModRefCache {
     aliases: Aliases,
     /// Each with the only revision for which it holds, unless it holds for good.
-    known: Vec<(Touch, Option<Revision>)>,
+    known: Vec<(ModRefInfo, Option<Revision>)>,
     places: SideTable<Inst, Option<Known>>,
 }
 
 gyre_ir::entity! {
-    /// A place in [`Touches::known`].
+    /// A place in [`ModRefCache::known`].
     struct Known;
 }
 
-impl Touches {
+impl ModRefCache {
     /// Whether `write` may change `location`. `is_passed` says whether the walk has come by it.
     #[inline]
     pub(crate) fn may_write(
@@ -48,13 +48,13 @@ impl Touches {
             self.places.reset(editor.function().value_capacity());
             self.known.reserve(editor.function().value_capacity() / 8);
         }
-        let touch = Touch::of(editor.function(), write);
+        let info = ModRefInfo::of(editor.function(), write);
         let settled = if is_passed { Basis::Dominators } else { Basis::Nothing };
-        let revision = (touch.basis > settled).then(|| editor.revision());
+        let revision = (info.basis > settled).then(|| editor.revision());
         let place = *self.places[write].get_or_insert(Known::from_index(self.known.len()));
         match self.known.get_mut(place.index()) {
-            Some(known) => *known = (touch, revision),
-            None => self.known.push((touch, revision)),
+            Some(known) => *known = (info, revision),
+            None => self.known.push((info, revision)),
         }
         place
     }

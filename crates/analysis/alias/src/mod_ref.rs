@@ -7,7 +7,7 @@ use crate::scopes::Scopes;
 use crate::{Basis, Location};
 
 /// The memory that an instruction reads and writes. [`Aliases`](crate::Aliases) compares it.
-pub struct Touch {
+pub struct ModRefInfo {
     /// What it does through each of its pointers.
     pub(crate) pointers: SmallVec<[(Location, ModRef); 1]>,
     /// What it does to whatever has escaped.
@@ -20,7 +20,7 @@ pub struct Touch {
     pub basis: Basis,
 }
 
-impl Touch {
+impl ModRefInfo {
     /// An instruction that orders other accesses counts as doing anything, and an erased one nothing.
     pub fn of(function: &Function, inst: Inst) -> Self {
         if !function.has_inst(inst) {
@@ -60,16 +60,19 @@ impl Touch {
         if intrinsic == Some(StackRestore) || call.has(Attribute::ReturnsTwice) {
             return Self::everywhere(ModRef::all());
         }
-        let (memory, mut touch) = (call.memory(), Self::everywhere(ModRef::empty()));
-        (touch.escaped, touch.scopes) = (memory.other, Scopes::of(function, inst));
+        let (memory, mut info) = (call.memory(), Self::everywhere(ModRef::empty()));
+        (info.escaped, info.scopes) = (memory.other, Scopes::of(function, inst));
+        if function.effects(inst).contains(Effects::SYNC) {
+            info.escaped = ModRef::all();
+        }
         let length =
             matches!(intrinsic, Some(MemCpy | MemMove | MemSet)).then(|| call.arguments()[2]);
         let is_computed = |value| function.as_inst(value).is_some();
         if is_computed(call.callee()) || length.is_some_and(is_computed) {
-            touch.basis = Basis::Dominators;
+            info.basis = Basis::Dominators;
         }
         if memory.arguments.is_empty() {
-            return touch;
+            return info;
         }
         let size = length.and_then(|it| function.as_int(it)?.to_u64());
         for (index, &argument) in call.arguments().iter().enumerate() {
@@ -79,11 +82,11 @@ impl Touch {
                 let access =
                     if is_read { memory.arguments & ModRef::READ } else { memory.arguments };
                 let location = Location::at(function, argument, size);
-                touch.basis = touch.basis.max(location.basis);
-                touch.pointers.push((location, access));
+                info.basis = info.basis.max(location.basis);
+                info.pointers.push((location, access));
             }
         }
-        touch
+        info
     }
 }
 
