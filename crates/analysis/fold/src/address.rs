@@ -11,7 +11,11 @@ const MAX_STRIPPED: usize = 16;
 pub struct Offset<I = Value> {
     /// The sum of the constant indices, in bytes.
     pub constant: Int,
-    /// The other indices, in order. One that steps over an empty type is left out.
+    /// Whether that sum wrapped as a signed number. `nusw` does not rule this out, since a variable
+    /// index may lie between the constant ones. The offset is then right only modulo its width.
+    pub wraps: bool,
+    /// The other indices, in order. One that steps over an empty type is left out, though it can
+    /// still make the address poison.
     pub terms: SmallVec<[Term<I>; 2]>,
 }
 
@@ -31,7 +35,7 @@ pub struct Stripped<P = Value> {
     pub base: P,
     /// The distance in bytes.
     pub offset: Int,
-    /// The flags that every stripped `getelementptr` had.
+    /// The flags that a single `getelementptr` of this distance could have.
     pub flags: Flags,
 }
 
@@ -42,12 +46,15 @@ pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> O
     let (&base, indices) = operands.split_first()?;
     let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
     let mut terms = SmallVec::new();
-    let add_term = |term| {
-        terms.push(term);
+    let add_term = |term: Term| {
+        if !term.scale.is_zero() {
+            terms.push(term);
+        }
         Some(())
     };
-    let constant = split(function.module(), source, function.ty(base), indices, add_term)?;
-    Some(Offset { constant, terms })
+    let Sum { bytes, wraps } =
+        split(function.module(), source, function.ty(base), indices, add_term)?;
+    Some(Offset { constant: bytes, wraps, terms })
 }
 
 /// Strips `getelementptr` instructions with constant indices from a scalar pointer.
@@ -65,11 +72,11 @@ pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped
     })
 }
 
-/// [`split_gep`], if the offset is a constant.
+/// The offset of a `getelementptr` whose indices are all integer constants, so that none is poison.
 pub fn gep_offset(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Int> {
     let (&base, indices) = operands.split_first()?;
     let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
-    split(function.module(), source, function.ty(base), indices, |_| None)
+    split(function.module(), source, function.ty(base), indices, |_| None).map(|sum| sum.bytes)
 }
 
 /// [`strip_offsets`] for constant expressions.
@@ -94,6 +101,7 @@ pub(crate) fn constant_offset<'c>(
     indices: impl Iterator<Item = &'c Constant>,
 ) -> Option<Int> {
     split(module, source, base, indices.map(|it| ((), it.ty, it.as_int())), |_| None)
+        .map(|sum| sum.bytes)
 }
 
 #[inline]
@@ -107,9 +115,32 @@ fn strip<P: Copy>(
     let mut total = Stripped { base: pointer, offset, flags: Flags::INBOUNDS | Flags::NUW };
     for _ in 0..MAX_STRIPPED {
         let Some(Stripped { base, offset, flags }) = step(total.base) else { break };
-        total = Stripped { base, offset: total.offset.add(&offset), flags: total.flags & flags };
+        let mut flags = total.flags & flags;
+        if total.offset.checked_add(&offset, Signedness::Signed).is_none() {
+            flags.remove(Flags::INBOUNDS);
+        }
+        total = Stripped { base, offset: total.offset.add(&offset), flags };
     }
     Some(total)
+}
+
+/// The constant part of an offset.
+struct Sum {
+    bytes: Int,
+    /// Whether `bytes`, as a signed number, may differ from the true sum.
+    wraps: bool,
+}
+
+impl Sum {
+    #[inline]
+    fn add(&mut self, index: &Int, stride: u64) {
+        let scale = Int::new(self.bytes.width(), stride);
+        let exact = index
+            .checked_mul(&scale, Signedness::Signed)
+            .and_then(|product| self.bytes.checked_add(&product, Signedness::Signed));
+        self.wraps |= exact.is_none() || scale.is_negative() || scale.to_u64() != Some(stride);
+        self.bytes = exact.unwrap_or_else(|| self.bytes.add(&index.mul(&scale)));
+    }
 }
 
 /// Adds up the constant indices, and hands each other one to `add_term`, which may refuse it.
@@ -120,10 +151,10 @@ fn split<'c, I>(
     base: Type,
     indices: impl Iterator<Item = (I, Type, Option<&'c Int>)>,
     mut add_term: impl FnMut(Term<I>) -> Option<()>,
-) -> Option<Int> {
+) -> Option<Sum> {
     let (layout, types) = (module.layout()?, module.types());
     let width = layout.index_width(base.address_space()?);
-    let (mut offset, mut container) = (Int::zero(width), None);
+    let (mut sum, mut container) = (Sum { bytes: Int::zero(width), wraps: false }, None);
     for (index, index_type, known) in indices {
         index_type.int_width()?;
         let element = match container {
@@ -131,7 +162,7 @@ fn split<'c, I>(
             Some(outer) if types.as_struct(outer).is_some() => {
                 let field = known?.to_u64()?;
                 container = Some(types.member(outer, field)?);
-                offset = offset.add(&Int::new(width, layout.field_offsets(outer)?[field as usize]));
+                sum.add(&Int::one(width), layout.field_offsets(outer)?[field as usize]);
                 continue;
             }
             Some(outer) => types.member(outer, 0)?,
@@ -140,17 +171,13 @@ fn split<'c, I>(
             None => layout.alloc_size(source)?,
             Some(sequence) => stride(module, sequence)?,
         };
-        let scale = Int::new(width, bytes);
         match known {
             Some(known) if known.is_zero() => {}
-            Some(known) => {
-                offset = offset.add(&known.resize(width, Signedness::Signed).mul(&scale))
-            }
-            None if scale.is_zero() => {}
-            None => add_term(Term { index, scale })?,
+            Some(known) => sum.add(&known.resize(width, Signedness::Signed), bytes),
+            None => add_term(Term { index, scale: Int::new(width, bytes) })?,
         }
     }
-    Some(offset)
+    Some(sum)
 }
 
 /// The bytes between the elements of an array, or the lanes of a vector that an array would match.

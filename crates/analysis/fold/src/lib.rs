@@ -23,8 +23,8 @@ pub use address::{
 };
 pub use constant::{Folder, checked_op, splat};
 pub use facts::{
-    is_known_non_zero, is_never_poison, is_never_undef_or_poison, known_bits, known_range,
-    sign_bits,
+    is_deterministic, is_known_non_zero, is_never_poison, is_never_undef, is_never_undef_or_poison,
+    known_bits, known_range, sign_bits,
 };
 pub use known_bits::KnownBits;
 pub use range::Range;

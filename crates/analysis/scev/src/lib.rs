@@ -25,6 +25,7 @@ mod value;
 use std::rc::Rc;
 
 use gyre_domtree::DomTree;
+use gyre_ir::hash::Set;
 use gyre_ir::{Block, Function, Inst, Signedness, Value};
 use gyre_loopinfo::{Loop, LoopForest, LoopView};
 
@@ -59,6 +60,8 @@ pub struct Cache {
     iteration_bounds: Memo<Loop, Rc<[Expr]>>,
     loop_counts: Memo<Loop, Rc<LoopCounts>>,
     behaviours: Memo<Loop, Behaviour>,
+    /// The values that [`Scev::forbid_freezing`] has noted.
+    unfreezable: Set<Value>,
 }
 
 impl Cache {
@@ -82,6 +85,7 @@ impl Cache {
         self.iteration_bounds.clear();
         self.loop_counts.clear();
         self.behaviours.clear();
+        self.unfreezable.clear();
     }
 
     /// Forgets everything, for another function.

@@ -99,7 +99,11 @@ pub(super) fn to_bits(value: &Constant) -> Option<Int> {
     }
 }
 
+/// The constant with these bits, unless writing it as text would change them.
 pub(super) fn from_bits(ty: Type, bits: Int) -> Option<Constant> {
+    if ty.float_kind() == Some(FloatKind::X86Fp80) && !float::is_canonical_fp80(&bits) {
+        return None;
+    }
     let make = if ty.is_int() { ConstantKind::Int } else { ConstantKind::Float };
     (bit_width(ty)? == bits.width()).then(|| Constant { ty, kind: make(bits) })
 }

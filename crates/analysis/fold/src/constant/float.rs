@@ -256,6 +256,13 @@ pub(super) fn bits_of(constant: &Constant) -> Option<&Int> {
     }
 }
 
+/// Whether these bits are the usual encoding of an `x86_fp80`. LLVM rewrites the others when it reads them.
+pub(super) fn is_canonical_fp80(bits: &Int) -> bool {
+    let Some(bits) = to_u128(bits) else { return false };
+    let (exponent, has_integer_bit) = (bits >> 64 & 0x7FFF, bits >> 63 & 1 == 1);
+    has_integer_bit == (exponent != 0)
+}
+
 fn to_u128(value: &Int) -> Option<u128> {
     value.to_u64().map(u128::from).or_else(|| value.to_big(Unsigned).try_into().ok())
 }

@@ -1,7 +1,7 @@
 //! Loads from globals that never change.
 
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Constant, ConstantKind, Int, Module, Type};
+use gyre_ir::{Constant, ConstantKind, Int, Type};
 
 use super::Folder;
 use super::cast::{bit_width, from_bits, to_bits};
@@ -10,23 +10,22 @@ use crate::address::{stride, strip_constant_offsets};
 /// The widest scalar that is put together from single bytes.
 const MAX_BYTES: u64 = 64;
 
-/// What a load of `ty` from `address` gives, if that lies inside a constant global.
-///
-/// The types need not match: integers and floats are read byte by byte, with padding as zero. The
-/// bytes of a pointer are unknown, so a pointer is only ever read whole, as a pointer.
-pub(crate) fn load_constant(module: &Module, ty: Type, address: &Constant) -> Option<Constant> {
-    let place = strip_constant_offsets(module, address)?;
-    let ConstantKind::Global(global) = place.base.kind else { return None };
-    let contents = module.constant_contents(global)?;
-    let (layout, offset) = (module.layout()?, place.offset.to_u64()?);
-    if offset.checked_add(layout.store_size(ty)?)? > layout.store_size(contents.ty)? {
-        return None;
-    }
-    let folder = Folder::new(module);
-    folder.read(contents, offset, ty).or_else(|| folder.read_members(contents, offset, ty))
-}
-
 impl Folder<'_> {
+    /// What a load of `ty` from `address` gives, if that lies inside a constant global.
+    ///
+    /// The types need not match: integers and floats are read byte by byte, with padding as zero. The
+    /// bytes of a pointer are unknown, so a pointer is only ever read whole, as a pointer.
+    pub(crate) fn load(self, ty: Type, address: &Constant) -> Option<Constant> {
+        let place = strip_constant_offsets(self.module, address)?;
+        let ConstantKind::Global(global) = place.base.kind else { return None };
+        let contents = self.module.constant_contents(global)?;
+        let (layout, offset) = (self.module.layout()?, place.offset.to_u64()?);
+        if offset.checked_add(layout.store_size(ty)?)? > layout.store_size(contents.ty)? {
+            return None;
+        }
+        self.read(contents, offset, ty).or_else(|| self.read_members(contents, offset, ty))
+    }
+
     fn read(self, contents: &Constant, offset: u64, ty: Type) -> Option<Constant> {
         let layout = self.module.layout()?;
         let size = layout.store_size(ty)?;
@@ -63,7 +62,9 @@ impl Folder<'_> {
         let is_padding = matches!(part.kind, ConstantKind::Aggregate(_))
             && !self.module.types().is_vector(part.ty)
             && self.member_at(part.ty, offset).is_some();
-        if is_padding || matches!(part.kind, ConstantKind::Zero | ConstantKind::Undef) {
+        if is_padding || part.kind == ConstantKind::Undef {
+            return self.may_choose.then(|| Int::zero(8));
+        } else if part.kind == ConstantKind::Zero {
             return Some(Int::zero(8));
         }
         let bits = to_bits(&part).filter(|bits| bits.width() % 8 == 0)?;

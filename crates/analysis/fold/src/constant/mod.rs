@@ -8,8 +8,8 @@ mod load;
 mod pointer;
 
 use gyre_ir::{
-    Attribute, BinaryOp, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Intrinsic,
-    Module, Op, Type,
+    Attribute, BinaryOp, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Inst,
+    Intrinsic, Module, Op, Type,
 };
 use smallvec::SmallVec;
 
@@ -17,7 +17,6 @@ pub use aggregate::splat;
 pub(crate) use aggregate::{splat_int, uniform_lane};
 pub use int::checked_op;
 pub(crate) use int::min_max_predicate;
-pub(crate) use load::load_constant;
 pub(crate) use pointer::compare_offsets;
 
 use float::FloatMode;
@@ -39,12 +38,14 @@ pub struct Folder<'m> {
     module: &'m Module,
     floats: FloatMode,
     null_is_valid: bool,
+    /// Whether memory that is `undef` may be read as zero, which is right only if the load is replaced.
+    may_choose: bool,
 }
 
 impl<'m> Folder<'m> {
     /// Folds as in a function without attributes. For an instruction, use [`Self::for_function`].
     pub fn new(module: &'m Module) -> Self {
-        Self { module, floats: FloatMode::Ieee, null_is_valid: false }
+        Self { module, floats: FloatMode::Ieee, null_is_valid: false, may_choose: true }
     }
 
     /// Folds under the function's floating-point mode and its view of `null`.
@@ -54,7 +55,26 @@ impl<'m> Folder<'m> {
             module: function.module(),
             floats: FloatMode::of(attributes),
             null_is_valid: attributes.has(Attribute::NullPointerIsValid),
+            may_choose: true,
         }
+    }
+
+    /// The only result that `inst` can have on these operands, for an analysis that leaves it in place.
+    ///
+    /// Unlike [`Self::fold`], this makes no choice that the program leaves open: of a rounding under
+    /// fast math, or of a value for `freeze` or `undef`.
+    pub fn evaluate(
+        function: &Function<'m>,
+        inst: Inst,
+        operands: &[&Constant],
+    ) -> Option<Constant> {
+        if !crate::is_deterministic(function, inst)
+            || operands.iter().any(|it| has_undefined_part(it))
+        {
+            return None;
+        }
+        let folder = Self { may_choose: false, ..Self::for_function(function) };
+        folder.fold(function.op(inst), function.flags(inst), function.ty(inst.value()), operands)
     }
 
     /// The result, of type `ty`, of an instruction with these operands. A call's first is its callee.
@@ -86,9 +106,7 @@ impl<'m> Folder<'m> {
             (Op::GetElementPtr(source), [base, indices @ ..]) => {
                 self.gep(source, flags, ty, base, indices)
             }
-            (Op::Load(access), &[address]) if access.is_unordered() => {
-                load_constant(self.module, ty, address)
-            }
+            (Op::Load(access), &[address]) if access.is_unordered() => self.load(ty, address),
             (Op::Freeze, &[value]) if crate::facts::is_defined(value) => Some(value.clone()),
             (Op::ExtractElement, &[vector, index]) => self.extract_element(ty, vector, index),
             (Op::InsertElement, &[vector, lane, index]) => self.insert_element(vector, lane, index),
@@ -194,6 +212,15 @@ fn integer_expression(constant: &Constant) -> Option<&ConstantExpr> {
     match &constant.kind {
         ConstantKind::Expr(expr) if constant.ty.is_int() => Some(expr),
         _ => None,
+    }
+}
+
+fn has_undefined_part(constant: &Constant) -> bool {
+    match &constant.kind {
+        ConstantKind::Splat(lane) => has_undefined_part(lane),
+        ConstantKind::Aggregate(parts) => parts.iter().any(has_undefined_part),
+        ConstantKind::Expr(expr) => expr.operands.iter().any(has_undefined_part),
+        _ => constant.is_undefined(),
     }
 }
 

@@ -5,6 +5,7 @@
 //! consulted.
 
 mod bits;
+mod determinism;
 mod non_zero;
 mod poison;
 mod ranges;
@@ -13,6 +14,7 @@ use gyre_ir::{
     AttributeSet, BinaryOp, Def, Flags, Function, Inst, Int, Intrinsic, Op, Signedness, Value,
 };
 
+pub use determinism::is_deterministic;
 pub(crate) use poison::{Undefined, is_defined};
 
 use crate::constant::splat_int;
@@ -55,6 +57,11 @@ pub fn is_known_non_zero(function: &Function<'_>, value: Value) -> bool {
 /// Whether no part of `value` is ever poison. It may be `undef`.
 pub fn is_never_poison(function: &Function<'_>, value: Value) -> bool {
     Query::new(function, Phis::Followed).is_never(Undefined::Poison, value)
+}
+
+/// Whether no part of `value` is ever `undef`. It may be poison.
+pub fn is_never_undef(function: &Function<'_>, value: Value) -> bool {
+    Query::new(function, Phis::Followed).is_never(Undefined::Undef, value)
 }
 
 /// Whether no part of `value` is ever `undef` or poison, so that freezing it changes nothing.

@@ -12,6 +12,7 @@ use crate::constant::{checked_op, min_max_predicate};
 /// What a query rules out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Undefined {
+    Undef,
     Poison,
     UndefOrPoison,
 }
@@ -39,6 +40,15 @@ pub(crate) fn may_create_poison(function: &Function<'_>, inst: Inst) -> bool {
     creates || function.flags(inst).intersects(Flags::POISONING)
 }
 
+/// Whether `inst` can give `undef` even though none of its operands is.
+fn may_create_undef(function: &Function<'_>, inst: Inst) -> bool {
+    match function.op(inst) {
+        Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg => false,
+        Op::Select | Op::Phi | Op::GetElementPtr(_) => false,
+        _ => may_create_poison(function, inst),
+    }
+}
+
 fn is_total_intrinsic(function: &Function<'_>, inst: Inst) -> bool {
     use Intrinsic::*;
     let Some(call) = function.as_call(inst) else { return false };
@@ -64,7 +74,7 @@ pub(crate) fn is_defined(constant: &Constant) -> bool {
 
 fn excludes(what: Undefined, constant: &Constant) -> bool {
     match &constant.kind {
-        ConstantKind::Poison => false,
+        ConstantKind::Poison => what == Undefined::Undef,
         ConstantKind::Undef => what == Undefined::Poison,
         ConstantKind::Splat(lane) => excludes(what, lane),
         ConstantKind::Aggregate(parts) | ConstantKind::PtrAuth(parts) => {
@@ -106,7 +116,11 @@ impl Query<'_> {
                 function.operands(inst).get(2).filter(|_| function.op(inst) == Op::ShuffleVector);
             let has_hole =
                 mask.is_some_and(|&it| !function.as_constant(it).is_some_and(is_defined));
-            if has_hole || may_create_poison(function, inst) {
+            let may_create = match what {
+                Undefined::Undef => may_create_undef(function, inst),
+                _ => may_create_poison(function, inst),
+            };
+            if has_hole || may_create {
                 return None;
             }
             let outer = assumed.len();

@@ -121,6 +121,11 @@ impl Scev<'_> {
         if self.is_invariant(left.expr, id) {
             return self.count_invariant(comparison, counting);
         }
+        for operand in [left, right] {
+            if let Some(affine) = self.as_affine(operand.expr, id) {
+                self.forbid_freezing(affine.step);
+            }
+        }
         let count = match predicate {
             Ne => self.count_until_equal(left, right, counting),
             Eq => self.count_while_equal(left, right, id),

@@ -183,6 +183,7 @@ impl Scev<'_> {
         (!running.tests[first..].contains(test)).then_some(())?;
         let earlier = self.count_tests(id, running, first, None);
         let mut count = earlier.max()?;
+        self.forbid_freezing(count);
         if self.constant_max(id, count).is_all_ones() {
             count = self.resize(count, self.width(count) + 1, Unsigned);
         }

@@ -5,6 +5,7 @@ mod comparison;
 mod equality;
 mod exit;
 mod finite;
+mod freezing;
 mod ordering;
 mod shrinking;
 mod simulate;

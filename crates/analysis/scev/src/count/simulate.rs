@@ -125,13 +125,11 @@ impl Slice<'_> {
 
     /// Adds whatever follows from the phis.
     fn complete(&self, mut state: State) -> State {
-        let (function, folder) = (self.view.function, Folder::for_function(self.view.function));
+        let function = self.view.function;
         for &inst in &self.insts {
             let operands: Option<SmallVec<[_; 3]>> =
                 function.operands(inst).iter().map(|&it| self.get(&state, it)).collect();
-            let (op, ty) = (function.op(inst), function.ty(inst.value()));
-            let result =
-                operands.and_then(|operands| folder.fold(op, function.flags(inst), ty, &operands));
+            let result = operands.and_then(|it| Folder::evaluate(function, inst, &it));
             state.extend(result.map(|result| (inst.value(), result)));
         }
         state

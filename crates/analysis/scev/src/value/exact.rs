@@ -71,7 +71,7 @@ impl Scev<'_> {
                 let fits = |index| function.ty(index).int_width() <= Some(offset.constant.width());
                 let is_plain =
                     offset.terms.iter().all(|term| fits(term.index) && !term.scale.is_negative());
-                is_plain.then(|| Exact::Address(operands[0], offset))
+                (is_plain && !offset.wraps).then(|| Exact::Address(operands[0], offset))
             }
             (Op::Phi, ..) => {
                 let counter = self.counter_given(inst, knowledge)?;

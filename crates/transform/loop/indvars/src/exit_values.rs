@@ -1,6 +1,7 @@
 //! Computes after the loop the values that are used there, each exit by its own count.
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe, Unexpandable};
+use gyre_fold::is_deterministic;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Block, Edge, Effects, Inst, IntPredicate, Op, Position, Value};
 use gyre_scev::{Claim, Scev};
@@ -234,8 +235,9 @@ impl Last {
         if let Some(input) = self.settled_input(expander.scev, inst) {
             return Ok(input.into());
         }
-        // A second `freeze` could choose otherwise than the loop's did.
-        if depth == DEEPEST || !function.effects(inst).is_empty() || function.op(inst) == Op::Freeze
+        if depth == DEEPEST
+            || !function.effects(inst).is_empty()
+            || !is_deterministic(function, inst)
         {
             return Err(Refusal::ExitValueUnknown);
         }

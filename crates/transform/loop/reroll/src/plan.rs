@@ -105,7 +105,15 @@ fn new_trips(scev: &mut Scev, body: &Body, found: &Match, factor: usize) -> Resu
     let trips = scev.mul(trips, copies);
     // A loop that stops before its first test may have a poison count, which could wrap to too few.
     let may_fall_short = body.may_stop(scev.function) && !factor.is_power_of_two();
-    Ok(if may_fall_short { scev.choose(Extremum::Max(Unsigned), trips, copies) } else { trips })
+    if !may_fall_short {
+        return Ok(trips);
+    }
+    let at_least_once = scev.choose(Extremum::Max(Unsigned), trips, copies);
+    if at_least_once == trips {
+        // Only what is known of its values shows that the count is large enough.
+        scev.forbid_freezing(trips);
+    }
+    Ok(at_least_once)
 }
 
 /// The width of an address that the new body accesses and advances, which bounds its iterations:

@@ -1,6 +1,7 @@
 //! Derives the new body from the old. Each row is checked against the rows of its operands.
 
 use gyre_edit::poison_sources;
+use gyre_fold::is_deterministic;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Access, BinaryOp, Flags, Function, Inst, Op, Value};
 use gyre_scev::{Affine, Scev};
@@ -249,6 +250,6 @@ fn are_alike(function: &Function, a: Inst, b: Inst) -> bool {
 fn is_repeatable(function: &Function, inst: Inst) -> bool {
     let ty = function.ty(inst.value());
     function.effects(inst).is_empty()
-        && function.op(inst) != Op::Freeze
+        && is_deterministic(function, inst)
         && (ty.is_int() || ty.is_pointer())
 }
