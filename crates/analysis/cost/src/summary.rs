@@ -17,6 +17,9 @@ pub enum Obstacle {
     /// A token that is used elsewhere. No phi could merge it with its copy.
     #[error("it defines a token that is used outside it")]
     EscapingToken(Inst),
+    /// An `alloca` with a lifetime marker elsewhere. A marker must name the `alloca` itself, not a phi.
+    #[error("it has an `alloca` whose lifetime is marked outside it")]
+    EscapingLifetime(Inst),
     /// An `indirectbr`, whose addresses would still name the original blocks.
     #[error("it has an `indirectbr`")]
     IndirectBr(Inst),
@@ -51,26 +54,34 @@ impl Summary {
     pub fn of(function: &Function<'_>, blocks: impl IntoIterator<Item = Block>) -> Self {
         let blocks: SmallVec<[Block; 16]> = blocks.into_iter().collect();
         let mut summary = Self::default();
-        let (mut assumes, mut tokens) = (SmallVec::<[Inst; 8]>::new(), Vec::new());
+        let mut assumes = SmallVec::<[Inst; 8]>::new();
+        let (mut tokens, mut allocas) = (Vec::new(), Vec::new());
         for &block in &blocks {
             summary.note(function.is_address_taken(block).then_some(Obstacle::AddressTaken(block)));
             for inst in function.insts(block) {
                 summary.add(function, inst);
                 if function.ty(inst.value()) == Type::TOKEN {
                     tokens.push(inst);
+                } else if matches!(function.op(inst), Op::Alloca { .. }) {
+                    allocas.push(inst);
                 } else if function.intrinsic(inst) == Some(Intrinsic::Assume) {
                     assumes.push(inst);
                 }
             }
         }
-        if assumes.is_empty() && tokens.is_empty() {
+        if assumes.is_empty() && tokens.is_empty() && allocas.is_empty() {
             return summary;
         }
         let inside: Set<Block> = blocks.into_iter().collect();
-        let escapes = |token: &Inst| {
-            function.users(token.value()).any(|user| !inside.contains(&function.block_of(user)))
-        };
+        let is_outside = |user| !inside.contains(&function.block_of(user));
+        let escapes = |token: &Inst| function.users(token.value()).any(is_outside);
         summary.note(tokens.into_iter().find(escapes).map(Obstacle::EscapingToken));
+        let is_marked_outside = |alloca: &Inst| {
+            function
+                .users(alloca.value())
+                .any(|user| is_lifetime_marker(function, user) && is_outside(user))
+        };
+        summary.note(allocas.into_iter().find(is_marked_outside).map(Obstacle::EscapingLifetime));
         let assumed = only_assumed(function, &inside, &assumes);
         let unpaid: Cost = assumed.into_iter().map(|inst| size(function, inst)).sum();
         summary.size = Cost(summary.size.0 - unpaid.0);
@@ -137,4 +148,8 @@ impl Summary {
             self.note(Some(Obstacle::NoDuplicate(inst)));
         }
     }
+}
+
+fn is_lifetime_marker(function: &Function<'_>, inst: Inst) -> bool {
+    matches!(function.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
 }

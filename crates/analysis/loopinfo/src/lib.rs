@@ -8,6 +8,7 @@ mod check;
 mod discover;
 mod irreducible;
 mod order;
+mod parallel;
 mod view;
 
 use std::iter;
@@ -20,6 +21,7 @@ pub use check::Mismatch;
 pub use discover::Region;
 pub use irreducible::irreducible_cycles;
 pub use order::reverse_postorder;
+pub use parallel::marks_parallel_access;
 pub use view::{LoopView, loop_property};
 
 gyre_ir::entity! {

@@ -7,7 +7,8 @@
 //! Running forever is an effect. A loop goes only if it, and every cycle in it, is counted or
 //! promises to end.
 
-use gyre_edit::{Edit, Editor, Scope};
+use gyre_cleanup::{Assignment, mark_unknown};
+use gyre_edit::{Editor, Scope};
 use gyre_ir::{Block, Edge, Effects, Op, Type};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, LoopPass, Site, Statistic};
@@ -142,11 +143,16 @@ fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
         Plan::NeverEntered(preheader) => editor.reshape(Scope::Loop(id), |reshape| {
             reshape.terminate(preheader, Op::Unreachable, &[]);
         }),
-        Plan::NoEffect(entering, exit) => editor.reshape(Scope::Loop(id), |reshape| match exit {
-            Some(exit) => reshape.redirect(entering, reshape.function().target(exit), |it, phi| {
-                it.phi_input(phi, exit)
-            }),
-            None => _ = reshape.terminate(entering.from, Op::Unreachable, &[]),
+        Plan::NoEffect(entering, Some(exit)) => {
+            let target = view.function.target(exit);
+            let assignments = Assignment::all_in(view.function, view.blocks());
+            mark_unknown(editor, &assignments, target);
+            editor.reshape(Scope::Loop(id), |reshape| {
+                reshape.redirect(entering, target, |function, phi| function.phi_input(phi, exit));
+            });
+        }
+        Plan::NoEffect(entering, None) => editor.reshape(Scope::Loop(id), |reshape| {
+            reshape.terminate(entering.from, Op::Unreachable, &[]);
         }),
         Plan::NeverRepeats => editor.reshape(Scope::Loop(id), |reshape| {
             back_edges.iter().for_each(|&edge| reshape.cut_edges(edge.from, header));

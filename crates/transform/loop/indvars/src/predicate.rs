@@ -3,6 +3,7 @@
 //! Each exit's test becomes "my count is the loop's count". The exit that would have been taken is
 //! then taken on the first iteration, so it must not use any value of the loop.
 
+use gyre_cleanup::{Assignment, mark_unknown};
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
 use gyre_ir::{Effects, IntPredicate, Op, Position, Type, Use};
 use gyre_scev::{ExitCount, Scev};
@@ -16,16 +17,27 @@ const BUDGET: u32 = 64;
 /// Returns how many exits were decided.
 pub(crate) fn run(editor: &mut Editor, shape: Shape) -> usize {
     let Some((tests, recipe, parts)) = plan(&mut editor.scev(), shape) else { return 0 };
-    let (function, view) = (editor.function(), editor.view(shape.id));
-    let described = view.insts().flat_map(|inst| function.debug_uses(inst.value()));
-    let stale: Vec<Use> =
-        described.filter(|&site| !view.contains(function.use_block(site))).collect();
-    stale.into_iter().for_each(|site| editor.end_debug_use(site));
+    end_variables(editor, shape, &tests);
     let conditions = editor.follow_all(&recipe, &parts);
     let old: Vec<_> =
         tests.iter().zip(conditions).map(|(test, condition)| test.set(editor, condition)).collect();
     old.into_iter().for_each(|condition| editor.erase_if_dead(condition));
     tests.len()
+}
+
+/// The loop will be left early, so what it has assigned by then is not what the source would have.
+fn end_variables(editor: &mut Editor, shape: Shape, tests: &[Test]) {
+    let (function, view) = (editor.function(), editor.view(shape.id));
+    let assignments = Assignment::all_in(function, view.blocks());
+    let described = view.insts().flat_map(|inst| function.debug_uses(inst.value()));
+    let stale: Vec<Use> =
+        described.filter(|&site| !view.contains(function.use_block(site))).collect();
+    for site in stale {
+        editor.end_debug_use(site);
+    }
+    for test in tests {
+        mark_unknown(editor, &assignments, test.exit);
+    }
 }
 
 fn plan(scev: &mut Scev, shape: Shape) -> Option<(Vec<Test>, Recipe, Vec<Part>)> {

@@ -6,6 +6,7 @@ use gyre_ir::{
     Access, Attachment, BinaryOp, CastOp, Compound, Constant, Flags, Function, Inst, Int,
     IntPredicate, MdKind, Op, Position, Type, Use, Value,
 };
+use gyre_loopinfo::marks_parallel_access;
 
 use crate::body::Body;
 use crate::plan::Plan;
@@ -198,8 +199,7 @@ impl Shared {
         };
         // Copies that depended on each other are now iterations that do.
         let is_lost = |it: &&Attachment| {
-            it.kind == MdKind::AccessGroup
-                || function.module().md_kind_name(it.kind) == b"llvm.mem.parallel_loop_access"
+            marks_parallel_access(function, it.kind)
                 || insts.clone().any(|inst| function.attachment(inst, it.kind) != Some(it.node))
         };
         let lost = function.attachments(first).iter().filter(is_lost).map(|it| it.kind).collect();

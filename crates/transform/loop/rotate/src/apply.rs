@@ -13,6 +13,10 @@ pub(crate) fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
     let header = plan.head[0];
     let invariants = invariant_code(editor.view(id), &plan.head);
     let metadata = editor.view(id).metadata();
+    // The header's accesses move to the iteration before, on which the body then depends.
+    for (access, kind) in parallel_marks(editor.view(id), &plan.head) {
+        editor.set_attachment(access, kind, None);
+    }
     editor.reshape(Scope::Loop(id), |reshape| {
         for &block in &plan.head[1..] {
             reshape.merge_into_predecessor(block);
@@ -39,6 +43,15 @@ pub(crate) fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
         reshape.sweep(copies);
         reshape.merge_into_predecessor(guard);
     });
+}
+
+/// The metadata in `head` that makes an access independent of the loop's other iterations.
+fn parallel_marks(view: LoopView, head: &[Block]) -> Vec<(Inst, MdKind)> {
+    let function = view.function;
+    let insts = head.iter().flat_map(|&block| function.insts(block));
+    let marks =
+        insts.flat_map(|inst| function.attachments(inst).iter().map(move |it| (inst, it.kind)));
+    marks.filter(|&(_, kind)| view.may_be_parallel_by(kind)).collect()
 }
 
 /// The instructions of `head` that give the same result on every iteration.

@@ -8,6 +8,7 @@
 //!
 //! The loop then tests at its end with nothing copied, at the price of one step too many.
 
+use gyre_cleanup::{Assignment, mark_unknown};
 use gyre_edit::{Edit, Editor, Scope};
 use gyre_ir::{BinaryOp, Block, CastOp, Edge, Function, Inst, MdKind, Op, Position, Value};
 use gyre_loopinfo::{Loop, LoopView};
@@ -17,10 +18,12 @@ pub(crate) fn fold_into_exit(editor: &mut Editor, id: Loop) -> bool {
     let view = editor.view(id);
     let Some((edge, back_edge)) = foldable(view) else { return false };
     let (header, latch, metadata) = (view.header(), back_edge.from, view.metadata());
+    // The latch's debug records go with it, since they do not hold on the way out.
+    let assignments = Assignment::all_in(view.function, [latch]);
+    mark_unknown(editor, &assignments, header);
     editor.reshape(Scope::Loop(id), |reshape| {
         reshape.fold_phis(latch);
         let (function, test) = (reshape.function(), reshape.function().terminator(edge.from));
-        // Debug records stay behind and go with the block: they do not hold on the way out.
         let steps: Vec<Inst> =
             function.insts(latch).filter(|&it| it != function.terminator(latch)).collect();
         steps.into_iter().for_each(|inst| reshape.move_inst(inst, Position::Before(test)));

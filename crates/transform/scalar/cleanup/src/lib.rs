@@ -2,9 +2,11 @@
 
 mod bypass;
 mod dce;
+mod debug;
 mod instsimplify;
 mod simplifycfg;
 
 pub use dce::Dce;
+pub use debug::{Assignment, mark_unknown};
 pub use instsimplify::{InstSimplify, simplify_insts};
 pub use simplifycfg::SimplifyCfg;
