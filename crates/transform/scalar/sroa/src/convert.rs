@@ -9,11 +9,15 @@ use gyre_ir::{
 };
 
 /// Whether values of `ty` can go to an integer of their size in memory, and back.
+///
+/// The halves of a `ppc_fp128` have no fixed order, and LLVM rewrites the odd encodings of an `x86_fp80`.
 pub(crate) fn is_convertible(function: &Function, ty: Type) -> bool {
     let is_integral = |space| function.module().layout().is_some_and(|it| it.is_integral(space));
     ty.is_int()
         || ty.address_space().is_some_and(is_integral)
-        || ty.float_kind().is_some_and(|kind| kind != FloatKind::PpcFp128)
+        || ty
+            .float_kind()
+            .is_some_and(|kind| !matches!(kind, FloatKind::PpcFp128 | FloatKind::X86Fp80))
 }
 
 /// Adds instructions before one that is being replaced.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gyre_ir::{Function, Type};
+use gyre_ir::{FloatKind, Function, Type};
 
 use crate::convert::is_convertible;
 use crate::slices::{Kind, Scalar, Uses};
@@ -39,6 +39,8 @@ struct Evidence {
     is_rigid: bool,
     /// Whether it is copied or filled.
     is_raw: bool,
+    /// Whether it is filled with a byte other than zero.
+    has_pattern: bool,
     is_copied_in: bool,
     is_copied_out: bool,
     is_loaded: bool,
@@ -99,6 +101,7 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
         if !matches!(slice.kind, Kind::Load(_) | Kind::Store(_)) {
             for seen in &mut evidence[span] {
                 seen.is_raw = true;
+                seen.has_pattern |= matches!(slice.kind, Kind::Fill(1..));
                 seen.is_copied_in |= matches!(slice.kind, Kind::CopyIn(_));
                 seen.is_copied_out |= matches!(slice.kind, Kind::CopyOut(_));
             }
@@ -135,6 +138,12 @@ impl Evidence {
             |ty| function.module().layout().and_then(|it| it.size_in_bits(ty)) == Some(8 * size);
         match self.exact {
             Some(ty) if !self.is_mixed && (!self.is_raw || !self.is_rigid && fills(ty)) => Some(ty),
+            // Without a pattern, only values of this type come in or only such values go out.
+            Some(ty)
+                if !self.is_mixed && !self.has_pattern && ty == Type::float(FloatKind::X86Fp80) =>
+            {
+                Some(ty)
+            }
             // A vector keeps its own type, since as an integer one poison lane would spoil the rest.
             Some(ty) if !self.is_mixed && is_plain_vector(function, ty) => Some(ty),
             _ if self.is_rigid => None,
@@ -147,5 +156,6 @@ impl Evidence {
 /// A vector of whole bytes, which is a constant when they are filled.
 fn is_plain_vector(function: &Function, ty: Type) -> bool {
     let lane = function.types().scalar(ty);
-    lane != ty && (lane.is_float() || lane.int_width().is_some_and(|width| width % 8 == 0))
+    let is_whole = lane.is_float() || lane.int_width().is_some_and(|width| width % 8 == 0);
+    lane != ty && is_whole && is_convertible(function, lane)
 }
