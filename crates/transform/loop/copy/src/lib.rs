@@ -23,7 +23,7 @@ mod tidy;
 
 pub use chain::{Rest, repeat, unwind};
 pub use exits::{Cadence, Exit, Exits};
-pub use metadata::{Pragma, Properties, integer_property};
+pub use metadata::{Pending, Pragma, Properties, integer_property};
 pub use profile::{Odds, estimated_trips};
 pub use split::{Guard, Halves, Split, Tally, split};
 pub use subject::{Subject, Uncopyable};

@@ -23,6 +23,59 @@ pub enum Pragma {
     Full,
     /// `unroll.count`
     Count(u64),
+    /// Nothing yet: another transform is to have the loop first, as it is.
+    Deferred(Pending),
+}
+
+/// A transform that loop metadata asks for, and that Gyre leaves to a later run of LLVM.
+///
+/// It comes before unrolling, and its follow-up attributes say how its result is to be unrolled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Pending {
+    /// `vectorize.enable`, or a `vectorize.width` or `interleave.count` above one.
+    #[strum(to_string = "vectorization")]
+    Vectorize,
+    /// `distribute.enable`
+    #[strum(to_string = "distribution")]
+    Distribute,
+    /// `unroll_and_jam.enable` or `unroll_and_jam.count`, on the loop or the one around it.
+    #[strum(to_string = "unroll-and-jam")]
+    UnrollAndJam,
+}
+
+impl Pending {
+    fn of(view: LoopView) -> Option<Self> {
+        let parent = view.forest.parent(view.id).map(|id| LoopView { id, ..view });
+        if is_set(view, "llvm.loop.distribute.enable") {
+            Some(Self::Distribute)
+        } else if asks_to_vectorize(view) {
+            Some(Self::Vectorize)
+        } else if asks_to_jam(view) || parent.is_some_and(asks_to_jam) {
+            Some(Self::UnrollAndJam)
+        } else {
+            None
+        }
+    }
+}
+
+fn asks_to_vectorize(view: LoopView) -> bool {
+    let width = integer_property(view, "llvm.loop.vectorize.width");
+    let interleaving = integer_property(view, "llvm.loop.interleave.count");
+    let is_asked = match integer_property(view, "llvm.loop.vectorize.enable") {
+        Some(enable) => enable != 0 && (width, interleaving) != (Some(1), Some(1)),
+        None => width > Some(1) || interleaving > Some(1),
+    };
+    is_asked && !is_set(view, "llvm.loop.isvectorized")
+}
+
+fn asks_to_jam(view: LoopView) -> bool {
+    is_set(view, "llvm.loop.unroll_and_jam.enable")
+        || integer_property(view, "llvm.loop.unroll_and_jam.count") > Some(1)
+}
+
+/// Whether the loop has this property, with no argument or one that is not zero.
+fn is_set(view: LoopView, name: &str) -> bool {
+    view.property(name).is_some_and(|property| argument(&property) != Some(0))
 }
 
 impl Pragma {
@@ -43,7 +96,8 @@ impl Pragma {
                 _ => None,
             }
         });
-        ranked.max_by_key(|it| it.0).map_or(Self::Absent, |it| it.1)
+        let own = ranked.max_by_key(|it| it.0).map(|it| it.1);
+        own.or_else(|| Pending::of(view).map(Self::Deferred)).unwrap_or(Self::Absent)
     }
 }
 

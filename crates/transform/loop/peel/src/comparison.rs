@@ -12,6 +12,8 @@ use gyre_scev::{Affine, Claim, Expr, Place, Scev, Term};
 
 /// How many levels of `and` and `or` a condition is searched through.
 const DEPTH: u32 = 4;
+/// How many iterations are tried for the one on which the sides of an equality meet.
+const MOST_TRIED: u32 = 64;
 
 /// An `icmp`, minimum or maximum, read as `counter predicate bound`.
 #[derive(Clone, Debug)]
@@ -25,6 +27,8 @@ pub(crate) struct Comparison {
     pub(crate) bound: Expr,
     start: Expr,
     pub(crate) step: Int,
+    /// Its outcome after the iterations that settle it, if planning has already proven that.
+    later: Option<bool>,
 }
 
 /// The comparisons that decide the loop's selects and its branches other than the latch's, and its
@@ -83,7 +87,8 @@ impl Comparison {
         let step = scev.as_constant(step).filter(|_| scev.is_invariant(bound, id))?.clone();
         let is_choice = function.op(inst) != Op::ICmp(predicate);
         let predicate = if is_swapped && !is_choice { predicate.swapped() } else { predicate };
-        let mut comparison = Self { inst, predicate, is_swapped, counter, bound, start, step };
+        let mut comparison =
+            Self { inst, predicate, is_swapped, counter, bound, start, step, later: None };
         // At a tie either operand will do, so count that with the later iterations.
         if is_choice && !predicate.accepts(comparison.heading()) {
             comparison.predicate = predicate.inverse().swapped();
@@ -123,8 +128,17 @@ impl Comparison {
     }
 
     /// After how many iterations, from one to `most`, the outcome should stay the same.
-    pub(crate) fn iterations_to_settle(&self, scev: &mut Scev, id: Loop, most: u32) -> Option<u32> {
+    pub(crate) fn iterations_to_settle(
+        &mut self,
+        scev: &mut Scev,
+        id: Loop,
+        most: u32,
+    ) -> Option<u32> {
         let later = self.predicate.accepts(self.heading());
+        if let Some(iteration) = self.only_equal_iteration(scev, id, most) {
+            self.later = Some(later);
+            return Some(iteration + 1);
+        }
         let strictly = self.predicate.accepts(Ordering::Equal) != later;
         self.readings().find_map(|reading| {
             let passed = self.reached(reading, strictly);
@@ -135,6 +149,21 @@ impl Comparison {
             let never_wraps = Claim { predicate, left, right: Term::Expr(self.start) };
             (count > 0 && scev.proves(never_wraps, self.place())).then_some(count)
         })
+    }
+
+    /// For `==` and `!=`, the one iteration on which the sides are equal, if it is below `most`.
+    ///
+    /// An odd step visits every value before any twice, and the loop must end before that.
+    fn only_equal_iteration(&self, scev: &mut Scev, id: Loop, most: u32) -> Option<u32> {
+        if self.predicate.signedness().is_some() || !self.step.bit(0) {
+            return None;
+        }
+        let (width, gap) = (self.step.width(), scev.sub(self.bound, self.start));
+        let gap = scev.as_constant(gap)?;
+        let iteration = (0..most.min(MOST_TRIED))
+            .find(|&it| self.step.mul(&Int::new(width, it.into())) == *gap)?;
+        let count = scev.counts(id).total.max()?;
+        (scev.width(count) <= width).then_some(iteration)
     }
 
     /// Whether `counter passed bound` holds on one iteration, if the counter does not wrap.
@@ -160,7 +189,8 @@ impl Comparison {
     /// The outcome on every iteration, if that can be proven.
     pub(crate) fn decide(&self, scev: &mut Scev) -> Option<bool> {
         let [counter, bound] = self.operands(scev.function);
-        scev.decide(Claim::values(self.predicate, counter, bound), self.place())
+        self.later
+            .or_else(|| scev.decide(Claim::values(self.predicate, counter, bound), self.place()))
     }
 
     /// What `inst`, which is this comparison or a copy of it, is when it has this outcome.

@@ -65,8 +65,10 @@ impl Default for LoopPeel {
 
 impl LoopPeel {
     fn plan_alone(&self, editor: &mut Editor, id: Loop) -> Result<(Subject, Exits, Plan), Refusal> {
-        if Pragma::of(editor.view(id)) == Pragma::Disable {
-            return Err(Refusal::Disabled);
+        match Pragma::of(editor.view(id)) {
+            Pragma::Disable => return Err(Refusal::Disabled),
+            Pragma::Deferred(pending) => return Err(Refusal::Deferred(pending)),
+            _ => {}
         }
         self.check_allowed(editor.view(id))?;
         let subject = Subject::of(editor.view(id))?;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gyre_cost::Cost;
-use gyre_loop_copy::{Exits, Subject, Uncopyable, estimated_trips, integer_property};
+use gyre_loop_copy::{Exits, Pending, Subject, Uncopyable, estimated_trips, integer_property};
 use gyre_loopinfo::LoopView;
 use gyre_scev::Scev;
 
@@ -36,6 +36,9 @@ pub enum Refusal {
     /// Its metadata says so.
     #[error("the loop's metadata turns peeling off")]
     Disabled,
+    /// Another transform is to have the loop first.
+    #[error("the loop's metadata asks for {0} first, which is left to LLVM")]
+    Deferred(Pending),
     /// An option says so.
     #[error("peeling is turned off, by -unroll-allow-peeling=false or -unroll-peel-max-count=0")]
     TurnedOff,
@@ -154,7 +157,7 @@ impl LoopPeel {
         let most_to_settle = spare.min(most.into()) as u32;
         let (counts, rest): (Vec<_>, Vec<_>) = comparison::find(scev, subject)
             .into_iter()
-            .map(|it| (it.iterations_to_settle(scev, subject.id, most_to_settle), it))
+            .map(|mut it| (it.iterations_to_settle(scev, subject.id, most_to_settle), it))
             .partition(|it| it.0.is_some());
         let by_comparisons = counts.iter().filter_map(|it| it.0).max().unwrap_or(0);
         let by_phis = phis::iterations_to_settle(scev, subject, most);

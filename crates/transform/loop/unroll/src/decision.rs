@@ -2,7 +2,7 @@
 
 use gyre_cost::Cost;
 use gyre_edit::Unexpandable;
-use gyre_loop_copy::Uncopyable;
+use gyre_loop_copy::{Pending, Uncopyable};
 
 use crate::remainder::Remainder;
 
@@ -28,6 +28,8 @@ pub(crate) enum Refusal {
         "the loop's metadata turns unrolling off, after a pragma, clang's -O1 or -fno-unroll-loops, or earlier unrolling"
     )]
     Disabled,
+    #[error("the loop's metadata asks for {0} first, which is left to LLVM")]
+    Deferred(Pending),
     #[error(transparent)]
     Uncopyable(#[from] Uncopyable),
     #[error(transparent)]

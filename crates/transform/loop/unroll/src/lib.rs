@@ -138,8 +138,10 @@ fn examine(
     options: &UnrollOptions,
     goal: SizeGoal,
 ) -> Result<(Subject, Limits), Refusal> {
-    if pragma == Pragma::Disable {
-        return Err(Refusal::Disabled);
+    match pragma {
+        Pragma::Disable => return Err(Refusal::Disabled),
+        Pragma::Deferred(pending) => return Err(Refusal::Deferred(pending)),
+        _ => {}
     }
     // Measuring every level of a large nest would cost its size times its depth.
     let (is_directed, most) =
