@@ -1,9 +1,25 @@
-//! Prints the program of a seed: `cargo run -p gyre-generate --example print 7`.
+//! Prints the module of a seed: `cargo run -p gyre-generate --example print 7 [STRATEGY]`.
 
-use gyre_generate::{Features, Program};
+use gyre_generate::*;
+use proptest::strategy::{Strategy, ValueTree};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let seed = std::env::args().nth(1).ok_or("expected a seed")?.parse()?;
-    print!("{}", Program::from_seed(seed, Features::all()));
+    let mut arguments = std::env::args().skip(1);
+    let seed = arguments.next().ok_or("expected a seed")?.parse()?;
+    match arguments.next().as_deref().unwrap_or("programs") {
+        "programs" => print(programs(Features::all()), seed),
+        "slot_programs" => print(slot_programs(Features::all()), seed),
+        "call_graphs" => print(call_graphs(Features::all()), seed),
+        "array_loops" => print(array_loops(), seed),
+        "nests" => print(nests(), seed),
+        "checked_loops" => print(checked_loops(), seed),
+        "open_ended_loops" => print(open_ended_loops(), seed),
+        other => return Err(format!("there is no strategy `{other}`").into()),
+    }
     Ok(())
+}
+
+fn print(modules: impl Strategy<Value: std::fmt::Display>, seed: u64) {
+    let tree = modules.new_tree(&mut runner(seed, 1)).expect("no case is filtered out");
+    print!("{}", tree.current());
 }

@@ -70,10 +70,20 @@ impl Graph {
 
     /// Appends an instruction, and returns the name of its result.
     pub(crate) fn compute(&mut self, instruction: String) -> String {
-        self.temporaries += 1;
-        let name = format!("%t{}", self.temporaries);
+        let name = self.temporary();
         self.emit(format!("{name} = {instruction}"));
         name
+    }
+
+    /// A name that no value has yet.
+    pub(crate) fn temporary(&mut self) -> String {
+        self.temporaries += 1;
+        format!("%t{}", self.temporaries)
+    }
+
+    /// Puts instructions at the start of the entry block.
+    pub(crate) fn prepend(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.blocks[0].lines.splice(0..0, lines);
     }
 
     /// Records an edge from the current block, and returns the operand for its terminator.

@@ -6,17 +6,58 @@ use std::fmt;
 
 use strum::{Display, VariantArray};
 
-/// A module with one function, `@f`. Both `Display` and `Debug` give its LLVM assembly.
+/// A module whose first function is `@f`. Both `Display` and `Debug` give its LLVM assembly.
 #[derive(Clone)]
 pub struct Program {
     pub(crate) target: Target,
-    pub(crate) form: Form,
     /// The type of the variables, the memory cells, the third argument and the result.
     pub(crate) width: Width,
+    pub(crate) has_debug_info: bool,
+    /// `@f`, and then the functions that it may call.
+    pub(crate) functions: Vec<Definition>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    pub(crate) linkage: Linkage,
+    pub(crate) passing: Passing,
+    pub(crate) inlining: Option<Inlining>,
+    pub(crate) form: Form,
     pub(crate) must_progress: bool,
     pub(crate) body: Vec<Statement>,
     /// Values that are mixed into the result.
     pub(crate) results: Vec<Operand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Linkage {
+    External,
+    Internal,
+    Private,
+    LinkonceOdr,
+    WeakOdr,
+    AvailableExternally,
+    Linkonce,
+    Weak,
+}
+
+/// How a function takes its pointer, `%p`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passing {
+    Plain,
+    NoAlias,
+    ByVal,
+    /// `sret`. The function returns `void`, and stores its result there.
+    StructReturn,
+}
+
+#[derive(Clone, Copy, Debug, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Inlining {
+    AlwaysInline,
+    InlineHint,
+    NoInline,
 }
 
 impl fmt::Display for Program {
@@ -58,7 +99,8 @@ pub(crate) struct Width(pub(crate) u32);
 impl Width {
     /// The signed value that `number` has in this type.
     pub(crate) fn wrap(self, number: i64) -> i64 {
-        number << (64 - self.0) >> (64 - self.0)
+        let unused = 64_u32.saturating_sub(self.0);
+        number << unused >> unused
     }
 }
 
@@ -77,11 +119,13 @@ pub(crate) enum Number {
 }
 
 impl Number {
-    pub(crate) fn at(self, width: Width) -> i64 {
-        width.wrap(match self {
+    /// Its signed value in a type of at most 128 bits.
+    pub(crate) fn at(self, width: Width) -> i128 {
+        let number = match self {
             Self::Small(number) => number.into(),
-            Self::Extreme(offset) => (1_i64 << (width.0 - 1)).wrapping_add(offset.into()),
-        })
+            Self::Extreme(offset) => (1_i128 << (width.0 - 1)).wrapping_add(offset.into()),
+        };
+        number << (128 - width.0) >> (128 - width.0)
     }
 }
 
@@ -101,17 +145,17 @@ pub(crate) enum Argument {
     C,
 }
 
-/// How many loops to go back or out. Zero is the nearest.
+/// How many loops or functions to pass over. Zero is the nearest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Distance(pub(crate) usize);
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Source {
+pub(crate) enum Leaf {
     Number(Number),
     Argument(Argument),
     Variable(Slot),
     /// The counter of a loop around this place.
-    Counter(Distance),
+    Induction(Distance),
     /// What a loop that has ended left in its counter.
     Finished(Distance),
     Poison,
@@ -126,7 +170,7 @@ pub(crate) struct Conversion {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Operand(pub(crate) Source, pub(crate) Conversion);
+pub(crate) struct Operand(pub(crate) Leaf, pub(crate) Conversion);
 
 #[derive(Clone, Copy, Debug, Display, VariantArray)]
 pub(crate) enum Sign {
@@ -138,7 +182,7 @@ pub(crate) enum Sign {
 
 /// The flags of an operation. Where it has no wrap flags, any but `None` asks for what it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Promise {
+pub(crate) enum WrapFlags {
     None,
     Signed,
     Unsigned,
@@ -206,21 +250,73 @@ pub(crate) struct Condition {
     pub(crate) second: Option<(Connective, Comparison)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Array {
     Global,
     Argument,
     /// Sixteen constants.
     Table,
+    /// One of the function's stack slots of sixteen cells.
+    Stack(u8),
+}
+
+/// A `memset`, `memcpy` or `memmove` of whole cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Transfer {
+    /// An array, and the first cell that is written.
+    pub(crate) to: (Array, u8),
+    pub(crate) from: Filling,
+    /// The number of cells, modulo eight. `None` for the whole of a stack slot, from cell zero.
+    pub(crate) length: Option<Operand>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Filling {
+    Byte(Operand),
+    /// An array, and the first cell that is read.
+    Cells(Array, u8),
+}
+
+/// A call to a function of the module.
+///
+/// A call that goes back to an earlier function, or to its own, is made only while `%a` is not zero,
+/// and halves it. So all recursion ends.
+#[derive(Clone, Debug)]
+pub(crate) struct InternalCall {
+    pub(crate) direction: Direction,
+    pub(crate) arguments: [Operand; 2],
+    pub(crate) pointer: Array,
+    pub(crate) result: Slot,
+    /// Makes it an `invoke`.
+    pub(crate) handler: Option<Handler>,
+    /// Whether the callee's address goes through a stack slot first.
+    pub(crate) is_indirect: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Direction {
+    /// To a later function. The last function makes no such call.
+    Forward(Distance),
+    /// To an earlier function; at distance zero, to the caller itself.
+    Backward(Distance),
+}
+
+/// What a landing pad does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Handler {
+    /// Takes this as the call's result.
+    Catch(Operand),
+    /// Passes this to an unknown function, and resumes.
+    Cleanup(Operand),
 }
 
 /// A memory cell. A pointer counter as the index stands for the cell that it points to.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Element {
     pub(crate) array: Array,
     pub(crate) index: Operand,
     /// Added to the index in the index's own type, before it is extended.
-    pub(crate) offset: Option<(i8, Promise)>,
+    pub(crate) offset: Option<(i8, WrapFlags)>,
     pub(crate) is_masked: bool,
     pub(crate) is_inbounds: bool,
 }
@@ -229,13 +325,13 @@ pub(crate) struct Place {
 pub(crate) enum Expression {
     Copy(Operand),
     /// The assigned variable itself is the left operand.
-    Update(Operator, Promise, Operand),
-    Binary(Operator, Promise, Operand, Operand),
+    Update(Operator, WrapFlags, Operand),
+    Binary(Operator, WrapFlags, Operand, Operand),
     /// Adds one to the assigned variable if the condition holds, with no branch.
-    Count(Condition, Promise),
+    Count(Condition, WrapFlags),
     Select(Condition, Operand, Operand),
     Freeze(Operand),
-    Load(Place),
+    Load(Element),
     Input,
 }
 
@@ -273,8 +369,10 @@ pub(crate) enum Arm {
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
     Assign(Slot, Expression),
-    Store(Place, Operand),
+    Store(Element, Operand),
+    Transfer(Transfer),
     Call(Callee, Operand),
+    InternalCall(InternalCall),
     Assume(Condition),
     JumpIf(Condition, Jump),
     JumpUnless(Condition, Jump),
@@ -284,7 +382,7 @@ pub(crate) enum Statement {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CounterType {
+pub(crate) enum InductionType {
     Integer(Width),
     Pointer,
     Float,
@@ -295,7 +393,7 @@ pub(crate) struct Step {
     /// Pointers and floats only add and subtract.
     pub(crate) operator: Operator,
     pub(crate) amount: Operand,
-    pub(crate) promise: Promise,
+    pub(crate) wrap_flags: WrapFlags,
     /// Adds or subtracts by an intrinsic, and jumps on overflow.
     pub(crate) check: Option<(Sign, Jump)>,
 }
@@ -345,7 +443,7 @@ pub(crate) struct Test {
     pub(crate) relation: Relation,
     pub(crate) bound: Bound,
     /// Added to an integer counter before it is compared.
-    pub(crate) offset: Option<(i8, Promise)>,
+    pub(crate) offset: Option<(i8, WrapFlags)>,
     /// Whether the bound is the comparison's left operand.
     pub(crate) is_swapped: bool,
     /// Whether the branch leaves when the comparison is true.
@@ -366,7 +464,7 @@ pub(crate) enum Unrolling {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
-    pub(crate) counter: CounterType,
+    pub(crate) counter: InductionType,
     pub(crate) start: Operand,
     pub(crate) step: Step,
     pub(crate) shape: Shape,

@@ -1,7 +1,12 @@
 //! Programs are valid and repeatable, obey their switches, and shrink.
 
+use std::cell::RefCell;
+
 use gyre_domtree::DomTree;
-use gyre_generate::{Features, Program, Seeded, programs, runner};
+use gyre_generate::{
+    Features, Program, Seeded, array_loops, call_graphs, checked_loops, nests, open_ended_loops,
+    programs, runner, slot_programs,
+};
 use gyre_ir_text::Document;
 use gyre_verify::Verifier;
 use proptest::strategy::{Strategy, ValueTree};
@@ -11,14 +16,62 @@ fn sample(features: Features, count: usize) -> String {
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current().to_string()).collect()
 }
 
+/// Asserts that `count` modules are valid, and that each of `marks` is in one of them.
+fn assert_valid(modules: impl Strategy<Value: ToString>, count: u32, marks: &[&str]) {
+    let missing = RefCell::new(marks.to_vec());
+    let result = runner(0, count).run(&modules, |module| {
+        let text = module.to_string();
+        missing.borrow_mut().retain(|mark| !text.contains(mark));
+        for function in &Document::parse(text)?.functions()? {
+            Verifier::default().verify(function, &DomTree::new(function))?;
+        }
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+    assert_eq!(missing.take(), [""; 0]);
+}
+
 #[test]
 fn every_program_is_valid() {
-    let is_valid = |program: Program| {
-        let document = Document::parse(program.to_string())?;
-        let function = &document.functions()?[0];
-        Ok(Verifier::default().verify(function, &DomTree::new(function))?)
-    };
-    runner(0, 2000).run(&programs(Features::all()), is_valid).unwrap();
+    assert_valid(programs(Features::all()), 2000, &[]);
+}
+
+#[test]
+fn slot_programs_are_valid() {
+    let marks = ["@llvm.memcpy", "@llvm.memmove", "@llvm.memset", "@llvm.lifetime.end"];
+    assert_valid(slot_programs(Features::all()), 200, &marks);
+}
+
+#[test]
+fn call_graphs_are_valid() {
+    let marks = [
+        "recursion",
+        "invoke",
+        "resume",
+        "catch ptr",
+        "byval",
+        "sret",
+        "noalias",
+        "!dbg",
+        "alloca ptr",
+        "internal",
+        "private",
+        "linkonce_odr",
+        "weak_odr",
+        "available_externally",
+        "linkonce ",
+        "weak ",
+    ];
+    assert_valid(call_graphs(Features::all()), 300, &marks);
+}
+
+#[test]
+fn kernels_are_valid() {
+    let least = i128::MIN.to_string();
+    assert_valid(array_loops(), 300, &["fadd reassoc", "\nthen", "!tbaa", "noalias", &least]);
+    assert_valid(nests(), 200, &["mul nsw", "%m\n"]);
+    assert_valid(checked_loops(), 200, &["@panic", "@llvm.trap"]);
+    assert_valid(open_ended_loops(), 200, &["\nseek", "\nnext"]);
 }
 
 #[test]

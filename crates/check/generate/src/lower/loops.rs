@@ -6,20 +6,20 @@ use super::Lowering;
 use super::values::INDEX;
 use crate::graph::{BlockId, VariableId};
 use crate::program::{
-    Array, Bound, CounterType, Loop, Operator, Predicate, Promise, Relation, Shape, Sign, Step,
-    Test, Unrolling, Width,
+    Array, Bound, InductionType, Loop, Operator, Predicate, Relation, Shape, Sign, Step, Test,
+    Unrolling, Width, WrapFlags,
 };
 
 #[derive(Clone, Copy)]
-pub(super) struct Counter {
+pub(super) struct Induction {
     pub(super) variable: VariableId,
-    pub(super) ty: CounterType,
+    pub(super) ty: InductionType,
 }
 
 /// What a loop's body and latches need to know of it.
 #[derive(Clone)]
 pub(super) struct OpenLoop {
-    pub(super) counter: Counter,
+    pub(super) counter: Induction,
     header: BlockId,
     pub(super) latch: BlockId,
     pub(super) exit: BlockId,
@@ -34,7 +34,7 @@ pub(super) struct OpenLoop {
     attachments: String,
 }
 
-impl CounterType {
+impl InductionType {
     /// The integer type that starts, steps and bounds are worked out in.
     pub(super) fn width(self) -> Width {
         match self {
@@ -45,7 +45,7 @@ impl CounterType {
     }
 }
 
-impl fmt::Display for CounterType {
+impl fmt::Display for InductionType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Integer(width) => width.fmt(f),
@@ -55,7 +55,7 @@ impl fmt::Display for CounterType {
     }
 }
 
-impl Lowering {
+impl Lowering<'_> {
     pub(super) fn whole_loop(&mut self, description: &Loop) {
         let open = self.prepare(description);
         let middle = self.graph.block("middle");
@@ -111,11 +111,11 @@ impl Lowering {
         let [start, bound] = [start, bound].map(|value| self.in_counter_type(ty, value));
         let name = format!("i{}", self.open.len() + self.finished.len());
         let initial = match ty {
-            CounterType::Integer(_) => "0".into(),
-            CounterType::Pointer => self.array(Array::Global),
-            CounterType::Float => "0.0".into(),
+            InductionType::Integer(_) => "0".into(),
+            InductionType::Pointer => self.array(Array::Global),
+            InductionType::Float => "0.0".into(),
         };
-        let counter = Counter { variable: self.graph.variable(name, ty, &initial), ty };
+        let counter = Induction { variable: self.graph.variable(name, ty, &initial), ty };
         self.graph.write(counter.variable, start);
         let [header, latch, exit] = ["header", "latch", "exit"].map(|it| self.graph.block(it));
         let (test, attachments) = (test.clone(), self.loop_id(description));
@@ -129,20 +129,20 @@ impl Lowering {
             (Operator::Sub, Ok(left), Ok(right)) => left.wrapping_sub(right),
             (Operator::Mul, Ok(left), Ok(right)) => left.wrapping_mul(right),
             (Operator::Add, Ok(0), _) => return right.to_owned(),
-            _ => return self.binary((operator, Promise::None), width, left, right),
+            _ => return self.binary((operator, WrapFlags::None), width, left, right),
         };
         width.wrap(result).to_string()
     }
 
-    fn in_counter_type(&mut self, ty: CounterType, integer: String) -> String {
+    fn in_counter_type(&mut self, ty: InductionType, integer: String) -> String {
         match ty {
-            CounterType::Integer(_) => integer,
-            CounterType::Pointer => {
+            InductionType::Integer(_) => integer,
+            InductionType::Pointer => {
                 let base = self.array(Array::Global);
                 self.element(&base, &integer, false)
             }
-            CounterType::Float if integer.parse::<i64>().is_ok() => integer + ".0",
-            CounterType::Float => {
+            InductionType::Float if integer.parse::<i64>().is_ok() => integer + ".0",
+            InductionType::Float => {
                 self.graph.compute(format!("sitofp {} {integer} to double", ty.width()))
             }
         }
@@ -157,12 +157,12 @@ impl Lowering {
         });
         let progress = description.must_progress.then(|| "mustprogress\"".to_owned());
         let properties: Vec<_> = (progress.into_iter().chain(pragma))
-            .map(|property| self.node(|_| format!("!{{!\"llvm.loop.{property}}}")))
+            .map(|property| self.module.node(|_| format!("!{{!\"llvm.loop.{property}}}")))
             .collect();
         if properties.is_empty() {
             return String::new();
         }
-        let id = self.node(|own| format!("distinct !{{{own}, {}}}", properties.join(", ")));
+        let id = self.module.node(|own| format!("distinct !{{{own}, {}}}", properties.join(", ")));
         format!(", !llvm.loop {id}")
     }
 
@@ -182,17 +182,20 @@ impl Lowering {
     }
 
     fn step(&mut self, open: &OpenLoop, old: &str) -> String {
-        let (Step { operator, promise, check, .. }, amount) = (open.step, &open.amount);
+        let (Step { operator, wrap_flags, check, .. }, amount) = (open.step, &open.amount);
         // A negative step nearly always breaks `nuw`, so it has that flag only on its own.
         let is_negative = amount.starts_with('-');
-        let promise =
-            if is_negative && promise == Promise::Both { Promise::Signed } else { promise };
+        let wrap_flags = if is_negative && wrap_flags == WrapFlags::Both {
+            WrapFlags::Signed
+        } else {
+            wrap_flags
+        };
         let name = if operator == Operator::Sub { "sub" } else { "add" };
         match (open.counter.ty, check) {
-            (CounterType::Integer(width), Some((sign, jump))) => {
+            (InductionType::Integer(width), Some((sign, jump))) => {
                 let pair = format!("{{ {width}, i1 }}");
                 let callee = format!("{pair} @llvm.{sign}{name}.with.overflow.{width}");
-                self.globals.insert(format!("declare {callee}({width}, {width})"));
+                self.module.declare(format!("declare {callee}({width}, {width})"));
                 let both = format!("call {callee}({width} {old}, {width} {amount})");
                 let both = self.graph.compute(both);
                 let [new, overflows] = [0, 1].map(|field| {
@@ -201,16 +204,16 @@ impl Lowering {
                 self.jump_when(&overflows, true, jump);
                 new
             }
-            (CounterType::Integer(width), None) => {
-                self.binary((operator, promise), width, old, amount)
+            (InductionType::Integer(width), None) => {
+                self.binary((operator, wrap_flags), width, old, amount)
             }
-            (CounterType::Pointer, _) => {
+            (InductionType::Pointer, _) => {
                 let toward = if operator == Operator::Sub { operator } else { Operator::Add };
                 let amount = self.fold(toward, INDEX, "0", amount);
-                self.element(old, &amount, promise != Promise::None)
+                self.element(old, &amount, wrap_flags != WrapFlags::None)
             }
-            (CounterType::Float, _) => {
-                let amount = self.in_counter_type(CounterType::Float, amount.clone());
+            (InductionType::Float, _) => {
+                let amount = self.in_counter_type(InductionType::Float, amount.clone());
                 self.graph.compute(format!("f{name} double {old}, {amount}"))
             }
         }
@@ -227,8 +230,8 @@ impl Lowering {
         let (test, ty) = (&open.test, open.counter.ty);
         let mut attachments = if stay == open.header { &open.attachments } else { "" }.to_owned();
         let value = &match (ty, test.offset) {
-            (CounterType::Integer(width), Some((offset, promise))) => {
-                self.binary((Operator::Add, promise), width, value, &offset.to_string())
+            (InductionType::Integer(width), Some((offset, wrap_flags))) => {
+                self.binary((Operator::Add, wrap_flags), width, value, &offset.to_string())
             }
             _ => value.to_owned(),
         };
@@ -248,7 +251,8 @@ impl Lowering {
         let condition = self.connect(condition, &test.second);
         if let Some(weights) = test.weights {
             let [yes, no] = ordered(weights.into(), test.is_inverted);
-            let node = self.node(|_| format!("!{{!\"branch_weights\", i32 {yes}, i32 {no}}}"));
+            let node =
+                self.module.node(|_| format!("!{{!\"branch_weights\", i32 {yes}, i32 {no}}}"));
             attachments += &format!(", !prof {node}");
         }
         self.graph.branch(&condition, ordered([stay, open.exit], test.is_inverted), &attachments);
@@ -269,7 +273,7 @@ impl Lowering {
         let predicate = if test.is_swapped { swapped(predicate) } else { predicate }.to_string();
         let [left, right] = ordered([value, bound], test.is_swapped);
         let compare = match ty {
-            CounterType::Float => format!("fcmp o{}", predicate.trim_start_matches(['u', 's'])),
+            InductionType::Float => format!("fcmp o{}", predicate.trim_start_matches(['u', 's'])),
             _ => format!("icmp {predicate}"),
         };
         self.graph.compute(format!("{compare} {ty} {left}, {right}"))

@@ -1,84 +1,125 @@
 //! Renders a description as LLVM assembly.
 
+mod calls;
 mod loops;
+mod slots;
 mod statements;
 mod values;
 
-use std::collections::BTreeSet;
-
-use self::loops::{Counter, OpenLoop};
+use self::loops::{Induction, OpenLoop};
+pub(crate) use self::values::nearest;
 use crate::graph::{BlockId, Graph, VariableId};
-use crate::program::{Jump, Program, Target, Width};
+use crate::module_text::ModuleText;
+use crate::program::{Definition, Jump, Linkage, Passing, Program, Width};
 
-struct Lowering {
+/// Renders one function.
+struct Lowering<'a> {
+    program: &'a Program,
+    /// The position of the function in the program.
+    position: usize,
+    module: &'a mut ModuleText,
     graph: Graph,
     width: Width,
     variables: [VariableId; 3],
     /// The loops around the current block, outermost first.
     open: Vec<OpenLoop>,
-    finished: Vec<Counter>,
+    finished: Vec<Induction>,
     /// Blocks that have been jumped to and are still empty, with the jump that each is to finish.
     detours: Vec<(BlockId, Jump)>,
     end: BlockId,
     trap: BlockId,
-    /// The globals and declarations in use.
-    globals: BTreeSet<String>,
-    metadata: Vec<String>,
+    /// The stack slots that have an `alloca`.
+    slots: Vec<u8>,
+    has_landing_pad: bool,
 }
 
 pub(crate) fn module(program: &Program) -> String {
-    let width = program.width;
-    let mut lowering = Lowering::new(program);
-    lowering.statements(&program.body);
-    lowering.finish(program);
-
-    let Lowering { graph, globals, metadata, .. } = lowering;
-    let progress = if program.must_progress { " mustprogress" } else { "" };
-    let mut text = String::from(header(program.target));
-    text.extend(globals.iter().map(|global| format!("{global}\n")));
-    text +=
-        &format!("define {width} @f(i4 %a, i8 %b, {width} %c, ptr %p){progress} {{\n{graph}}}\n");
-    text.extend(metadata.iter().enumerate().map(|(index, node)| format!("!{index} = {node}\n")));
-    text
-}
-
-fn header(target: Target) -> &'static str {
-    match target {
-        Target::Native64 => "target datalayout = \"e-i64:64-n8:16:32:64\"\n",
-        Target::X86_64 => {
-            "target datalayout = \"e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-\
-             f80:128-n8:16:32:64-S128\"\ntarget triple = \"x86_64-unknown-linux-gnu\"\n"
-        }
-        Target::Native32 => "target datalayout = \"e-p:32:32-n8:16:32\"\n",
-        Target::Unstated => "",
+    let mut module = ModuleText::default();
+    for (position, definition) in program.functions.iter().enumerate() {
+        let mut lowering = Lowering::new(program, position, &mut module);
+        lowering.statements(&definition.body);
+        lowering.finish(definition);
+        lowering.define(definition);
     }
+    module.render(program.target)
 }
 
-impl Lowering {
-    fn new(program: &Program) -> Self {
-        let (mut graph, width) = (Graph::new(program.form), program.width);
+impl<'a> Lowering<'a> {
+    fn new(program: &'a Program, position: usize, module: &'a mut ModuleText) -> Self {
+        let (mut graph, width) = (Graph::new(program.functions[position].form), program.width);
         let variables = [("x", "0"), ("y", "1"), ("z", "%c")]
             .map(|(name, initial)| graph.variable(name.to_owned(), width, initial));
         let (end, trap) = (graph.block("end"), graph.block("trap"));
-        let (open, finished, detours, globals, metadata) = Default::default();
-        Self { graph, width, variables, open, finished, detours, end, trap, globals, metadata }
+        let (open, finished, detours, slots, has_landing_pad) = Default::default();
+        Self {
+            program,
+            position,
+            module,
+            graph,
+            width,
+            variables,
+            open,
+            finished,
+            detours,
+            end,
+            trap,
+            slots,
+            has_landing_pad,
+        }
     }
 
-    fn finish(&mut self, program: &Program) {
+    fn finish(&mut self, definition: &Definition) {
         let width = self.width;
         self.start_if_targeted(self.end);
         let mut result = self.graph.read(self.variables[0]);
-        for &operand in &program.results {
+        for &operand in &definition.results {
             let value = self.operand(operand, width);
             result = self.graph.compute(format!("xor {width} {result}, {value}"));
         }
-        self.graph.emit(format!("ret {width} {result}"));
+        self.leave(&result);
         if self.graph.is_targeted(self.trap) {
             self.graph.start(self.trap);
-            self.globals.insert("declare void @llvm.trap()".into());
+            self.module.declare("declare void @llvm.trap()".into());
             self.graph.emit("call void @llvm.trap()".into());
             self.graph.emit("unreachable".into());
         }
+    }
+
+    /// Returns `result` from the function.
+    fn leave(&mut self, result: &str) {
+        let width = self.width;
+        self.end_lifetimes();
+        if self.program.functions[self.position].passing == Passing::StructReturn {
+            self.graph.emit(format!("store {width} {result}, ptr %p"));
+            self.graph.emit("ret void".into());
+        } else {
+            self.graph.emit(format!("ret {width} {result}"));
+        }
+    }
+
+    /// Adds the finished function to the module.
+    fn define(mut self, definition: &Definition) {
+        let (result, parameters) = self.signature(self.position, ["%a", "%b", "%c", "%p"]);
+        let name = calls::function_name(self.position);
+        let mut header = match definition.linkage {
+            Linkage::External => format!("define {result} @{name}({parameters})"),
+            linkage => format!("define {linkage} {result} @{name}({parameters})"),
+        };
+        if let Some(inlining) = definition.inlining {
+            header += &format!(" {inlining}");
+        }
+        if definition.must_progress {
+            header += " mustprogress";
+        }
+        if self.has_landing_pad {
+            self.module.declare("declare i32 @__gxx_personality_v0(...)".into());
+            header += " personality ptr @__gxx_personality_v0";
+        }
+        if self.program.has_debug_info {
+            let subprogram = self.module.describe(&name, &mut self.graph, self.width);
+            header += &format!(" !dbg {subprogram}");
+        }
+        self.module.define(&header, &self.graph);
     }
 
     /// Falls into a block that something jumps to. Otherwise the current block just goes on.
@@ -86,12 +127,5 @@ impl Lowering {
         if self.graph.is_targeted(block) {
             self.graph.fall_into(block);
         }
-    }
-
-    /// Adds a node, which is given its own name, and returns that name.
-    fn node(&mut self, text: impl FnOnce(&str) -> String) -> String {
-        let name = format!("!{}", self.metadata.len());
-        self.metadata.push(text(&name));
-        name
     }
 }

@@ -7,9 +7,11 @@ use super::values::nearest;
 use crate::graph::BlockId;
 use crate::program::{Arm, Callee, Condition, Jump, Number, Operand, Statement};
 
-impl Lowering {
+impl Lowering<'_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements {
+            self.statement(statement);
+        }
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -20,14 +22,16 @@ impl Lowering {
                 let value = self.expression(variable, expression);
                 self.graph.write(variable, value);
             }
-            Statement::Store(place, value) => {
-                let (address, value) = (self.address(place), self.operand(*value, width));
+            Statement::Store(element, value) => {
+                let (address, value) = (self.address(element), self.operand(*value, width));
                 self.graph.emit(format!("store {width} {value}, ptr {address}"));
             }
             Statement::Call(callee, argument) => self.call(*callee, *argument),
+            Statement::InternalCall(call) => self.internal_call(call),
+            Statement::Transfer(transfer) => self.transfer(transfer),
             Statement::Assume(condition) => {
                 let condition = self.condition(condition);
-                self.globals.insert("declare void @llvm.assume(i1)".into());
+                self.module.declare("declare void @llvm.assume(i1)".into());
                 self.graph.emit(format!("call void @llvm.assume(i1 {condition})"));
             }
             Statement::JumpIf(condition, jump) => {
@@ -44,14 +48,14 @@ impl Lowering {
         }
     }
 
-    fn call(&mut self, callee: Callee, argument: Operand) {
+    pub(super) fn call(&mut self, callee: Callee, argument: Operand) {
         let attributes = match callee {
             Callee::Observe => "",
             Callee::ObserveOnce => " noduplicate",
             Callee::ObserveTogether => " convergent",
         };
         let (argument, width) = (self.operand(argument, self.width), self.width);
-        self.globals.insert(format!("declare void @{callee}({width}){attributes}"));
+        self.module.declare(format!("declare void @{callee}({width}){attributes}"));
         self.graph.emit(format!("call void @{callee}({width} {argument})"));
     }
 
@@ -59,7 +63,9 @@ impl Lowering {
         let (condition, join) = (self.condition(condition), self.graph.block("join"));
         let blocks = arms.map(|arm| self.arm_block(arm, join));
         self.graph.branch(&condition, blocks, "");
-        blocks.into_iter().zip(arms).for_each(|(block, arm)| self.arm(block, arm, join));
+        for (block, arm) in blocks.into_iter().zip(arms) {
+            self.arm(block, arm, join);
+        }
         self.graph.start(join);
     }
 
@@ -82,7 +88,9 @@ impl Lowering {
         }
         self.graph.emit(line + " ]");
         self.fill_detours();
-        arms.into_iter().for_each(|(block, statements)| self.arm(block, statements, join));
+        for (block, statements) in arms {
+            self.arm(block, statements, join);
+        }
         self.graph.start(join);
     }
 
@@ -134,12 +142,12 @@ impl Lowering {
                 },
                 Jump::Return(value) => {
                     let value = self.operand(value, width);
-                    self.graph.emit(format!("ret {width} {value}"));
+                    self.leave(&value);
                 }
                 Jump::Deoptimize(state) => {
                     let state = self.operand(state, width);
                     let callee = format!("@llvm.experimental.deoptimize.{width}");
-                    self.globals.insert(format!("declare {width} {callee}(...)"));
+                    self.module.declare(format!("declare {width} {callee}(...)"));
                     let call =
                         format!("call {width} (...) {callee}() [ \"deopt\"({width} {state}) ]");
                     let result = self.graph.compute(call);

@@ -1,58 +1,57 @@
 //! Operands, conditions, addresses and expressions.
 
 use super::Lowering;
-use super::loops::Counter;
+use super::loops::Induction;
+use super::slots::CELLS;
 use crate::graph::VariableId;
 use crate::program::{
-    Argument, Array, Comparison, Condition, Connective, Conversion, CounterType, Distance,
-    Expression, Operand, Operator, Place, Promise, Sign, Source, Width,
+    Argument, Array, Comparison, Condition, Connective, Conversion, Distance, Element, Expression,
+    InductionType, Leaf, Operand, Operator, Sign, Width, WrapFlags,
 };
 
 /// The type of indices.
 pub(super) const INDEX: Width = Width(64);
 
 /// The element of `items` at a distance from the last.
-pub(super) fn nearest<T>(items: &[T], distance: Distance) -> Option<&T> {
+pub(crate) fn nearest<T>(items: &[T], distance: Distance) -> Option<&T> {
     items.iter().rev().cycle().nth(distance.0)
 }
 
-impl Lowering {
-    fn counter(&self, source: Source) -> Option<Counter> {
+impl Lowering<'_> {
+    fn counter(&self, leaf: Leaf) -> Option<Induction> {
         let open = |distance| nearest(&self.open, distance).map(|it| it.counter);
         let finished = |distance| nearest(&self.finished, distance).copied();
-        match source {
-            Source::Counter(distance) => open(distance).or_else(|| finished(distance)),
-            Source::Finished(distance) => finished(distance).or_else(|| open(distance)),
+        match leaf {
+            Leaf::Induction(distance) => open(distance).or_else(|| finished(distance)),
+            Leaf::Finished(distance) => finished(distance).or_else(|| open(distance)),
             _ => None,
         }
     }
 
-    /// The type that a source has before any conversion.
-    pub(super) fn width_of(&self, source: Source) -> Width {
-        match (source, self.counter(source)) {
+    /// The type that a leaf has before any conversion.
+    pub(super) fn width_of(&self, leaf: Leaf) -> Width {
+        match (leaf, self.counter(leaf)) {
             (_, Some(counter)) => counter.ty.width(),
-            (Source::Argument(Argument::A) | Source::Counter(_) | Source::Finished(_), _) => {
-                Width(4)
-            }
-            (Source::Argument(Argument::B), _) => Width(8),
+            (Leaf::Argument(Argument::A) | Leaf::Induction(_) | Leaf::Finished(_), _) => Width(4),
+            (Leaf::Argument(Argument::B), _) => Width(8),
             _ => self.width,
         }
     }
 
-    pub(super) fn operand(&mut self, Operand(source, conversion): Operand, to: Width) -> String {
-        let value = match (source, self.counter(source)) {
+    pub(super) fn operand(&mut self, Operand(leaf, conversion): Operand, to: Width) -> String {
+        let value = match (leaf, self.counter(leaf)) {
             (_, Some(counter)) => self.counter_as_integer(counter),
-            (Source::Number(number), _) => return number.at(to).to_string(),
-            (Source::Poison, _) => return "poison".into(),
-            (Source::Variable(slot), _) => self.graph.read(self.variables[slot as usize]),
-            (Source::Argument(Argument::B), _) => "%b".into(),
-            (Source::Argument(Argument::C), _) => "%c".into(),
+            (Leaf::Number(number), _) => return number.at(to).to_string(),
+            (Leaf::Poison, _) => return "poison".into(),
+            (Leaf::Variable(slot), _) => self.graph.read(self.variables[slot as usize]),
+            (Leaf::Argument(Argument::B), _) => "%b".into(),
+            (Leaf::Argument(Argument::C), _) => "%c".into(),
             // The first argument stands in for a counter before any loop has begun.
-            (Source::Argument(Argument::A) | Source::Counter(_) | Source::Finished(_), _) => {
+            (Leaf::Argument(Argument::A) | Leaf::Induction(_) | Leaf::Finished(_), _) => {
                 "%a".into()
             }
         };
-        self.convert(value, self.width_of(source), conversion, to)
+        self.convert(value, self.width_of(leaf), conversion, to)
     }
 
     fn convert(&mut self, value: String, from: Width, how: Conversion, to: Width) -> String {
@@ -68,12 +67,12 @@ impl Lowering {
         self.graph.compute(format!("{cast} {from} {value} to {to}"))
     }
 
-    fn counter_as_integer(&mut self, counter: Counter) -> String {
+    fn counter_as_integer(&mut self, counter: Induction) -> String {
         let (value, width) = (self.graph.read(counter.variable), counter.ty.width());
         match counter.ty {
-            CounterType::Integer(_) => value,
-            CounterType::Float => self.graph.compute(format!("fptosi double {value} to {width}")),
-            CounterType::Pointer => {
+            InductionType::Integer(_) => value,
+            InductionType::Float => self.graph.compute(format!("fptosi double {value} to {width}")),
+            InductionType::Pointer => {
                 let base = self.array(Array::Global);
                 let [at, base] = [value, base]
                     .map(|it| self.graph.compute(format!("ptrtoint ptr {it} to {width}")));
@@ -84,24 +83,24 @@ impl Lowering {
 
     pub(super) fn binary(
         &mut self,
-        (operator, promise): (Operator, Promise),
+        (operator, wrap_flags): (Operator, WrapFlags),
         width: Width,
         left: &str,
         right: &str,
     ) -> String {
         use Operator::*;
-        let flags = match (operator, promise) {
+        let flags = match (operator, wrap_flags) {
             (UMin | UMax | SMin | SMax, _) => {
                 let callee = format!("{width} @llvm.{operator}.{width}");
-                self.globals.insert(format!("declare {callee}({width}, {width})"));
+                self.module.declare(format!("declare {callee}({width}, {width})"));
                 return self
                     .graph
                     .compute(format!("call {callee}({width} {left}, {width} {right})"));
             }
-            (_, Promise::None) | (And | Xor | URem | SRem, _) => "",
-            (Add | Sub | Mul | Shl, Promise::Signed) => " nsw",
-            (Add | Sub | Mul | Shl, Promise::Unsigned) => " nuw",
-            (Add | Sub | Mul | Shl, Promise::Both) => " nuw nsw",
+            (_, WrapFlags::None) | (And | Xor | URem | SRem, _) => "",
+            (Add | Sub | Mul | Shl, WrapFlags::Signed) => " nsw",
+            (Add | Sub | Mul | Shl, WrapFlags::Unsigned) => " nuw",
+            (Add | Sub | Mul | Shl, WrapFlags::Both) => " nuw nsw",
             (LShr | AShr | UDiv | SDiv, _) => " exact",
             (Or, _) => " disjoint",
         };
@@ -141,15 +140,16 @@ impl Lowering {
         let width = self.width;
         match array {
             Array::Argument => "%p".into(),
+            Array::Stack(slot) => self.slot(slot),
             Array::Global => {
                 // Any index of eight bits is in bounds, however it is extended.
-                self.globals.insert(format!("@cells = global [400 x {width}] zeroinitializer"));
+                self.module.declare(format!("@cells = global [400 x {width}] zeroinitializer"));
                 format!("getelementptr inbounds ({width}, ptr @cells, i64 128)")
             }
             Array::Table => {
                 let cell = |index: i64| format!("{width} {}", width.wrap((index * 7 + 3) % 11 - 2));
                 let cells = (0..16).map(cell).collect::<Vec<_>>().join(", ");
-                self.globals.insert(format!("@table = constant [16 x {width}] [{cells}]"));
+                self.module.declare(format!("@table = constant [16 x {width}] [{cells}]"));
                 "@table".into()
             }
         }
@@ -160,22 +160,22 @@ impl Lowering {
         self.graph.compute(format!("getelementptr{flag} {width}, ptr {base}, {INDEX} {index}"))
     }
 
-    pub(super) fn address(&mut self, place: &Place) -> String {
-        let Operand(source, conversion) = place.index;
-        if let Some(Counter { variable, ty: CounterType::Pointer }) = self.counter(source) {
+    pub(super) fn address(&mut self, element: &Element) -> String {
+        let Operand(leaf, conversion) = element.index;
+        if let Some(Induction { variable, ty: InductionType::Pointer }) = self.counter(leaf) {
             return self.graph.read(variable);
         }
-        let width = self.width_of(source);
-        let mut index = self.operand(place.index, width);
-        if let Some((offset, promise)) = place.offset {
-            index = self.binary((Operator::Add, promise), width, &index, &offset.to_string());
+        let width = if matches!(leaf, Leaf::Number(_)) { INDEX } else { self.width_of(leaf) };
+        let mut index = self.operand(element.index, width);
+        if let Some((offset, wrap_flags)) = element.offset {
+            index = self.binary((Operator::Add, wrap_flags), width, &index, &offset.to_string());
         }
         index = self.convert(index, width, conversion, INDEX);
-        if place.is_masked {
-            index = self.graph.compute(format!("and {INDEX} {index}, 15"));
+        if element.is_masked && !index.parse().is_ok_and(|index: u32| index < CELLS) {
+            index = self.graph.compute(format!("and {INDEX} {index}, {}", CELLS - 1));
         }
-        let base = self.array(place.array);
-        self.element(&base, &index, place.is_inbounds)
+        let base = self.array(element.array);
+        self.element(&base, &index, element.is_inbounds)
     }
 
     /// The new value of `target`.
@@ -183,18 +183,18 @@ impl Lowering {
         let width = self.width;
         match *expression {
             Expression::Copy(operand) => self.operand(operand, width),
-            Expression::Update(operator, promise, right) => {
+            Expression::Update(operator, wrap_flags, right) => {
                 let (left, right) = (self.graph.read(target), self.operand(right, width));
-                self.binary((operator, promise), width, &left, &right)
+                self.binary((operator, wrap_flags), width, &left, &right)
             }
-            Expression::Binary(operator, promise, left, right) => {
+            Expression::Binary(operator, wrap_flags, left, right) => {
                 let [left, right] = [left, right].map(|operand| self.operand(operand, width));
-                self.binary((operator, promise), width, &left, &right)
+                self.binary((operator, wrap_flags), width, &left, &right)
             }
-            Expression::Count(ref condition, promise) => {
+            Expression::Count(ref condition, wrap_flags) => {
                 let (condition, old) = (self.condition(condition), self.graph.read(target));
                 let amount = self.graph.compute(format!("zext i1 {condition} to {width}"));
-                self.binary((Operator::Add, promise), width, &old, &amount)
+                self.binary((Operator::Add, wrap_flags), width, &old, &amount)
             }
             Expression::Select(ref condition, yes, no) => {
                 let condition = self.condition(condition);
@@ -205,12 +205,12 @@ impl Lowering {
                 let value = self.operand(operand, width);
                 self.graph.compute(format!("freeze {width} {value}"))
             }
-            Expression::Load(ref place) => {
-                let address = self.address(place);
+            Expression::Load(ref element) => {
+                let address = self.address(element);
                 self.graph.compute(format!("load {width}, ptr {address}"))
             }
             Expression::Input => {
-                self.globals.insert(format!("declare {width} @input()"));
+                self.module.declare(format!("declare {width} @input()"));
                 self.graph.compute(format!("call {width} @input()"))
             }
         }

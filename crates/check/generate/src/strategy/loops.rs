@@ -9,16 +9,16 @@ use super::values::{constant, number};
 use super::{Parts, chance, choice, sometimes};
 use crate::Features;
 use crate::program::{
-    Bound, CounterType, Loop, Number, Operator, Predicate, Relation, Shape, Sign, Statement, Step,
-    Test, Unrolling,
+    Bound, InductionType, Loop, Number, Operator, Predicate, Relation, Shape, Sign, Statement,
+    Step, Test, Unrolling,
 };
 
 impl Parts {
     pub(super) fn whole_loop(self, depth: u32) -> BoxedStrategy<Statement> {
         let counter = choice![
-            26 => self.width().prop_map(CounterType::Integer),
-            self.with(Features::POINTER_COUNTERS, 3) => Just(CounterType::Pointer),
-            self.with(Features::FLOAT_COUNTERS, 1) => Just(CounterType::Float),
+            26 => self.width().prop_map(InductionType::Integer),
+            self.with(Features::POINTER_COUNTERS, 3) => Just(InductionType::Pointer),
+            self.with(Features::FLOAT_COUNTERS, 1) => Just(InductionType::Float),
         ];
         let start = choice![
             5 => constant(Just(Number::Small(0))),
@@ -76,11 +76,11 @@ impl Parts {
             odd(2) => (select(&[Shl, LShr, AShr, Mul][..]), by(&[1, 2, 3])),
         ];
         let check = (select(Sign::VARIANTS), self.exit());
-        (movement, self.promise(40), sometimes(self.with(Features::CHECKED_STEPS, 7), check))
-            .prop_map(|((operator, amount), promise, check)| Step {
+        (movement, self.wrap_flags(40), sometimes(self.with(Features::CHECKED_STEPS, 7), check))
+            .prop_map(|((operator, amount), wrap_flags, check)| Step {
                 operator,
                 amount,
-                promise,
+                wrap_flags,
                 check,
             })
             .boxed()
@@ -102,7 +102,7 @@ impl Parts {
             self.with(Features::ODD_STEPS, 1) => self.varying().prop_map(Bound::Moving),
         ];
         let weights = sometimes(self.with(Features::HINTS, 12), (0..40_u8, 0..10_u8));
-        let offset = sometimes(15, (-2..4_i8, self.promise(30)));
+        let offset = sometimes(15, (-2..4_i8, self.wrap_flags(30)));
         (self.second_comparison(), weights, offset, relation, bound, chance(15), chance(35))
             .prop_map(|(second, weights, offset, relation, bound, is_swapped, is_inverted)| Test {
                 relation,

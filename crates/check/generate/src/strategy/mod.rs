@@ -1,7 +1,9 @@
 //! The proptest strategies. In each choice the simplest alternative comes first, since shrinking
 //! moves toward it.
 
+mod kernels;
 mod loops;
+mod modules;
 mod statements;
 mod values;
 
@@ -11,7 +13,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::strategy::Union;
 
-use crate::program::{Form, Statement, Target};
+pub use self::kernels::{array_loops, checked_loops, nests, open_ended_loops};
+pub use self::modules::{call_graphs, slot_programs};
+use crate::program::{Definition, Form, Linkage, Passing, Statement, Target};
 use crate::{Features, Program};
 
 /// The deepest nesting of loops and branches inside an outermost loop.
@@ -22,7 +26,7 @@ const DEPTH: u32 = 2;
 /// A share of them leaves out effects or odd control flow, since a loop that has everything
 /// qualifies for few transforms.
 pub fn programs(features: Features) -> BoxedStrategy<Program> {
-    let without = |absent| Parts(features - absent).program();
+    let without = |absent| Parts::new(features - absent).program();
     prop_oneof![
         1 => without(Features::EFFECTS | Features::ODD_CONTROL | Features::ODD_STEPS),
         1 => without(Features::ODD_CONTROL),
@@ -34,7 +38,13 @@ pub fn programs(features: Features) -> BoxedStrategy<Program> {
 
 /// Makes the strategy for each part of a program.
 #[derive(Clone, Copy)]
-struct Parts(Features);
+struct Parts {
+    features: Features,
+    /// Whether there are stack slots, with `memset`, `memcpy` and `memmove`.
+    has_slots: bool,
+    /// Whether functions call each other.
+    has_internal_calls: bool,
+}
 
 /// A weighted choice, where an alternative of weight zero is left out.
 macro_rules! choice {
@@ -62,32 +72,45 @@ fn sometimes<T: Debug + Clone + 'static>(
     choice![100 - percent => Just(None), percent => strategy.prop_map(Some)]
 }
 
+fn target() -> BoxedStrategy<Target> {
+    choice![
+        6 => Just(Target::Native64),
+        2 => Just(Target::X86_64),
+        1 => Just(Target::Native32),
+        1 => Just(Target::Unstated),
+    ]
+}
+
 impl Parts {
-    /// A weight that is zero unless the feature is on.
-    fn with(self, feature: Features, weight: u32) -> u32 {
-        if self.0.contains(feature) { weight } else { 0 }
+    fn new(features: Features) -> Self {
+        Self { features, has_slots: false, has_internal_calls: false }
     }
 
-    fn program(self) -> BoxedStrategy<Program> {
-        let target = choice![
-            6 => Just(Target::Native64),
-            2 => Just(Target::X86_64),
-            1 => Just(Target::Native32),
-            1 => Just(Target::Unstated),
-        ];
-        let form = choice![
+    fn form(self) -> BoxedStrategy<Form> {
+        choice![
             7 => Just(Form::Minimal),
             1 => Just(Form::Redundant),
             self.with(Features::ALLOCAS, 2) => Just(Form::Allocas),
-        ];
+        ]
+    }
+
+    /// A weight that is zero unless the feature is on.
+    fn with(self, feature: Features, weight: u32) -> u32 {
+        if self.features.contains(feature) { weight } else { 0 }
+    }
+
+    fn program(self) -> BoxedStrategy<Program> {
         let section = (vec(self.simple_statement(), 0..2), self.whole_loop(DEPTH));
         let sections = vec(section, 1..=1 + self.with(Features::SEQUENCES, 1) as usize);
         let must_progress = chance(self.with(Features::MUST_PROGRESS, 25));
-        (sections, vec(self.result(), 0..3), self.width(), form, target, must_progress)
+        (sections, vec(self.result(), 0..3), self.width(), self.form(), target(), must_progress)
             .prop_map(|(sections, results, width, form, target, must_progress)| {
                 let flatten = |(before, it): (Vec<_>, Statement)| before.into_iter().chain([it]);
                 let body = sections.into_iter().flat_map(flatten).collect();
-                Program { target, form, width, must_progress, body, results }
+                let (linkage, passing, inlining) = (Linkage::External, Passing::Plain, None);
+                let only =
+                    Definition { linkage, passing, inlining, form, must_progress, body, results };
+                Program { target, width, has_debug_info: false, functions: vec![only] }
             })
             .boxed()
     }

@@ -9,7 +9,7 @@ use super::values::{constant, distance, number};
 use super::{Parts, choice};
 use crate::Features;
 use crate::program::{
-    Arm, Array, Callee, Condition, Expression, Jump, Number, Operator, Predicate, Slot, Statement,
+    Arm, Callee, Condition, Expression, Jump, Number, Operator, Predicate, Slot, Statement,
 };
 
 impl Parts {
@@ -20,15 +20,17 @@ impl Parts {
             1 => Just(Callee::ObserveOnce),
             1 => Just(Callee::ObserveTogether),
         ];
-        let array = choice![2 => Just(Array::Global), 1 => Just(Array::Argument)];
+        let array = self.writable_array();
         let likely = choice![4 => Just(Predicate::Ne), 1 => select(Predicate::VARIANTS)];
         choice![
             24 => (select(Slot::VARIANTS), self.expression())
                 .prop_map(|(slot, value)| Statement::Assign(slot, value)),
             self.with(Features::CALLS, 6) => (callee, self.varying())
                 .prop_map(|(callee, value)| Statement::Call(callee, value)),
-            self.with(Features::STORES, 6) => (self.place(array), self.operand())
-                .prop_map(|(place, value)| Statement::Store(place, value)),
+            self.with(Features::STORES, if self.has_slots { 14 } else { 6 }) => (self.element(array), self.operand())
+                .prop_map(|(element, value)| Statement::Store(element, value)),
+            if self.has_slots { 8 } else { 0 } => self.transfer().prop_map(Statement::Transfer),
+            if self.has_internal_calls { 4 } else { 0 } => self.internal_call(),
             self.with(Features::ASSUMES, 1) => self.comparison_by(likely)
                 .prop_map(|first| Statement::Assume(Condition { first, second: None })),
         ]
@@ -72,9 +74,10 @@ impl Parts {
 
     fn conditional_increment(self) -> BoxedStrategy<Statement> {
         let one = constant(Just(Number::Small(1)));
-        (self.condition(), select(Slot::VARIANTS), self.promise(40), one)
-            .prop_map(|(condition, slot, promise, one)| {
-                let step = Statement::Assign(slot, Expression::Update(Operator::Add, promise, one));
+        (self.condition(), select(Slot::VARIANTS), self.wrap_flags(40), one)
+            .prop_map(|(condition, slot, wrap_flags, one)| {
+                let step =
+                    Statement::Assign(slot, Expression::Update(Operator::Add, wrap_flags, one));
                 Statement::If(condition, vec![step], Vec::new())
             })
             .boxed()
