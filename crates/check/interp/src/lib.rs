@@ -18,7 +18,7 @@
 //! A *machine* runs one function until it ends or does something that the outside can see, an
 //! [`Event`]. The *world* is that outside: it invents memory, and the replies of unknown functions,
 //! from an [`Input`]'s seed. [`run`] puts one machine in a world. [`check`] puts two in the same
-//! world and compares them at each event.
+//! world and compares them at each event. [`check_module`] does that for every function of a module.
 //!
 //! Every function must have passed the verifier. Nothing here shares arithmetic with `gyre-fold`.
 
@@ -33,7 +33,10 @@ mod program;
 mod run;
 mod world;
 
-pub use check::{Difference, DifferenceKind, Evidence, NotChecked, Verdict, check};
+pub use check::{
+    Comparison, Difference, DifferenceKind, Evidence, ModuleSide, NotChecked, Reach, Verdict,
+    check, check_definition, check_module,
+};
 pub use datum::{Datum, Partial, Pointer};
 pub use end::{End, Undefined, Unsupported};
 pub use event::{Action, Event};

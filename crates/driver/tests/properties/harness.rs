@@ -11,7 +11,8 @@ use std::{env, fmt};
 
 use gyre::{Checks, Document, Options, Pipeline, Settings};
 use gyre_generate::{Features, Program, programs, runner};
-use gyre_interp::{Budget, NotChecked, Side, Verdict, check};
+use gyre_interp::{Budget, Comparison, ModuleSide, NotChecked, Verdict, check_module};
+use gyre_ir::Linkage;
 use proptest::prelude::*;
 
 /// What every loop pass is given anyway.
@@ -123,7 +124,7 @@ impl Property {
         let input = Document::parse(program.0.as_str())?;
         let (text, remarks) = optimize_with_remarks(&input, pipeline)?;
         let output = Document::parse(text.as_str())?;
-        let is_decided = text != reprint(&input)? && refines(&input, &output)?;
+        let is_decided = refines(&input, &output)?;
         if self.is_idempotent {
             let again = optimize(&output, pipeline)?;
             let canonical = optimize(&output, &Pipeline::parse(CANONICAL, &self.options)?)?;
@@ -160,19 +161,34 @@ fn reprint(document: &Document) -> Result<String, TestCaseError> {
     Ok(document.to_text(&document.functions()?))
 }
 
-/// Whether any run was decisive. A difference is an error.
+/// Whether a function changed and had a decisive run. A difference in any function is an error.
 fn refines(input: &Document, output: &Document) -> Result<bool, TestCaseError> {
-    let (before, after) = (input.functions()?, output.functions()?);
-    match check(Side::alone(&before[0]), Side::alone(&after[0]), &Budget::QUICK) {
-        Verdict::NoDifference(_) => Ok(true),
-        Verdict::NotChecked(
-            NotChecked::AlwaysUndefined | NotChecked::OutOfFuel | NotChecked::ManyBehaviours,
-        ) => Ok(false),
-        Verdict::NotChecked(reason) => Err(reason.into()),
-        Verdict::Differs(how) => {
-            Err(TestCaseError::fail(format!("{how}\nin the output:\n{}", reprint(output)?)))
+    let [before, after] =
+        [&input, &output].map(|it| ModuleSide { module: it.module(), bodies: it });
+    let mut is_decided = false;
+    for (id, comparison) in check_module(before, after, &Budget::QUICK) {
+        let global = input.module().global(id);
+        let fail = |how: &dyn fmt::Display| {
+            let (name, output) = (global.name(), reprint(output)?);
+            Err(TestCaseError::fail(format!("@{name}: {how}\nin the output:\n{output}")))
+        };
+        match comparison {
+            Comparison::Removed if !may_be_removed(global.linkage) => return fail(&"it is gone"),
+            Comparison::Unchanged | Comparison::Removed => {}
+            Comparison::Changed(Verdict::NoDifference(_)) => is_decided = true,
+            Comparison::Changed(Verdict::NotChecked(
+                NotChecked::AlwaysUndefined | NotChecked::OutOfFuel | NotChecked::ManyBehaviours,
+            )) => {}
+            Comparison::Changed(Verdict::NotChecked(reason)) => return fail(&reason),
+            Comparison::Changed(Verdict::Differs(how)) => return fail(&how),
         }
     }
+    Ok(is_decided)
+}
+
+fn may_be_removed(linkage: Linkage) -> bool {
+    use Linkage::*;
+    matches!(linkage, Internal | Private | LinkOnce | LinkOnceOdr | AvailableExternally)
 }
 
 fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {

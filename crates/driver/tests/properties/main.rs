@@ -8,13 +8,16 @@ mod unrolled;
 use gyre::{Options, Pipeline};
 use gyre_cost::Cost;
 use gyre_edit::Editor;
-use gyre_generate::{Features, Program, programs};
+use gyre_generate::{
+    Features, Program, array_loops, call_graphs, checked_loops, nests, open_ended_loops, programs,
+    slot_programs,
+};
 use gyre_indvars::ExitValues;
 use gyre_loop_rotate::LoopRotate;
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass};
 use gyre_target::Target;
-use proptest::strategy::Strategy;
+use proptest::prelude::*;
 
 use Remainder::{Epilogue, Prologue};
 use harness::{CANONICAL, Property, passes};
@@ -76,6 +79,9 @@ properties! {
     licm: passes("loop(licm,loop-rotate,licm)").beyond(ROTATED), fires 40%;
     licm_memory: passes("early-cse,loop(licm)").on(memory::loops()).showing("kept in registers"), fires 20%;
     o2_memory: passes("default<O2>").on(memory::loops()).beyond(CLEANED), fires 65%;
+    o2_slots: passes("default<O2>").on(slot_programs(Features::all())).beyond(CLEANED), fires 50%;
+    o2_call_graphs: passes("default<O2>").on(call_graphs(Features::all())), fires 90%;
+    o2_kernels: passes("default<O2>").on(prop_oneof![array_loops(), nests(), checked_loops(), open_ended_loops()]).beyond(CLEANED), fires 50%;
     o2: passes("default<O2>").beyond(CLEANED), fires 75%;
 }
 

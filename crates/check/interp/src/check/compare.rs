@@ -19,7 +19,7 @@ pub(super) struct Mismatch {
     pub(super) after: String,
 }
 
-pub(super) struct Comparison<'a> {
+pub(super) struct Comparer<'a> {
     world: &'a World<'a>,
     /// The new function's stack object for each of the original's.
     pairs: Map<ObjectId, ObjectId>,
@@ -27,7 +27,7 @@ pub(super) struct Comparison<'a> {
     pending: Vec<ObjectId>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> Comparer<'a> {
     pub(super) fn new(world: &'a World<'a>) -> Self {
         Self { world, pairs: Map::default(), pending: Vec::new() }
     }

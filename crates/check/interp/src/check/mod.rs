@@ -1,13 +1,16 @@
 //! Tests whether a new function refines an original.
 
+mod changes;
 mod compare;
 mod guide;
+mod module;
 mod search;
 mod trial;
 mod verdict;
 
 use gyre_ir::{Function, Type};
 
+pub use module::{Comparison, ModuleSide, Reach, check_definition, check_module};
 use search::search;
 use trial::Trial;
 pub use verdict::{Difference, DifferenceKind, Evidence, NotChecked, Verdict};

@@ -3,7 +3,7 @@
 use gyre_ir::{Function, Op};
 use gyre_ir_text::{Names, inst_text};
 
-use super::compare::{Comparison, Mismatch};
+use super::compare::{Comparer, Mismatch};
 use super::guide::Trace;
 use super::{Difference, DifferenceKind};
 use crate::event::{Expected, Request};
@@ -134,7 +134,7 @@ fn keep_step<'a>(
     old: &mut Machine<'a>,
     new: &mut Machine<'a>,
 ) -> Result<(), Parting> {
-    let mut comparison = Comparison::new(world);
+    let mut comparison = Comparer::new(world);
     loop {
         let events = world.replies();
         let expected = old.advance();

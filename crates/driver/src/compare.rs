@@ -1,11 +1,10 @@
 //! Compares two modules, function by function.
 
-mod changes;
-
 use std::num::NonZeroUsize;
 
 use gyre_domtree::DomTree;
-use gyre_interp::{Budget, Side, Verdict, check};
+pub use gyre_interp::Comparison;
+use gyre_interp::{Budget, ModuleSide, Reach, check_definition};
 use gyre_ir::{GlobalId, Ident};
 use gyre_ir_text::Document;
 use gyre_pipeline::{Schedule, thread_count};
@@ -24,17 +23,6 @@ pub struct CompareSettings {
     pub is_local: bool,
     /// The functions to compare; all of them if this is empty.
     pub functions: Vec<Ident>,
-}
-
-/// What became of a function that the first module defines.
-#[derive(Clone, Debug)]
-pub enum Comparison {
-    /// The second module has the same body.
-    Unchanged,
-    /// The second module does not define it.
-    Removed,
-    /// The second module has another body, which was tested.
-    Changed(Verdict),
 }
 
 /// A module whose bodies are all well formed, which the interpreter relies on.
@@ -102,19 +90,8 @@ fn compare_one(
     id: GlobalId,
     settings: &CompareSettings,
 ) -> Comparison {
-    let Some(new_id) = after.definition(before.0.module().global(id).name()) else {
-        return Comparison::Removed;
-    };
-    let old = before.0.function(id).expect("the body was verified");
-    let new = after.0.function(new_id).expect("the body was verified");
-    if !changes::differ(&old, &new) {
-        return Comparison::Unchanged;
-    }
-    Comparison::Changed(if settings.is_local {
-        check(Side::alone(&old), Side::alone(&new), &settings.budget)
-    } else {
-        let (before, after) =
-            (Side { function: &old, bodies: &before.0 }, Side { function: &new, bodies: &after.0 });
-        check(before, after, &settings.budget)
-    })
+    let [before, after] =
+        [&before, &after].map(|side| ModuleSide { module: side.0.module(), bodies: &side.0 });
+    let reach = if settings.is_local { Reach::Function } else { Reach::Module };
+    check_definition(before, after, id, reach, &settings.budget).expect("the body was verified")
 }
