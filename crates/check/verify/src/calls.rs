@@ -29,10 +29,13 @@ impl Checker<'_> {
             Problem::Result("of the callee's result type"),
         )?;
 
-        let intrinsic =
-            function.as_global(callee).and_then(|it| function.module().global(it).intrinsic());
-        if let Some(intrinsic) = intrinsic {
-            self.intrinsic(inst, intrinsic, ty, arguments)?;
+        let global = function.as_global(callee).map(|it| function.module().global(it));
+        let intrinsic = global.and_then(|it| it.intrinsic());
+        if let Some((global, intrinsic)) = global.zip(intrinsic)
+            && let Some(name) = intrinsic.stem()
+        {
+            self.intrinsic(inst, intrinsic, name, ty, arguments)?;
+            require(global.value_type == site.function_type, Problem::IntrinsicDeclaration(name))?;
         }
         if site.tail == Some(TailKind::MustTail) || intrinsic == Some(Intrinsic::Deoptimize) {
             require(self.is_returned(inst), Problem::MissingReturn)?;

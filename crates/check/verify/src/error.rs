@@ -78,6 +78,12 @@ pub enum Problem {
     Indices,
     #[error("the type has no size")]
     Unsized,
+    #[error("`getelementptr` cannot index a struct of scalable vectors")]
+    ScalableStruct,
+    #[error("no `alloca` can hold this type")]
+    NotLocal,
+    #[error("the elements of a vector must be integers, floats or pointers")]
+    VectorElement,
     #[error("the instruction cannot have this ordering")]
     Ordering,
     #[error("this atomic access cannot have this type")]
@@ -94,7 +100,13 @@ pub enum Problem {
     ArgumentType(usize),
     #[error("`llvm.{0}` cannot be called with this type")]
     IntrinsicType(&'static str),
-    #[error("the options of `llvm.{0}` must be constants")]
+    #[error("`llvm.{0}` is called with another type than it is declared with")]
+    IntrinsicDeclaration(&'static str),
+    #[error("`llvm.{0}` needs exactly one \"deopt\" bundle")]
+    DeoptBundle(&'static str),
+    #[error("`llvm.{0}` can only be used on an `alloca` or `poison`")]
+    LifetimeOperand(&'static str),
+    #[error("the options of `llvm.{0}` must be constants in range")]
     IntrinsicOption(&'static str),
     #[error("`llvm.{0}` can only be used by `call`")]
     IntrinsicInvoked(&'static str),

@@ -1,7 +1,7 @@
 //! The types with which each known intrinsic can be called.
 
 use gyre_ir::Intrinsic::{self, *};
-use gyre_ir::{FloatKind, FunctionType, Inst, Op, Type, Value};
+use gyre_ir::{ConstantKind, FloatKind, FunctionType, Inst, Op, Type, Value};
 
 use crate::Problem;
 use crate::error::{Check, require};
@@ -12,10 +12,10 @@ impl Checker<'_> {
         &self,
         inst: Inst,
         intrinsic: Intrinsic,
+        name: &'static str,
         ty: &FunctionType,
         arguments: &[Value],
     ) -> Check {
-        let Some(name) = intrinsic.stem() else { return Ok(()) };
         let is_call = matches!(self.function.op(inst), Op::Call(_));
         require(is_call || intrinsic == DoNothing, Problem::IntrinsicInvoked(name))?;
         let (result, params) = (ty.result, ty.params.as_slice());
@@ -28,15 +28,44 @@ impl Checker<'_> {
             fits && ty.variadic == matches!(intrinsic, Deoptimize | Guard),
             Problem::IntrinsicType(name),
         )?;
-        let first_option = match intrinsic {
-            Abs | Ctlz | Cttz | IsFpClass | ObjectSize => 1,
-            MemCpy | MemMove | MemSet => arguments.len() - 1,
-            UbsanTrap => 0,
-            _ => return Ok(()),
+        self.intrinsic_arguments(inst, intrinsic, name, arguments)
+    }
+
+    /// The rules beyond types, which `arguments` are known to have.
+    fn intrinsic_arguments(
+        &self,
+        inst: Inst,
+        intrinsic: Intrinsic,
+        name: &'static str,
+        arguments: &[Value],
+    ) -> Check {
+        /// One bit for each of the ten classes of floating-point values.
+        const ALL_CLASSES: u64 = 0x3FF;
+        let function = self.function;
+        let are_ints = |options: &[Value]| options.iter().all(|&it| function.as_int(it).is_some());
+        let kind = |value| function.as_constant(value).map(|constant| &constant.kind);
+        let are_options_valid = match (intrinsic, arguments) {
+            (Abs | Ctlz | Cttz | ObjectSize, [_, options @ ..]) => are_ints(options),
+            (MemCpy | MemMove | MemSet | UbsanTrap, &[.., option]) => are_ints(&[option]),
+            (IsFpClass, &[_, mask]) => {
+                function.as_int(mask).and_then(|it| it.to_u64()).is_some_and(|it| it <= ALL_CLASSES)
+            }
+            (ExpectWithProbability, &[.., odds]) => kind(odds).is_some(),
+            (LifetimeStart | LifetimeEnd, &[pointer]) => {
+                let op = function.as_inst(pointer).map(|it| function.op(it));
+                let is_slot = matches!(op, Some(Op::Alloca { .. }))
+                    || matches!(kind(pointer), Some(ConstantKind::Poison));
+                return require(is_slot, Problem::LifetimeOperand(name));
+            }
+            (Deoptimize | Guard, _) => {
+                let bundles = &function.as_call(inst).expect("it is a call").site.bundles;
+                let states =
+                    bundles.iter().filter(|it| function.module().symbol_text(it.tag) == b"deopt");
+                return require(states.count() == 1, Problem::DeoptBundle(name));
+            }
+            _ => true,
         };
-        let are_constant =
-            arguments[first_option..].iter().all(|&it| self.function.as_int(it).is_some());
-        require(are_constant, Problem::IntrinsicOption(name))
+        require(are_options_valid, Problem::IntrinsicOption(name))
     }
 
     /// The intrinsics that have a result.
@@ -85,9 +114,14 @@ impl Checker<'_> {
                     && odds == Type::float(FloatKind::Double)
             }
             (PtrMask, &[pointer, mask]) => {
-                pointer == result && self.has_pointers(result) && ints_like(mask, result)
+                let space = self.types.scalar(result).address_space();
+                let index_width = self.function.module().layout().zip(space);
+                let index_width = index_width.map(|(layout, space)| layout.index_width(space));
+                let is_index =
+                    index_width.is_none_or(|it| self.types.scalar(mask) == Type::int(it));
+                pointer == result && space.is_some() && ints_like(mask, result) && is_index
             }
-            (VScale, []) => result.is_int(),
+            (VScale, []) => self.has_ints(result),
             (ObjectSize, [pointer, flags @ ..]) => {
                 let are_flags =
                     (1..=3).contains(&flags.len()) && flags.iter().all(|&it| it == Type::I1);
@@ -110,7 +144,7 @@ fn fits_statement(intrinsic: Intrinsic, params: &[Type]) -> bool {
         | (PseudoProbe, [Type::I64, Type::I64, Type::I32, Type::I64]) => true,
         (StackRestore | VaStart | VaEnd, [pointer])
         | (LifetimeStart | LifetimeEnd, [pointer] | [Type::I64, pointer]) => pointer.is_pointer(),
-        (VaCopy, [to, from]) => to.is_pointer() && from.is_pointer(),
+        (VaCopy, [to, from]) => to.is_pointer() && from == to,
         (
             MemCpy | MemMove | MemSet,
             [to, from, len, Type::I1] | [to, from, len, Type::I32, Type::I1],

@@ -12,14 +12,16 @@
 //!   type and ordering. The cases of a `switch` are distinct constants.
 //! - **Flags** are those that the operation can have.
 //! - **Calls** match their function type, and a known [`Intrinsic`](gyre_ir::Intrinsic) has its own.
-//!   A `musttail` call or a deoptimization is followed by the return of its result.
+//!   A `musttail` call or a deoptimization is followed by the return of its result. A guard and a
+//!   deoptimization have one `"deopt"` bundle. A lifetime marker is on an `alloca` or `poison`.
 //! - **Definitions** are in the body and dominate their uses; the result of an `invoke` exists
 //!   only along its normal edge. Unreachable code, debug records and arguments that are wrapped as
 //!   `metadata` need no dominance.
 //!
 //! Whatever LLVM accepts is accepted. That includes the older forms of a few intrinsics: `ctlz` and
 //! `cttz` without their flag, `objectsize` with fewer flags, `memcpy`, `memmove` and `memset` with
-//! an alignment before their last argument, and lifetime markers with a size before their pointer.
+//! an alignment before their last argument, and lifetime markers with a size before their pointer,
+//! which may be any pointer.
 //! Attributes, metadata, the nesting of funclets and the insides of constants are not checked.
 //!
 //! [`check_links`] is slower, and looks for faults in Gyre itself.
@@ -33,6 +35,7 @@ mod intrinsics;
 mod links;
 mod memory;
 mod shapes;
+mod sizes;
 mod typing;
 mod walk;
 

@@ -5,6 +5,7 @@ use gyre_ir::{Access, ConstantKind, RmwOp, Type, Value};
 
 use crate::Problem;
 use crate::error::{Check, require};
+use crate::sizes::TargetType;
 use crate::typing::no_result;
 use crate::walk::Checker;
 
@@ -85,6 +86,8 @@ impl Checker<'_> {
 
     pub(crate) fn alloca(&mut self, element: Type, ty: Type, count: &[Value]) -> Check {
         require(self.is_sized(element), Problem::Unsized)?;
+        let is_shared = self.target_type(element) == Some(TargetType::Shared);
+        require(element != Type::X86_AMX && !is_shared, Problem::NotLocal)?;
         require(
             count.iter().all(|&it| self.function.ty(it).is_int()),
             Problem::Operand(0, "an integer"),
@@ -95,6 +98,8 @@ impl Checker<'_> {
     pub(crate) fn gep(&mut self, source: Type, ty: Type, base: Type, indices: &[Value]) -> Check {
         require(self.has_pointers(base), Problem::Operand(0, "a pointer or a vector of them"))?;
         require(self.is_sized(source), Problem::Unsized)?;
+        let first_field = self.types.as_struct(source).and_then(|it| it.fields.first());
+        require(!first_field.is_some_and(|&it| self.is_scalable(it)), Problem::ScalableStruct)?;
         let (mut lanes, mut current) = (self.lanes(base), source);
         for (position, &index) in (1..).zip(indices) {
             let index_type = self.function.ty(index);

@@ -2,6 +2,7 @@
 
 use gyre_ir::{Compound, Type};
 
+use crate::sizes::TargetType;
 use crate::walk::Checker;
 
 /// The length of a vector, and whether it scales. `None` for any other type.
@@ -49,30 +50,14 @@ impl Checker<'_> {
         self.types.as_struct(ty)?.fields.as_slice().try_into().ok()
     }
 
-    /// Whether values can be in memory. Every target's own type is taken to have a size.
-    #[inline(always)]
-    pub(crate) fn is_sized(&mut self, ty: Type) -> bool {
-        ty.is_int() || ty.is_pointer() || ty.is_float() || self.is_sized_compound(ty)
-    }
-
-    #[inline(never)]
-    fn is_sized_compound(&mut self, ty: Type) -> bool {
-        let (types, layout) = (self.types, self.function.module().layout());
-        if layout.is_some_and(|it| it.size_in_bits(ty).is_some())
-            || self.buffers.sized.contains(&ty)
-        {
-            return true;
-        }
-        match types.compound(ty) {
-            Some(Compound::Vector { .. } | Compound::Target { .. }) => true,
-            Some(&Compound::Array { element, .. }) => self.is_sized(element),
-            Some(_) => {
-                let body = types.as_struct(ty);
-                let is_sized = body.is_some_and(|it| it.fields.iter().all(|&it| self.is_sized(it)));
-                self.buffers.sized.extend(is_sized.then_some(ty));
-                is_sized
-            }
-            None => ty == Type::X86_AMX,
-        }
+    /// Whether `ty` is no vector, or one of a type that a vector may hold.
+    #[inline]
+    pub(crate) fn has_valid_lanes(&self, ty: Type) -> bool {
+        let lane = self.types.scalar(ty);
+        lane == ty
+            || lane.is_int()
+            || lane.is_float()
+            || lane.is_pointer()
+            || self.target_type(lane) == Some(TargetType::Lane)
     }
 }

@@ -90,6 +90,7 @@ impl Checker<'_> {
             (false, false) => {}
         }
         self.flags(op, ty, flags)?;
+        require(self.has_valid_lanes(ty), Problem::VectorElement)?;
         *progress = match (op, *progress) {
             (Op::Phi, Progress::Nothing) => {
                 self.find_twin_edges(block);

@@ -8,6 +8,8 @@ use gyre_verify::{Verifier, check_links};
 fn problem(body: &str) -> Option<Problem> {
     let text = format!(
         "%opaque = type opaque
+        @g = global i8 0
+        declare i8 @llvm.umax.i8(i8, i8)
         define i32 @f(i32 %x, i1 %c, ptr %p, float %r, <2 x i32> %v) personality ptr null {{
         entry:
           {body}
@@ -88,6 +90,67 @@ fn calls() {
     let returned =
         r#"%d = call i32 (...) @llvm.experimental.deoptimize.i32() [ "deopt"() ] ret i32 %d"#;
     check_bodies(&[(returned, None)]);
+}
+
+#[test]
+fn sizes() {
+    let pair = "{ <vscale x 2 x i8>, <vscale x 2 x i8> }";
+    check_insts(&[
+        (r#"alloca target("ours")"#, Some(Unsized)),
+        (r#"getelementptr [2 x target("ours")], ptr %p, i32 1"#, Some(Unsized)),
+        (r#"load { target("ours") }, ptr %p"#, Some(Unsized)),
+        (r#"alloca target("aarch64.svcount")"#, None),
+        (r#"alloca target("amdgcn.named.barrier", 0)"#, Some(NotLocal)),
+        ("alloca x86_amx", Some(NotLocal)),
+        ("alloca { i8, <vscale x 2 x i8> }", Some(Unsized)),
+        (&format!("alloca {pair}"), None),
+        (&format!("alloca {{ {pair} }}"), Some(Unsized)),
+        (&format!("getelementptr {pair}, ptr %p, i32 1"), Some(ScalableStruct)),
+        ("getelementptr [2 x <vscale x 2 x i8>], ptr %p, i32 1", None),
+    ]);
+}
+
+#[test]
+fn lifetime_markers() {
+    let start = |pointer: &str| format!("call void @llvm.lifetime.start.p0(ptr {pointer})");
+    let refused = Some(LifetimeOperand("lifetime.start"));
+    let phi = "%a = alloca i8 br label %b b: %q = phi ptr [ %a, %entry ]";
+    check_insts(&[
+        (&format!("%a = alloca i8 {}", start("%a")), None),
+        (&start("poison"), None),
+        (&start("undef"), refused),
+        (&start("@g"), refused),
+        (&start("%p"), refused),
+        (&format!("{phi} {}", start("%q")), refused),
+        ("call void @llvm.lifetime.end.p0(ptr null)", Some(LifetimeOperand("lifetime.end"))),
+        // LLVM drops a marker of the older form that is on no `alloca`.
+        ("call void @llvm.lifetime.start.p0(i64 1, ptr @g)", None),
+    ]);
+}
+
+#[test]
+fn intrinsics() {
+    check_insts(&[
+        ("call i32 @llvm.umax.i8(i32 %x, i32 %x)", Some(IntrinsicDeclaration("umax"))),
+        ("call ptr @llvm.ptrmask.p0.i32(ptr %p, i32 %x)", Some(IntrinsicType("ptrmask"))),
+        ("call ptr @llvm.ptrmask.p0.i64(ptr %p, i64 -8)", None),
+        (
+            "call void @llvm.va_copy.p0(ptr %p, ptr addrspace(1) null)",
+            Some(IntrinsicType("va_copy")),
+        ),
+        ("call <2 x i32> @llvm.vscale.v2i32()", None),
+        ("call i1 @llvm.is.fpclass.f32(float %r, i32 1023)", None),
+        ("call i1 @llvm.is.fpclass.f32(float %r, i32 1024)", Some(IntrinsicOption("is.fpclass"))),
+        (
+            "%d = fpext float %r to double call i32 @llvm.expect.with.probability.i32(i32 %x, i32 1, double %d)",
+            Some(IntrinsicOption("expect.with.probability")),
+        ),
+        (
+            "call void (i1, ...) @llvm.experimental.guard(i1 %c)",
+            Some(DeoptBundle("experimental.guard")),
+        ),
+        (r#"call void (i1, ...) @llvm.experimental.guard(i1 %c) [ "deopt"() ]"#, None),
+    ]);
 }
 
 #[test]
