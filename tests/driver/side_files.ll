@@ -11,6 +11,14 @@
 ; RUN: cp %s input.ll
 ; RUN: not gyre-opt input.ll --report ./input.ll 2>&1 | FileCheck %s --check-prefix=SAME
 ; RUN: not gyre-opt input.ll -o new -pass-remarks-output=new 2>&1 | FileCheck %s --check-prefix=SAME
+; RUN: not gyre-opt --report input.ll < input.ll 2>&1 | FileCheck %s --check-prefix=SAME
+; RUN: not gyre-opt input.ll --report piped 2>&1 > piped | FileCheck %s --check-prefix=SAME
+; RUN: not gyre-opt input.ll -o piped -pass-remarks-output=- 2>&1 > piped | FileCheck %s --check-prefix=SAME
+; RUN: not gyre-opt input.ll 2>&1 >> input.ll | FileCheck %s --check-prefix=SAME
+; RUN: ln -s new dangling && not gyre-opt input.ll -o new --report dangling 2>&1 | FileCheck %s --check-prefix=SAME
+; RUN: not gyre-opt -dot-cfg input.ll -o .pick.dot 2>&1 | FileCheck %s --check-prefix=SAME
+; RUN: echo '(version: 1)' > own.ron && not gyre-opt --config own.ron input.ll -o own.ron 2>&1 | FileCheck %s --check-prefix=SAME
+; RUN: gyre-opt input.ll -pass-remarks-output=- > piped && grep -q define piped
 ; RUN: cmp %s input.ll
 ; RUN: not gyre-opt -pass-remarks-format=ron %s 2>&1 | FileCheck %s --check-prefix=ALONE
 

@@ -6,17 +6,14 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use bytes::Bytes;
+use encoding_rs::{Encoding, UTF_8};
 use gyre_ir_text::limits::MAX_INPUT_BYTES;
 use gyre_ir_text::{Document, LineColumn, Options};
-use memmap2::MmapOptions;
 
 use crate::{Error, FileError, bitcode};
 
 /// How many bytes of a long line are shown on each side of a fault.
 const CONTEXT_BYTES: usize = 60;
-/// A smaller file is quicker to read than to map.
-const LEAST_MAPPED_BYTES: u64 = 16 << 10;
 
 /// A module with the name that the user knows it by.
 pub struct Input {
@@ -30,9 +27,9 @@ impl Input {
     pub fn read(path: &Path, triple: Option<String>) -> Result<Self, FileError> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-        let text = if is_stdin { read_stream(io::stdin()) } else { read_file(path) };
+        let text = if is_stdin { read_stream(io::stdin(), 0) } else { read_file(path) };
         let text = text.and_then(as_text).map_err(|error| FileError::Read(name.clone(), error))?;
-        match Document::parse_in_place(text, &Options { triple }) {
+        match Document::parse_with(text, &Options { triple }) {
             Ok(document) => Ok(Self { name, document }),
             Err(error) => {
                 Err(FileError::Input(show(&name, error.text(), error.span(), &error.to_string())))
@@ -51,38 +48,48 @@ impl Input {
     }
 }
 
-fn as_text(bytes: Bytes) -> io::Result<Bytes> {
-    if bitcode::is_bitcode(&bytes) {
-        bitcode::disassemble(&bytes).map(Bytes::from)
-    } else {
-        Ok(bytes)
+/// Reads a small text file, such as a configuration, in the encodings that a module may have.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let text = read_file(path).and_then(as_utf8);
+    let text = text.and_then(|text| String::from_utf8(text).map_err(io::Error::other));
+    text.map_err(|error| FileError::Read(path.display().to_string(), error))
+}
+
+fn as_text(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    if bitcode::is_bitcode(&bytes) { bitcode::disassemble(&bytes) } else { as_utf8(bytes) }
+}
+
+/// Decodes UTF-16, which PowerShell's `>` writes. Other bytes stay as they are, UTF-8 or not.
+fn as_utf8(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    let Some((encoding, mark)) = Encoding::for_bom(&bytes).filter(|it| it.0 != UTF_8) else {
+        return Ok(bytes);
+    };
+    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
+        Some(text) => Ok(text.into_owned().into_bytes()),
+        None => Err(io::Error::other(format!("it is not valid {}", encoding.name()))),
     }
 }
 
-/// Mapping 17 MB takes 0.5 ms, where reading it takes 6.
-fn read_file(path: &Path) -> io::Result<Bytes> {
+/// Mapping the file would be quicker, but another process could then change it during the run.
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    if !metadata.is_file() || metadata.len() < LEAST_MAPPED_BYTES {
-        return read_stream(file);
-    }
-    check_size(metadata.len())?;
-    // SAFETY: Gyre never writes to the file, since output replaces a file by renaming another. Like
-    // `opt`, it requires that no other process does while it runs.
-    #[expect(unsafe_code)]
-    let map = unsafe { MmapOptions::new().populate().map(&file) }?;
-    Ok(Bytes::from_owner(map))
+    let size = file.metadata()?.len();
+    check_size(size)?;
+    read_stream(file, size as usize)
 }
 
-fn read_stream(source: impl Read) -> io::Result<Bytes> {
-    let mut text = Vec::new();
-    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut text)?;
-    check_size(text.len() as u64).map(|()| text.into())
+fn read_stream(source: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected_size);
+    source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
 }
 
 fn check_size(bytes: u64) -> io::Result<()> {
-    let error = || io::Error::other(format!("it is over the limit of {MAX_INPUT_BYTES} bytes"));
-    (bytes <= MAX_INPUT_BYTES as u64).then_some(()).ok_or_else(error)
+    if bytes > MAX_INPUT_BYTES as u64 {
+        return Err(io::Error::other(format!("it is over the limit of {MAX_INPUT_BYTES} bytes")));
+    }
+    Ok(())
 }
 
 /// `name:line:column: error: message`, then the line with the fault marked.

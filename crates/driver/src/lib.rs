@@ -29,6 +29,6 @@ pub use {gyre_loopinfo as loops, gyre_pass as pass, gyre_scev as scev};
 
 pub use compare::{CompareSettings, Comparison, Verified, compare};
 pub use file_error::FileError;
-pub use input::Input;
-pub use job::{Job, RemarkFile, RemarkFormat};
+pub use input::{Input, read_text};
+pub use job::{Job, RemarkFile, RemarkFormat, remove_drafts_on_signal};
 pub use stream::{completions, print_error, print_usage, write_all};

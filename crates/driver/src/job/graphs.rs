@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gyre_ir::entity::Entity;
-use tempfile::TempPath;
 
-use super::Output;
+use super::clash::FilesInUse;
+use super::output::{Finished, Output};
 use crate::{FileError, Graph};
 
 /// Leaves room for a prefix within the usual limit of 255 bytes on a file's name.
@@ -15,9 +15,11 @@ const LONGEST_NAME: usize = 160;
 pub(super) fn write(
     prefix: &Path,
     graph: &Graph,
+    files: &FilesInUse,
     log: &mut dyn Write,
-) -> Result<Output<TempPath>, FileError> {
+) -> Result<Finished, FileError> {
     let path = path(prefix, graph);
+    files.check_free(&path)?;
     _ = writeln!(log, "Writing '{}'...", path.display());
     Output::open(&path)?.finish(graph.dot.as_bytes())
 }

@@ -1,6 +1,8 @@
 //! One whole run of `gyre-opt`, from the file that it reads to those that it writes.
 
 mod clash;
+mod destination;
+mod draft;
 mod graphs;
 mod output;
 mod remarks;
@@ -13,6 +15,8 @@ use std::path::{Path, PathBuf};
 use gyre_report::html_page;
 
 use crate::{Error, FileError, Input, Pipeline, Report, Settings, Stories, bitcode, optimize};
+use clash::FilesInUse;
+pub use draft::remove_drafts_on_signal;
 use output::Output;
 pub use remarks::{RemarkFile, RemarkFormat};
 
@@ -21,7 +25,9 @@ pub use remarks::{RemarkFile, RemarkFormat};
 pub struct Job {
     /// The module, as assembly or bitcode.
     pub input: PathBuf,
-    /// Replaces its target triple.
+    /// The other files that were read, such as a configuration. No output may replace them.
+    pub other_inputs: Vec<PathBuf>,
+    /// Replaces the module's target triple.
     pub triple: Option<String>,
     /// Where the optimized module goes, if anywhere.
     pub output: Option<PathBuf>,
@@ -45,9 +51,14 @@ impl Job {
         settings: &Settings,
         log: &mut (dyn Write + Send),
     ) -> Result<Report, FileError> {
-        let remarks_path = self.remarks.as_ref().map(|file| file.path.as_path());
-        let paths = [self.output.as_deref(), remarks_path, self.page.as_deref()];
-        clash::check_distinct(&self.input, paths)?;
+        let paths = self.outputs();
+        let mut files = FilesInUse::new(&self.input, &self.other_inputs);
+        if let Some(path) = paths[0] {
+            files.claim_module(path)?;
+        }
+        for path in paths[1..].iter().flatten() {
+            files.claim(path)?;
+        }
         let input = Input::read(&self.input, self.triple.clone())?;
         let open = |path: Option<&Path>| path.map(Output::open).transpose();
         let [mut module, remarks, page] = [open(paths[0])?, open(paths[1])?, open(paths[2])?];
@@ -63,7 +74,7 @@ impl Job {
             finished.push(output.finish(html_page(&input.name, &report.stories).as_bytes())?);
         }
         for graph in &report.graphs {
-            finished.push(graphs::write(&self.graph_prefix, graph, log)?);
+            finished.push(graphs::write(&self.graph_prefix, graph, &files, log)?);
         }
         finished.extend(module.map(|output| output.finish(&[])).transpose()?);
         output::deliver(finished)?;
@@ -72,6 +83,17 @@ impl Job {
             std::mem::forget(input);
         }
         Ok(report)
+    }
+
+    /// Whether it writes anywhere but to standard output.
+    pub fn writes_files(&self, pipeline: &Pipeline) -> bool {
+        pipeline.draws() || self.outputs().iter().flatten().any(|&path| path != Path::new("-"))
+    }
+
+    /// The paths of the module, the remarks and the page.
+    fn outputs(&self) -> [Option<&Path>; 3] {
+        let remarks = self.remarks.as_ref().map(|file| file.path.as_path());
+        [self.output.as_deref(), remarks, self.page.as_deref()]
     }
 
     fn stories(&self) -> Stories {
@@ -98,7 +120,7 @@ impl Job {
         let outcome = if self.writes_bitcode {
             let mut text = Vec::new();
             run(Some(&mut text)).and_then(|report| {
-                output.writer().write_all(&bitcode::assemble(&text)?)?;
+                output.writer().write_all(&bitcode::assemble(&text, input.document.text())?)?;
                 Ok(report)
             })
         } else {

@@ -1,33 +1,45 @@
 //! Where the module or a side file goes. Nothing arrives there unless the whole run succeeds.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempPath};
-
+use super::destination::Destination;
+use super::draft::{Draft, delay_signals};
 use crate::{FileError, write_all};
 
 const BUFFER_BYTES: usize = 128 << 10;
 
-/// A file that is being written. With a [`TempPath`], it is one that is complete but not delivered.
-pub(super) struct Output<D = Draft> {
+/// An output that is being written.
+pub(super) struct Output {
     /// As the user gave it.
     name: PathBuf,
-    sink: Sink<D>,
+    delivery: Delivery,
+    /// The open draft. Without one, the bytes wait in `held`.
+    file: Option<WholeBuffers>,
+    held: Vec<u8>,
 }
 
-enum Sink<D> {
-    /// A temporary file beside `path`, which it is to replace.
-    File { draft: D, path: PathBuf },
-    /// Holds the text for a pipe or device, which could not take it back.
-    Stream { held: Vec<u8>, stream: Box<dyn Write + Send> },
+/// An output that is complete, but not in place.
+pub(super) struct Finished {
+    name: PathBuf,
+    delivery: Delivery,
+    held: Vec<u8>,
+}
+
+enum Delivery {
+    /// To a pipe or device, which could not take anything back.
+    Stream(Box<dyn Write + Send>),
+    /// Over a file beside which no draft can be made, as in a read-only folder.
+    Overwrite(PathBuf),
+    /// By renaming a draft.
+    Rename(Draft, PathBuf),
 }
 
 /// A file that is written in whole buffers only, which takes the kernel a third less time.
-pub(super) struct Draft(BufWriter<NamedTempFile>);
+struct WholeBuffers(BufWriter<File>);
 
-impl Write for Draft {
+impl Write for WholeBuffers {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let room = BUFFER_BYTES - self.0.buffer().len() % BUFFER_BYTES;
         self.0.write(&bytes[..bytes.len().min(room)])
@@ -40,14 +52,16 @@ impl Write for Draft {
 
 impl Output {
     pub(super) fn open(name: &Path) -> Result<Self, FileError> {
-        let sink = Sink::open(name).map_err(|error| FileError::Write(name.to_owned(), error))?;
-        Ok(Self { name: name.to_owned(), sink })
+        let opened = Delivery::open(name);
+        let (delivery, file) = opened.map_err(|error| FileError::Write(name.to_owned(), error))?;
+        let file = file.map(|file| WholeBuffers(BufWriter::with_capacity(BUFFER_BYTES, file)));
+        Ok(Self { name: name.to_owned(), delivery, file, held: Vec::new() })
     }
 
     pub(super) fn writer(&mut self) -> &mut (dyn Write + Send) {
-        match &mut self.sink {
-            Sink::File { draft, .. } => draft,
-            Sink::Stream { held, .. } => held,
+        match &mut self.file {
+            Some(file) => file,
+            None => &mut self.held,
         }
     }
 
@@ -56,61 +70,74 @@ impl Output {
     }
 
     /// Writes the last bytes, and closes a draft.
-    pub(super) fn finish(mut self, last: &[u8]) -> Result<Output<TempPath>, FileError> {
+    pub(super) fn finish(mut self, last: &[u8]) -> Result<Finished, FileError> {
         let writer = self.writer();
         writer.write_all(last).and_then(|()| writer.flush()).map_err(|error| self.error(error))?;
-        let sink = match self.sink {
-            Sink::File { draft, path } => {
-                Sink::File { draft: draft.0.into_parts().0.into_temp_path(), path }
-            }
-            Sink::Stream { held, stream } => Sink::Stream { held, stream },
-        };
-        Ok(Output { name: self.name, sink })
+        Ok(Finished { name: self.name, delivery: self.delivery, held: self.held })
     }
 }
 
-/// Streams go first: one may still turn out to be full, and then no file has been replaced.
-pub(super) fn deliver(mut outputs: Vec<Output<TempPath>>) -> Result<(), FileError> {
-    outputs.sort_by_key(|output| matches!(output.sink, Sink::File { .. }));
-    outputs.into_iter().try_for_each(|Output { name, sink }| {
-        let outcome = match sink {
-            Sink::File { draft, path } => draft.persist(path).map_err(io::Error::from),
-            Sink::Stream { held, mut stream } => write_all(&mut stream, &held),
-        };
-        outcome.map_err(|error| FileError::Write(name, error))
-    })
+/// Puts the outputs in place, those first that may still find no room.
+pub(super) fn deliver(mut outputs: Vec<Finished>) -> Result<(), FileError> {
+    for output in outputs.extract_if(.., |it| matches!(it.delivery, Delivery::Stream(_))) {
+        output.deliver()?;
+    }
+    outputs.sort_by_key(|output| matches!(output.delivery, Delivery::Rename(..)));
+    let _delay = delay_signals();
+    outputs.into_iter().try_for_each(Finished::deliver)
 }
 
-impl Sink<Draft> {
-    fn open(path: &Path) -> io::Result<Self> {
-        let stream = |stream: Box<dyn Write + Send>| Ok(Self::Stream { held: Vec::new(), stream });
-        if path == Path::new("-") {
-            return stream(Box::new(io::stdout()));
-        }
-        match OpenOptions::new().append(true).open(path) {
-            // `/dev/stdout` may lead to a regular file, but one that the shell has open.
-            Ok(file) if !file.metadata()?.is_file() || is_descriptor(path) => {
-                stream(Box::new(file))
-            }
-            Ok(file) => Self::replacing(fs::canonicalize(path)?, Some(&file)),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Self::replacing(path.to_owned(), None)
-            }
-            Err(error) => Err(error),
-        }
+impl Finished {
+    fn deliver(self) -> Result<(), FileError> {
+        let outcome = match self.delivery {
+            Delivery::Stream(mut stream) => write_all(&mut stream, &self.held),
+            Delivery::Overwrite(path) => overwrite(&path, &self.held),
+            Delivery::Rename(draft, path) => match fs::rename(draft.path(), &path) {
+                // A mount point, or another user's file in a sticky folder, can only be written.
+                Err(_) if path.is_file() => {
+                    fs::read(draft.path()).and_then(|bytes| overwrite(&path, &bytes))
+                }
+                outcome => outcome,
+            },
+        };
+        outcome.map_err(|error| FileError::Write(self.name, error))
     }
+}
 
-    fn replacing(path: PathBuf, old: Option<&File>) -> io::Result<Self> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let draft =
-            tempfile::Builder::new().prefix(".gyre-").make_in(folder, |it| File::create_new(it))?;
+impl Delivery {
+    /// Also returns the draft, open for writing, if there is one.
+    fn open(name: &Path) -> io::Result<(Self, Option<File>)> {
+        let open = |path| OpenOptions::new().append(true).open(path);
+        let path = match Destination::of(name)? {
+            Destination::StandardOutput => return Ok((Self::Stream(Box::new(io::stdout())), None)),
+            Destination::Stream => return Ok((Self::Stream(Box::new(open(name)?)), None)),
+            Destination::File(path) => path,
+        };
+        // Renaming would replace even a file that the user may not write.
+        let old = match open(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            opened => Some(opened?.metadata()?),
+        };
+        let (draft, file) = match Draft::create(path.parent().expect("the path is absolute")) {
+            Err(_) if old.is_some() => return Ok((Self::Overwrite(path), None)),
+            created => created?,
+        };
         if let Some(old) = old {
-            draft.as_file().set_permissions(old.metadata()?.permissions())?;
+            file.set_permissions(old.permissions())?;
         }
-        Ok(Self::File { draft: Draft(BufWriter::with_capacity(BUFFER_BYTES, draft)), path })
+        Ok((Self::Rename(draft, path), Some(file)))
     }
 }
 
-fn is_descriptor(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix))
+/// Writes what goes beyond the file's old end first, so that a full disk leaves it as it was.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = OpenOptions::new().write(true).open(path)?;
+    let old_length = file.seek(io::SeekFrom::End(0))?;
+    let (within, beyond) = bytes.split_at(old_length.min(bytes.len() as u64) as usize);
+    if let Err(error) = file.write_all(beyond) {
+        return file.set_len(old_length).and(Err(error));
+    }
+    file.rewind()?;
+    file.write_all(within)?;
+    file.set_len(bytes.len() as u64)
 }

@@ -3,6 +3,7 @@
 
 mod bitcode;
 mod browser;
+mod files;
 mod formats;
 mod layouts;
 mod sources;

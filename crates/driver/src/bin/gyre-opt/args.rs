@@ -218,6 +218,7 @@ impl Flags {
         });
         Job {
             input: self.input.clone(),
+            other_inputs: self.pipeline.config.iter().cloned().collect(),
             triple: config.mtriple.clone(),
             output: (!self.disable_output).then(|| self.output.clone()),
             writes_bitcode: !self.assembly && self.output.extension().is_some_and(|it| it == "bc"),

@@ -3,7 +3,6 @@
 mod args;
 mod spelling;
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -43,7 +42,12 @@ fn run() -> Result<ExitCode, String> {
     }
     flags.warnings(&pipeline).for_each(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));
     let settings = flags.settings();
-    let report = flags.job(&config).run(&pipeline, &settings, &mut io::stderr());
+    let job = flags.job(&config);
+    if job.writes_files(&pipeline) {
+        // Without a thread to spare, the run is still worth doing.
+        _ = gyre::remove_drafts_on_signal();
+    }
+    let report = job.run(&pipeline, &settings, &mut io::stderr());
     let report = report.map_err(|error| error.to_string())?;
     if settings.times_passes {
         _ = write!(io::stderr(), "{}", report.times);
@@ -76,8 +80,7 @@ fn config(
 
 fn read_config(path: &Path) -> Result<Config, String> {
     let name = path.display();
-    let text = fs::read_to_string(path)
-        .map_err(|error| complain(format!("cannot read {name}: {error}")))?;
+    let text = gyre::read_text(path).map_err(|error| error.to_string())?;
     Config::from_ron(&text).map_err(|error| {
         format!("{name}:{}:{}: error: {}", error.line, error.column, error.message)
     })
