@@ -12,7 +12,15 @@
 ; RUN: not gyre-opt -passes='loop(dce)' %s 2>&1 | FileCheck %s --check-prefix=NESTING
 ; RUN: not gyre-opt -passes='loop(loop-rotate' %s 2>&1 | FileCheck %s --check-prefix=SYNTAX
 ; RUN: not gyre-opt -passes='simplifycfg<switch-to-lookup>' %s 2>&1 | FileCheck %s --check-prefix=PARAMETER
+; RUN: gyre-opt -f -S -passes='function<eager-inv>(loop(loop-rotate))' %s | cmp - %t.ll
+; RUN: not gyre-opt -passes=lnicm %s 2>&1 | FileCheck %s --check-prefix=LACKED --implicit-check-not=nearest
+; RUN: not gyre-opt -lnicm %s 2>&1 | FileCheck %s --check-prefix=LACKED --implicit-check-not=nearest
+; RUN: not gyre-opt -strip-named-metadata %s 2>&1 | FileCheck %s --check-prefix=LACKED-FLAG --implicit-check-not=nearest
+; RUN: not gyre-opt -unroll-count=-1 %s 2>&1 | FileCheck %s --check-prefix=VALUE
 
+; LACKED: `lnicm` is a pass of LLVM that Gyre lacks
+; LACKED-FLAG: Gyre has no flag `-strip-named-metadata`
+; VALUE: invalid value `-1` for `-unroll-count`
 ; TRIPLE: target triple = "aarch64-linux-gnu"
 ; REPORT: IR Dump After loop-rotate on f
 ; REPORT: IR Dump Before dce on f
@@ -20,6 +28,7 @@
 ; REPORT: 1 loop-rotate - Rotations
 ; LIST: Loop passes:
 ; LIST: loop-rotate<
+; LIST: -replexitval=never|cheap|
 ; PASS: unknown pass `loop-rotat`; the nearest known one is `loop-rotate`
 ; FLAG: unknown flag `-verify-eahc`; the nearest known one is `-verify-each`
 ; NESTING: `dce` is no loop pass

@@ -33,7 +33,13 @@
 ; RUN: not gyre-opt --config %t.ron %s 2>&1 | FileCheck %s --check-prefix=BARE
 ; RUN: printf '(version: 1,\n passes: "lcim")' > %t.ron
 ; RUN: not gyre-opt --config %t.ron %s 2>&1 | FileCheck %s --check-prefix=PASS
+; RUN: printf '(version: 1,\n peeling: (unroll_peel_max_count: None))' > %t.ron
+; RUN: not gyre-opt --config %t.ron %s 2>&1 | FileCheck %s --check-prefix=VALUE
+; RUN: printf '(version: 1,\n peeling: Peeling(), peeling: ())' > %t.ron
+; RUN: not gyre-opt --config %t.ron %s 2>&1 | FileCheck %s --check-prefix=TWICE
 
+; VALUE: .ron:2:{{[0-9]+}}: error: expected an integer
+; TWICE: .ron:2:22: error: the field `peeling` is given twice
 ; FIELD: .ron:3:3: error: {{.*}}`unroll_treshold`
 ; VERSION: .ron:1:{{[0-9]+}}: error: this is version 2 of the format
 ; BARE: error: {{.*}}`version`

@@ -23,7 +23,7 @@
 ; TWO: remark{{.*}}@unknown,{{.*}}by a factor of 2, with an epilogue
 ; SEARCH: remark{{.*}}@search,{{.*}}by a factor of 4, with an epilogue
 ; FILE: misspelt.ron:4:{{[0-9]+}}: {{.*}}runtine
-; NUMBER: has no parameter `full-unroll-max=many`; the nearest known one is `full-unroll-max=N`
+; NUMBER: has no parameter `full-unroll-max=many` in Gyre; the nearest known one is `full-unroll-max=N`
 
 declare void @use()
 

@@ -10,25 +10,37 @@
 //! assert_eq!(output, b"define i32 @f(i32 %x) {\n  ret i32 %x\n}\n");
 //! # Ok::<(), gyre::Error>(())
 //! ```
+//!
+//! The default feature `cli` adds the two programs, and their work on files: `Job` and `Input`.
 
+#[cfg(feature = "cli")]
 mod bitcode;
 mod compare;
+#[cfg(feature = "cli")]
 mod file_error;
+#[cfg(feature = "cli")]
 mod input;
+#[cfg(feature = "cli")]
 mod job;
+#[cfg(feature = "cli")]
 mod stream;
 
 pub use gyre_ir_text::Document;
 pub use gyre_pipeline::{
-    Checks, Config, ConfigError, Error, Fault, Graph, Level, LoopTally, Options, PassChoice,
-    PassKind, Pipeline, PipelineError, Report, Settings, Stories, Times, known_passes, nearest,
-    optimize,
+    Checks, Config, ConfigError, Error, Fault, Graph, KnownPass, Level, LoopTally, Options,
+    PassChoice, PassKind, Pipeline, PipelineError, Report, Settings, Stories, Suggestion, Times,
+    is_llvm_pass, known_passes, optimize,
 };
+pub use gyre_target::Target;
 pub use {gyre_edit as edit, gyre_interp as interp, gyre_ir as ir};
-pub use {gyre_loopinfo as loops, gyre_pass as pass, gyre_scev as scev};
+pub use {gyre_loopinfo as loops, gyre_options as options, gyre_pass as pass, gyre_scev as scev};
 
 pub use compare::{CompareSettings, Comparison, Verified, compare};
+#[cfg(feature = "cli")]
 pub use file_error::FileError;
+#[cfg(feature = "cli")]
 pub use input::{Input, read_text};
+#[cfg(feature = "cli")]
 pub use job::{Job, RemarkFile, RemarkFormat, remove_drafts_on_signal};
+#[cfg(feature = "cli")]
 pub use stream::{completions, print_error, print_usage, write_all};

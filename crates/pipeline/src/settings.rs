@@ -52,7 +52,7 @@ pub enum Stories {
     None,
     /// Trip counts and remarks.
     Text,
-    /// The IR and the graph too, before and after, which [`gyre_report::html_page`] shows.
+    /// The IR and the graph too, before and after, which the web page of `--report` shows.
     Illustrated,
 }
 

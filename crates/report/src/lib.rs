@@ -6,6 +6,7 @@
 
 mod dot;
 mod explain;
+#[cfg(feature = "html")]
 mod html;
 mod names;
 mod position;
@@ -17,6 +18,7 @@ mod trips;
 mod yaml;
 
 pub use dot::{Detail, dot_graph};
+#[cfg(feature = "html")]
 pub use html::html_page;
 pub use position::{Origin, Position};
 pub use record::{Kind, Record, ron_records};

@@ -100,8 +100,20 @@ impl Property {
 
     /// Panics with the smallest program that breaks the property, or if it fires too seldom.
     pub(crate) fn check(self, least_fired_percent: u32) {
+        let counts @ Counts { cases, fired, decided } = self.run(setting("GYRE_CASES", CASES));
+        println!("{counts:?}");
+        assert!(fired * 100 >= cases * least_fired_percent, "it fires too seldom: {counts:?}");
+        assert!(decided * 100 >= fired * DECIDED_PERCENT, "too few runs decide: {counts:?}");
+    }
+
+    /// Tries a tenth of the programs, and does not ask that the transform fires.
+    pub(crate) fn check_briefly(self) {
+        self.run(setting("GYRE_CASES", CASES).div_ceil(10));
+    }
+
+    fn run(self, cases: u32) -> Counts {
         let (pipeline, counts) = ((self.pipeline)(&self.options), Cell::new(Counts::default()));
-        let mut runner = runner(setting("GYRE_SEED", 0), setting("GYRE_CASES", CASES));
+        let mut runner = runner(setting("GYRE_SEED", 0), cases);
         let result = runner.run(&self.programs, |program| {
             let mut updated = counts.get();
             self.try_program(&pipeline, &program, &mut updated)?;
@@ -109,10 +121,7 @@ impl Property {
             Ok(())
         });
         result.unwrap_or_else(|failure| panic!("{failure}"));
-        let counts @ Counts { cases, fired, decided } = counts.get();
-        println!("{counts:?}");
-        assert!(fired * 100 >= cases * least_fired_percent, "it fires too seldom: {counts:?}");
-        assert!(decided * 100 >= fired * DECIDED_PERCENT, "too few runs decide: {counts:?}");
+        counts.get()
     }
 
     fn try_program(

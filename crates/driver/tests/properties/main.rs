@@ -5,7 +5,7 @@ mod harness;
 mod memory;
 mod unrolled;
 
-use gyre::{Options, Pipeline};
+use gyre::{Options, PassKind, Pipeline};
 use gyre_cost::Cost;
 use gyre_edit::Editor;
 use gyre_generate::{
@@ -83,6 +83,19 @@ properties! {
     o2_call_graphs: passes("default<O2>").on(call_graphs(Features::all())), fires 90%;
     o2_kernels: passes("default<O2>").on(prop_oneof![array_loops(), nests(), checked_loops(), open_ended_loops()]).beyond(CLEANED), fires 50%;
     o2: passes("default<O2>").beyond(CLEANED), fires 75%;
+}
+
+/// A new pass is tested from the day that it is registered, alone and with each parameter.
+#[test]
+fn every_registered_pass() {
+    for pass in gyre::known_passes().filter(|pass| pass.kind != PassKind::Inspection) {
+        let parameters = pass.parameters().into_iter().map(|it| it.replace("=N", "=2"));
+        for parameter in parameters.chain([String::new()]) {
+            let text = format!("{}<{parameter}>", pass.name);
+            println!("{text}");
+            Property::new(move |options| Pipeline::parse(&text, options).unwrap()).check_briefly();
+        }
+    }
 }
 
 /// Programs whose text holds `mark` at least so many times.

@@ -10,6 +10,8 @@ fn bitcode_is_optimized_as_text_is() {
     assert!(desk.read("out.bc").starts_with(b"BC"));
     assert_has(&desk.run("llvm-dis-22", "out.bc -o -"), &["%more.guard = icmp"]);
     assert_has(&desk.run(CHECK, "in.bc out.bc"), &["checked 4 of 4 changed functions: 0 with"]);
+    desk.run(OPT, "-f in.ll -o forced");
+    assert!(desk.read("forced").starts_with(b"BC"));
     desk.run(OPT, "-S in.bc -o text.bc");
     assert_has(&String::from_utf8_lossy(&desk.read("text.bc")), &["define void @null"]);
 }

@@ -99,7 +99,7 @@ fn utf_16_is_read_as_utf_8_is() {
         desk.write("wide.ll", encode(&module));
         desk.write("wide.ron", encode("(version: 1, passes: \"dce\")"));
         desk.write("target.ron", encode("(version: 1, name: \"a\")"));
-        assert_eq!(desk.run(OPT, "wide.ll --config wide.ron"), expected);
+        assert_eq!(desk.run(OPT, "wide.ll --config wide.ron -target-file target.ron"), expected);
         desk.write("torn.ll", &encode(&module)[..9]);
         assert_has(&attempt(&mut desk.command(OPT, "torn.ll")).1, &["not valid UTF-16"]);
     }

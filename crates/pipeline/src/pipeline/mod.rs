@@ -1,34 +1,20 @@
 //! Pipelines: which passes run, in what order, with what options.
 
+mod entry;
 mod levels;
-mod registry;
+mod parameters;
 mod resolve;
 mod syntax;
-mod unroll;
 
-use gyre_indvars::IndVars;
-use gyre_loop_rotate::LoopRotate;
-use gyre_loop_unroll::UnrollOptions;
 use gyre_pass::{FunctionPass, LoopPass, SizeGoal};
 
+pub(crate) use entry::{Entry, function_pass, loop_pass};
+pub use entry::{KnownPass, PassKind, known_passes};
 pub use levels::Level;
-pub use registry::{PassKind, known_passes};
 pub use resolve::PipelineError;
 
+use crate::Options;
 use crate::inspect::Inspection;
-
-/// The options of every built-in pass. A pass's parameters in a pipeline override them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// For `loop-rotate`.
-    pub rotate: LoopRotate,
-    /// For `indvars`.
-    pub indvars: IndVars,
-    /// For `loop-unroll`, `loop-unroll-full` and `loop-peel`.
-    pub unroll: UnrollOptions,
-    /// Whether `print<scalar-evolution>` leaves out the expressions of instructions.
-    pub prints_counts_only: bool,
-}
 
 pub(crate) enum Step {
     Function(Box<dyn FunctionPass>),

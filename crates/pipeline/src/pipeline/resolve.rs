@@ -3,11 +3,11 @@
 use gyre_pass::LoopPass;
 use strum::VariantNames;
 
-use super::registry::{Entry, Parameters};
+use super::parameters::Parameters;
 use super::syntax::Element;
-use super::{Level, Options, Pipeline, Step, known_passes, unroll};
+use super::{Entry, Level, Options, Pipeline, Step, known_passes};
 use crate::inspect::Inspection;
-use crate::nearest;
+use crate::{Suggestion, is_llvm_pass};
 
 /// What is wrong with the text of a pipeline.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,12 +15,14 @@ use crate::nearest;
 pub enum PipelineError {
     #[error("expected {expected} at column {column} of the pipeline")]
     Syntax { expected: &'static str, column: usize },
-    #[error("unknown pass `{name}`; the nearest known one is `{nearest}`")]
-    UnknownPass { name: String, nearest: String },
+    #[error("unknown pass `{name}`{suggestion}")]
+    UnknownPass { name: String, suggestion: Suggestion },
+    #[error("`{name}` is a pass of LLVM that Gyre lacks; --print-passes lists those that it has")]
+    LackedPass { name: String },
     #[error("`{pass}` takes no parameters")]
     NoParameters { pass: String },
-    #[error("`{pass}` has no parameter `{name}`; the nearest known one is `{nearest}`")]
-    UnknownParameter { pass: String, name: String, nearest: String },
+    #[error("`{pass}` has no parameter `{name}` in Gyre{suggestion}")]
+    UnknownParameter { pass: String, name: String, suggestion: Suggestion },
     #[error("`{name}` is no loop pass, so it cannot stand inside `loop(...)`")]
     NotLoopPass { name: String },
     #[error(
@@ -29,9 +31,21 @@ pub enum PipelineError {
     NotAdaptor { name: String },
 }
 
+impl PipelineError {
+    /// The error for a name that is not among [`known_passes`].
+    pub fn unknown_pass(name: &str) -> Self {
+        let suggestion = Suggestion::among(name, known_passes().map(|pass| pass.name));
+        // `print<lops>` is more likely a slip than one of LLVM's many printers.
+        if is_llvm_pass(name) && (suggestion.0.is_none() || !name.contains('<')) {
+            return Self::LackedPass { name: name.to_owned() };
+        }
+        Self::UnknownPass { name: name.to_owned(), suggestion }
+    }
+}
+
 /// What `require<...>` and `invalidate<...>` may name. Gyre computes what it needs on demand and
 /// never lets it go stale, so both are met without doing anything.
-const ANALYSES: Parameters = &[
+const ANALYSES: &[&str] = &[
     "aa",
     "all",
     "assumptions",
@@ -64,14 +78,17 @@ impl Pipeline {
 
     fn add(&mut self, element: &Element, options: &Options) -> Result<(), PipelineError> {
         match (element.text, &element.nested) {
-            ("module" | "function", Some(nested)) => self.add_all(nested, options)?,
+            // No function's analyses outlive its turn, which is what `eager-inv` asks for.
+            ("module" | "function" | "function<eager-inv>", Some(nested)) => {
+                self.add_all(nested, options)?
+            }
             ("loop" | "loop-mssa", Some(nested)) => {
                 self.push_loop_passes(loop_passes(nested, options)?)
             }
             (name, Some(_)) => return Err(PipelineError::NotAdaptor { name: name.to_owned() }),
             (_, None) if element.name() == "default" => {
                 let level =
-                    parameters(element, Level::VARIANTS)?.last().and_then(|it| it.parse().ok());
+                    last_parameter(element, Level::VARIANTS)?.and_then(|it| it.parse().ok());
                 self.add_level(level.unwrap_or(Level::O2), options);
             }
             (_, None) => self.steps.extend(step(element, options)?),
@@ -101,33 +118,25 @@ fn loop_passes(
 fn step(element: &Element, options: &Options) -> Result<Option<Step>, PipelineError> {
     if let Ok(mut inspection) = element.text.parse() {
         if let Inspection::PrintEvolution(classifies) = &mut inspection {
-            *classifies = !options.prints_counts_only;
+            *classifies = options.classifies_expressions;
         }
         return Ok(Some(Step::Inspect(inspection)));
     }
     if matches!(element.name(), "require" | "invalidate") {
-        return parameters(element, ANALYSES).map(|_| None);
+        return last_parameter(element, ANALYSES).map(|_| None);
     }
-    let entry = Entry::find(element.name()).ok_or_else(|| {
-        let nearest = nearest(element.text, known_passes().map(|pass| pass.0)).to_owned();
-        PipelineError::UnknownPass { name: element.text.to_owned(), nearest }
-    })?;
-    Ok(Some(entry.step(options, &parameters(element, entry.parameters)?)))
+    let entry = Entry::find(element.name());
+    let entry = entry.ok_or_else(|| PipelineError::unknown_pass(element.text))?;
+    entry.step(options, Parameters::of(element)).map(Some)
 }
 
-/// The parameters of `element`, if all are `known`.
-fn parameters<'a>(element: &Element<'a>, known: Parameters) -> Result<Vec<&'a str>, PipelineError> {
-    let pass = element.name().to_owned();
-    let is_known = |parameter: &str| match unroll::number(parameter) {
-        Some((name, _)) => known.iter().any(|it| it.strip_suffix("=N") == Some(name)),
-        None => !parameter.contains('=') && known.contains(&parameter),
-    };
-    match element.parameters().find(|parameter| !is_known(parameter)) {
-        None => Ok(element.parameters().collect()),
-        Some(_) if known.is_empty() => Err(PipelineError::NoParameters { pass }),
-        Some(name) => {
-            let nearest = nearest(name, known.iter().copied()).to_owned();
-            Err(PipelineError::UnknownParameter { pass, name: name.to_owned(), nearest })
-        }
-    }
+/// The last parameter of `element`, all of whose parameters must be among `known`.
+fn last_parameter<'a>(
+    element: &Element<'a>,
+    known: &[&str],
+) -> Result<Option<&'a str>, PipelineError> {
+    let mut given = Parameters::of(element);
+    let last = given.last_of(known);
+    given.finish()?;
+    Ok(last)
 }

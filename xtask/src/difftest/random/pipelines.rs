@@ -1,92 +1,82 @@
-//! Random pipelines and flags. A new pass adds a row to [`PASSES`].
+//! Random pipelines and flags, drawn from all that `gyre-opt` lists.
 
 use fastrand::Rng;
 
-struct Pass {
-    /// Ways to name it in a pipeline.
-    spellings: &'static [&'static str],
-    /// How often it is drawn, relative to the others.
-    weight: usize,
-    /// Flags that force or hold back its work. At most one of each group is given.
-    flags: &'static [&'static [&'static str]],
-}
+use crate::registry::{RegisteredPass, Registry};
 
-const PASSES: &[Pass] = &[
-    Pass { spellings: &["mem2reg"], weight: 1, flags: &[] },
-    Pass { spellings: &["sroa", "early-cse", "sroa,early-cse"], weight: 3, flags: &[] },
-    Pass { spellings: &["loop(licm)", "loop(licm,loop-rotate,licm)"], weight: 2, flags: &[] },
-    Pass {
-        spellings: &[
-            "loop(loop-reroll)",
-            "loop(loop-rotate),loop-unroll<partial;runtime>,loop(loop-reroll)",
-        ],
-        weight: 1,
-        flags: &[],
-    },
-    Pass { spellings: &["loop-simplify", "lcssa"], weight: 1, flags: &[] },
-    Pass { spellings: &["instsimplify", "simplifycfg", "dce"], weight: 3, flags: &[] },
-    Pass {
-        spellings: &["loop(loop-rotate)", "loop(loop-rotate,loop-rotate<prepare-for-lto>)"],
-        weight: 4,
-        flags: &[
-            &["-loop-rotate-multi", "-loop-rotate-multi=false"],
-            &["-rotation-max-header-size=4", "-rotation-max-header-size=1000"],
-        ],
-    },
-    Pass {
-        spellings: &["loop(indvars)", "loop(loop-rotate,indvars)"],
-        weight: 4,
-        flags: &[
-            &["-replexitval=always", "-replexitval=noharduse", "-replexitval=never"],
-            &["-scev-cheap-expansion-budget=100"],
-            &["-disable-lftr"],
-            &["-indvars-widen-indvars=false", "-indvars-predicate-loops=false"],
-        ],
-    },
-    Pass {
-        spellings: &["loop(loop-deletion)", "loop(indvars,loop-deletion)"],
-        weight: 2,
-        flags: &[],
-    },
-    Pass {
-        spellings: &[
-            "loop-unroll",
-            "loop(loop-rotate),loop-unroll<O3;runtime;partial;upperbound>",
-            "loop(loop-rotate,loop-unroll-full)",
-        ],
-        weight: 4,
-        flags: &[
-            &["-unroll-count=2", "-unroll-count=3", "-unroll-count=4"],
-            &["-unroll-runtime"],
-            &["-unroll-runtime-multi-exit"],
-            &["-unroll-runtime-epilog", "-unroll-runtime-epilog=false"],
-            &["-unroll-remainder", "-unroll-add-parallel-reductions"],
-        ],
-    },
-    Pass {
-        spellings: &["loop(loop-peel)", "loop(loop-rotate,loop-peel)"],
-        weight: 2,
-        flags: &[&["-unroll-force-peel-count=2", "-unroll-allow-loop-nests-peeling"]],
-    },
-    Pass {
-        spellings: &["default<O1>", "default<O2>", "default<O3>", "default<Os>", "default<Oz>"],
-        weight: 3,
-        flags: &[],
-    },
+/// Passes that find work only after others, and would seldom be drawn in this order.
+const SEQUENCES: &[&str] = &[
+    "sroa,early-cse",
+    "loop(licm,loop-rotate,licm)",
+    "loop(loop-rotate,indvars)",
+    "loop(indvars,loop-deletion)",
+    "loop(loop-rotate,loop-peel)",
+    "loop(loop-rotate,loop-unroll-full)",
+    "loop(loop-rotate),loop-unroll<O3;runtime;partial;upperbound>",
+    "loop(loop-rotate),loop-unroll<partial;runtime>,loop(loop-reroll)",
+];
+
+const LEVELS: &[&str] = &["default<O1>", "default<O2>", "default<O3>", "default<Os>", "default<Oz>"];
+
+/// Flags that force work which is rare by default. At most one of each group is given.
+const FORCING_FLAGS: &[&[&str]] = &[
+    &["-loop-rotate-multi"],
+    &["-rotation-max-header-size=1000"],
+    &["-replexitval=always", "-replexitval=noharduse"],
+    &["-scev-cheap-expansion-budget=100"],
+    &["-unroll-count=2", "-unroll-count=3", "-unroll-count=4"],
+    &["-unroll-runtime"],
+    &["-unroll-runtime-multi-exit"],
+    &["-unroll-runtime-epilog", "-unroll-runtime-epilog=false"],
+    &["-unroll-remainder", "-unroll-add-parallel-reductions"],
+    &["-unroll-force-peel-count=2", "-unroll-allow-loop-nests-peeling"],
 ];
 
 /// The arguments of one run of `gyre-opt`.
-pub(super) fn draw(rng: &mut Rng) -> Vec<String> {
-    let urn: Vec<_> = PASSES.iter().flat_map(|pass| [pass].repeat(pass.weight)).collect();
+pub(super) fn draw(rng: &mut Rng, registry: &Registry) -> Vec<String> {
     // Loops over allocas give most passes little to do.
-    let mut passes = if rng.u8(..4) > 0 { vec!["mem2reg"] } else { Vec::new() };
+    let mut passes = Vec::from_iter((rng.u8(..4) > 0).then(|| "mem2reg".to_owned()));
     for _ in 0..rng.usize(2..7) {
-        let pass = urn[rng.usize(..urn.len())];
-        passes.extend(rng.choice(pass.spellings));
+        passes.push(match rng.u8(..10) {
+            0 => (*pick(rng, LEVELS)).to_owned(),
+            1..5 => (*pick(rng, SEQUENCES)).to_owned(),
+            _ => {
+                let pass = pick(rng, &registry.passes);
+                spell(rng, pass)
+            }
+        });
     }
     let mut arguments = vec![format!("-passes={}", passes.join(","))];
-    for group in PASSES.iter().flat_map(|pass| pass.flags) {
+    for group in FORCING_FLAGS {
         arguments.extend(group.get(rng.usize(..=group.len())).map(|&flag| flag.to_owned()));
     }
+    for _ in 0..rng.usize(..4).min(registry.flags.len()) {
+        let (flag, values) = pick(rng, &registry.flags);
+        let argument = format!("{flag}={}", pick(rng, values));
+        arguments.push(with_number(rng, &argument));
+    }
+    // `gyre-opt` refuses these two together.
+    if arguments.iter().any(|it| it.starts_with("-unroll-peel-count=")) {
+        arguments.retain(|it| !it.starts_with("-unroll-count="));
+    }
     arguments
+}
+
+/// The pass as an element of a pipeline, half the time with a parameter.
+fn spell(rng: &mut Rng, pass: &RegisteredPass) -> String {
+    let mut text = pass.name.clone();
+    if !pass.parameters.is_empty() && rng.bool() {
+        let parameter = pick(rng, &pass.parameters);
+        text += &format!("<{}>", with_number(rng, parameter));
+    }
+    if pass.is_loop_pass { format!("loop({text})") } else { text }
+}
+
+/// The number is small, since it may be a factor by which code grows.
+fn with_number(rng: &mut Rng, setting: &str) -> String {
+    setting.replace("=N", &format!("={}", rng.u8(..6)))
+}
+
+fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+    &items[rng.usize(..items.len())]
 }

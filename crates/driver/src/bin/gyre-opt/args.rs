@@ -1,4 +1,4 @@
-//! The flags of `gyre-opt`. Those of the passes are the fields of [`Config`].
+//! The flags of `gyre-opt`. The passes declare their own.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -7,9 +7,12 @@ use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
 use clap_complete::Shell;
 use gyre::{
-    Checks, Config, Job, Level, PassChoice, Pipeline, RemarkFile, RemarkFormat, Settings, Stories,
+    Checks, Config, Job, Level, PassChoice, Pipeline, PipelineError, RemarkFile, RemarkFormat,
+    Settings, Stories,
 };
 use regex_lite::Regex;
+
+use crate::pass_flags;
 
 const ABOUT: &str = "A loop optimizer for LLVM IR, with the command line of opt";
 
@@ -26,6 +29,9 @@ pub(crate) struct Flags {
     /// Write assembly, whatever the file is called
     #[arg(short = 'S')]
     assembly: bool,
+    /// Write bitcode, whatever the file is called, and even to a terminal. -S overrides this
+    #[arg(short = 'f')]
+    forces_bitcode: bool,
     /// Write no module
     #[arg(long)]
     disable_output: bool,
@@ -43,6 +49,20 @@ pub(crate) struct Flags {
     pub(crate) watching: WatchFlags,
     #[command(flatten)]
     checks: CheckFlags,
+    #[command(flatten)]
+    pub(crate) target: TargetFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Target")]
+#[group(skip)]
+pub(crate) struct TargetFlags {
+    /// Override the module's target triple
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) mtriple: Option<String>,
+    /// A target in RON, instead of the one that the triple names
+    #[arg(long, value_name = "FILE")]
+    pub(crate) target_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -168,18 +188,18 @@ fn level(text: &str) -> Result<Level, &'static str> {
     format!("O{text}").parse().map_err(|_| "the levels are -O0, -O1, -O2, -O3, -Os and -Oz")
 }
 
-fn pass_name(name: &str) -> Result<String, String> {
-    match gyre::nearest(name, gyre::known_passes().map(|pass| pass.0)) {
-        nearest if nearest == name => Ok(name.to_owned()),
-        nearest => Err(format!("the nearest known pass is `{nearest}`")),
+fn pass_name(name: &str) -> Result<String, PipelineError> {
+    if !gyre::known_passes().any(|pass| pass.name == name) {
+        return Err(PipelineError::unknown_pass(name));
     }
+    Ok(name.to_owned())
 }
 
 impl Flags {
     /// The parser. As in `opt`, every long boolean flag may be given `=true` or `=false`.
     pub(crate) fn parser() -> clap::Command {
         let command =
-            Config::augment_args_for_update(Self::command()).about(ABOUT).max_term_width(120);
+            Self::command().args(pass_flags::arguments()).about(ABOUT).max_term_width(120);
         command.mut_args(|arg: Arg| {
             let is_optional = arg.get_action().takes_values();
             if arg.get_long().is_none()
@@ -218,10 +238,17 @@ impl Flags {
         });
         Job {
             input: self.input.clone(),
-            other_inputs: self.pipeline.config.iter().cloned().collect(),
+            other_inputs: self
+                .pipeline
+                .config
+                .iter()
+                .chain(&self.target.target_file)
+                .cloned()
+                .collect(),
             triple: config.mtriple.clone(),
             output: (!self.disable_output).then(|| self.output.clone()),
-            writes_bitcode: !self.assembly && self.output.extension().is_some_and(|it| it == "bc"),
+            writes_bitcode: !self.assembly
+                && (self.forces_bitcode || self.output.extension().is_some_and(|it| it == "bc")),
             remarks,
             page: flags.report.clone(),
             graph_prefix: self.watching.cfg_dot_filename_prefix.clone().unwrap_or_default(),

@@ -1,6 +1,7 @@
 //! `gyre-opt`: reads an LLVM module, runs passes, and writes it again.
 
 mod args;
+mod pass_flags;
 mod spelling;
 
 use std::io::{self, Write};
@@ -8,7 +9,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches};
-use gyre::{Config, PassKind, known_passes, write_all};
+use gyre::{Config, ConfigError, PassKind, Target, known_passes, write_all};
 
 use args::Flags;
 
@@ -22,25 +23,27 @@ fn main() -> ExitCode {
 /// An error is the whole message to print.
 fn run() -> Result<ExitCode, String> {
     let mut parser = Flags::parser();
-    let (words, pass_flags) =
+    let (words, named_passes) =
         spelling::normalize(&mut parser, std::env::args_os()).map_err(complain)?;
-    let mut matches = match parser.try_get_matches_from(words) {
+    let matches = match parser.try_get_matches_from(words) {
         Ok(matches) => matches,
         Err(stop) if gyre::print_usage(&stop) => return Ok(ExitCode::SUCCESS),
         Err(_) => return Ok(ExitCode::FAILURE),
     };
-    let flags = Flags::from_arg_matches_mut(&mut matches).map_err(|error| error.to_string())?;
+    let flags = Flags::from_arg_matches(&matches).map_err(|error| error.to_string())?;
     if let Some(shell) = flags.completions {
         return print(&gyre::completions(shell, Flags::parser()));
     } else if flags.pipeline.print_passes {
         return print(pass_list().as_bytes());
     }
-    let config = config(&flags, &pass_flags, &mut matches)?;
+    let config = config(&flags, &named_passes, &matches)?;
     let pipeline = config.pipeline().map_err(complain)?;
     if flags.pipeline.print_config {
         return print(config.to_ron().as_bytes());
     }
-    flags.warnings(&pipeline).for_each(|warning| _ = writeln!(io::stderr(), "warning: {warning}"));
+    for warning in flags.warnings(&pipeline) {
+        _ = writeln!(io::stderr(), "warning: {warning}");
+    }
     let settings = flags.settings();
     let job = flags.job(&config);
     if job.writes_files(&pipeline) {
@@ -59,18 +62,21 @@ fn run() -> Result<ExitCode, String> {
 }
 
 /// The configuration in force: the file's, then what flags override.
-fn config(
-    flags: &Flags,
-    pass_flags: &[String],
-    matches: &mut ArgMatches,
-) -> Result<Config, String> {
-    let mut config = flags.pipeline.config.as_deref().map_or(Ok(Config::default()), read_config)?;
-    config.apply_flags(matches).map_err(|error| error.to_string())?;
-    match (flags.pipeline.level, &flags.pipeline.passes, pass_flags) {
+fn config(flags: &Flags, named_passes: &[String], matches: &ArgMatches) -> Result<Config, String> {
+    let mut config = match &flags.pipeline.config {
+        Some(path) => read_ron(path, Config::from_ron)?,
+        None => Config::default(),
+    };
+    pass_flags::apply(matches, &mut config).map_err(complain)?;
+    config.mtriple = flags.target.mtriple.clone().or(config.mtriple);
+    if let Some(path) = &flags.target.target_file {
+        config.target = Some(read_ron(path, Target::from_ron)?);
+    }
+    match (flags.pipeline.level, &flags.pipeline.passes, named_passes) {
         (None, None, []) => {}
         (Some(level), _, []) => config.set_passes(format!("default<{level:?}>")),
         (None, Some(passes), []) => config.set_passes(passes.clone()),
-        (None, None, _) => config.set_passes(pass_flags.join(",")),
+        (None, None, _) => config.set_passes(named_passes.join(",")),
         (.., [first, ..]) => {
             return Err(complain(format!("`-{first}` cannot be combined with `-passes` or `-O`")));
         }
@@ -78,30 +84,29 @@ fn config(
     Ok(config)
 }
 
-fn read_config(path: &Path) -> Result<Config, String> {
-    let name = path.display();
+fn read_ron<T>(path: &Path, parse: fn(&str) -> Result<T, ConfigError>) -> Result<T, String> {
     let text = gyre::read_text(path).map_err(|error| error.to_string())?;
-    Config::from_ron(&text).map_err(|error| {
-        format!("{name}:{}:{}: error: {}", error.line, error.column, error.message)
+    parse(&text).map_err(|ConfigError { line, column, message }| {
+        format!("{}:{line}:{column}: error: {message}", path.display())
     })
 }
 
 fn pass_list() -> String {
-    let sections = [
+    let mut list = String::new();
+    for (title, kind) in [
         ("Function passes", PassKind::Function),
         ("Loop passes", PassKind::Loop),
         ("Printers and verifiers", PassKind::Inspection),
-    ];
-    let section = |(title, kind)| {
-        let lines = known_passes().filter(|pass| pass.1 == kind).map(|(name, _, parameters)| {
-            match parameters {
-                [] => format!("  {name}\n"),
-                _ => format!("  {name}<{}>\n", parameters.join(";")),
-            }
-        });
-        format!("{title}:\n{}", lines.collect::<String>())
-    };
-    sections.map(section).concat()
+    ] {
+        list += &format!("{title}:\n");
+        for pass in known_passes().filter(|pass| pass.kind == kind) {
+            list += &match pass.parameters().join(";").as_str() {
+                "" => format!("  {}\n", pass.name),
+                parameters => format!("  {}<{parameters}>\n", pass.name),
+            };
+        }
+    }
+    list + "Flags of passes:\n" + &pass_flags::list()
 }
 
 fn print(text: &[u8]) -> Result<ExitCode, String> {

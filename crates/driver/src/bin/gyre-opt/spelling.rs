@@ -3,14 +3,36 @@
 use std::ffi::OsString;
 
 use clap::Command;
-use gyre::{PassKind, known_passes, nearest};
+use gyre::{PipelineError, Suggestion, is_llvm_pass, known_passes};
 
 /// A word that starts with a dash and is no flag.
 #[derive(Debug, thiserror::Error)]
-#[error("unknown flag `{flag}`; the nearest known one is `-{nearest}`")]
-pub(crate) struct UnknownFlag {
-    flag: String,
-    nearest: String,
+pub(crate) enum UnknownFlag {
+    #[error("unknown flag `{0}`{1}")]
+    Mistyped(String, Suggestion),
+    #[error("Gyre has no flag `{0}`. It lacks many of LLVM's; --help lists those that it has")]
+    Lacked(String),
+    #[error(transparent)]
+    Pass(PipelineError),
+}
+
+impl UnknownFlag {
+    /// `word` is the flag as it was written, and `name` is without its dashes and value.
+    fn new(word: &str, name: &str, parser: &Command) -> Self {
+        if is_llvm_pass(name) && !pass_flags().any(|pass| pass == name) {
+            return Self::Pass(PipelineError::unknown_pass(name));
+        }
+        let flags = parser.get_arguments().filter_map(|arg| arg.get_long());
+        match Suggestion::among(name, flags.chain(pass_flags().map(|it| it as &str))).0 {
+            Some(flag) => Self::Mistyped(word.to_owned(), Suggestion(Some(format!("-{flag}")))),
+            None => Self::Lacked(word.to_owned()),
+        }
+    }
+}
+
+/// The passes whose names are flags too.
+fn pass_flags() -> impl Iterator<Item = &'static str> {
+    known_passes().map(|pass| pass.name).filter(|name| !name.contains('<'))
 }
 
 /// Gives long flags two dashes and short ones one, and gathers flags such as `-loop-rotate`.
@@ -22,11 +44,6 @@ pub(crate) fn normalize(
 ) -> Result<(Vec<OsString>, Vec<String>), UnknownFlag> {
     parser.build();
     let (mut normal, mut passes) = (Vec::from_iter(words.next()), Vec::new());
-    let pass_flags = || {
-        known_passes()
-            .filter(|it| it.1 != PassKind::Inspection || !it.0.contains('<'))
-            .map(|it| it.0)
-    };
     while let Some(word) = words.next() {
         let text = word.to_string_lossy().into_owned();
         let flag = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or_default();
@@ -52,11 +69,7 @@ pub(crate) fn normalize(
             normal.push(word);
             normal.extend(words.by_ref().take(if text == "--" { usize::MAX } else { 0 }));
         } else {
-            let known = parser
-                .get_arguments()
-                .filter_map(|arg| arg.get_long())
-                .chain(pass_flags().map(|it| it as &str));
-            return Err(UnknownFlag { nearest: nearest(name, known).to_owned(), flag: text });
+            return Err(UnknownFlag::new(&text, name, parser));
         }
     }
     Ok((normal, passes))

@@ -15,7 +15,9 @@ const AMPLE: u32 = 256;
 
 /// Which values are rewritten. Short of `Always`, one that the loop must compute anyway is
 /// rewritten only to a constant or to a value that exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr, strum::EnumString, strum::VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum ExitValues {
     /// None.
@@ -29,6 +31,8 @@ pub enum ExitValues {
     /// All, even if the loop must compute them anyway.
     Always,
 }
+
+impl gyre_options::Choice for ExitValues {}
 
 struct Plan {
     phi: Inst,

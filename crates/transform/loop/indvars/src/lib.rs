@@ -27,36 +27,27 @@ mod widen;
 use gyre_edit::{Editor, Unexpandable};
 use gyre_ir::{Block, Edge};
 use gyre_loopinfo::{Loop, LoopView};
+use gyre_options::options;
 use gyre_pass::{Context, LoopPass, Site, Statistic};
 
 pub use exit_values::ExitValues;
 
 const NAME: &str = "indvars";
 
-/// The pass, with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct IndVars {
-    /// `-replexitval`: which values used after the loop are computed there instead.
-    pub exit_values: ExitValues,
-    /// `-scev-cheap-expansion-budget`: how many simple instructions count as cheap.
-    pub budget: u32,
-    /// False for `-disable-lftr`: whether exit tests become `counter != limit`.
-    pub replaces_tests: bool,
-    /// `-indvars-widen-indvars`: whether counters are widened to remove extensions.
-    pub widens: bool,
-    /// `-indvars-predicate-loops`: whether a loop without effects decides its exit up front.
-    pub predicates: bool,
-}
-
-impl Default for IndVars {
-    fn default() -> Self {
-        Self {
-            exit_values: ExitValues::Cheap,
-            budget: 4,
-            replaces_tests: true,
-            widens: true,
-            predicates: true,
-        }
+options! {
+    /// The pass, with its options.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct IndVars in "Counters" {
+        /// Which values used after a loop are computed there instead.
+        pub exit_values: ExitValues = ExitValues::Cheap => flag("replexitval"),
+        /// How many simple instructions count as cheap.
+        pub budget: u32 = 4 => flag("scev-cheap-expansion-budget"),
+        /// Leave exit tests as they are written.
+        pub disables_lftr: bool = false => flag("disable-lftr"),
+        /// Widen induction variables to remove extensions.
+        pub widens: bool = true => flag("indvars-widen-indvars"),
+        /// Decide the exit of a loop without effects up front.
+        pub predicates: bool = true => flag("indvars-predicate-loops"),
     }
 }
 
@@ -192,7 +183,7 @@ impl LoopPass for IndVars {
             log.done(Change::Extension, widen::run(editor, shape));
         }
         log.done(Change::Merge, merge::run(editor, shape));
-        if self.replaces_tests {
+        if !self.disables_lftr {
             exit_test::replace(editor, shape, self.budget, log);
         }
         tidy::erase_dead_phis(editor, shape);

@@ -18,6 +18,7 @@ mod sink;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Attribute, Inst, Op};
 use gyre_loopinfo::Loop;
+use gyre_options::options;
 use gyre_pass::{Context, Culprit, LoopPass, Site, Statistic};
 
 use safety::Outline;
@@ -27,11 +28,13 @@ static HOISTED: Statistic = Statistic { pass: NAME, description: "Instructions h
 static SUNK: Statistic = Statistic { pass: NAME, description: "Instructions sunk" };
 static PROMOTED: Statistic = Statistic { pass: NAME, description: "Locations kept in registers" };
 
-/// The pass, with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Licm {
-    /// False for `licm<no-allowspeculation>`: hoist only what the loop is sure to run.
-    pub speculates: bool,
+options! {
+    /// The pass, with its options.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Licm in "Hoisting" {
+        /// Also hoist what the loop may not run, if it cannot trap.
+        pub speculates: bool = true => parameter("allowspeculation"),
+    }
 }
 
 /// Why a load from an invariant address stays in its loop.

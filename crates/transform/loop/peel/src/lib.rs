@@ -20,6 +20,7 @@ use gyre_cost::Cost;
 use gyre_edit::{Edit, Editor};
 use gyre_loop_copy::{Exits, Pragma, Subject};
 use gyre_loopinfo::Loop;
+use gyre_options::options;
 use gyre_pass::{Context, LoopPass, Site, SizeGoal, Statistic};
 
 pub use plan::{Motive, Plan, Refusal};
@@ -30,36 +31,24 @@ static PEELED: Statistic = Statistic { pass: NAME, description: "Loops peeled" }
 /// How many iterations earlier runs have peeled off a loop.
 const PEELED_COUNT: &str = "llvm.loop.peeled.count";
 
-/// The pass, with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LoopPeel {
-    /// `-unroll-peel-count` or `-unroll-force-peel-count`: peel this many, with no other motive.
-    pub forced_count: Option<u32>,
-    /// `-unroll-allow-peeling`: whether to peel without being forced.
-    pub is_allowed: bool,
-    /// `-unroll-allow-loop-nests-peeling`: whether to peel loops with loops inside, even by force.
-    pub allows_nests: bool,
-    /// Whether a short trip count in the profile is a motive.
-    pub uses_profile: bool,
-    /// `-unroll-peel-max-count`: the most iterations to peel off a loop, over all runs.
-    pub max_count: u32,
-    /// `-unroll-threshold`: the largest size of the loop and its peeled iterations together.
-    pub threshold: Cost,
-    /// `-scev-cheap-expansion-budget`: what it may cost to find the last iteration.
-    pub budget: u32,
-}
-
-impl Default for LoopPeel {
-    fn default() -> Self {
-        Self {
-            forced_count: None,
-            is_allowed: true,
-            allows_nests: false,
-            uses_profile: true,
-            max_count: 7,
-            threshold: Cost(150),
-            budget: 4,
-        }
+options! {
+    /// The pass, with its options.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct LoopPeel in "Peeling" {
+        /// Peel this many iterations off each loop that is not unrolled fully.
+        pub forced_count: Option<u32> = None => flag("unroll-force-peel-count"),
+        /// The most iterations to peel off one loop, over all runs.
+        pub max_count: u32 = 7 => flag("unroll-peel-max-count"),
+        /// Peel where that simplifies a loop.
+        pub is_allowed: bool = true => flag("unroll-allow-peeling").parameter("peeling"),
+        /// Peel loops with loops inside too.
+        pub allows_nests: bool = false => flag("unroll-allow-loop-nests-peeling"),
+        /// Peel a loop whose profile shows a short trip count.
+        pub uses_profile: bool = true => parameter("profile-peeling"),
+        /// The largest size of the loop and its peeled iterations together, from `-unroll-threshold`.
+        pub threshold: Cost = Cost(150),
+        /// What it may cost to find the last iteration, from `-scev-cheap-expansion-budget`.
+        pub budget: u32 = 4,
     }
 }
 

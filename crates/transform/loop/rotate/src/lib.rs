@@ -24,6 +24,7 @@ mod profile;
 
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_loopinfo::Loop;
+use gyre_options::options;
 use gyre_pass::{Context, LoopPass, Site, SizeGoal, Statistic};
 
 pub use deoptimize::leaves_only_to_deoptimize;
@@ -33,28 +34,19 @@ const NAME: &str = "loop-rotate";
 static ROTATED: Statistic = Statistic { pass: NAME, description: "Rotations" };
 static LATCHES: Statistic = Statistic { pass: NAME, description: "Latches folded into an exit" };
 
-/// The pass, with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LoopRotate {
-    /// `-rotation-max-header-size`: the largest header to copy, in units of `gyre-cost`.
-    pub max_header_size: u32,
-    /// `-loop-rotate-multi`: go on rotating while there is a motive. If it is not set, only the
-    /// `-O` pipelines do.
-    pub repeats: Option<bool>,
-    /// False for `loop-rotate<no-header-duplication>`, which leaves only latch folding.
-    pub duplicates_headers: bool,
-    /// `loop-rotate<prepare-for-lto>`: do not copy a call that may yet be inlined.
-    pub prepares_for_lto: bool,
-}
-
-impl Default for LoopRotate {
-    fn default() -> Self {
-        Self {
-            max_header_size: 16,
-            repeats: None,
-            duplicates_headers: true,
-            prepares_for_lto: false,
-        }
+options! {
+    /// The pass, with its options.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct LoopRotate in "Rotation" {
+        /// The largest header to copy.
+        pub max_header_size: u32 = 16 => flag("rotation-max-header-size"),
+        /// Rotate until the latch's exit is a normal one. Unless this is set, only `-O` levels do.
+        pub repeats: Option<bool> = None => flag("loop-rotate-multi"),
+        /// Copy headers. Without this, the pass only folds latches.
+        pub duplicates_headers: bool = true => parameter("header-duplication"),
+        /// Do not copy a header that has a call which may be inlined.
+        pub prepares_for_lto: bool = false
+            => flag("rotation-prepare-for-lto").parameter("prepare-for-lto"),
     }
 }
 

@@ -28,6 +28,8 @@ pub(crate) enum Refusal {
         "the loop's metadata turns unrolling off, after a pragma, clang's -O1 or -fno-unroll-loops, or earlier unrolling"
     )]
     Disabled,
+    #[error("-disable-loop-unrolling is given, and no pragma asks for unrolling")]
+    DisabledByFlag,
     #[error("the loop's metadata asks for {0} first, which is left to LLVM")]
     Deferred(Pending),
     #[error(transparent)]

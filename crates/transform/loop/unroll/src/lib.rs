@@ -141,6 +141,7 @@ fn examine(
     match pragma {
         Pragma::Disable => return Err(Refusal::Disabled),
         Pragma::Deferred(pending) => return Err(Refusal::Deferred(pending)),
+        Pragma::Absent if options.needs_pragma => return Err(Refusal::DisabledByFlag),
         _ => {}
     }
     // Measuring every level of a large nest would cost its size times its depth.

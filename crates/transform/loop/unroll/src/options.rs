@@ -4,91 +4,70 @@ use gyre_cost::Cost;
 use gyre_ir::Function;
 use gyre_loop_copy::{Pragma, Subject};
 use gyre_loop_peel::LoopPeel;
+use gyre_options::options;
 use gyre_pass::SizeGoal;
 use gyre_target::Target;
 
 /// The size of the test and the branch that close a loop. Unrolling does not repeat them.
 pub(crate) const BACK_EDGE: Cost = Cost(2);
 
-/// The options of both passes. One that is `None` is left to the target, the level or the loop.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnrollOptions {
-    /// `-unroll-count`: the factor for every loop.
-    pub count: Option<u32>,
-    /// `-unroll-threshold`: the limit on the size of a fully unrolled or peeled loop.
-    pub threshold: Option<Cost>,
-    /// `-unroll-threshold-default`: that limit up to `O2`.
-    pub default_threshold: Cost,
-    /// `-unroll-threshold-aggressive`: that limit at `O3`.
-    pub aggressive_threshold: Cost,
-    /// Whether the level is `O3`.
-    pub is_aggressive: bool,
-    /// `-unroll-partial-threshold`: the limit on the size of an unrolled loop that is still a loop.
-    pub partial_threshold: Option<Cost>,
-    /// `-pragma-unroll-threshold`: the limit for a loop that asks to be unrolled.
-    pub pragma_threshold: Cost,
-    /// `-unroll-max-percent-threshold-boost`: how far folding may raise the threshold.
-    pub max_boost_percent: Option<u32>,
-    /// `-unroll-max-iteration-count-to-analyze`: the most iterations to try out for what folds.
-    pub max_iterations_to_analyze: u32,
-    /// `-unroll-max-count`: the greatest factor for partial and run-time unrolling.
-    pub max_count: u32,
-    /// `-unroll-full-max-count`: the most iterations to unroll fully.
-    pub full_max_count: u32,
-    /// `-unroll-max-upperbound`: the most iterations to unroll by an upper bound.
-    pub max_upper_bound: u32,
-    /// `loop-unroll<upperbound>`: whether to unroll by an upper bound.
-    pub upper_bound: Option<bool>,
-    /// `-unroll-allow-partial`: whether to unroll by a factor when the count is a constant.
-    pub partial: Option<bool>,
-    /// `-unroll-runtime`: whether to unroll with a remainder when it is not.
-    pub runtime: Option<bool>,
-    /// `-unroll-allow-remainder`: whether the factor need not divide the count.
-    pub allows_remainder: bool,
-    /// `-unroll-runtime-epilog`: whether the remainder comes after the loop, or before.
-    pub epilogue: Option<bool>,
-    /// `-unroll-runtime-multi-exit`: whether a loop with several exits may get a remainder.
-    pub multi_exit: Option<bool>,
-    /// `-unroll-remainder`: whether to unroll the remainder fully.
-    pub unrolls_remainder: bool,
-    /// `-unroll-add-parallel-reductions`: whether copies keep running totals of their own.
-    pub splits_reductions: bool,
-    /// `-unroll-peel-count`: peel this many iterations instead of unrolling.
-    pub peel_count: Option<u32>,
-    /// For loops that are not unrolled fully. Its threshold is replaced by the one here, and its
-    /// budget is also that for trip counts.
-    pub peel: LoopPeel,
-    /// `-target-file`: the target, instead of the one that the module's triple names.
-    pub target: Option<Target>,
-}
-
-impl Default for UnrollOptions {
-    fn default() -> Self {
-        Self {
-            count: None,
-            threshold: None,
-            default_threshold: Cost(150),
-            aggressive_threshold: Cost(300),
-            is_aggressive: false,
-            partial_threshold: None,
-            pragma_threshold: Cost(16 * 1024),
-            max_boost_percent: None,
-            max_iterations_to_analyze: 10,
-            max_count: u32::MAX,
-            full_max_count: u32::MAX,
-            max_upper_bound: 8,
-            upper_bound: None,
-            partial: None,
-            runtime: None,
-            allows_remainder: true,
-            epilogue: None,
-            multi_exit: None,
-            unrolls_remainder: false,
-            splits_reductions: false,
-            peel_count: None,
-            peel: LoopPeel::default(),
-            target: None,
-        }
+options! {
+    /// The options of both passes. One that is `None` is left to the target, the level or the loop.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct UnrollOptions in "Unrolling" {
+        /// Unroll every loop by this factor.
+        pub count: Option<u32> = None => flag("unroll-count"),
+        /// The size limit for full unrolling and peeling, instead of the level's.
+        pub threshold: Option<Cost> = None => flag("unroll-threshold"),
+        /// The size limit for full unrolling and peeling up to O2.
+        pub default_threshold: Cost = Cost(150) => flag("unroll-threshold-default"),
+        /// The size limit for full unrolling and peeling at O3.
+        pub aggressive_threshold: Cost = Cost(300) => flag("unroll-threshold-aggressive"),
+        /// Whether the level is `O3`.
+        pub is_aggressive: bool = false,
+        /// The size limit for every kind of unrolling under `optsize` and `minsize`.
+        pub optsize_threshold: Cost = Cost::FREE => flag("unroll-optsize-threshold"),
+        /// The size limit for partial and run-time unrolling, instead of the target's.
+        pub partial_threshold: Option<Cost> = None => flag("unroll-partial-threshold"),
+        /// The size limit for what a pragma or `-unroll-count` asks.
+        pub pragma_threshold: Cost = Cost(16 * 1024) => flag("pragma-unroll-threshold"),
+        /// To what percentage folding may raise the limit for full unrolling, instead of 400.
+        pub max_boost_percent: Option<u32> = None => flag("unroll-max-percent-threshold-boost"),
+        /// The most iterations to try out for what folds.
+        pub max_iterations_to_analyze: u32 = 10 => flag("unroll-max-iteration-count-to-analyze"),
+        /// The greatest factor for partial and run-time unrolling.
+        pub max_count: Option<u32> = None => flag("unroll-max-count"),
+        /// The most iterations to unroll fully.
+        pub full_max_count: Option<u32> = None
+            => flag("unroll-full-max-count").parameter("full-unroll-max"),
+        /// The most iterations to unroll by an upper bound.
+        pub max_upper_bound: u32 = 8 => flag("unroll-max-upperbound"),
+        /// Unroll by an upper bound. Unless this is set, the target decides.
+        pub upper_bound: Option<bool> = None => parameter("upperbound"),
+        /// Unroll by a factor when the trip count is a constant. Unless this is set, the target decides.
+        pub partial: Option<bool> = None => flag("unroll-allow-partial").parameter("partial"),
+        /// Allow a factor that does not divide the trip count.
+        pub allows_remainder: bool = true => flag("unroll-allow-remainder"),
+        /// Unroll with a remainder when the trip count is not a constant. Unless this is set, the
+        /// target decides.
+        pub runtime: Option<bool> = None => flag("unroll-runtime").parameter("runtime"),
+        /// Put the remainder after the loop, not before. Unless this is set, the loop decides.
+        pub epilogue: Option<bool> = None => flag("unroll-runtime-epilog"),
+        /// Give a remainder to loops with several exits. Unless this is set, the loop decides.
+        pub multi_exit: Option<bool> = None => flag("unroll-runtime-multi-exit"),
+        /// Unroll the remainder fully.
+        pub unrolls_remainder: bool = false => flag("unroll-remainder"),
+        /// Let the copies keep running totals of their own.
+        pub splits_reductions: bool = false => flag("unroll-add-parallel-reductions"),
+        /// Have the unroller leave alone every loop without a pragma that asks for unrolling.
+        pub needs_pragma: bool = false => flag("disable-loop-unrolling"),
+        /// Peel this many iterations, instead of unrolling.
+        pub peel_count: Option<u32> = None => flag("unroll-peel-count").section("Peeling"),
+        /// For loops that are not unrolled fully. Its threshold is replaced by the one here, and its
+        /// budget is also that for trip counts.
+        pub peel: LoopPeel,
+        /// The target, instead of the one that the module's triple names.
+        pub target: Option<Target> = None,
     }
 }
 
@@ -139,7 +118,7 @@ impl UnrollOptions {
         let by_target = |has_calls| Cost(self.target(function).tuning(has_calls).partial_threshold);
         let partial =
             self.partial_threshold.unwrap_or_else(|| by_target(true).max(by_target(false)));
-        self.threshold_for_speed().max(partial)
+        self.threshold_for_speed().max(partial).max(self.optsize_threshold)
     }
 
     pub(crate) fn limits(&self, function: &Function, subject: &Subject, goal: SizeGoal) -> Limits {
@@ -147,8 +126,11 @@ impl UnrollOptions {
         let size = subject.summary.size().max(BACK_EDGE + Cost::BASIC);
         let (threshold, partial_threshold, boost) = match goal {
             SizeGoal::Speed => (self.threshold_for_speed(), Cost(tuning.partial_threshold), 400),
-            // Only what makes the code no larger.
-            _ => (self.threshold.unwrap_or_default().max(size + Cost::BASIC), Cost::FREE, 100),
+            // Unless a flag allows more, only what makes the code no larger.
+            _ => {
+                let threshold = self.threshold.unwrap_or(self.optsize_threshold);
+                (threshold.max(size + Cost::BASIC), self.optsize_threshold, 100)
+            }
         };
         Limits {
             size,

@@ -193,7 +193,7 @@ impl Planner<'_, '_> {
             }
             at_most("-unroll-max-upperbound", self.options.max_upper_bound)?;
         }
-        at_most("-unroll-full-max-count", self.options.full_max_count)?;
+        at_most("-unroll-full-max-count", self.options.full_max_count.unwrap_or(u32::MAX))?;
         let verdict = self.check_size(count, "-unroll-threshold", self.limits.threshold);
         let may_fold = count <= self.options.max_iterations_to_analyze.into();
         if verdict.is_ok() || may_fold {
@@ -219,7 +219,8 @@ impl Planner<'_, '_> {
 
     /// The greatest factor that the size limit and `-unroll-max-count` allow, if that is two or more.
     fn greatest_factor(&self) -> Result<u32, Refusal> {
-        let (threshold, limit) = (self.limits.partial_threshold, self.options.max_count);
+        let (threshold, limit) =
+            (self.limits.partial_threshold, self.options.max_count.unwrap_or(u32::MAX));
         let (size, flag) = (self.limits.size_of(2), "-unroll-partial-threshold");
         match self.limits.copies_within(threshold) {
             ..2 => Err(Refusal::TooLarge { count: 2, size, flag, threshold }),

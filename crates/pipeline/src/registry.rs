@@ -1,0 +1,72 @@
+//! The built-in passes. A new one adds a row to [`PASSES`], and a field to [`Options`] if it has flags.
+
+use gyre_cleanup::{Dce, InstSimplify, SimplifyCfg};
+use gyre_early_cse::EarlyCse;
+use gyre_indvars::IndVars;
+use gyre_lcssa::Lcssa;
+use gyre_licm::Licm;
+use gyre_loop_deletion::LoopDeletion;
+use gyre_loop_reroll::LoopReroll;
+use gyre_loop_rotate::LoopRotate;
+use gyre_loop_simplify::LoopSimplify;
+use gyre_loop_unroll::{LoopUnroll, LoopUnrollFull, UnrollOptions};
+use gyre_mem2reg::Mem2Reg;
+use gyre_options::options;
+use gyre_sroa::Sroa;
+
+use crate::pipeline::{Entry, function_pass, loop_pass};
+
+options! {
+    /// The options of every built-in pass. A pass's parameters in a pipeline override them.
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Options in "Counters" {
+        /// For `loop-rotate`.
+        pub rotate: LoopRotate,
+        /// For `indvars`.
+        pub indvars: IndVars,
+        /// Have `print<scalar-evolution>` print every instruction's expression.
+        pub classifies_expressions: bool = true => flag("scalar-evolution-classify-expressions"),
+        /// For `loop-unroll`, `loop-unroll-full` and `loop-peel`.
+        pub unroll: UnrollOptions,
+    }
+}
+
+/// Each row makes its pass from the [`Options`], and from the parameters that the pipeline gives it.
+pub(crate) const PASSES: &[Entry] = &[
+    function_pass("dce", |_, _| Box::new(Dce)),
+    // It always looks past writes to other memory, which `memssa` asks for.
+    function_pass("early-cse", |_, _| Box::new(EarlyCse)).meeting(&["memssa"]),
+    function_pass("instsimplify", |_, _| Box::new(InstSimplify)),
+    function_pass("lcssa", |_, _| Box::new(Lcssa)),
+    function_pass("loop-simplify", |_, _| Box::new(LoopSimplify)),
+    function_pass("mem2reg", |_, _| Box::new(Mem2Reg)),
+    function_pass("simplifycfg", |_, _| Box::new(SimplifyCfg)).meeting(&[
+        "keep-loops",
+        "no-forward-switch-cond",
+        "no-hoist-common-insts",
+        "no-sink-common-insts",
+        "no-speculate-blocks",
+        "no-switch-range-to-icmp",
+        "no-switch-to-lookup",
+    ]),
+    // It never changes an edge, which one parameter demands and the other only permits.
+    function_pass("sroa", |_, _| Box::new(Sroa)).meeting(&["modify-cfg", "preserve-cfg"]),
+    function_pass("loop-unroll", |options, given| {
+        let mut options = given.apply(options.unroll.clone());
+        if let Some(level) = given.last_of(&["O0", "O1", "O2", "O3"]) {
+            options.is_aggressive = level == "O3";
+        }
+        Box::new(LoopUnroll(options))
+    }),
+    loop_pass("licm", |_, given| Box::new(given.apply(Licm::default()))),
+    loop_pass("indvars", |options, _| Box::new(options.indvars)),
+    loop_pass("loop-deletion", |_, _| Box::new(LoopDeletion)),
+    loop_pass("loop-rotate", |options, given| Box::new(given.apply(options.rotate))),
+    loop_pass("loop-peel", |options, _| Box::new(options.unroll.peeling())),
+    loop_pass("loop-reroll", |_, _| Box::new(LoopReroll)),
+    loop_pass("loop-unroll-full", |options, _| Box::new(LoopUnrollFull(options.unroll.clone()))),
+];
+
+/// Names that earlier versions of LLVM used, each with today's.
+pub(crate) const OLD_NAMES: &[(&str, &str)] =
+    &[("rotate", "loop-rotate"), ("simplify-cfg", "simplifycfg")];
