@@ -15,6 +15,7 @@ mod gyre;
 mod lit;
 mod manual;
 mod paths;
+mod registry;
 mod shapes;
 mod subject;
 mod tally;

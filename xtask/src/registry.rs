@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::tool::Tool;
+use crate::tool::CommandExt;
 
 #[derive(Default)]
 pub(crate) struct Registry {

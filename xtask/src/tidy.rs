@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::tally::Tally;
+use crate::tool::CommandExt;
 use crate::{cargo, paths};
 
 const ARCHITECTURE: &str = "docs/architecture.md";
@@ -15,11 +16,12 @@ const ARCHITECTURE: &str = "docs/architecture.md";
 /// Returns a line for each breach.
 type Rule = fn() -> Result<Vec<String>>;
 
-const RULES: [(&str, Rule); 4] = [
+const RULES: [(&str, Rule); 5] = [
     ("each module starts with a doc comment", undocumented_modules),
     ("a crate depends only on those above it in the architecture's table", upward_dependencies),
     ("each link in the manual leads somewhere", broken_links),
     ("the package has the workspace's release profile", differing_profile),
+    ("the library alone builds nothing for command lines or web pages", heavy_dependencies),
 ];
 
 pub(crate) fn run() -> Result<()> {
@@ -138,6 +140,13 @@ fn differing_profile() -> Result<Vec<String>> {
     };
     let (workspace, package) = (profile("Cargo.toml")?, profile("crates/driver/Cargo.toml")?);
     Ok(Vec::from_iter((workspace != package).then(|| format!("{package} is not {workspace}"))))
+}
+
+fn heavy_dependencies() -> Result<Vec<String>> {
+    let flags = ["-p", "gyre", "--no-default-features", "--edges=normal", "--prefix=none"];
+    let tree = cargo::command("tree").args(flags).read()?;
+    let is_built = |name: &&str| tree.lines().any(|line| line.split(' ').next() == Some(name));
+    Ok(["clap", "indicatif", "layout-rs"].into_iter().filter(is_built).map(String::from).collect())
 }
 
 #[cfg(test)]

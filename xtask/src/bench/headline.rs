@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::measure::{Cores, Job, fastest};
+use super::measure::{Cores, Invocation, fastest};
 use super::table::{MEAN, Table, mean, memory, memory_ratio, time, time_ratio, times};
 use super::{Bench, PIPELINE, row_name, text_to_text};
 use crate::corpus::{Corpus, Stage};
@@ -76,7 +76,7 @@ pub(super) fn bitcode(bench: &Bench) -> Result<()> {
     for file in &files {
         let bitcode = tempfile::NamedTempFile::new()?;
         assemble(file, bitcode.path())?;
-        let llvm = Job::new(OPT).args([PIPELINE, "-o", "output.bc"]).args([bitcode.path()]);
+        let llvm = Invocation::new(OPT).args([PIPELINE, "-o", "output.bc"]).args([bitcode.path()]);
         let gyre = text_to_text(&bench.gyre_opt, &[PIPELINE], file);
         let [llvm, gyre] = fastest([llvm, gyre], bench.runs_or(2))?;
         faster.push(time_ratio(llvm, gyre));

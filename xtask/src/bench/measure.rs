@@ -18,7 +18,7 @@ pub(super) enum Cores {
 
 /// A command to measure. It runs in an empty folder, so its paths must be absolute.
 #[derive(Clone)]
-pub(super) struct Job {
+pub(super) struct Invocation {
     words: Vec<OsString>,
     input: Option<PathBuf>,
     cores: Cores,
@@ -26,7 +26,7 @@ pub(super) struct Job {
 
 /// The least of each measure over some runs.
 #[derive(Clone, Copy)]
-pub(super) struct Cost {
+pub(super) struct Usage {
     pub(super) elapsed: Duration,
     pub(super) processor: Duration,
     pub(super) peak_kibibytes: u64,
@@ -39,7 +39,7 @@ struct Run {
     log: String,
 }
 
-impl Job {
+impl Invocation {
     pub(super) fn new(program: impl AsRef<OsStr>) -> Self {
         Self { words: vec![program.as_ref().into()], input: None, cores: Cores::One }
     }
@@ -70,10 +70,10 @@ impl Job {
     }
 
     /// The peak memory comes from GNU `time`: a direct child would inherit this process's own peak.
-    fn first_cost(&self) -> Result<Cost> {
+    fn first_cost(&self) -> Result<Usage> {
         let Run { elapsed, processor, log } = self.under(&["time", "--format=\n%M"]).run()?;
         let peak = log.lines().last().context("time reports nothing")?;
-        Ok(Cost { elapsed, processor, peak_kibibytes: peak.parse()? })
+        Ok(Usage { elapsed, processor, peak_kibibytes: peak.parse()? })
     }
 
     fn run(&self) -> Result<Run> {
@@ -101,7 +101,9 @@ impl Cores {
     fn confine<T>(self, work: impl FnOnce() -> T) -> Result<T> {
         let (allowed, mut chosen) = (sched_getaffinity(None)?, CpuSet::new());
         let processors = (0..CpuSet::MAX_CPU).filter(|&processor| allowed.is_set(processor));
-        processors.take(self as usize).for_each(|processor| chosen.set(processor));
+        for processor in processors.take(self as usize) {
+            chosen.set(processor);
+        }
         ensure!(chosen.count() == self as u32, "this needs {} cores", self as u32);
         sched_setaffinity(None, &chosen)?;
         let result = work();
@@ -111,8 +113,8 @@ impl Cores {
 }
 
 /// The jobs take turns, so that a busy moment does not fall on one of them alone.
-pub(super) fn fastest<const N: usize>(jobs: [Job; N], runs: usize) -> Result<[Cost; N]> {
-    let mut best = jobs.iter().map(Job::first_cost).collect::<Result<Vec<_>>>()?;
+pub(super) fn fastest<const N: usize>(jobs: [Invocation; N], runs: usize) -> Result<[Usage; N]> {
+    let mut best = jobs.iter().map(Invocation::first_cost).collect::<Result<Vec<_>>>()?;
     for _ in 1..runs {
         for (job, best) in jobs.iter().zip(&mut best) {
             let run = job.run()?;

@@ -15,7 +15,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-use self::measure::Job;
+use self::measure::Invocation;
 use crate::cargo::Profile;
 use crate::corpus::{Corpus, Module, Stage};
 use crate::gyre::GyreOpt;
@@ -146,13 +146,13 @@ impl Bench<'_> {
     }
 
     /// `opt-22` and `gyre-opt`, with the same flags, from a text file to a text file.
-    fn both(&self, flags: &[&str], file: &Path) -> [Job; 2] {
+    fn both(&self, flags: &[&str], file: &Path) -> [Invocation; 2] {
         [Path::new(OPT), &self.gyre_opt].map(|program| text_to_text(program, flags, file))
     }
 }
 
-fn text_to_text(program: &Path, flags: &[&str], file: &Path) -> Job {
-    Job::new(program).args(flags).args([file]).args(["-S", "-o", "output.ll"])
+fn text_to_text(program: &Path, flags: &[&str], file: &Path) -> Invocation {
+    Invocation::new(program).args(flags).args([file]).args(["-S", "-o", "output.ll"])
 }
 
 fn row_name(file: &Path) -> String {

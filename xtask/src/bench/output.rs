@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 
-use super::measure::{Job, fastest};
+use super::measure::{Invocation, fastest};
 use super::table::{MEAN, Table, mean, time};
 use super::{Bench, PIPELINE};
 use crate::corpus::Stage;
@@ -56,7 +56,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
 }
 
 /// The programs from `opt` and from Gyre, which print the same.
-fn build_both(subject: &Subject, gyre_opt: &Path) -> Result<[Job; 2]> {
+fn build_both(subject: &Subject, gyre_opt: &Path) -> Result<[Invocation; 2]> {
     let folder = paths::target("bench").join(&subject.name);
     let [llvm, gyre] = ["llvm", "gyre"].map(|side| folder.join(side));
     let programs =
@@ -69,7 +69,7 @@ fn build_both(subject: &Subject, gyre_opt: &Path) -> Result<[Job; 2]> {
     };
     subject::compare(&printed(&programs[0])?, &printed(&programs[1])?)
         .with_context(|| format!("the two builds of {} disagree", subject.name))?;
-    Ok(programs.map(|it| Job::new(it).args(&subject.arguments).input(subject.input.clone())))
+    Ok(programs.map(|it| Invocation::new(it).args(&subject.arguments).input(subject.input.clone())))
 }
 
 fn build(subject: &Subject, optimizer: &Path, folder: &Path) -> Result<PathBuf> {
@@ -84,7 +84,7 @@ fn build(subject: &Subject, optimizer: &Path, folder: &Path) -> Result<PathBuf> 
 }
 
 /// How many instructions a job runs. Unlike its time, that is the same on a busy machine.
-fn instructions(job: &Job) -> Result<f64> {
+fn instructions(job: &Invocation) -> Result<f64> {
     let log = job.under(&["valgrind", "--tool=callgrind"]).log()?;
     let count = log.lines().find_map(|line| line.split_once("Collected :"));
     Ok(count.context("callgrind gives no count")?.1.trim().parse()?)

@@ -1,15 +1,18 @@
 //! Each pass alone, by what `-time-passes` says on both sides.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::Bench;
-use super::measure::Job;
+use super::measure::Invocation;
 use super::table::{Table, time, times};
 use crate::corpus::Stage::{self, Prepared, Raw};
-use crate::tool::OPT;
+use crate::paths;
+use crate::registry::{RegisteredPass, Registry};
+use crate::tool::{CommandExt, OPT};
 
 /// C, C++ and Rust, in modules small enough to be read once for each pass.
 const MODULES: [&str; 4] = ["lua", "stb_image", "eigen", "num-bigint"];
@@ -18,45 +21,20 @@ const MODULES: [&str; 4] = ["lua", "stb_image", "eigen", "num-bigint"];
 const PEELING: &str =
     "function(loop(loop-rotate),loop-unroll<no-partial;no-runtime;full-unroll-max=0>)";
 
-/// Each new pass that LLVM has too adds a row.
-const PASSES: [Pass; 14] = [
-    Pass::new("mem2reg", "PromotePass", Raw, "mem2reg"),
-    Pass::new("sroa", "SROAPass", Raw, "sroa"),
-    Pass::new("early-cse", "EarlyCSEPass", Raw, "early-cse"),
-    Pass::new("instsimplify", "InstSimplifyPass", Prepared, "instsimplify"),
-    Pass::new("dce", "DCEPass", Prepared, "dce"),
-    Pass::new("simplifycfg", "SimplifyCFGPass", Prepared, "simplifycfg"),
-    Pass::new("loop-simplify", "LoopSimplifyPass", Prepared, "loop-simplify"),
-    Pass::new("lcssa", "LCSSAPass", Prepared, "lcssa"),
-    Pass::new("licm", "LICMPass", Prepared, "loop-mssa(licm)"),
-    Pass::new("loop-rotate", "LoopRotatePass", Prepared, "loop(loop-rotate)"),
-    Pass::new("indvars", "IndVarSimplifyPass", Prepared, "loop(loop-rotate,indvars)"),
-    Pass::new("loop-deletion", "LoopDeletionPass", Prepared, "loop(loop-deletion)"),
-    Pass::new(
-        "loop-unroll-full",
-        "LoopFullUnrollPass",
-        Prepared,
-        "loop(loop-rotate,loop-unroll-full)",
-    ),
-    Pass::new(
-        "loop-unroll",
-        "LoopUnrollPass",
-        Prepared,
-        "function(loop(loop-rotate),loop-unroll<O2>)",
-    ),
-];
+/// The passes that have work to do only before `opt` has prepared a module.
+const ON_RAW_IR: [&str; 3] = ["mem2reg", "sroa", "early-cse"];
 
-const PEEL: Pass =
-    Pass { label: "loop-peel", ..Pass::new("loop-unroll", "LoopUnrollPass", Prepared, PEELING) };
+/// The passes that find little in loops that have not been rotated.
+const AFTER_ROTATION: [&str; 3] = ["indvars", "loop-unroll-full", "loop-unroll"];
 
-struct Pass {
-    label: &'static str,
+struct TimedPass {
+    label: String,
     /// Its line in `opt`'s report, and in Gyre's.
-    lines: [&'static str; 2],
+    lines: [String; 2],
     /// The part of the corpus on which it has work to do.
     stage: Stage,
     /// The pass, after what it cannot work without.
-    pipeline: &'static str,
+    pipeline: String,
 }
 
 /// What one report says.
@@ -69,7 +47,11 @@ struct Timing {
 }
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
-    let passes = bench.select(PASSES.iter().chain([&PEEL]), |pass| pass.label.to_owned())?;
+    let mut passes = Vec::new();
+    for pass in Registry::of(&bench.gyre_opt)?.passes {
+        passes.extend(TimedPass::of(&pass)?);
+    }
+    let passes = bench.select(passes.iter(), |pass| pass.label.clone())?;
     let head =
         ["pass", "`opt-22`", "Gyre", "faster", "with what it needs: `opt-22`", "Gyre", "faster"];
     let table = Table::start("Each pass alone", &head, passes.len());
@@ -88,24 +70,30 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-impl Pass {
-    const fn new(
-        name: &'static str,
-        llvm: &'static str,
-        stage: Stage,
-        pipeline: &'static str,
-    ) -> Self {
-        Self { label: name, lines: [llvm, name], stage, pipeline }
+impl TimedPass {
+    /// `None` if LLVM lacks the pass.
+    fn of(pass: &RegisteredPass) -> Result<Option<Self>> {
+        let (name, pipeline) = match pass.name.as_str() {
+            "loop-peel" => ("loop-unroll", PEELING.to_owned()),
+            name => (name, pipeline(pass)),
+        };
+        let listing = Command::new(OPT).arg("--print-passes").read()?;
+        if !listing.lines().any(|line| line.trim().split('<').next() == Some(name)) {
+            return Ok(None);
+        }
+        let lines = [llvm_class(&pipeline)?, name.to_owned()];
+        let stage = if ON_RAW_IR.contains(&name) { Raw } else { Prepared };
+        Ok(Some(Self { label: pass.name.clone(), lines, stage, pipeline }))
     }
 
     /// The least of each time, for `opt` and for Gyre.
     fn measure(&self, bench: &Bench, file: &Path) -> Result<[Timing; 2]> {
         let flags = ["-time-passes", "-disable-output", &format!("-passes={}", self.pipeline)];
-        let jobs =
-            [Path::new(OPT), &bench.gyre_opt].map(|it| Job::new(it).args(flags).args([file]));
+        let jobs = [Path::new(OPT), &bench.gyre_opt]
+            .map(|it| Invocation::new(it).args(flags).args([file]));
         let mut best = [Timing { own: Duration::MAX, all: Duration::MAX }; 2];
         for _ in 0..bench.runs_or(2) {
-            for ((job, line), best) in jobs.iter().zip(self.lines).zip(&mut best) {
+            for ((job, line), best) in jobs.iter().zip(&self.lines).zip(&mut best) {
                 let timing = Timing::read(&job.log()?, line);
                 let timing =
                     timing.with_context(|| format!("no time for {line} on {}", file.display()))?;
@@ -114,6 +102,27 @@ impl Pass {
         }
         Ok(best)
     }
+}
+
+fn pipeline(RegisteredPass { name, is_loop_pass, .. }: &RegisteredPass) -> String {
+    match (is_loop_pass, AFTER_ROTATION.contains(&name.as_str())) {
+        // Only `licm` is worth the time that `opt` takes to build MemorySSA, and needs it.
+        (true, _) if name == "licm" => "loop-mssa(licm)".to_owned(),
+        (true, true) => format!("loop(loop-rotate,{name})"),
+        (true, false) => format!("loop({name})"),
+        (false, true) => format!("function(loop(loop-rotate),{name})"),
+        (false, false) => name.clone(),
+    }
+}
+
+/// The class of the last pass of `pipeline`, by which `opt` reports its time.
+fn llvm_class(pipeline: &str) -> Result<String> {
+    let flags = ["-debug-pass-manager", "-disable-verify", "-disable-output", "-passes", pipeline];
+    let module = paths::root().join("examples/loops.ll");
+    let log = Invocation::new(OPT).args(flags).args([module]).log()?;
+    let mut running = log.lines().filter_map(|line| line.trim().strip_prefix("Running pass: "));
+    let class = running.next_back().and_then(|rest| rest.split(" on ").next());
+    Ok(class.with_context(|| format!("{OPT} ran no pass for {pipeline}"))?.to_owned())
 }
 
 impl Timing {

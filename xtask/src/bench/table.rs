@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::measure::Cost;
+use super::measure::Usage;
 use crate::console::{self, say};
 
 pub(super) struct Table {
@@ -36,7 +36,7 @@ pub(super) fn time(time: Duration) -> String {
     }
 }
 
-pub(super) fn memory(cost: Cost) -> String {
+pub(super) fn memory(cost: Usage) -> String {
     format!("{:.0} MiB", cost.peak_kibibytes as f64 / 1024.0)
 }
 
@@ -46,12 +46,12 @@ pub(super) fn times(ratio: f64) -> String {
 }
 
 /// How many times as long `first` takes as `second`.
-pub(super) fn time_ratio(first: Cost, second: Cost) -> f64 {
+pub(super) fn time_ratio(first: Usage, second: Usage) -> f64 {
     first.elapsed.div_duration_f64(second.elapsed)
 }
 
 /// How many times as much memory `first` takes as `second`.
-pub(super) fn memory_ratio(first: Cost, second: Cost) -> f64 {
+pub(super) fn memory_ratio(first: Usage, second: Usage) -> f64 {
     first.peak_kibibytes as f64 / second.peak_kibibytes as f64
 }
 

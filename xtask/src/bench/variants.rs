@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::measure::{Cost, Job, fastest};
+use super::measure::{Invocation, Usage, fastest};
 use super::table::{Table, memory, time, time_ratio, times};
 use super::{Bench, PIPELINE, text_to_text};
 use crate::cargo::Profile;
@@ -20,7 +20,7 @@ use crate::tool::{CommandExt, OPT};
 const MODULE: &str = "lua";
 
 /// The name of a row, and how to measure `opt` and Gyre in it, given a number of runs.
-type Row<'a> = (&'a str, &'a dyn Fn(usize) -> Result<[Cost; 2]>);
+type Row<'a> = (&'a str, &'a dyn Fn(usize) -> Result<[Usage; 2]>);
 
 pub(super) fn startup(bench: &Bench) -> Result<()> {
     let jobs = bench.both(&[PIPELINE], &paths::programs().join("ten-lines.ll"));
@@ -63,7 +63,8 @@ pub(super) fn modes(bench: &Bench) -> Result<()> {
     let debug =
         |runs| fastest(bench.both(&[PIPELINE], &bench.module("sqlite-g", Stage::Prepared)?), runs);
     let streams = |runs| {
-        let job = |program| Job::new(program).args([PIPELINE, "-S"]).input(Some(file.clone()));
+        let job =
+            |program| Invocation::new(program).args([PIPELINE, "-S"]).input(Some(file.clone()));
         fastest([Path::new(OPT), &bench.gyre_opt].map(job), runs)
     };
     let validate = |runs| {
@@ -79,14 +80,17 @@ pub(super) fn modes(bench: &Bench) -> Result<()> {
             .arg("-o")
             .arg(output.path())
             .run()?;
-        let check = Job::new(bench.gyre_opt.with_file_name("gyre-check"));
+        let check = Invocation::new(bench.gyre_opt.with_file_name("gyre-check"));
         fastest([llvm.clone(), check.args([&file, output.path()])], runs)
     };
     let library = |runs| {
         let example = bench.options.gyre_opt.locate_example("timed", Profile::Release)?;
-        let job = Job::new(example).args([&PIPELINE["-passes=".len()..]]).args([&file]);
+        let job = Invocation::new(example).args([&PIPELINE["-passes=".len()..]]).args([&file]);
         let [llvm, process] = fastest([llvm.clone(), job.clone()], runs)?;
-        Ok([llvm, Cost { elapsed: Duration::from_secs_f64(job.log()?.trim().parse()?), ..process }])
+        Ok([
+            llvm,
+            Usage { elapsed: Duration::from_secs_f64(job.log()?.trim().parse()?), ..process },
+        ])
     };
     let rows: [Row; _] = [
         ("no passes", &|runs| fastest(bench.both(&[], &file), runs)),

@@ -20,6 +20,7 @@ use rayon::prelude::*;
 use super::Selection;
 use crate::console::{self, say};
 use crate::paths;
+use crate::registry::Registry;
 use crate::tally::Tally;
 use crate::tool::LLI;
 
@@ -74,6 +75,7 @@ struct Trial<'a> {
     folder: PathBuf,
     gyre_opt: &'a Path,
     /// Flags to use instead of random ones, if there are any.
+    registry: &'a Registry,
     given_flags: &'a [String],
 }
 
@@ -93,6 +95,7 @@ impl Campaign {
         let Seeds { seed, cases, budget } = selection.random;
         let cases = cases.unwrap_or(self.cases / if selection.short { SHORTENING } else { 1 });
         let (start, budget) = (Instant::now(), budget.map_or(Duration::MAX, Duration::from_secs));
+        let registry = &Registry::of(gyre_opt)?;
         let failures = boxcar::Vec::new();
         let findings: Vec<Finding> = (seed..seed.saturating_add(cases))
             .take_while(|_| start.elapsed() < budget && failures.count() < MOST_FAILURES)
@@ -100,7 +103,8 @@ impl Campaign {
             .progress_with(console::progress(self.name, cases as usize))
             .filter_map(|seed| {
                 let folder = paths::target("difftest").join(self.name).join(seed.to_string());
-                let outcome = self.attempt(&Trial { seed, folder, gyre_opt, given_flags: flags });
+                let outcome =
+                    self.attempt(&Trial { seed, folder, gyre_opt, registry, given_flags: flags });
                 outcome.map_err(|error| failures.push(format!("seed {seed}: {error:#}"))).ok()
             })
             .collect();
@@ -133,7 +137,7 @@ impl Trial<'_> {
     /// The flags for `gyre-opt`.
     fn flags(&self) -> Vec<String> {
         let mut flags = match self.given_flags {
-            [] => pipelines::draw(&mut fastrand::Rng::with_seed(self.seed)),
+            [] => pipelines::draw(&mut fastrand::Rng::with_seed(self.seed), self.registry),
             given => given.to_vec(),
         };
         flags.extend(SELF_CHECKS.map(String::from));

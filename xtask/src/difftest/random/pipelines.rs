@@ -16,7 +16,8 @@ const SEQUENCES: &[&str] = &[
     "loop(loop-rotate),loop-unroll<partial;runtime>,loop(loop-reroll)",
 ];
 
-const LEVELS: &[&str] = &["default<O1>", "default<O2>", "default<O3>", "default<Os>", "default<Oz>"];
+const LEVELS: &[&str] =
+    &["default<O1>", "default<O2>", "default<O3>", "default<Os>", "default<Oz>"];
 
 /// Flags that force work which is rare by default. At most one of each group is given.
 const FORCING_FLAGS: &[&[&str]] = &[
