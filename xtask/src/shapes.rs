@@ -116,7 +116,9 @@ fn varied_loop(text: &mut String, k: usize) {
 
 fn loops(text: &mut String, count: usize) {
     define(text, 0);
-    (0..count).for_each(|k| varied_loop(text, k));
+    for k in 0..count {
+        varied_loop(text, k);
+    }
     put!(text, "  ret i32 0\n}}");
 }
 
@@ -195,7 +197,9 @@ fn functions(text: &mut String, count: usize) {
 fn phi_inputs(text: &mut String, count: usize) {
     single_loop(text, |text| {
         put!(text, "  switch i32 %x0, label %join [");
-        (0..count).for_each(|k| put!(text, "    i32 {k}, label %case{k}"));
+        for k in 0..count {
+            put!(text, "    i32 {k}, label %case{k}");
+        }
         put!(text, "  ]");
         for k in 0..count {
             put!(text, "case{k}:\n  %c{k} = add i32 %i0, {k}\n  br label %join");

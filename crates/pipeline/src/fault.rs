@@ -22,7 +22,7 @@ pub enum Fault {
         /// The text of the instruction that breaks it.
         inst: Option<String>,
     },
-    /// Its use lists or edges are inconsistent.
+    /// The function's use lists or edges are inconsistent.
     #[error(transparent)]
     Links(#[from] LinkError),
     /// The dominator tree differs from a fresh one.
@@ -34,7 +34,7 @@ pub enum Fault {
     /// Scalar evolution remembers something false.
     #[error(transparent)]
     Evolution(#[from] gyre_scev::Mismatch),
-    /// A loop is not closed.
+    /// A loop is not in LCSSA form.
     #[error(transparent)]
     Lcssa(#[from] EscapingValue),
     /// The function no longer does what it did.
@@ -53,7 +53,7 @@ pub fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
     })
 }
 
-/// The buffers of the checks.
+/// Verifies functions and their analyses, and keeps its buffers between them.
 #[derive(Default)]
 pub(crate) struct Auditor {
     pub(crate) verifier: Verifier,

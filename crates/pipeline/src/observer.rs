@@ -62,7 +62,9 @@ impl<'a> Observer<'a> {
         match id {
             Some(id) => introduce(id),
             None if editor.form() == LoopForm::Canonical => {
-                editor.loops().iter().for_each(introduce)
+                for id in editor.loops().iter() {
+                    introduce(id);
+                }
             }
             None => {}
         }
@@ -86,7 +88,9 @@ impl<'a> Observer<'a> {
         let events = self.debug.as_ref().map(DebugLog::take).unwrap_or_default();
         if self.is_watched && self.settings.debug.includes(pass) {
             let name = editor.function().global().name();
-            events.lines().for_each(|line| _ = writeln!(log, "{pass}: @{name}: {line}"));
+            for line in events.lines() {
+                _ = writeln!(log, "{pass}: @{name}: {line}");
+            }
         }
     }
 

@@ -26,7 +26,7 @@ pub struct Settings {
     pub remarks_refused: Option<Regex>,
     /// The passes that tell the log what they found. `scalar-evolution` tells of trip counts.
     pub remarks_analysis: Option<Regex>,
-    /// Whether the log gets the story of each loop, as from `--explain`.
+    /// Whether the log gets each loop's trip count and remarks, as from `--explain`.
     pub explains: bool,
     /// What to keep in [`Report::stories`](crate::Report::stories).
     pub stories: Stories,

@@ -18,7 +18,9 @@ impl Times {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|&(name, time)| self.add(name, time));
+        for &(name, time) in &other.0 {
+            self.add(name, time);
+        }
     }
 
     fn add(&mut self, name: &'static str, time: Duration) {

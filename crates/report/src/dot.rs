@@ -23,19 +23,19 @@ pub enum Detail {
 
 /// The graph in DOT. Loop headers are filled, and back edges dashed.
 pub fn dot_graph(function: &Function, loops: &LoopForest, detail: Detail) -> String {
-    let mut graph = Graph { function, loops, names: Names::new(function), text: String::new() };
+    let mut graph = DotWriter { function, loops, names: Names::new(function), text: String::new() };
     _ = graph.write(detail);
     graph.text
 }
 
-struct Graph<'a> {
+struct DotWriter<'a> {
     function: &'a Function<'a>,
     loops: &'a LoopForest,
     names: Names,
     text: String,
 }
 
-impl Graph<'_> {
+impl DotWriter<'_> {
     fn write(&mut self, detail: Detail) -> fmt::Result {
         let function = self.function;
         let title = quoted(&format!("CFG for {}", Symbol::of(function).readable()));

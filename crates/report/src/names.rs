@@ -94,7 +94,7 @@ fn new_name(function: &Function, name: Option<Name>) -> Option<String> {
 
 /// A variable of the source. The least is the best name for a value.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Variable {
+struct SourceVariable {
     /// Whether it is one of an inlined function, which the user may never have seen.
     is_inlined: bool,
     record: Inst,
@@ -102,8 +102,10 @@ struct Variable {
 }
 
 /// The variable that holds all of `value`, or that lives at that address.
-fn variable(function: &Function, value: Value) -> Option<Variable> {
-    function.as_constant(value).is_none().then_some(())?;
+fn variable(function: &Function, value: Value) -> Option<SourceVariable> {
+    if function.as_constant(value).is_some() {
+        return None;
+    }
     let described = |inst: Inst| {
         let Op::Debug(record) = function.op(inst) else { return None };
         let record = function.record(record);
@@ -111,9 +113,11 @@ fn variable(function: &Function, value: Value) -> Option<Variable> {
         let expression = function.node(expression)?;
         let is_whole =
             matches!(&*expression, MdNode::Specialized { fields, .. } if fields.is_empty());
-        (is_whole && place == DebugPlace::Operand).then_some(())?;
+        if !is_whole || place != DebugPlace::Operand {
+            return None;
+        }
         let is_inlined = function.node(function.location(inst)?)?.field("inlinedAt").is_some();
-        Some(Variable {
+        Some(SourceVariable {
             is_inlined,
             record: inst,
             name: printable(&field(function, record.subject, "name")?),
@@ -127,13 +131,13 @@ fn variable(function: &Function, value: Value) -> Option<Variable> {
 }
 
 /// The variable of a phi's inputs, for when the phi has lost its own.
-fn merged_variable(function: &Function, value: Value) -> Option<Variable> {
+fn merged_variable(function: &Function, value: Value) -> Option<SourceVariable> {
     let (_, inputs) = function.as_op(value).filter(|it| it.0 == Op::Phi)?;
     inputs.iter().take(MOST_LOOKS).rev().find_map(|&input| variable(function, input))
 }
 
 /// The variable that an address is an offset from.
-fn base_variable(function: &Function, address: Value) -> Option<Variable> {
+fn base_variable(function: &Function, address: Value) -> Option<SourceVariable> {
     let base = |&value: &Value| match function.as_op(value)? {
         (Op::GetElementPtr(_), operands) => Some(operands[0]),
         _ => None,

@@ -2,7 +2,7 @@
 
 use gyre_ir::GlobalId;
 
-use crate::html::Comparison;
+use crate::html::BeforeAndAfter;
 use crate::{Kind, Origin, Position, Record, Symbol, Trips};
 
 /// What became of one function's loops. It displays as `--explain` prints it.
@@ -41,7 +41,7 @@ pub struct LoopStory {
     pub survivors: usize,
     /// How the last of them went.
     pub(crate) removal: Removal,
-    pub(crate) comparison: Option<Comparison>,
+    pub(crate) comparison: Option<BeforeAndAfter>,
 }
 
 /// How a loop ceased to be one.

@@ -41,8 +41,10 @@ impl Symbol {
 
     fn demangled(&self, options: &DemangleOptions) -> Option<String> {
         let name = str::from_utf8(self.0.as_bytes()?).ok()?;
-        // Both libraries take more than symbols: to one, `f` is the type `float`.
-        name.starts_with('_').then_some(())?;
+        // The demanglers accept more than symbols: `cpp_demangle` reads `f` as the type `float`.
+        if !name.starts_with('_') {
+            return None;
+        }
         // Rust's older scheme is also valid C++, so it goes first.
         let rust = rustc_demangle::try_demangle(name).ok().map(|name| format!("{name:#}"));
         rust.or_else(|| cpp_demangle::Symbol::new(name).ok()?.demangle_with_options(options).ok())

@@ -7,32 +7,34 @@ use crate::{Position, Record};
 /// One YAML document for each record.
 pub fn yaml_records<'a>(records: impl Iterator<Item = &'a Record>) -> String {
     let mut text = String::new();
-    records.for_each(|record| _ = write_record(record, &mut text));
+    for record in records {
+        _ = write_record(record, &mut text);
+    }
     text
 }
 
 fn write_record(record: &Record, out: &mut String) -> fmt::Result {
     writeln!(out, "--- !{}", record.kind)?;
-    writeln!(out, "Pass:            {}", Scalar(&record.pass))?;
-    writeln!(out, "Name:            {}", Scalar(&record.name))?;
+    writeln!(out, "Pass:            {}", YamlScalar(&record.pass))?;
+    writeln!(out, "Name:            {}", YamlScalar(&record.name))?;
     if let Some(Position { file, line, column }) = &record.position {
-        let file = Scalar(file);
+        let file = YamlScalar(file);
         writeln!(out, "DebugLoc:        {{ File: {file}, Line: {line}, Column: {column} }}")?;
     }
-    writeln!(out, "Function:        {}", Scalar(&record.function))?;
+    writeln!(out, "Function:        {}", YamlScalar(&record.function))?;
     writeln!(out, "Args:")?;
     writeln!(out, "  - String:          'loop '")?;
-    writeln!(out, "  - Loop:            {}", Scalar(&record.header))?;
+    writeln!(out, "  - Loop:            {}", YamlScalar(&record.header))?;
     writeln!(out, "  - String:          ': '")?;
-    writeln!(out, "  - String:          {}", Scalar(&record.message))?;
+    writeln!(out, "  - String:          {}", YamlScalar(&record.message))?;
     writeln!(out, "...")
 }
 
 /// A string in the lightest quotes that keep it one. LLVM's reader undoes no escapes, so a general
 /// YAML writer's choice of style would show in its output.
-struct Scalar<'a>(&'a str);
+struct YamlScalar<'a>(&'a str);
 
-impl Display for Scalar<'_> {
+impl Display for YamlScalar<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
         let text = self.0;
@@ -63,12 +65,12 @@ fn needs_escape(character: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::Scalar;
+    use super::YamlScalar;
 
     #[test]
     fn a_string_stays_a_string() {
-        let spelled =
-            ["loop-unroll", "No", "12", "", "it's: [x]", "a\n\"b"].map(|it| Scalar(it).to_string());
+        let spelled = ["loop-unroll", "No", "12", "", "it's: [x]", "a\n\"b"]
+            .map(|it| YamlScalar(it).to_string());
         assert_eq!(
             spelled,
             ["loop-unroll", "'No'", "'12'", "''", "'it''s: [x]'", r#""a\u000A\"b""#]

@@ -11,7 +11,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::pipeline;
-use super::script::{self, Run, Script};
+use super::script::{self, RunLine, Script};
 use super::shell::{Shell, Toolbox};
 
 /// What one RUN line gave to FileCheck.
@@ -35,7 +35,8 @@ fn capture(script: &Script, shell: &Shell) -> Result<Vec<Output>> {
     for run in &script.runs {
         match pipeline::split_last(&run.command) {
             Some((producer, filecheck)) if filecheck.starts_with("FileCheck") => {
-                let printed = shell.run(&Run { line: run.line, command: producer.to_owned() })?;
+                let printed =
+                    shell.run(&RunLine { line: run.line, command: producer.to_owned() })?;
                 outputs.push(Output::new(filecheck, &printed)?);
             }
             _ if run.command.contains("FileCheck") => {

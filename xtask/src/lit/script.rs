@@ -11,7 +11,7 @@ pub(super) enum Expectation {
 
 /// One command, joined from its continuation lines.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Run {
+pub(super) struct RunLine {
     /// The line on which it starts, from 1.
     pub(super) line: usize,
     pub(super) command: String,
@@ -19,7 +19,7 @@ pub(super) struct Run {
 
 #[derive(Debug)]
 pub(super) struct Script {
-    pub(super) runs: Vec<Run>,
+    pub(super) runs: Vec<RunLine>,
     pub(super) expectation: Expectation,
     /// Whether a `BLESS:` line asks for generated checks.
     pub(super) blessed: bool,
@@ -37,7 +37,7 @@ impl Script {
             }
         }
         ensure!(!script.runs.is_empty(), "the test has no RUN line");
-        let unfinished = |run: &&Run| run.command.is_empty() || run.command.ends_with('\\');
+        let unfinished = |run: &&RunLine| run.command.is_empty() || run.command.ends_with('\\');
         if let Some(run) = script.runs.iter().find(unfinished) {
             bail!("line {}: the RUN line is unfinished", run.line);
         }
@@ -50,7 +50,7 @@ impl Script {
                 run.command.pop();
                 run.command = format!("{} {command}", run.command.trim_end());
             }
-            _ => self.runs.push(Run { line, command: command.to_owned() }),
+            _ => self.runs.push(RunLine { line, command: command.to_owned() }),
         }
     }
 }
@@ -69,7 +69,10 @@ mod tests {
     #[test]
     fn joins_continuations_whatever_the_spacing() {
         let script = Script::parse("; RUN: a \\ \r\n;RUN:\t| b\r\n\r\n  ;; RUN: c").unwrap();
-        let runs = [Run { line: 1, command: "a | b".into() }, Run { line: 4, command: "c".into() }];
+        let runs = [
+            RunLine { line: 1, command: "a | b".into() },
+            RunLine { line: 4, command: "c".into() },
+        ];
         assert_eq!(script.runs, runs);
     }
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::pipeline;
-use super::script::Run;
+use super::script::RunLine;
 
 const PRELUDE: &str = include_str!("prelude.sh");
 
@@ -46,7 +46,7 @@ impl<'a> Shell<'a> {
     }
 
     /// Runs a command and returns its standard output.
-    pub(super) fn run(&self, run: &Run) -> Result<String> {
+    pub(super) fn run(&self, run: &RunLine) -> Result<String> {
         let command = self.substitute(&run.command)?;
         let pipe_failures = tempfile::NamedTempFile::new()?;
         let output = Command::new("sh")
@@ -104,7 +104,7 @@ mod tests {
     fn run(command: &str) -> Result<String> {
         let toolbox = Toolbox::new(&[]).unwrap();
         let shell = Shell::new(Path::new("/my tests/a.ll"), &toolbox).unwrap();
-        shell.run(&Run { line: 1, command: command.into() })
+        shell.run(&RunLine { line: 1, command: command.into() })
     }
 
     #[test]

@@ -7,7 +7,7 @@ use gyre_ir::{Block, Inst};
 #[error("{problem}")]
 pub struct VerifyError {
     /// Where it is.
-    pub place: Place,
+    pub place: ErrorSite,
     /// What is wrong.
     pub problem: Problem,
 }
@@ -16,15 +16,15 @@ impl VerifyError {
     /// The instruction at fault. Only an empty block or body has none.
     pub fn inst(&self) -> Option<Inst> {
         match self.place {
-            Place::Inst(inst) => Some(inst),
-            Place::Block(_) | Place::Body => None,
+            ErrorSite::Inst(inst) => Some(inst),
+            ErrorSite::Block(_) | ErrorSite::Body => None,
         }
     }
 }
 
 /// Where a rule is broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum ErrorSite {
     /// At an instruction or debug record.
     Inst(Inst),
     /// In a block that has no instructions.

@@ -39,6 +39,6 @@ mod sizes;
 mod typing;
 mod walk;
 
-pub use error::{Place, Problem, VerifyError};
+pub use error::{ErrorSite, Problem, VerifyError};
 pub use links::{LinkError, check_links};
 pub use walk::Verifier;

@@ -6,7 +6,7 @@ use gyre_ir::hash::Set;
 use gyre_ir::{Block, Constant, ConstantKind, Function, Inst, Op, Position, Type, Types, Value};
 
 use crate::error::{Check, require};
-use crate::{Place, Problem, VerifyError};
+use crate::{ErrorSite, Problem, VerifyError};
 
 /// Verifies one function after another, allocating only while its buffers grow.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Verifier {
     /// The first broken rule, in the order of the text. `tree` must be current.
     pub fn verify(&mut self, function: &Function<'_>, tree: &DomTree) -> Result<(), VerifyError> {
         if function.blocks().next().is_none() {
-            return Err(VerifyError { place: Place::Body, problem: Problem::NoBlocks });
+            return Err(VerifyError { place: ErrorSite::Body, problem: Problem::NoBlocks });
         }
         self.sized.clear();
         let mut checker = Checker { function, types: function.types(), tree, buffers: self };
@@ -45,7 +45,7 @@ pub(crate) struct Checker<'a> {
 
 /// What a block has had so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum BlockPart {
     Nothing,
     Phis,
     Records,
@@ -59,15 +59,15 @@ impl Checker<'_> {
     fn block(&mut self, function: &Function, block: Block) -> Result<(), VerifyError> {
         let Some(mut inst) = function.first_inst(block) else {
             return Err(VerifyError {
-                place: Place::Block(block),
+                place: ErrorSite::Block(block),
                 problem: Problem::MissingTerminator,
             });
         };
-        let mut progress = Progress::Nothing;
+        let mut progress = BlockPart::Nothing;
         loop {
             let next = function.next_inst(inst);
             let result = self.inst(function, block, inst, &mut progress);
-            result.map_err(|problem| VerifyError { place: Place::Inst(inst), problem })?;
+            result.map_err(|problem| VerifyError { place: ErrorSite::Inst(inst), problem })?;
             let Some(next) = next else { return Ok(()) };
             inst = next;
         }
@@ -79,7 +79,7 @@ impl Checker<'_> {
         function: &Function,
         block: Block,
         inst: Inst,
-        progress: &mut Progress,
+        progress: &mut BlockPart,
     ) -> Check {
         let (op, ty, flags) = (function.op(inst), function.ty(inst.value()), function.flags(inst));
         let (is_last, operands) = (function.next_inst(inst).is_none(), function.operands(inst));
@@ -92,18 +92,18 @@ impl Checker<'_> {
         self.flags(op, ty, flags)?;
         require(self.has_valid_lanes(ty), Problem::VectorElement)?;
         *progress = match (op, *progress) {
-            (Op::Phi, Progress::Nothing) => {
+            (Op::Phi, BlockPart::Nothing) => {
                 self.find_twin_edges(block);
-                Progress::Phis
+                BlockPart::Phis
             }
-            (Op::Phi, Progress::Phis) => Progress::Phis,
+            (Op::Phi, BlockPart::Phis) => BlockPart::Phis,
             (Op::Phi, _) => return Err(Problem::LatePhi),
-            (_, Progress::Instructions) if op.is_pad() => return Err(Problem::MisplacedPad),
-            (_, Progress::Instructions) => Progress::Instructions,
-            (Op::Debug(_), _) => Progress::Records,
+            (_, BlockPart::Instructions) if op.is_pad() => return Err(Problem::MisplacedPad),
+            (_, BlockPart::Instructions) => BlockPart::Instructions,
+            (Op::Debug(_), _) => BlockPart::Records,
             _ => {
                 self.predecessors(block, inst, op)?;
-                Progress::Instructions
+                BlockPart::Instructions
             }
         };
         if matches!(op, Op::Phi) {

@@ -14,7 +14,7 @@ const BUFFER_BYTES: usize = 128 << 10;
 pub(super) struct Output {
     /// As the user gave it.
     name: PathBuf,
-    delivery: Delivery,
+    placement: Placement,
     /// The open draft. Without one, the bytes wait in `held`.
     file: Option<WholeBuffers>,
     held: Vec<u8>,
@@ -23,11 +23,11 @@ pub(super) struct Output {
 /// An output that is complete, but not in place.
 pub(super) struct Finished {
     name: PathBuf,
-    delivery: Delivery,
+    placement: Placement,
     held: Vec<u8>,
 }
 
-enum Delivery {
+enum Placement {
     /// To a pipe or device, which could not take anything back.
     Stream(Box<dyn Write + Send>),
     /// Over a file beside which no draft can be made, as in a read-only folder.
@@ -52,10 +52,10 @@ impl Write for WholeBuffers {
 
 impl Output {
     pub(super) fn open(name: &Path) -> Result<Self, FileError> {
-        let opened = Delivery::open(name);
-        let (delivery, file) = opened.map_err(|error| FileError::Write(name.to_owned(), error))?;
+        let opened = Placement::open(name);
+        let (placement, file) = opened.map_err(|error| FileError::Write(name.to_owned(), error))?;
         let file = file.map(|file| WholeBuffers(BufWriter::with_capacity(BUFFER_BYTES, file)));
-        Ok(Self { name: name.to_owned(), delivery, file, held: Vec::new() })
+        Ok(Self { name: name.to_owned(), placement, file, held: Vec::new() })
     }
 
     pub(super) fn writer(&mut self) -> &mut (dyn Write + Send) {
@@ -73,26 +73,26 @@ impl Output {
     pub(super) fn finish(mut self, last: &[u8]) -> Result<Finished, FileError> {
         let writer = self.writer();
         writer.write_all(last).and_then(|()| writer.flush()).map_err(|error| self.error(error))?;
-        Ok(Finished { name: self.name, delivery: self.delivery, held: self.held })
+        Ok(Finished { name: self.name, placement: self.placement, held: self.held })
     }
 }
 
 /// Puts the outputs in place, those first that may still find no room.
 pub(super) fn deliver(mut outputs: Vec<Finished>) -> Result<(), FileError> {
-    for output in outputs.extract_if(.., |it| matches!(it.delivery, Delivery::Stream(_))) {
+    for output in outputs.extract_if(.., |it| matches!(it.placement, Placement::Stream(_))) {
         output.deliver()?;
     }
-    outputs.sort_by_key(|output| matches!(output.delivery, Delivery::Rename(..)));
+    outputs.sort_by_key(|output| matches!(output.placement, Placement::Rename(..)));
     let _delay = delay_signals();
     outputs.into_iter().try_for_each(Finished::deliver)
 }
 
 impl Finished {
     fn deliver(self) -> Result<(), FileError> {
-        let outcome = match self.delivery {
-            Delivery::Stream(mut stream) => write_all(&mut stream, &self.held),
-            Delivery::Overwrite(path) => overwrite(&path, &self.held),
-            Delivery::Rename(draft, path) => match fs::rename(draft.path(), &path) {
+        let outcome = match self.placement {
+            Placement::Stream(mut stream) => write_all(&mut stream, &self.held),
+            Placement::Overwrite(path) => overwrite(&path, &self.held),
+            Placement::Rename(draft, path) => match fs::rename(draft.path(), &path) {
                 // A mount point, or another user's file in a sticky folder, can only be written.
                 Err(_) if path.is_file() => {
                     fs::read(draft.path()).and_then(|bytes| overwrite(&path, &bytes))
@@ -104,7 +104,7 @@ impl Finished {
     }
 }
 
-impl Delivery {
+impl Placement {
     /// Also returns the draft, open for writing, if there is one.
     fn open(name: &Path) -> io::Result<(Self, Option<File>)> {
         let open = |path| OpenOptions::new().append(true).open(path);

@@ -21,7 +21,7 @@ pub(super) fn print(editor: &mut Editor, classifies: bool, log: &mut String) -> 
         "Printing analysis 'Scalar Evolution Analysis' for function '{}':",
         bare_name(function)
     )?;
-    let mut printer = Printer { names: Names::new(function), scev, log };
+    let mut printer = ScevPrinter { names: Names::new(function), scev, log };
     if classifies {
         writeln!(printer.log, "Classifying expressions for: @{name}")?;
         function
@@ -34,13 +34,13 @@ pub(super) fn print(editor: &mut Editor, classifies: bool, log: &mut String) -> 
     std::iter::from_fn(|| queue.next(loops)).try_for_each(|id| printer.counts(id))
 }
 
-struct Printer<'a> {
+struct ScevPrinter<'a> {
     scev: Scev<'a>,
     names: Names,
     log: &'a mut String,
 }
 
-impl Printer<'_> {
+impl ScevPrinter<'_> {
     fn spell(&self, expr: Expr) -> String {
         self.scev.spell(expr, &|value| self.names.value(self.scev.function, value), &|block| {
             self.names.block(block)

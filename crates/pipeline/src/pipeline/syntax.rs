@@ -24,17 +24,17 @@ impl<'a> Element<'a> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Element<'_>>, PipelineError> {
-    let mut parser = Parser { text, rest: text };
+    let mut parser = PipelineParser { text, rest: text };
     let elements = parser.list(0)?;
     if parser.rest.is_empty() { Ok(elements) } else { Err(parser.expected("`,`")) }
 }
 
-struct Parser<'a> {
+struct PipelineParser<'a> {
     text: &'a str,
     rest: &'a str,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> PipelineParser<'a> {
     fn list(&mut self, depth: usize) -> Result<Vec<Element<'a>>, PipelineError> {
         let mut elements = Vec::new();
         self.rest = self.rest.trim_start();

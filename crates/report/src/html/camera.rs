@@ -29,7 +29,7 @@ const WIDE: usize = 64;
 
 /// A loop before and after the pipeline.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Comparison {
+pub(crate) struct BeforeAndAfter {
     before: Picture,
     after: Picture,
 }
@@ -82,13 +82,13 @@ pub(crate) struct Camera<'a> {
 }
 
 /// Some blocks, each once and up to a limit.
-struct Selection {
+struct ShownBlocks {
     blocks: Vec<Block>,
     limit: usize,
     is_cut: bool,
 }
 
-impl Selection {
+impl ShownBlocks {
     fn add(&mut self, block: Block) {
         match self.blocks.contains(&block) {
             false if self.blocks.len() < self.limit => self.blocks.push(block),
@@ -130,12 +130,12 @@ impl<'a> Camera<'a> {
         before: Snapshot,
         loops: &[Loop],
         made: &[Range<usize>],
-    ) -> Comparison {
+    ) -> BeforeAndAfter {
         let made = made.iter().cloned().flatten().take(MOST_TRACED).map(Value::from_index);
         let traced = before.insts.iter().map(|inst| inst.value()).chain(made);
         let traced = traced.filter_map(|value| self.function.as_inst(value));
         let traced: Vec<Inst> = traced.filter(|&inst| self.function.has_inst(inst)).collect();
-        Comparison {
+        BeforeAndAfter {
             before: before.picture,
             after: self.picture(&loops[..loops.len().min(MOST_BLOCKS)], &traced),
         }
@@ -151,7 +151,7 @@ impl<'a> Camera<'a> {
             .filter(|&it| self.owner(loops, it).is_some())
             .collect();
         self.add_neighbours(loops, &mut selection);
-        let Selection { mut blocks, is_cut, .. } = selection;
+        let ShownBlocks { mut blocks, is_cut, .. } = selection;
         blocks.sort_by_key(|block| self.order[block]);
         let mut links = self.links(loops, &blocks);
         let is_cut = is_cut || links.len() > MOST_EDGES;
@@ -170,36 +170,47 @@ impl<'a> Camera<'a> {
     }
 
     /// Headers and latches first, so that they are never left out, then the blocks nearest to them.
-    fn select(&self, loops: &[Loop], traced: &[Inst]) -> Selection {
-        let mut selection = Selection { blocks: Vec::new(), limit: MOST_BLOCKS, is_cut: false };
+    fn select(&self, loops: &[Loop], traced: &[Inst]) -> ShownBlocks {
+        let mut selection = ShownBlocks { blocks: Vec::new(), limit: MOST_BLOCKS, is_cut: false };
         for &id in loops {
             let view = self.forest.view(self.function, id);
             selection.add(view.header());
-            view.back_edges().take(2).for_each(|edge| selection.add(edge.from));
+            for edge in view.back_edges().take(2) {
+                selection.add(edge.from);
+            }
         }
         let mut next = 0;
         while let Some(&block) = selection.blocks.get(next) {
-            let targets = self.function.successors(block).iter();
-            targets
-                .filter(|&&it| self.owner(loops, it).is_some())
-                .for_each(|&it| selection.add(it));
+            for &target in self.function.successors(block) {
+                if self.owner(loops, target).is_some() {
+                    selection.add(target);
+                }
+            }
             next += 1;
         }
-        traced.iter().for_each(|&inst| selection.add(self.function.block_of(inst)));
+        for &inst in traced {
+            selection.add(self.function.block_of(inst));
+        }
         selection
     }
 
-    fn add_neighbours(&self, loops: &[Loop], selection: &mut Selection) {
+    fn add_neighbours(&self, loops: &[Loop], selection: &mut ShownBlocks) {
         let inside = selection.blocks.clone();
         selection.limit = inside.len() + MOST_NEIGHBOURS;
         let entering =
             loops.iter().flat_map(|&id| self.forest.view(self.function, id).entering_edges());
-        entering.for_each(|edge| selection.add(edge.from));
+        for edge in entering {
+            selection.add(edge.from);
+        }
         let targets = inside.iter().flat_map(|&block| {
             let most = self.owner(loops, block).map_or(MOST_EDGES, |_| usize::MAX);
             self.function.successors(block).iter().take(most)
         });
-        targets.filter(|&&it| self.owner(loops, it).is_none()).for_each(|&it| selection.add(it));
+        for &target in targets {
+            if self.owner(loops, target).is_none() {
+                selection.add(target);
+            }
+        }
     }
 
     fn owner(&self, loops: &[Loop], block: Block) -> Option<Loop> {

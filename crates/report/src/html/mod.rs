@@ -11,7 +11,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde_json::json;
 
-pub(crate) use camera::{Camera, Comparison, Snapshot};
+pub(crate) use camera::{BeforeAndAfter, Camera, Snapshot};
 
 use crate::{FunctionStory, LoopStory};
 

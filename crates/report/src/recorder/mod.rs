@@ -171,7 +171,9 @@ impl Recorder {
         let new = std::mem::replace(&mut self.known_loops, forest.capacity())..forest.capacity();
         let mut new: Vec<_> = new.map(Loop::from_index).filter(|&id| forest.exists(id)).collect();
         new.sort_by_key(|&id| forest.depth(id));
-        new.into_iter().for_each(|id| _ = self.family(editor, id, forest.header(id)));
+        for id in new {
+            self.family(editor, id, forest.header(id));
+        }
     }
 
     /// The family of a loop that has or had `header`. One that is no copy starts its own.

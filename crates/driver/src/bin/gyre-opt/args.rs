@@ -19,7 +19,7 @@ const ABOUT: &str = "A loop optimizer for LLVM IR, with the command line of opt"
 #[derive(Parser)]
 #[command(name = "gyre-opt", version, args_override_self = true, after_help = include_str!("examples.txt"))]
 #[group(skip)]
-pub(crate) struct Flags {
+pub(crate) struct OptFlags {
     /// LLVM assembly or bitcode, or - for standard input
     #[arg(default_value = "-")]
     input: PathBuf,
@@ -195,7 +195,7 @@ fn pass_name(name: &str) -> Result<String, PipelineError> {
     Ok(name.to_owned())
 }
 
-impl Flags {
+impl OptFlags {
     /// The parser. As in `opt`, every long boolean flag may be given `=true` or `=false`.
     pub(crate) fn parser() -> clap::Command {
         let command =

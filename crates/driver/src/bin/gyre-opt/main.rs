@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, FromArgMatches};
 use gyre::{Config, ConfigError, PassKind, Target, known_passes, write_all};
 
-use args::Flags;
+use args::OptFlags;
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|message| {
@@ -22,7 +22,7 @@ fn main() -> ExitCode {
 
 /// An error is the whole message to print.
 fn run() -> Result<ExitCode, String> {
-    let mut parser = Flags::parser();
+    let mut parser = OptFlags::parser();
     let (words, named_passes) =
         spelling::normalize(&mut parser, std::env::args_os()).map_err(complain)?;
     let matches = match parser.try_get_matches_from(words) {
@@ -30,9 +30,9 @@ fn run() -> Result<ExitCode, String> {
         Err(stop) if gyre::print_usage(&stop) => return Ok(ExitCode::SUCCESS),
         Err(_) => return Ok(ExitCode::FAILURE),
     };
-    let flags = Flags::from_arg_matches(&matches).map_err(|error| error.to_string())?;
+    let flags = OptFlags::from_arg_matches(&matches).map_err(|error| error.to_string())?;
     if let Some(shell) = flags.completions {
-        return print(&gyre::completions(shell, Flags::parser()));
+        return print(&gyre::completions(shell, OptFlags::parser()));
     } else if flags.pipeline.print_passes {
         return print(pass_list().as_bytes());
     }
@@ -62,7 +62,11 @@ fn run() -> Result<ExitCode, String> {
 }
 
 /// The configuration in force: the file's, then what flags override.
-fn config(flags: &Flags, named_passes: &[String], matches: &ArgMatches) -> Result<Config, String> {
+fn config(
+    flags: &OptFlags,
+    named_passes: &[String],
+    matches: &ArgMatches,
+) -> Result<Config, String> {
     let mut config = match &flags.pipeline.config {
         Some(path) => read_ron(path, Config::from_ron)?,
         None => Config::default(),
