@@ -5,7 +5,7 @@ target datalayout = "e-i64:64-f80:128-n8:16:32:64"
 
 @table = global [2 x i32] zeroinitializer
 
-declare void @use(i32) memory(inaccessiblemem: readwrite)
+declare void @use(i32) nosync memory(inaccessiblemem: readwrite)
 
 ; CHECK-LABEL: @constant
 ; CHECK: load i32

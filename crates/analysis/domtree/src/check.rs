@@ -18,7 +18,9 @@ impl DomTree {
         let entry = function.entry();
         let truth = simple_fast(Cfg(function), entry);
         let mut listed = vec![false; function.block_capacity()];
-        self.preorder(entry).for_each(|block| listed[block.index()] = true);
+        for block in self.preorder(entry) {
+            listed[block.index()] = true;
+        }
         let is_right = |block: Block| {
             let parent = truth.immediate_dominator(block);
             let is_reachable = block == entry || parent.is_some();

@@ -43,14 +43,20 @@ impl LinkCut {
     pub(crate) fn catch_up(&mut self, count: usize, parent: impl Fn(Block) -> Option<Block>) {
         let mut moved = std::mem::take(&mut self.moved);
         if self.is_built && moved.keys().len() * BLOCKS_PER_QUERY < count {
-            moved.keys().iter().for_each(|&block| self.cut(block));
+            for &block in moved.keys().iter() {
+                self.cut(block);
+            }
             for &block in moved.keys() {
-                parent(block).into_iter().for_each(|parent| self.link(block, parent));
+                if let Some(parent) = parent(block) {
+                    self.link(block, parent);
+                }
             }
         } else if !(self.is_built && moved.keys().is_empty()) {
             // Every path starts out one block long.
             self.nodes.reset(count);
-            (0..count).map(Block::from_index).for_each(|it| self.nodes[it].up = parent(it));
+            for it in (0..count).map(Block::from_index) {
+                self.nodes[it].up = parent(it);
+            }
         }
         moved.clear();
         (self.moved, self.is_built) = (moved, true);

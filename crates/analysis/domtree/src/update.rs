@@ -77,7 +77,9 @@ impl DomTree {
         while let Some(root) = seeds.iter().copied().reduce(|a, b| self.common_dominator(a, b)) {
             region.open.clear();
             region.open.insert(root);
-            seeds.drain(..).for_each(|seed| self.open_path(&mut region, seed));
+            for seed in seeds.drain(..) {
+                self.open_path(&mut region, seed);
+            }
             while !self.solve_region(endings, &mut region) {}
             let first_dead = dead.len();
             self.apply_solution(&region, dead);
@@ -125,7 +127,9 @@ impl DomTree {
     fn solve_region(&mut self, endings: Endings, region: &mut Region) -> bool {
         self.collect_nodes(region);
         let nodes = region.nodes.keys();
-        nodes[1..].iter().for_each(|&node| self.detach(node));
+        for &node in nodes[1..].iter() {
+            self.detach(node);
+        }
         self.add_edges(endings, region);
         self.solver.solve(0);
 
@@ -149,7 +153,9 @@ impl DomTree {
                 self.attach(node, parent);
             }
         }
-        deeper.into_iter().for_each(|(_, source)| self.open_path(region, source));
+        for (_, source) in deeper {
+            self.open_path(region, source);
+        }
         false
     }
 
@@ -157,7 +163,9 @@ impl DomTree {
         region.nodes.clear();
         region.nodes.set(region.open.keys()[0], None);
         for &parent in region.open.keys() {
-            self.children(parent).for_each(|child| _ = region.nodes.set(child, Some(parent)));
+            for child in self.children(parent) {
+                region.nodes.set(child, Some(parent));
+            }
         }
         for &block in region.fresh.keys() {
             region.nodes.set(block, None);

@@ -8,7 +8,7 @@ const MAX_STRIPPED: usize = 16;
 
 /// What a `getelementptr` adds to its base: `constant` plus every term.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Offset<I = Value> {
+pub struct GepOffset<I = Value> {
     /// The sum of the constant indices, in bytes.
     pub constant: Int,
     /// Whether that sum wrapped as a signed number. `nusw` does not rule this out, since a variable
@@ -16,12 +16,12 @@ pub struct Offset<I = Value> {
     pub wraps: bool,
     /// The other indices, in order. One that steps over an empty type is left out, though it can
     /// still make the address poison.
-    pub terms: SmallVec<[Term<I>; 2]>,
+    pub terms: SmallVec<[ScaledIndex<I>; 2]>,
 }
 
 /// `index * scale`, with the index first sign-extended or truncated to the width of the scale.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Term<I = Value> {
+pub struct ScaledIndex<I = Value> {
     /// The operand.
     pub index: I,
     /// The bytes for each step.
@@ -30,7 +30,7 @@ pub struct Term<I = Value> {
 
 /// A pointer as a base and a constant distance from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stripped<P = Value> {
+pub struct StrippedPointer<P = Value> {
     /// The pointer that is left, which has the same provenance.
     pub base: P,
     /// The distance in bytes.
@@ -42,11 +42,11 @@ pub struct Stripped<P = Value> {
 /// The offset of `getelementptr source, operands`.
 ///
 /// `None` for a vector of addresses, a scalable type, or a module whose layout is unknown.
-pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Offset> {
+pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<GepOffset> {
     let (&base, indices) = operands.split_first()?;
     let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
     let mut terms = SmallVec::new();
-    let add_term = |term: Term| {
+    let add_term = |term: ScaledIndex| {
         if !term.scale.is_zero() {
             terms.push(term);
         }
@@ -54,7 +54,7 @@ pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> O
     };
     let Sum { bytes, wraps } =
         split(function.module(), source, function.ty(base), indices, add_term)?;
-    Some(Offset { constant: bytes, wraps, terms })
+    Some(GepOffset { constant: bytes, wraps, terms })
 }
 
 /// Strips `getelementptr` instructions with constant indices from a scalar pointer.
@@ -62,13 +62,13 @@ pub fn split_gep(function: &Function<'_>, source: Type, operands: &[Value]) -> O
 /// A base that is a constant expression can be taken further by [`strip_constant_offsets`].
 /// `None` if it is no pointer or the layout is unknown.
 #[inline]
-pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped> {
+pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<StrippedPointer> {
     strip(function.module(), pointer, function.ty(pointer), |pointer| {
         let inst = function.as_inst(pointer)?;
         let Op::GetElementPtr(source) = function.op(inst) else { return None };
         let operands = function.operands(inst);
         let offset = gep_offset(function, source, operands)?;
-        Some(Stripped { base: operands[0], offset, flags: function.flags(inst) })
+        Some(StrippedPointer { base: operands[0], offset, flags: function.flags(inst) })
     })
 }
 
@@ -83,13 +83,13 @@ pub fn gep_offset(function: &Function<'_>, source: Type, operands: &[Value]) -> 
 pub fn strip_constant_offsets<'c>(
     module: &Module,
     pointer: &'c Constant,
-) -> Option<Stripped<&'c Constant>> {
+) -> Option<StrippedPointer<&'c Constant>> {
     strip(module, pointer, pointer.ty, |pointer| {
         let ConstantKind::Expr(expr) = &pointer.kind else { return None };
         let Op::GetElementPtr(source) = expr.op else { return None };
         let (base, indices) = expr.operands.split_first()?;
         let offset = constant_offset(module, source, base.ty, indices.iter())?;
-        Some(Stripped { base, offset, flags: expr.flags })
+        Some(StrippedPointer { base, offset, flags: expr.flags })
     })
 }
 
@@ -109,17 +109,17 @@ fn strip<P: Copy>(
     module: &Module,
     pointer: P,
     ty: Type,
-    step: impl Fn(P) -> Option<Stripped<P>>,
-) -> Option<Stripped<P>> {
+    step: impl Fn(P) -> Option<StrippedPointer<P>>,
+) -> Option<StrippedPointer<P>> {
     let offset = Int::zero(module.layout()?.index_width(ty.address_space()?));
-    let mut total = Stripped { base: pointer, offset, flags: Flags::INBOUNDS | Flags::NUW };
+    let mut total = StrippedPointer { base: pointer, offset, flags: Flags::INBOUNDS | Flags::NUW };
     for _ in 0..MAX_STRIPPED {
-        let Some(Stripped { base, offset, flags }) = step(total.base) else { break };
+        let Some(StrippedPointer { base, offset, flags }) = step(total.base) else { break };
         let mut flags = total.flags & flags;
         if total.offset.checked_add(&offset, Signedness::Signed).is_none() {
             flags.remove(Flags::INBOUNDS);
         }
-        total = Stripped { base, offset: total.offset.add(&offset), flags };
+        total = StrippedPointer { base, offset: total.offset.add(&offset), flags };
     }
     Some(total)
 }
@@ -150,7 +150,7 @@ fn split<'c, I>(
     source: Type,
     base: Type,
     indices: impl Iterator<Item = (I, Type, Option<&'c Int>)>,
-    mut add_term: impl FnMut(Term<I>) -> Option<()>,
+    mut add_term: impl FnMut(ScaledIndex<I>) -> Option<()>,
 ) -> Option<Sum> {
     let (layout, types) = (module.layout()?, module.types());
     let width = layout.index_width(base.address_space()?);
@@ -174,7 +174,7 @@ fn split<'c, I>(
         match known {
             Some(known) if known.is_zero() => {}
             Some(known) => sum.add(&known.resize(width, Signedness::Signed), bytes),
-            None => add_term(Term { index, scale: Int::new(width, bytes) })?,
+            None => add_term(ScaledIndex { index, scale: Int::new(width, bytes) })?,
         }
     }
     Some(sum)

@@ -19,13 +19,15 @@ mod range;
 mod simplify;
 
 pub use address::{
-    Offset, Stripped, Term, gep_offset, split_gep, strip_constant_offsets, strip_offsets,
+    GepOffset, ScaledIndex, StrippedPointer, gep_offset, split_gep, strip_constant_offsets,
+    strip_offsets,
 };
-pub use constant::{Folder, checked_op, splat};
+pub use constant::{Folder, splat};
 pub use facts::{
     is_deterministic, is_known_non_zero, is_never_poison, is_never_undef, is_never_undef_or_poison,
     known_bits, known_range, sign_bits,
 };
+pub use gyre_conditions::checked_op;
 pub use known_bits::KnownBits;
-pub use range::Range;
+pub use range::ConstantRange;
 pub use simplify::{Simplified, Simplifier};

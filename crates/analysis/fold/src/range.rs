@@ -9,12 +9,12 @@ use crate::KnownBits;
 
 /// The integers met when counting up from `first` to `last`, both included. It is never empty.
 #[derive(Clone, Debug)]
-pub struct Range {
+pub struct ConstantRange {
     first: Int,
     last: Int,
 }
 
-impl Range {
+impl ConstantRange {
     /// From `first` up to and including `last`.
     #[inline]
     pub fn new(first: Int, last: Int) -> Self {

@@ -109,7 +109,9 @@ impl LoopForest {
             let retired = self.loop_of(header).filter(is_free);
             search.found[index].id = Some(self.enlist(retired, header, parent));
         }
-        dead.iter().for_each(|&block| self.assign(block, None));
+        for &block in dead.iter() {
+            self.assign(block, None);
+        }
         for &block in search.homes.keys().iter().rev() {
             let Home { inner, outer } = search.home(block);
             self.assign(block, inner.map_or(outer, |inner| search.found[inner as usize].id));

@@ -4,6 +4,7 @@
 //! A cycle with several entries is *irreducible*: it is no loop, and its blocks belong to whatever
 //! loop surrounds it. [`irreducible_cycles`] lists those.
 
+mod canonical;
 mod check;
 mod discover;
 mod irreducible;
@@ -17,6 +18,7 @@ use gyre_domtree::DomTree;
 use gyre_ir::entity::{Entity, SideTable, Table};
 use gyre_ir::{Block, Function};
 
+pub use canonical::CanonicalLoop;
 pub use check::Mismatch;
 pub use discover::Region;
 pub use irreducible::irreducible_cycles;

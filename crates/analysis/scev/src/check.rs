@@ -38,7 +38,9 @@ impl Scev<'_> {
                 let new = fresh.expr(value);
                 fresh.contradicts(old, new)
             };
-            (!is_stale).then_some(()).ok_or(Mismatch::Value(value))?;
+            if is_stale {
+                return Err(Mismatch::Value(value));
+            }
         }
         for ((id, block), old) in exits {
             let is_there = self.loops.exists(id) && self.loops.contains(id, block);
@@ -46,7 +48,9 @@ impl Scev<'_> {
                 let new = fresh.exit_count(id, block).exact();
                 fresh.contradicts(old, new)
             };
-            (!is_stale).then_some(()).ok_or(Mismatch::Exit(block))?;
+            if is_stale {
+                return Err(Mismatch::Exit(block));
+            }
         }
         Ok(())
     }

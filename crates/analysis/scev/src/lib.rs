@@ -14,12 +14,13 @@
 //!
 //! All work is on demand and bounded by steps. Out of budget means unknown.
 
+mod budget;
 mod check;
-mod conditions;
 mod count;
 mod expr;
 mod memo;
 mod proof;
+mod simplify;
 mod value;
 
 use std::rc::Rc;
@@ -30,10 +31,11 @@ use gyre_ir::{Block, Function, Inst, Signedness, Value};
 use gyre_loopinfo::{Loop, LoopForest, LoopView};
 
 pub use check::Mismatch;
-pub use count::{Behaviour, ExitCount, LoopCounts};
-pub use expr::{Affine, Division, Expr, Extremum, Node};
-pub use proof::{Claim, Effort, Interval, Place, Term};
-pub use value::{Counter, NoWrap, checked_arithmetic};
+pub use count::{ExitCount, LoopCounts, LoopEffects};
+pub use expr::{Affine, Division, Expr, MinMax, Node};
+pub use gyre_conditions::checked_arithmetic;
+pub use proof::{Claim, Effort, Interval, ProgramPoint, Term};
+pub use value::{InductionVariable, NoWrap};
 
 use memo::{Memo, Progress};
 
@@ -45,21 +47,21 @@ pub struct Cache {
     exprs: Memo<Value, Expr>,
     /// The values whose expressions have been asked for, oldest first.
     seen: Vec<(Expr, Value)>,
-    counters: Memo<Inst, Option<Counter>>,
-    running_counters: Memo<Inst, Option<Counter>>,
-    back_edges: Memo<Loop, Rc<conditions::BackEdge>>,
+    induction_variables: Memo<Inst, Option<InductionVariable>>,
+    flag_induction_variables: Memo<Inst, Option<InductionVariable>>,
+    back_edges: Memo<Loop, Rc<value::BackEdge>>,
     ranges: Memo<Expr, [Interval; 2]>,
     forms: Memo<(Expr, Signedness), proof::Linear>,
-    steady: Memo<(Expr, Signedness), bool>,
-    sources: Memo<Block, Rc<[proof::Marked]>>,
-    facts: Memo<proof::Source, Rc<proof::Facts>>,
-    rules: Memo<(proof::Atom, proof::Side), Rc<proof::Rules>>,
-    dead_ends: proof::DeadEnds,
+    no_wrap: Memo<(Expr, Signedness), bool>,
+    sources: Memo<Block, Rc<[proof::MaskedSource]>>,
+    inequalities: Memo<proof::ConditionSource, Rc<proof::Inequalities>>,
+    rules: Memo<(proof::Atom, proof::Side), Rc<proof::AtomBounds>>,
+    failed_goals: proof::FailedGoals,
     most_iterations: Memo<Loop, Option<i128>>,
     exit_counts: Memo<(Loop, Block), ExitCount>,
     iteration_bounds: Memo<Loop, Rc<[Expr]>>,
     loop_counts: Memo<Loop, Rc<LoopCounts>>,
-    behaviours: Memo<Loop, Behaviour>,
+    loop_effects: Memo<Loop, LoopEffects>,
     /// The values that [`Scev::forbid_freezing`] has noted.
     unfreezable: Set<Value>,
 }
@@ -70,21 +72,21 @@ impl Cache {
         self.progress = Progress::default();
         self.exprs.clear();
         self.seen.clear();
-        self.counters.clear();
-        self.running_counters.clear();
+        self.induction_variables.clear();
+        self.flag_induction_variables.clear();
         self.back_edges.clear();
         self.ranges.clear();
-        self.steady.clear();
+        self.no_wrap.clear();
         self.forms.clear();
         self.sources.clear();
-        self.facts.clear();
+        self.inequalities.clear();
         self.rules.clear();
-        self.dead_ends.clear();
+        self.failed_goals.clear();
         self.most_iterations.clear();
         self.exit_counts.clear();
         self.iteration_bounds.clear();
         self.loop_counts.clear();
-        self.behaviours.clear();
+        self.loop_effects.clear();
         self.unfreezable.clear();
     }
 

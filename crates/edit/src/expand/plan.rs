@@ -4,7 +4,7 @@ use gyre_fold::is_never_undef_or_poison;
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
-use gyre_scev::{Affine, Division, Expr, Extremum, Node};
+use gyre_scev::{Affine, Division, Expr, MinMax, Node};
 use smallvec::SmallVec;
 
 use super::{Action, Expander, Part, Source, Unexpandable};
@@ -72,7 +72,7 @@ impl Expander<'_, '_> {
             Node::Sum(terms) => self.sum(&terms, ty),
             Node::Product(factors) => self.product(&factors, ty),
             Node::Divide(kind, dividend, divisor) => self.division(kind, dividend, divisor, ty),
-            Node::Choose(kind, left, right) => {
+            Node::MinMax(kind, left, right) => {
                 let operands = [self.part(right)?, self.part(left)?];
                 self.choice(kind, ty, &operands)
             }
@@ -159,7 +159,7 @@ impl Expander<'_, '_> {
             _ => {
                 let divisor = self.part(divisor)?;
                 let frozen = self.step(Action::Op(Op::Freeze), ty, &[divisor], 0)?;
-                self.choice(Extremum::Max(Unsigned), ty, &[frozen, one])?
+                self.choice(MinMax::Max(Unsigned), ty, &[frozen, one])?
             }
         };
         self.binary(
@@ -171,7 +171,7 @@ impl Expander<'_, '_> {
     }
 
     /// Whatever might have been poison is frozen, so a sequential minimum is a plain one.
-    fn choice(&mut self, kind: Extremum, ty: Type, operands: &[Part]) -> Planned {
+    fn choice(&mut self, kind: MinMax, ty: Type, operands: &[Part]) -> Planned {
         let intrinsic = match (kind.is_max(), kind.signedness()) {
             (true, Signed) => Intrinsic::SMax,
             (true, Unsigned) => Intrinsic::UMax,
@@ -194,7 +194,9 @@ impl Expander<'_, '_> {
             .take(MOST_PHIS)
             .filter(|phi| function.ty(phi.value()) == ty)
         {
-            let Some(own) = self.scev.counter(phi).filter(|_| self.is_trusted(phi.value())) else {
+            let Some(own) =
+                self.scev.induction_variable(phi).filter(|_| self.is_trusted(phi.value()))
+            else {
                 continue;
             };
             for (op, rest) in [

@@ -24,7 +24,9 @@ pub fn poison_sources(scev: &mut Scev, root: Value, found: &mut Set<Value>) {
                 pending.extend_from_slice(operands)
             }
             (Op::Select, &[first, ..]) | (Op::Phi, &[first]) => pending.push(first),
-            (Op::Phi, _) => pending.extend(scev.counter(inst).map(|counter| counter.start)),
+            (Op::Phi, _) => {
+                pending.extend(scev.induction_variable(inst).map(|counter| counter.start))
+            }
             (Op::ExtractValue(_), &[pair]) => {
                 pending.extend(checked_arithmetic(function, pair).into_iter().flat_map(|it| it.2))
             }

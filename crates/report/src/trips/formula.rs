@@ -57,7 +57,7 @@ impl Formula<'_, '_> {
                     [left, right].map(|it| self.unsigned(it).or_else(|| self.operand(it)));
                 format!("{} {sign} {}", left?, right?)
             }
-            Node::Choose(kind, left, right) => {
+            Node::MinMax(kind, left, right) => {
                 let name = if kind.is_max() { "max" } else { "min" };
                 let [left, right] = [left, right].map(|it| {
                     let constant = self.unsigned(it).filter(|_| kind.signedness() == Unsigned);

@@ -65,19 +65,6 @@ fn overflows(op: BinaryOp, signedness: Signedness, left: &Int, right: &Int) -> b
     }
 }
 
-/// The operation that a `with.overflow` intrinsic checks.
-pub fn checked_op(intrinsic: Intrinsic) -> Option<(BinaryOp, Signedness)> {
-    Some(match intrinsic {
-        Intrinsic::SAddWithOverflow => (BinaryOp::Add, Signed),
-        Intrinsic::UAddWithOverflow => (BinaryOp::Add, Unsigned),
-        Intrinsic::SSubWithOverflow => (BinaryOp::Sub, Signed),
-        Intrinsic::USubWithOverflow => (BinaryOp::Sub, Unsigned),
-        Intrinsic::SMulWithOverflow => (BinaryOp::Mul, Signed),
-        Intrinsic::UMulWithOverflow => (BinaryOp::Mul, Unsigned),
-        _ => return None,
-    })
-}
-
 fn saturated_op(intrinsic: Intrinsic) -> Option<(BinaryOp, Signedness)> {
     Some(match intrinsic {
         Intrinsic::SAddSat => (BinaryOp::Add, Signed),

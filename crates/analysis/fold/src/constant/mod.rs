@@ -7,6 +7,7 @@ mod int;
 mod load;
 mod pointer;
 
+use gyre_conditions::checked_op;
 use gyre_ir::{
     Attribute, BinaryOp, CastOp, Constant, ConstantExpr, ConstantKind, Flags, Function, Inst,
     Intrinsic, Module, Op, Type,
@@ -15,7 +16,6 @@ use smallvec::SmallVec;
 
 pub use aggregate::splat;
 pub(crate) use aggregate::{splat_int, uniform_lane};
-pub use int::checked_op;
 pub(crate) use int::min_max_predicate;
 pub(crate) use pointer::compare_offsets;
 

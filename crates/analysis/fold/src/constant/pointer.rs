@@ -9,7 +9,7 @@ use gyre_ir::{
 };
 
 use super::Folder;
-use crate::address::{Stripped, constant_offset, strip_constant_offsets};
+use crate::address::{StrippedPointer, constant_offset, strip_constant_offsets};
 
 impl Folder<'_> {
     /// Gives one byte offset from the innermost base, so that expressions never grow deeper.
@@ -57,7 +57,7 @@ impl Folder<'_> {
     /// The bits of a pointer that is `null` or made from an integer, plus any offset.
     pub(crate) fn address(self, pointer: &Constant) -> Option<Int> {
         let width = self.integral_width(pointer.ty)?;
-        let Stripped { base, offset, .. } = strip_constant_offsets(self.module, pointer)?;
+        let StrippedPointer { base, offset, .. } = strip_constant_offsets(self.module, pointer)?;
         match &base.kind {
             ConstantKind::Zero => Some(offset),
             ConstantKind::Expr(expr) if expr.op == Op::Cast(CastOp::IntToPtr) => {
@@ -126,7 +126,7 @@ impl Folder<'_> {
     /// Whether it points at a byte of a global that shares its address with no other.
     ///
     /// A declaration does not count, since it may turn out to be an alias.
-    fn is_inside_own_global(self, pointer: &Stripped<&Constant>) -> bool {
+    fn is_inside_own_global(self, pointer: &StrippedPointer<&Constant>) -> bool {
         let ConstantKind::Global(id) = pointer.base.kind else { return false };
         let global = self.module.global(id);
         let size = match global.kind {
@@ -147,8 +147,8 @@ impl Folder<'_> {
 /// Compares two pointers that have the same base.
 pub(crate) fn compare_offsets<P>(
     predicate: IntPredicate,
-    left: &Stripped<P>,
-    right: &Stripped<P>,
+    left: &StrippedPointer<P>,
+    right: &StrippedPointer<P>,
 ) -> Option<bool> {
     // No object wraps around the address space, but one may straddle its signed middle.
     let is_ordered = match predicate.signedness() {

@@ -18,7 +18,7 @@ pub use determinism::is_deterministic;
 pub(crate) use poison::{Undefined, is_defined};
 
 use crate::constant::splat_int;
-use crate::{KnownBits, Range};
+use crate::{ConstantRange, KnownBits};
 
 /// How many definitions deep a query looks.
 const MAX_DEPTH: u32 = 6;
@@ -32,7 +32,7 @@ pub fn known_bits(function: &Function<'_>, value: Value) -> Option<KnownBits> {
 }
 
 /// A range that holds an integer. `None` for another type.
-pub fn known_range(function: &Function<'_>, value: Value) -> Option<Range> {
+pub fn known_range(function: &Function<'_>, value: Value) -> Option<ConstantRange> {
     let width = function.types().scalar(function.ty(value)).int_width()?;
     let range = Query::new(function, Phis::Followed).range(value, width);
     // The bits of a load come from its stated range.
@@ -40,7 +40,7 @@ pub fn known_range(function: &Function<'_>, value: Value) -> Option<Range> {
         return Some(range);
     }
     let bits = known_bits(function, value)?;
-    Some(range.or_smaller(Range::of_bits(&bits, Signedness::Unsigned)))
+    Some(range.or_smaller(ConstantRange::of_bits(&bits, Signedness::Unsigned)))
 }
 
 /// How many top bits of an integer equal its sign, itself included. `None` for another type.

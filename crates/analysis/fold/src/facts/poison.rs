@@ -7,7 +7,8 @@ use gyre_ir::{
 use smallvec::SmallVec;
 
 use super::{Query, int_of};
-use crate::constant::{checked_op, min_max_predicate};
+use crate::checked_op;
+use crate::constant::min_max_predicate;
 
 /// What a query rules out.
 #[derive(Clone, Copy, PartialEq, Eq)]

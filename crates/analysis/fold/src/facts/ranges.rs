@@ -4,20 +4,20 @@ use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Flags, Inst, Int, Intrinsic, MdKind, Op, Value};
 
 use super::{Query, as_intrinsic, int_of};
-use crate::Range;
+use crate::ConstantRange;
 use crate::constant::min_max_predicate;
 
 impl Query<'_> {
     /// A range that holds the integer `value`, whose lanes have `width` bits.
     #[inline]
-    pub(crate) fn range(&mut self, value: Value, width: u32) -> Range {
-        self.some_range(value, width).unwrap_or_else(|| Range::full(width))
+    pub(crate) fn range(&mut self, value: Value, width: u32) -> ConstantRange {
+        self.some_range(value, width).unwrap_or_else(|| ConstantRange::full(width))
     }
 
     /// [`Self::range`], or `None` if there is nothing to go by.
-    pub(crate) fn some_range(&mut self, value: Value, width: u32) -> Option<Range> {
+    pub(crate) fn some_range(&mut self, value: Value, width: u32) -> Option<ConstantRange> {
         if let Some(constant) = int_of(self.function, value) {
-            return Some(Range::single(constant));
+            return Some(ConstantRange::single(constant));
         }
         let stated = self.stated_range(value, width);
         stated.or_else(|| self.descend(value, |it, inst| it.computed_range(inst, width)))
@@ -25,7 +25,7 @@ impl Query<'_> {
 
     /// What a `range` attribute or `!range` promises.
     #[inline(always)]
-    pub(super) fn stated_range(&self, value: Value, width: u32) -> Option<Range> {
+    pub(super) fn stated_range(&self, value: Value, width: u32) -> Option<ConstantRange> {
         let function = self.function;
         let is_bare = |inst| {
             function.op(inst).call_site().is_none()
@@ -39,9 +39,10 @@ impl Query<'_> {
     }
 
     #[inline(never)]
-    fn read_range(&self, value: Value, width: u32) -> Option<Range> {
+    fn read_range(&self, value: Value, width: u32) -> Option<ConstantRange> {
         let range = |start: &Int, end: &Int| {
-            (start.width() == width && end.width() == width).then(|| Range::half_open(start, end))
+            (start.width() == width && end.width() == width)
+                .then(|| ConstantRange::half_open(start, end))
         };
         if let Some((start, end)) = self.attributes(value).find_map(|set| set.range.as_ref()) {
             return range(start, end);
@@ -55,7 +56,7 @@ impl Query<'_> {
     }
 
     #[inline]
-    fn computed_range(&mut self, inst: Inst, width: u32) -> Option<Range> {
+    fn computed_range(&mut self, inst: Inst, width: u32) -> Option<ConstantRange> {
         match (self.function.op(inst), self.function.operands(inst)) {
             (Op::Binary(op), &[left, right]) => {
                 let right = int_of(self.function, right)?;
@@ -68,7 +69,9 @@ impl Query<'_> {
             (Op::Select, [_, inputs @ ..]) | (Op::Phi, inputs) => {
                 let (&first, rest) = inputs.split_first()?;
                 rest.iter().try_fold(self.some_range(first, width)?, |all, &input| {
-                    (!all.is_full()).then_some(())?;
+                    if all.is_full() {
+                        return None;
+                    }
                     Some(all.hull(&self.some_range(input, width)?))
                 })
             }
@@ -83,7 +86,7 @@ impl Query<'_> {
         flags: Flags,
         left: Value,
         right: &Int,
-    ) -> Option<Range> {
+    ) -> Option<ConstantRange> {
         let width = right.width();
         let (zero, one) = (Int::zero(width), Int::one(width));
         match op {
@@ -93,51 +96,54 @@ impl Query<'_> {
                 let exact = exact.filter(|it| flags.contains(it.0)).map(|(_, signedness)| {
                     let add =
                         |bound: Int, limit| bound.checked_add(right, signedness).unwrap_or(limit);
-                    Range::new(
+                    ConstantRange::new(
                         add(left.min(signedness), Int::min_value(width, signedness)),
                         add(left.max(signedness), Int::max_value(width, signedness)),
                     )
                 });
-                Some(exact.fold(left.shifted(right), Range::or_smaller))
+                Some(exact.fold(left.shifted(right), ConstantRange::or_smaller))
             }
-            BinaryOp::And => Some(Range::new(zero, right.clone())),
-            BinaryOp::Or => Some(Range::new(right.clone(), Int::all_ones(width))),
-            BinaryOp::URem => Some(Range::half_open(&zero, right)),
+            BinaryOp::And => Some(ConstantRange::new(zero, right.clone())),
+            BinaryOp::Or => Some(ConstantRange::new(right.clone(), Int::all_ones(width))),
+            BinaryOp::URem => Some(ConstantRange::half_open(&zero, right)),
             BinaryOp::SRem if !right.is_zero() => {
                 let greatest = right.abs().sub(&one);
-                Some(Range::new(greatest.neg(), greatest))
+                Some(ConstantRange::new(greatest.neg(), greatest))
             }
             BinaryOp::UDiv | BinaryOp::SDiv if op == BinaryOp::UDiv || !right.is_negative() => {
                 let signedness = if op == BinaryOp::SDiv { Signed } else { Unsigned };
                 let left = self.range(left, width);
                 let divide = |bound: Int| bound.checked_div(right, signedness);
-                Some(Range::new(divide(left.min(signedness))?, divide(left.max(signedness))?))
+                Some(ConstantRange::new(
+                    divide(left.min(signedness))?,
+                    divide(left.max(signedness))?,
+                ))
             }
             BinaryOp::LShr | BinaryOp::AShr => {
                 let signedness = if op == BinaryOp::AShr { Signed } else { Unsigned };
                 let (left, amount) = (self.range(left, width), right.to_u64()?.try_into().ok()?);
                 let shift = |bound: Int| bound.shr(amount, signedness);
-                Some(Range::new(shift(left.min(signedness)), shift(left.max(signedness))))
+                Some(ConstantRange::new(shift(left.min(signedness)), shift(left.max(signedness))))
             }
             _ => None,
         }
     }
 
-    fn intrinsic_range(&mut self, inst: Inst, width: u32) -> Option<Range> {
+    fn intrinsic_range(&mut self, inst: Inst, width: u32) -> Option<ConstantRange> {
         use Intrinsic::*;
         match as_intrinsic(self.function, inst.value())? {
             (CtPop | Ctlz | Cttz, _) => {
-                Some(Range::new(Int::zero(width), Int::new(width, width.into())))
+                Some(ConstantRange::new(Int::zero(width), Int::new(width, width.into())))
             }
-            (SCmp | UCmp, _) => Some(Range::new(Int::all_ones(width), Int::one(width))),
-            (Abs, _) => Some(Range::new(Int::zero(width), Int::min_value(width, Signed))),
+            (SCmp | UCmp, _) => Some(ConstantRange::new(Int::all_ones(width), Int::one(width))),
+            (Abs, _) => Some(ConstantRange::new(Int::zero(width), Int::min_value(width, Signed))),
             (intrinsic, &[left, right]) => {
                 let predicate = min_max_predicate(intrinsic)?;
                 let signedness = predicate.signedness()?;
                 let (left, right) = (self.range(left, width), self.range(right, width));
                 let pick = |a: Int, b: Int| if predicate.holds(&a, &b) { a } else { b };
                 let first = pick(left.min(signedness), right.min(signedness));
-                Some(Range::new(first, pick(left.max(signedness), right.max(signedness))))
+                Some(ConstantRange::new(first, pick(left.max(signedness), right.max(signedness))))
             }
             _ => None,
         }

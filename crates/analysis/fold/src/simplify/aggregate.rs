@@ -1,9 +1,10 @@
 //! Taking members out of aggregates and vectors, and putting them in.
 
+use gyre_conditions::checked_op;
 use gyre_ir::{BinaryOp, Flags, Indices, Int, Op, Signedness, Type, Value};
 
 use super::{Simplified, Simplifier, boolean, poison};
-use crate::constant::{checked_op, uniform_lane};
+use crate::constant::uniform_lane;
 use crate::facts::as_intrinsic;
 
 /// How many insertions are searched for the one that set a member.

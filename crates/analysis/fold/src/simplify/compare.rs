@@ -1,14 +1,14 @@
 //! Integer and pointer comparisons.
 
+use gyre_conditions::{Comparison, predicate_implies};
 use gyre_ir::IntPredicate::{self, *};
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, ConstantKind, Flags, Int, Op, Type, Value};
 
-use super::implication::predicate_implies;
 use super::{Simplified, Simplifier, boolean, poison};
 use crate::constant::{compare_offsets, min_max_predicate};
 use crate::facts::as_intrinsic;
-use crate::{KnownBits, Range, strip_offsets};
+use crate::{ConstantRange, KnownBits, strip_offsets};
 
 impl Simplifier<'_> {
     pub(super) fn icmp(
@@ -18,7 +18,8 @@ impl Simplifier<'_> {
         left: Value,
         right: Value,
     ) -> Option<Simplified> {
-        let (predicate, left, right) = self.constant_last(predicate, left, right);
+        let Comparison { predicate, left, right } =
+            Comparison { predicate, left, right }.constant_last(self.function);
         if self.is_poison(left) || self.is_poison(right) {
             return poison(ty);
         } else if self.is_undef(left) || self.is_undef(right) {
@@ -31,17 +32,6 @@ impl Simplifier<'_> {
             let outcome = self.decide(predicate, left, right);
             boolean(ty, outcome.or_else(|| self.decided_by_branch(predicate, left, right))?)
         })
-    }
-
-    #[inline]
-    pub(super) fn constant_last(
-        self,
-        predicate: IntPredicate,
-        left: Value,
-        right: Value,
-    ) -> (IntPredicate, Value, Value) {
-        let swaps = self.is_constant(left) && !self.is_constant(right);
-        if swaps { (predicate.swapped(), right, left) } else { (predicate, left, right) }
     }
 
     /// `test(value)` as a boolean of type `ty`, where a condition picks `value` from two constants.
@@ -96,7 +86,8 @@ impl Simplifier<'_> {
 
     /// The outcome that a comparison has anywhere, for every value of `undef`, unless it is poison.
     pub(super) fn decide(self, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
-        let (predicate, left, right) = self.constant_last(predicate, left, right);
+        let Comparison { predicate, left, right } =
+            Comparison { predicate, left, right }.constant_last(self.function);
         if left == right {
             return predicate_implies(Eq, predicate);
         } else if self.function.ty(left).is_pointer() {
@@ -171,7 +162,7 @@ impl Simplifier<'_> {
             (bits(left).unwrap_or_else(|| KnownBits::unknown(width)), right_bits)
         };
         let signedness = predicate.signedness().unwrap_or(Unsigned);
-        let range = |bits| Range::of_bits(bits, signedness);
+        let range = |bits| ConstantRange::of_bits(bits, signedness);
         range(&left_bits).compare(predicate, &range(&right_bits)).or_else(|| {
             predicate_implies(Ne, predicate).filter(|_| left_bits.is_disjoint(&right_bits))
         })

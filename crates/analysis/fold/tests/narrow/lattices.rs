@@ -1,6 +1,6 @@
 //! Known bits and ranges against the sets that they stand for, and facts about loop counters.
 
-use gyre_fold::{KnownBits, Range, is_known_non_zero, known_bits};
+use gyre_fold::{ConstantRange, KnownBits, is_known_non_zero, known_bits};
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{Builder, Function, Int, IntPredicate, Type};
 
@@ -42,7 +42,7 @@ fn ranges_match_their_members() {
     let mut all = Vec::new();
     for (first, span) in (0..16).flat_map(|a| (0..16).map(move |b| (a, b))) {
         let set: Outcomes = (first..=first + span).map(|it| 1 << (it % 16)).sum();
-        all.push((Range::new(Int::new(WIDTH, first), Int::new(WIDTH, first + span)), set));
+        all.push((ConstantRange::new(Int::new(WIDTH, first), Int::new(WIDTH, first + span)), set));
     }
     for (range, set) in &all {
         assert!(numbers(0xFFFF).filter(|it| range.contains(it)).eq(numbers(*set)));

@@ -5,10 +5,10 @@ use gyre_ir::{Int, IntPredicate};
 use gyre_loopinfo::Loop;
 
 use super::ExitCount;
-use super::comparison::{Counting, Operand};
+use super::comparison::{Operand, TestContext};
 use super::ordering::Direction;
-use crate::expr::inverse;
-use crate::{Affine, Claim, Expr, Extremum, Scev};
+use crate::simplify::inverse;
+use crate::{Affine, Claim, Expr, MinMax, Scev};
 
 impl Scev<'_> {
     /// The first `n` with `start + n * step == 0`, for the difference of the operands.
@@ -16,9 +16,9 @@ impl Scev<'_> {
         &mut self,
         left: Operand,
         right: Operand,
-        counting: Counting,
+        context: TestContext,
     ) -> Option<ExitCount> {
-        let (id, difference) = (counting.id, self.sub(left.expr, right.expr));
+        let (id, difference) = (context.id, self.sub(left.expr, right.expr));
         let Affine { start, step } = self.as_affine(difference, id)?;
         let direction = self.direction(step, id)?;
         let (distance, stride) = match direction {
@@ -35,22 +35,24 @@ impl Scev<'_> {
                     })
             })
         };
-        // A counter that must not wrap, and that nothing else stops, has to hit its bound exactly.
+        // An induction variable that must not wrap, and that nothing else stops, has to hit its
+        // bound exactly.
         let must_hit = |scev: &mut Self| {
-            let is_flagged = |reading| scev.flags_keep(left, reading, direction, counting);
+            let is_flagged =
+                |signedness| scev.has_no_wrap_flags(left, signedness, direction, context);
             Signedness::ALL.into_iter().any(is_flagged)
                 && scev.is_invariant(right.expr, id)
-                && scev.is_only_way_out(counting)
+                && scev.is_only_way_out(context)
         };
         if divides(self) || must_hit(self) {
             return Some(ExitCount::Exactly(self.quotient(distance, stride)));
         }
-        self.solve_congruence(distance, &constant?, counting)
+        self.solve_congruence(distance, &constant?, context)
     }
 
     /// The sign of a step that is never zero.
     fn direction(&mut self, step: Expr, id: Loop) -> Option<Direction> {
-        let zero = self.small(step, 0);
+        let zero = self.constant_like(step, 0);
         let signs = [(IntPredicate::Sgt, Direction::Up), (IntPredicate::Slt, Direction::Down)];
         let known = self
             .as_constant(step)
@@ -70,16 +72,18 @@ impl Scev<'_> {
         &mut self,
         distance: Expr,
         stride: &Int,
-        counting: Counting,
+        context: TestContext,
     ) -> Option<ExitCount> {
         let twos = stride.trailing_zeros();
-        let zeros = self.with_multiples(self.entry_of(counting.id), |scev, known| {
+        let zeros = self.with_multiples(self.entry_of(context.id), |scev, known| {
             scev.trailing_zeros(distance, known)
         });
         if zeros < twos && self.as_constant(distance).is_some() {
             return Some(ExitCount::Never);
         }
-        (zeros >= twos || self.must_fail(counting)).then_some(())?;
+        if zeros < twos && !self.must_fail(context) {
+            return None;
+        }
         let scaled = self.scale(distance, inverse(&stride.shr(twos, Unsigned)));
         let divisor = self.constant(Int::one(stride.width()).shl(twos));
         Some(ExitCount::Exactly(self.quotient(scaled, divisor)))
@@ -95,8 +99,8 @@ impl Scev<'_> {
         let difference = self.sub(left.expr, right.expr);
         let Affine { start, step } = self.as_affine(difference, id)?;
         self.direction(step, id)?;
-        let one = self.small(start, 1);
-        let differs = self.choose(Extremum::Min(Unsigned), start, one);
+        let one = self.constant_like(start, 1);
+        let differs = self.min_max(MinMax::Min(Unsigned), start, one);
         Some(ExitCount::Exactly(self.sub(one, differs)))
     }
 }

@@ -1,18 +1,18 @@
 //! The count of one exiting block: the earliest iteration on which one of its tests fails.
 
+use gyre_conditions::{Conditions, Fact};
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Block, Int, Op, Position, Value};
 use gyre_loopinfo::{Loop, LoopView};
 use smallvec::SmallVec;
 
 use super::ExitCount;
-use super::comparison::Counting;
-use crate::conditions::{Knowledge, Test};
-use crate::proof::{Claim, Ground};
-use crate::{Place, Scev, Term};
+use super::comparison::TestContext;
+use crate::proof::{Claim, Premises};
+use crate::{ProgramPoint, Scev, Term};
 
-/// Whether `block` compares what the loop has just loaded or called for, and no counter. Most exits
-/// without a count are of this kind, and it saves looking at what leads to them.
+/// Whether `block` compares what the loop has just loaded or called for, and no induction variable.
+/// Most exits without a count are of this kind, and it saves looking at what leads to them.
 fn tests_fresh_data(view: LoopView, block: Block) -> bool {
     let function = view.function;
     let is_fresh = |mut value: Value| {
@@ -48,11 +48,11 @@ impl Scev<'_> {
         } else if tests_fresh_data(view, block) {
             return self.simulate(id, block).map_or(ExitCount::Unknown, ExitCount::Exactly);
         }
-        let mut learner = self.learner();
-        learner.way_down(view.header(), block);
-        let first = learner.mark();
-        learner.any_edge(block, stays);
-        match self.count_tests(id, &learner.knowledge, first, Some(block)) {
+        let mut collector = self.collector();
+        collector.path(view.header(), block);
+        let first = collector.begin_group();
+        collector.any_edge(block, stays);
+        match self.count_tests(id, &collector.finish(), first, Some(block)) {
             count @ (ExitCount::Exactly(_) | ExitCount::Never) => count,
             count => self.simulate(id, block).map_or(count, ExitCount::Exactly),
         }
@@ -62,44 +62,48 @@ impl Scev<'_> {
     fn count_tests(
         &mut self,
         id: Loop,
-        knowledge: &Knowledge,
+        conditions: &Conditions,
         first: usize,
         block: Option<Block>,
     ) -> ExitCount {
-        let tests = &knowledge.tests[first..];
-        let is_alone = block.is_some() && tests.len() == 1 && !knowledge.is_partial;
+        let tests = &conditions.facts[first..];
+        let is_alone = block.is_some() && tests.len() == 1 && !conditions.is_partial;
         let mut counts = SmallVec::<[ExitCount; 2]>::new();
         for (position, test) in (first..).zip(tests) {
-            let counting =
-                Counting { id, knowledge: &knowledge.prefix(position), is_alone, assumed: &[] };
-            counts.push(self.count_test(test, counting));
+            let context = TestContext {
+                id,
+                conditions: &conditions.prefix(position),
+                is_alone,
+                assumed: &[],
+            };
+            counts.push(self.count_test(test, context));
         }
         if counts.len() > 1 && counts.iter().any(|count| count.exact().is_none()) {
-            self.count_again(id, knowledge, first, &mut counts);
+            self.count_again(id, conditions, first, &mut counts);
         }
         for (position, count) in (first..).zip(&mut counts) {
             if position > 0
                 && count.exact().is_none()
-                && block.is_some_and(|block| self.is_implied(knowledge, position, block))
+                && block.is_some_and(|block| self.is_implied(conditions, position, block))
             {
                 *count = ExitCount::Never;
             }
         }
-        self.earliest(counts.into_iter().chain(knowledge.is_partial.then_some(ExitCount::Unknown)))
+        self.earliest(counts.into_iter().chain(conditions.is_partial.then_some(ExitCount::Unknown)))
     }
 
-    /// One test often keeps another's counter from wrapping, as in `!carry && i < n`.
+    /// One test often keeps another's induction variable from wrapping, as in `!carry && i < n`.
     fn count_again(
         &mut self,
         id: Loop,
-        knowledge: &Knowledge,
+        conditions: &Conditions,
         first: usize,
         counts: &mut [ExitCount],
     ) {
         let mut assumed = Vec::new();
         for (position, _) in (first..).zip(&*counts).filter(|it| it.1.exact().is_some()) {
-            let prefix = knowledge.prefix(position);
-            if let Some(it) = self.comparison(&knowledge.tests[position], id, &prefix) {
+            let prefix = conditions.prefix(position);
+            if let Some(it) = self.comparison(&conditions.facts[position], id, &prefix) {
                 self.add_bounds(
                     Claim::exprs(it.predicate, it.left.expr, it.right.expr),
                     &prefix,
@@ -110,14 +114,14 @@ impl Scev<'_> {
         for (position, count) in
             (first..).zip(counts).filter(|it| it.1.exact().is_none() && !assumed.is_empty())
         {
-            let counting = Counting {
+            let context = TestContext {
                 id,
-                knowledge: &knowledge.prefix(position),
+                conditions: &conditions.prefix(position),
                 is_alone: false,
                 assumed: &assumed,
             };
             if let again @ ExitCount::Exactly(_) =
-                self.count_test(&knowledge.tests[position], counting)
+                self.count_test(&conditions.facts[position], context)
             {
                 *count = again;
             }
@@ -125,14 +129,15 @@ impl Scev<'_> {
     }
 
     /// Whether a test passes whenever those before it have.
-    fn is_implied(&mut self, knowledge: &Knowledge, position: usize, block: Block) -> bool {
-        let claim = self.claim_of(&knowledge.tests[position]);
+    fn is_implied(&mut self, conditions: &Conditions, position: usize, block: Block) -> bool {
+        let claim = self.claim_of(&conditions.facts[position]);
         let Some(claim) = claim.filter(|&claim| self.mentions_recurrence(claim)) else {
             return false;
         };
-        let (knowledge, place) = (&knowledge.prefix(position), Place::At(Position::End(block)));
-        let assumed = self.bounds_of(knowledge);
-        self.proves_in(claim, knowledge, Ground { assumed: &assumed, ..Ground::quick(place) })
+        let (conditions, point) =
+            (&conditions.prefix(position), ProgramPoint::At(Position::End(block)));
+        let assumed = self.bounds_of(conditions);
+        self.proves_in(claim, conditions, Premises { assumed: &assumed, ..Premises::quick(point) })
     }
 
     fn mentions_recurrence(&mut self, claim: Claim) -> bool {
@@ -142,20 +147,20 @@ impl Scev<'_> {
         })
     }
 
-    fn count_test(&mut self, test: &Test, counting: Counting) -> ExitCount {
-        if *test == Test::False {
+    fn count_test(&mut self, test: &Fact, context: TestContext) -> ExitCount {
+        if *test == Fact::False {
             return ExitCount::Exactly(self.constant(Int::zero(1)));
         }
-        let comparison = self.comparison(test, counting.id, counting.knowledge);
-        let count = comparison.and_then(|comparison| self.count_comparison(comparison, counting));
-        let count = count.or_else(|| self.count_flag(test, counting.id));
-        let count = count.or_else(|| self.count_settling(test, counting.id));
-        count.or_else(|| self.count_shrinking(test, counting.id)).unwrap_or(ExitCount::Unknown)
+        let comparison = self.comparison(test, context.id, context.conditions);
+        let count = comparison.and_then(|comparison| self.count_comparison(comparison, context));
+        let count = count.or_else(|| self.count_flag(test, context.id));
+        let count = count.or_else(|| self.count_settling(test, context.id));
+        count.or_else(|| self.count_shrinking(test, context.id)).unwrap_or(ExitCount::Unknown)
     }
 
     /// A test of a phi that starts as a constant which fails it, or that always becomes one.
-    fn count_settling(&mut self, test: &Test, id: Loop) -> Option<ExitCount> {
-        let Test::CompareConstant(predicate, _, constant) = test else { return None };
+    fn count_settling(&mut self, test: &Fact, id: Loop) -> Option<ExitCount> {
+        let Fact::CompareConstant(predicate, _, constant) = test else { return None };
         let (function, view, phi) = (self.function, self.view(id), self.tested_phi(test, id)?);
         let is = |passes| {
             move |edge| {
@@ -176,11 +181,13 @@ impl Scev<'_> {
     }
 
     /// A flag fails one iteration after the tests that keep it clear do.
-    fn count_flag(&mut self, test: &Test, id: Loop) -> Option<ExitCount> {
+    fn count_flag(&mut self, test: &Fact, id: Loop) -> Option<ExitCount> {
         let back_edge = self.tested_phi(test, id).map(|_| self.back_edge(id))?;
         let (_, running) = back_edge.flag.as_ref().filter(|flag| flag.0 == *test)?;
-        let first = back_edge.knowledge.tests.len();
-        (!running.tests[first..].contains(test)).then_some(())?;
+        let first = back_edge.conditions.facts.len();
+        if running.facts[first..].contains(test) {
+            return None;
+        }
         let earlier = self.count_tests(id, running, first, None);
         let mut count = earlier.max()?;
         self.forbid_freezing(count);

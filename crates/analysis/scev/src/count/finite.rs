@@ -13,7 +13,7 @@ impl Scev<'_> {
     pub fn is_finite(&mut self, id: Loop) -> bool {
         let mut pending = vec![id];
         while let Some(inner) = pending.pop() {
-            if self.behaviour(inner).must_end {
+            if self.loop_effects(inner).must_end {
                 continue;
             } else if self.counts(inner).total.max().is_none()
                 || inner == id && self.has_irreducible_cycle(id)

@@ -26,7 +26,7 @@ impl Scev<'_> {
         }
     }
 
-    /// Whether every count so far is still good with `freeze value` in the place of `value`.
+    /// Whether every count so far is still good with `freeze value` in the program point of `value`.
     pub fn may_freeze(&self, value: Value) -> bool {
         !self.cache.unfreezable.contains(&value)
             || is_never_poison(self.function, value)

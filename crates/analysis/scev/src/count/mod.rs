@@ -1,7 +1,7 @@
 //! Trip counts: how many back edges a loop takes before each exit, and before any.
 
-mod behaviour;
 mod comparison;
+mod effects;
 mod equality;
 mod exit;
 mod finite;
@@ -17,14 +17,12 @@ use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Block, Edge, Int, Op, Position, Value};
 use gyre_loopinfo::Loop;
 
-pub use behaviour::Behaviour;
+pub use effects::LoopEffects;
 
-use crate::proof::Ground;
+use crate::budget;
+use crate::proof::Premises;
 use crate::proof::{Linear, gcd};
-use crate::{Expr, Extremum, Place, Scev};
-
-/// How many dominators of the latch are asked for a bound on the iteration.
-const NEAREST: usize = 12;
+use crate::{Expr, MinMax, ProgramPoint, Scev};
 
 /// On which iteration, counting from zero, a block leaves its loop if nothing else has before.
 ///
@@ -94,16 +92,16 @@ impl Scev<'_> {
 
     /// The least of some counts. A later one may be poison where an earlier one is zero.
     fn earliest(&mut self, counts: impl Iterator<Item = ExitCount>) -> ExitCount {
-        const LARGEST: u32 = 256;
         let (mut least, mut is_exact) = (None, true);
         for count in counts.filter(|&count| count != ExitCount::Never) {
-            let usable =
-                count.max().filter(|_| least.is_none_or(|least| self.size(least) < LARGEST));
+            let usable = count
+                .max()
+                .filter(|_| least.is_none_or(|least| self.size(least) < budget::COUNT_SIZE));
             is_exact &= usable.is_some() && count.exact().is_some();
             least = match (least, usable) {
                 (Some(least), Some(count)) => {
                     let (least, count) = self.widen_pair(least, count);
-                    Some(self.choose(Extremum::SequentialMin, least, count))
+                    Some(self.min_max(MinMax::SequentialMin, least, count))
                 }
                 _ => least.or(usable),
             };
@@ -124,17 +122,18 @@ impl Scev<'_> {
                 .dominators
                 .ancestors(scev.common_latch(id))
                 .take_while(|&it| it != view.header());
-            let blocks = passed.take(NEAREST).chain([view.header()]);
-            let is_narrow = |&block: &Block| view.function.successors(block).len() <= 64;
+            let blocks = passed.take(budget::BOUNDING_BLOCKS).chain([view.header()]);
+            let is_narrow =
+                |&block: &Block| view.function.successors(block).len() <= budget::EXIT_SUCCESSORS;
             let exiting = blocks.filter(is_narrow).filter(|&block| view.is_exiting(block));
             exiting.filter_map(|block| scev.exit_count(id, block).max()).collect()
         };
         self.remember(|cache| &mut cache.iteration_bounds, id, compute).unwrap_or_default()
     }
 
-    /// The place where a loop is entered.
-    pub fn entry_of(&self, id: Loop) -> Place {
-        Place::At(Position::Start(self.loops.header(id)))
+    /// The program point where a loop is entered.
+    pub fn entry_of(&self, id: Loop) -> ProgramPoint {
+        ProgramPoint::At(Position::Start(self.loops.header(id)))
     }
 
     /// The greatest that a count of this loop can be.
@@ -149,7 +148,7 @@ impl Scev<'_> {
     /// cheaper than [`Self::constant_max`] where it is not.
     pub fn small_max(&mut self, id: Loop, count: Expr, limit: u64) -> Option<u64> {
         let room = self.linear(count, Unsigned)?.times(-1)?.offset(limit.into())?;
-        let is_small = self.is_at_least_zero(&room, Ground::quick(self.entry_of(id)));
+        let is_small = self.is_at_least_zero(&room, Premises::quick(self.entry_of(id)));
         is_small.then(|| self.constant_max(id, count).to_u64().map_or(limit, |it| it.min(limit)))
     }
 
@@ -158,7 +157,7 @@ impl Scev<'_> {
         let negated = self.linear(count, Unsigned).and_then(|form| form.times(-1));
         self.is_zero(count)
             || negated
-                .is_some_and(|it| self.is_at_least_zero(&it, Ground::glance(self.entry_of(id))))
+                .is_some_and(|it| self.is_at_least_zero(&it, Premises::minimal(self.entry_of(id))))
     }
 
     /// A number that divides one more than `count`, which is how often the header runs.

@@ -1,23 +1,23 @@
 //! Bounds for loops that use up the bits of a value: `x >>= 1`, `x /= 10`, `x &= x - 1`.
 
+use gyre_conditions::Fact;
 use gyre_fold::known_bits;
 use gyre_ir::{BinaryOp, Function, Inst, Int, Op, Value};
 use gyre_loopinfo::Loop;
 
 use super::ExitCount;
 use crate::Scev;
-use crate::conditions::Test;
 
 /// One step that brings any value closer to zero or, for `ashr`, to its sign.
 #[derive(Clone, Copy)]
-struct Shrink {
+struct ShiftStep {
     source: Value,
     op: BinaryOp,
     /// At least this many bits go each time.
     bits: u32,
 }
 
-fn shrink(function: &Function, value: Value) -> Option<Shrink> {
+fn shrink(function: &Function, value: Value) -> Option<ShiftStep> {
     let (Op::Binary(op), &[left, right]) = function.as_op(value)? else { return None };
     let is_one_less = |less, source| match function.as_op(less) {
         Some((Op::Binary(BinaryOp::Add), &[it, amount])) => {
@@ -35,13 +35,13 @@ fn shrink(function: &Function, value: Value) -> Option<Shrink> {
         BinaryOp::And if is_one_less(left, right) => (right, 1),
         _ => return None,
     };
-    (bits > 0).then_some(Shrink { source, op, bits })
+    (bits > 0).then_some(ShiftStep { source, op, bits })
 }
 
 impl Scev<'_> {
     /// If the value where such steps come to rest fails the test, the loop ends by then.
-    pub(super) fn count_shrinking(&mut self, test: &Test, id: Loop) -> Option<ExitCount> {
-        let Test::CompareConstant(predicate, tested, ref constant) = *test else { return None };
+    pub(super) fn count_shrinking(&mut self, test: &Fact, id: Loop) -> Option<ExitCount> {
+        let Fact::CompareConstant(predicate, tested, ref constant) = *test else { return None };
         let function = self.function;
         // Any such step leaves zero as it is, so one more before the test makes no difference.
         let last = shrink(function, tested);
@@ -53,12 +53,12 @@ impl Scev<'_> {
         let next = steps.next().filter(|&first| steps.all(|other| other == first))?;
         let step = shrink(function, next).filter(|step| step.source == phi.value())?;
         let width = constant.width();
-        let is_natural = || {
+        let is_non_negative = || {
             self.start_of(phi)
                 .and_then(|start| known_bits(function, start))
                 .is_some_and(|it| it.is_non_negative())
         };
-        let may_rest_at_ones = step.op == BinaryOp::AShr && !is_natural();
+        let may_rest_at_ones = step.op == BinaryOp::AShr && !is_non_negative();
         if predicate.holds(&Int::zero(width), constant)
             || may_rest_at_ones
                 && (predicate.holds(&Int::all_ones(width), constant)

@@ -6,11 +6,8 @@ use gyre_ir::{Block, Constant, Edge, Inst, Int, Op, Value};
 use gyre_loopinfo::{Loop, LoopView};
 use smallvec::SmallVec;
 
+use crate::budget;
 use crate::{Expr, Scev};
-
-const MOST_ITERATIONS: usize = 100;
-/// How many instructions the test and its phis may be made of.
-const MOST_INSTS: usize = 48;
 
 /// The instructions that one value depends on.
 struct Slice<'a> {
@@ -47,8 +44,10 @@ impl<'a> Scev<'a> {
         value: Value,
         iteration: Expr,
     ) -> Option<Expr> {
-        let iteration =
-            self.as_constant(iteration)?.to_u64().filter(|&it| it < MOST_ITERATIONS as u64)?;
+        let iteration = self
+            .as_constant(iteration)?
+            .to_u64()
+            .filter(|&it| it < budget::SIMULATED_ITERATIONS as u64)?;
         let result = self.slice(id, value)?.values().nth(iteration as usize)?;
         Some(self.constant(result))
     }
@@ -82,10 +81,12 @@ impl<'a> Scev<'a> {
             return Some(());
         }
         slice.visits += 1;
-        (slice.visits <= MOST_INSTS
-            && function.is_removable(inst)
-            && !slice.view.is_invariant(value))
-        .then_some(())?;
+        if slice.visits > budget::SIMULATED_INSTS
+            || !function.is_removable(inst)
+            || slice.view.is_invariant(value)
+        {
+            return None;
+        }
         if function.is_phi(inst) {
             let start =
                 self.start_of(inst).filter(|_| function.block_of(inst) == slice.view.header())?;
@@ -115,7 +116,7 @@ impl Slice<'_> {
             Some(self.complete(next.collect()))
         });
         states
-            .take(MOST_ITERATIONS)
+            .take(budget::SIMULATED_ITERATIONS)
             .map_while(|state| self.get(&state, self.root)?.as_int().cloned())
     }
 

@@ -2,7 +2,7 @@
 
 use gyre_ir::{Block, Signedness, Type, Value};
 
-use crate::{Division, Expr, Extremum, Node, Scev};
+use crate::{Division, Expr, MinMax, Node, Scev};
 
 impl Scev<'_> {
     /// `expr` as LLVM prints it. `value` and `block` spell operands and labels, with their `%`.
@@ -30,11 +30,11 @@ impl Scev<'_> {
             Node::Product(_) => infix(" * "),
             Node::Divide(Division::Quotient, ..) => infix(" /u "),
             Node::Divide(Division::Remainder, ..) => infix(" %u "),
-            Node::Choose(Extremum::Min(Signedness::Unsigned), ..) => infix(" umin "),
-            Node::Choose(Extremum::Min(Signedness::Signed), ..) => infix(" smin "),
-            Node::Choose(Extremum::Max(Signedness::Unsigned), ..) => infix(" umax "),
-            Node::Choose(Extremum::Max(Signedness::Signed), ..) => infix(" smax "),
-            Node::Choose(Extremum::SequentialMin, ..) => infix(" umin_seq "),
+            Node::MinMax(MinMax::Min(Signedness::Unsigned), ..) => infix(" umin "),
+            Node::MinMax(MinMax::Min(Signedness::Signed), ..) => infix(" smin "),
+            Node::MinMax(MinMax::Max(Signedness::Unsigned), ..) => infix(" umax "),
+            Node::MinMax(MinMax::Max(Signedness::Signed), ..) => infix(" smax "),
+            Node::MinMax(MinMax::SequentialMin, ..) => infix(" umin_seq "),
             Node::Recurrence { id, .. } => {
                 let (mut parts, mut rest) = (Vec::new(), expr);
                 while self.is_recurrence_of(rest, id) {

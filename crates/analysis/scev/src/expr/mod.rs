@@ -1,10 +1,7 @@
-//! Expressions, and the constructors that keep them canonical.
+//! Interned expressions, and the sums and products that keep them canonical. Nothing here starts a proof.
 
-mod cast;
 mod display;
-mod division;
-mod extremum;
-mod rewrite;
+mod mask;
 mod sum;
 
 use std::mem::discriminant;
@@ -16,11 +13,9 @@ use gyre_loopinfo::Loop;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-pub(crate) use division::Multiples;
-pub(crate) use rewrite::inverse;
+pub(crate) use mask::{Mask, loop_bit, value_bit};
 
 use crate::Scev;
-use crate::proof::{Mask, loop_bit, value_bit};
 
 gyre_ir::entity! {
     /// An interned expression. Equal ids mean equal values, where both are defined.
@@ -47,7 +42,7 @@ pub enum Node {
     /// Unsigned division. A divisor of zero counts as one, so that it never traps.
     Divide(Division, Expr, Expr),
     /// The lesser or greater of two.
-    Choose(Extremum, Expr, Expr),
+    MinMax(MinMax, Expr, Expr),
     /// `start` on the loop's first iteration, and `step` more on each next one.
     Recurrence {
         /// The loop.
@@ -70,7 +65,7 @@ pub enum Division {
 
 /// Which of two values is chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Extremum {
+pub enum MinMax {
     /// `umin` or `smin`
     Min(Signedness),
     /// `umax` or `smax`
@@ -105,7 +100,7 @@ impl Node {
             Self::Truncate(ref inner) | Self::Extend(_, ref inner) => std::slice::from_ref(inner),
             Self::Sum(ref list) | Self::Product(ref list) => list,
             Self::Divide(_, left, right)
-            | Self::Choose(_, left, right)
+            | Self::MinMax(_, left, right)
             | Self::Recurrence { start: left, step: right, .. } => {
                 pair = [left, right];
                 &pair
@@ -218,7 +213,7 @@ impl Scev<'_> {
     }
 
     /// A constant of the same width as `like`.
-    pub fn small(&mut self, like: Expr, value: i64) -> Expr {
+    pub fn constant_like(&mut self, like: Expr, value: i64) -> Expr {
         self.constant(Int::from_i64(self.width(like), value))
     }
 

@@ -4,10 +4,8 @@ use gyre_ir::Int;
 use gyre_loopinfo::Loop;
 
 use super::Exprs;
+use crate::budget;
 use crate::{Expr, Node, Scev};
-
-/// Recurrences larger than this are not multiplied out.
-const LARGEST_FACTOR: u32 = 16;
 
 impl Scev<'_> {
     /// `left + right`
@@ -44,7 +42,7 @@ impl Scev<'_> {
     /// `left - right`
     pub fn sub(&mut self, left: Expr, right: Expr) -> Expr {
         if left == right {
-            return self.small(left, 0);
+            return self.constant_like(left, 0);
         }
         let negated = self.neg(right);
         self.add(left, negated)
@@ -52,7 +50,7 @@ impl Scev<'_> {
 
     /// `expr + amount`
     pub fn offset(&mut self, expr: Expr, amount: i64) -> Expr {
-        let amount = self.small(expr, amount);
+        let amount = self.constant_like(expr, amount);
         self.add(expr, amount)
     }
 
@@ -88,7 +86,9 @@ impl Scev<'_> {
             }
             Node::Sum(ref terms) => {
                 let mut terms = Exprs::from_slice(terms);
-                terms.iter_mut().for_each(|term| *term = self.scale(*term, factor.clone()));
+                for term in terms.iter_mut() {
+                    *term = self.scale(*term, factor.clone());
+                }
                 self.sum(&terms)
             }
             Node::Product(_) => {
@@ -187,7 +187,7 @@ impl Scev<'_> {
         let id = self.innermost_recurrence(factors)?;
         let mut rest = Exprs::from_slice(factors);
         let own = rest.remove(factors.iter().position(|&it| self.is_recurrence_of(it, id))?);
-        let is_small = |it| self.size(it).max(self.size(own)) <= LARGEST_FACTOR;
+        let is_small = |it| self.size(it).max(self.size(own)) <= budget::FACTOR_SIZE;
         let joins =
             |&it: &Expr| self.is_invariant(it, id) || self.is_recurrence_of(it, id) && is_small(it);
         let other = rest.remove(rest.iter().position(joins)?);
@@ -202,7 +202,9 @@ impl Scev<'_> {
             _ => (self.mul(start, other), self.mul(step, other)),
         };
         // A step that is not in normal form could vary in a way that no recurrence may.
-        (self.is_invariant(step, id) || self.is_recurrence_of(step, id)).then_some(())?;
+        if !self.is_invariant(step, id) && !self.is_recurrence_of(step, id) {
+            return None;
+        }
         rest.push(self.recurrence(id, start, step));
         Some(self.product(&rest))
     }

@@ -6,12 +6,10 @@ use gyre_fold::is_never_poison;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, Edge, Inst, Op, Value};
 
-use super::{Atom, Bound, Interval, Linear, Marked};
+use super::{Atom, Bound, Interval, Linear, MaskedSource};
+use crate::budget;
 use crate::memo::Key;
 use crate::{Division, Expr, Node, Scev};
-
-/// A phi with more inputs is not split into cases.
-const MOST_CASES: usize = 4;
 
 /// The side from which an atom is to be bounded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,38 +20,38 @@ pub(crate) enum Side {
 
 impl Key for (Atom, Side) {
     #[inline]
-    fn place(self) -> usize {
+    fn bucket(self) -> usize {
         2 * self.0.code() as usize + self.1 as usize
     }
 }
 
 /// A limit, and what holds if it is the one that applies.
-pub(super) type Case = (Linear, Vec<Marked>);
+pub(super) type Case = (Linear, Vec<MaskedSource>);
 
 /// What is known of one atom from one side.
-pub(crate) struct Rules {
+pub(crate) struct AtomBounds {
     atom: Atom,
     side: Side,
     /// Each holds.
     bounds: Vec<Bound>,
-    /// How many of them are of use even if nothing is known of the atom's other reading.
+    /// How many of them are of use even if nothing is known of the atom's other signedness.
     own: usize,
     /// The atom does not go past one of these. There may be none.
     pub(super) cases: Vec<Case>,
 }
 
-impl Rules {
-    /// `has_twin` says whether anything is known of the atom's other reading.
-    pub(super) fn bounds(&self, has_twin: bool) -> &[Bound] {
-        if has_twin { &self.bounds } else { &self.bounds[..self.own] }
+impl AtomBounds {
+    /// `has_other_signedness` says whether anything is known of the atom's other signedness.
+    pub(super) fn bounds(&self, has_other_signedness: bool) -> &[Bound] {
+        if has_other_signedness { &self.bounds } else { &self.bounds[..self.own] }
     }
 
     /// Notes that the atom does not go past `limit`.
-    fn add(&mut self, limit: &Linear, proviso: Option<Linear>) -> Option<()> {
+    fn add(&mut self, limit: &Linear, precondition: Option<Linear>) -> Option<()> {
         let sign = if self.side == Side::Above { 1 } else { -1 };
         let mut form = Linear::from(self.atom).times(-sign)?;
         form.add_times(limit, sign).filter(|()| limit.factor(self.atom) < 1)?;
-        let bound = Bound { form, proviso, subject: None };
+        let bound = Bound { form, precondition, subject: None };
         if !self.bounds.contains(&bound) {
             self.bounds.push(bound);
         }
@@ -75,45 +73,53 @@ impl Rules {
 }
 
 impl Scev<'_> {
-    pub(super) fn rules(&mut self, atom: Atom, side: Side) -> Option<Rc<Rules>> {
+    pub(super) fn rules(&mut self, atom: Atom, side: Side) -> Option<Rc<AtomBounds>> {
         let compute = |scev: &mut Self| {
             let (bounds, cases) = Default::default();
-            let mut rules = Rules { atom, side, bounds, own: 0, cases };
+            let mut rules = AtomBounds { atom, side, bounds, own: 0, cases };
             match atom {
                 Atom::Iteration(id) if side == Side::Above => {
                     let counts = scev.iteration_bounds(id);
-                    counts.iter().for_each(|&count| _ = scev.add_count(count, &mut rules));
+                    for &count in counts.iter() {
+                        scev.add_count(count, &mut rules);
+                    }
                     rules.own = rules.bounds.len();
                 }
                 Atom::Iteration(_) => {}
-                Atom::Value(expr, reading) => scev.add_by_value(expr, reading, &mut rules),
+                Atom::Value(expr, signedness) => scev.add_by_value(expr, signedness, &mut rules),
             }
             Rc::new(rules)
         };
         self.remember(|cache| &mut cache.rules, (atom, side), compute)
     }
 
-    fn add_by_value(&mut self, expr: Expr, reading: Signedness, rules: &mut Rules) {
-        self.add_by_operation(expr, reading, rules);
-        for parts in [reading, reading.other()] {
+    fn add_by_value(&mut self, expr: Expr, signedness: Signedness, rules: &mut AtomBounds) {
+        self.add_by_operation(expr, signedness, rules);
+        for parts in [signedness, signedness.other()] {
             if let Some(form) = self.congruent(expr, parts) {
-                self.add_wrapped(&form, expr, reading, rules);
+                self.add_wrapped(&form, expr, signedness, rules);
             }
         }
         rules.own = rules.bounds.len();
-        self.add_wrapped(&Atom::Value(expr, reading.other()).into(), expr, reading, rules);
+        self.add_wrapped(&Atom::Value(expr, signedness.other()).into(), expr, signedness, rules);
         let is_phi = |it| self.function.as_op(it).is_some_and(|it| it.0 == Op::Phi);
         // A phi drifts by signed steps.
-        if reading == Unsigned && matches!(*self.node(expr), Node::Unknown(it) if is_phi(it)) {
+        if signedness == Unsigned && matches!(*self.node(expr), Node::Unknown(it) if is_phi(it)) {
             rules.own = rules.bounds.len();
         }
     }
 
     /// Notes that the atom is `form`, wrapped. That moves a number down unless it is below the
     /// type's range, and up unless it is above.
-    fn add_wrapped(&mut self, form: &Linear, expr: Expr, reading: Signedness, rules: &mut Rules) {
+    fn add_wrapped(
+        &mut self,
+        form: &Linear,
+        expr: Expr,
+        signedness: Signedness,
+        rules: &mut AtomBounds,
+    ) {
         let (room, known) =
-            (self.room(form, expr, reading, rules.side == Side::Below), rules.bounds.len());
+            (self.room(form, expr, signedness, rules.side == Side::Below), rules.bounds.len());
         room.and_then(|room| rules.add(form, Some(room)));
         if rules.bounds.get_mut(known).is_some_and(|bound| !self.is_of_use(bound)) {
             rules.bounds.pop();
@@ -122,7 +128,7 @@ impl Scev<'_> {
 
     /// Until its exit has been passed once, a count may be poison. Whether what is known of its
     /// parts could then disagree, and so prove anything.
-    pub fn may_mislead(&self, count: Expr) -> bool {
+    pub fn may_be_contradictory(&self, count: Expr) -> bool {
         let function = self.function;
         let is_doubtful = |value| {
             function.as_op(value).is_some_and(|it| !matches!(it.0, Op::Load(_)))
@@ -132,9 +138,9 @@ impl Scev<'_> {
     }
 
     /// If the count may mislead, the first iteration is a case of its own.
-    fn add_count(&mut self, count: Expr, rules: &mut Rules) -> Option<()> {
+    fn add_count(&mut self, count: Expr, rules: &mut AtomBounds) -> Option<()> {
         let form = self.linear(count, Unsigned)?;
-        if !self.may_mislead(count) {
+        if !self.may_be_contradictory(count) {
             return rules.add(&form, None);
         }
         if rules.cases.is_empty() {
@@ -143,8 +149,8 @@ impl Scev<'_> {
         Some(())
     }
 
-    /// `wanted`, if the atom is the number that `expr` is under that reading too.
-    fn reading_for(&mut self, wanted: Signedness, expr: Expr, rules: &Rules) -> Signedness {
+    /// `wanted`, if the atom is the number that `expr` is under that signedness too.
+    fn signedness_for(&mut self, wanted: Signedness, expr: Expr, rules: &AtomBounds) -> Signedness {
         if self.atom(expr, wanted) == rules.atom || rules.atom == Atom::Value(expr, wanted) {
             wanted
         } else {
@@ -155,20 +161,22 @@ impl Scev<'_> {
     fn add_by_operation(
         &mut self,
         expr: Expr,
-        reading: Signedness,
-        rules: &mut Rules,
+        signedness: Signedness,
+        rules: &mut AtomBounds,
     ) -> Option<()> {
         match *self.node(expr) {
-            Node::Choose(kind, left, right) => {
-                let own = self.reading_for(kind.signedness(), expr, rules);
+            Node::MinMax(kind, left, right) => {
+                let own = self.signedness_for(kind.signedness(), expr, rules);
                 let both = [self.linear(left, own)?, self.linear(right, own)?];
                 if own == kind.signedness() && kind.is_max() == (rules.side == Side::Below) {
-                    both.iter().for_each(|form| _ = rules.add(form, None));
+                    for form in both.iter() {
+                        rules.add(form, None);
+                    }
                 } else {
                     rules.cases = both.map(|form| (form, Vec::new())).into();
                 }
             }
-            Node::Divide(kind, dividend, divisor) if reading == Unsigned => {
+            Node::Divide(kind, dividend, divisor) if signedness == Unsigned => {
                 let (dividend, divisor) =
                     (self.linear(dividend, Unsigned)?, self.linear(divisor, Unsigned)?);
                 match (kind, divisor.as_constant()) {
@@ -185,53 +193,56 @@ impl Scev<'_> {
                 }
             }
             Node::Unknown(value) => {
-                self.add_by_instruction(self.function.as_inst(value)?, expr, reading, rules)?
+                self.add_by_instruction(self.function.as_inst(value)?, expr, signedness, rules)?
             }
             _ => {}
         }
         Some(())
     }
 
-    fn plain_form(&mut self, value: Value, reading: Signedness) -> Option<Linear> {
+    fn plain_form(&mut self, value: Value, signedness: Signedness) -> Option<Linear> {
         let expr = self.expr(value)?;
-        self.linear(expr, reading)
+        self.linear(expr, signedness)
     }
 
     fn add_by_instruction(
         &mut self,
         inst: Inst,
         expr: Expr,
-        reading: Signedness,
-        rules: &mut Rules,
+        signedness: Signedness,
+        rules: &mut AtomBounds,
     ) -> Option<()> {
         let (function, block) = (self.function, self.function.block_of(inst));
         if self.expr(inst.value()) != Some(expr) {
-            return rules.add(&self.plain_form(inst.value(), reading)?, None);
+            return rules.add(&self.plain_form(inst.value(), signedness)?, None);
         }
-        match (function.op(inst), function.operands(inst), reading, rules.side) {
+        match (function.op(inst), function.operands(inst), signedness, rules.side) {
             (Op::Phi, ..) if self.loops.headed_by(block).is_some() => {
                 self.add_drift(inst, expr, rules)?
             }
-            (Op::Phi, inputs, ..) if inputs.len() <= MOST_CASES => {
-                rules.cases = self.cases_of_phi(inst, reading)?
+            (Op::Phi, inputs, ..) if inputs.len() <= budget::PHI_CASES => {
+                rules.cases = self.cases_of_phi(inst, signedness)?
             }
             (Op::Select, &[condition, yes, no], ..) => {
                 let mut case = |arm, outcome| {
-                    Some((self.plain_form(arm, reading)?, vec![self.mark(condition, outcome)]))
+                    Some((
+                        self.plain_form(arm, signedness)?,
+                        vec![self.masked_condition(condition, outcome)],
+                    ))
                 };
                 rules.cases = vec![case(yes, true)?, case(no, false)?];
             }
             (Op::Binary(BinaryOp::And), operands, Unsigned, Side::Above)
             | (Op::Binary(BinaryOp::Or), operands, Unsigned, Side::Below) => {
                 operands.iter().try_for_each(|&operand| {
-                    rules.add(&self.plain_form(operand, reading)?, None)
+                    rules.add(&self.plain_form(operand, signedness)?, None)
                 })?;
             }
             (Op::Binary(BinaryOp::LShr), &[value, _], Unsigned, Side::Above) => {
-                rules.add(&self.plain_form(value, reading)?, None)?
+                rules.add(&self.plain_form(value, signedness)?, None)?
             }
             (Op::Binary(op @ (BinaryOp::AShr | BinaryOp::SDiv)), &[value, amount], ..)
-                if self.reading_for(Signed, expr, rules) == Signed =>
+                if self.signedness_for(Signed, expr, rules) == Signed =>
             {
                 let (dividend, amount) =
                     (self.plain_form(value, Signed)?, function.as_int(amount)?.to_i128(Signed)?);
@@ -253,36 +264,40 @@ impl Scev<'_> {
     }
 
     /// Each input, with the nearest branches that lead to it.
-    fn cases_of_phi(&mut self, phi: Inst, reading: Signedness) -> Option<Vec<Case>> {
-        let (function, dominators, learner) = (self.function, self.dominators, self.learner());
+    fn cases_of_phi(&mut self, phi: Inst, signedness: Signedness) -> Option<Vec<Case>> {
+        let (function, dominators, collector) = (self.function, self.dominators, self.collector());
         let top = dominators.idom(function.block_of(phi))?;
         let case = |(edge, input): (Edge, Value)| {
             let below_top = dominators.ancestors(edge.from).take_while(|&it| it != top);
-            let edges = below_top.take(4).filter_map(|it| learner.only_way_in(it)).chain([edge]);
-            let sources = edges.filter_map(|edge| self.mark_edge(edge)).collect();
-            Some((self.plain_form(input, reading)?, sources))
+            let edges = below_top
+                .take(budget::CASE_BLOCKS)
+                .filter_map(|it| collector.only_forward_edge(it))
+                .chain([edge]);
+            let sources = edges.filter_map(|edge| self.masked_edge(edge)).collect();
+            Some((self.plain_form(input, signedness)?, sources))
         };
         function.phi_inputs(phi).map(case).collect()
     }
 
     /// A phi that gains between `low` and `high` on each iteration stays between those two lines.
-    fn add_drift(&mut self, phi: Inst, expr: Expr, rules: &mut Rules) -> Option<()> {
+    fn add_drift(&mut self, phi: Inst, expr: Expr, rules: &mut AtomBounds) -> Option<()> {
         let id = self.loops.headed_by(self.function.block_of(phi))?;
-        let (back_edge, reading) = (self.back_edge(id), self.reading_for(Signed, expr, rules));
+        let (back_edge, signedness) =
+            (self.back_edge(id), self.signedness_for(Signed, expr, rules));
         let (mut gain, mut is_exact) = (None::<Interval>, true);
-        for increment in &self.increments(phi, &back_edge.knowledge)? {
-            let step = self.step_of(increment, phi, &back_edge.knowledge)?;
+        for increment in &self.increments(phi, &back_edge.conditions)? {
+            let step = self.step_of(increment, phi, &back_edge.conditions)?;
             let range = self.range(step, Signed)?;
             gain = Some(gain.map_or(range, |gain| gain.hull(range)));
-            is_exact &= increment.no_wrap.covers(reading, Signed)
-                || range.low >= 0 && increment.no_wrap.covers(reading, Unsigned);
+            is_exact &= increment.no_wrap.covers(signedness, Signed)
+                || range.low >= 0 && increment.no_wrap.covers(signedness, Unsigned);
         }
-        let start = self.plain_form(self.start_of(phi)?, reading)?;
+        let start = self.plain_form(self.start_of(phi)?, signedness)?;
         let line = |slope| start.plus_times(&Atom::Iteration(id).into(), slope);
         let (lower, upper) = (line(gain?.low)?, line(gain?.high)?);
         let (limit, other) =
             if rules.side == Side::Above { (upper, lower) } else { (lower, upper) };
-        let proviso = self.room(&other, expr, reading, rules.side == Side::Below)?;
-        rules.add(&limit, (!is_exact).then_some(proviso))
+        let precondition = self.room(&other, expr, signedness, rules.side == Side::Below)?;
+        rules.add(&limit, (!is_exact).then_some(precondition))
     }
 }

@@ -2,46 +2,47 @@
 
 use std::rc::Rc;
 
-use gyre_fold::Range;
+use gyre_conditions::{Conditions, Fact};
+use gyre_fold::ConstantRange;
 use gyre_ir::IntPredicate::{Eq, Ne};
 use gyre_ir::entity::Entity;
 use gyre_ir::{BinaryOp, Edge, Op, Signedness, Value};
 
-use super::{Atom, Claim, Interval, Linear, Place, Term};
-use crate::conditions::{Knowledge, Test};
-use crate::expr::Multiples;
+use super::{Atom, Claim, Interval, Linear, ProgramPoint, Term};
+use crate::budget;
 use crate::memo::Key;
+use crate::simplify::Multiples;
 use crate::{Expr, Scev, checked_arithmetic};
 
 /// A form that is at least zero, provided that another is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bound {
     pub(crate) form: Linear,
-    pub(crate) proviso: Option<Linear>,
+    pub(crate) precondition: Option<Linear>,
     /// It holds only if this is not poison, so it may eliminate this and must not bring it in.
     pub(crate) subject: Option<Expr>,
 }
 
 impl From<Linear> for Bound {
     fn from(form: Linear) -> Self {
-        Self { form: form.tightened(), proviso: None, subject: None }
+        Self { form: form.tightened(), precondition: None, subject: None }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub(crate) enum ConditionSource {
     Edge(Edge),
     Condition(Value, bool),
 }
 
 /// What one source establishes.
-pub(crate) struct Facts {
+pub(crate) struct Inequalities {
     /// The [`Self::bit`] of each atom in the bounds.
     pub(crate) atoms: u64,
     pub(crate) bounds: Vec<Bound>,
 }
 
-impl Facts {
+impl Inequalities {
     /// An atom shares its bit with its twin, and with some others.
     #[inline]
     pub(crate) fn bit(atom: Atom) -> u64 {
@@ -49,9 +50,9 @@ impl Facts {
     }
 }
 
-impl Key for Source {
+impl Key for ConditionSource {
     #[inline]
-    fn place(self) -> usize {
+    fn bucket(self) -> usize {
         match self {
             Self::Edge(edge) => 2 * edge.from.index() + edge.index as usize,
             Self::Condition(condition, _) => condition.index(),
@@ -60,61 +61,69 @@ impl Key for Source {
 }
 
 impl Scev<'_> {
-    fn knowledge_of(&self, source: Source) -> Knowledge {
-        let mut learner = self.learner();
+    fn conditions_of(&self, source: ConditionSource) -> Conditions {
+        let mut collector = self.collector();
         match source {
-            Source::Edge(edge) => learner.edge(edge),
-            Source::Condition(condition, outcome) => learner.condition(condition, outcome),
+            ConditionSource::Edge(edge) => collector.edge(edge),
+            ConditionSource::Condition(condition, outcome) => {
+                collector.condition(condition, outcome)
+            }
         }
-        learner.knowledge
+        collector.finish()
     }
 
-    pub(crate) fn facts(&mut self, source: Source) -> Option<Rc<Facts>> {
+    pub(crate) fn inequalities(&mut self, source: ConditionSource) -> Option<Rc<Inequalities>> {
         self.remember(
-            |cache| &mut cache.facts,
+            |cache| &mut cache.inequalities,
             source,
             |scev| {
-                let mut bounds = scev.bounds_of(&scev.knowledge_of(source));
+                let mut bounds = scev.bounds_of(&scev.conditions_of(source));
                 bounds.retain_mut(|bound| scev.is_of_use(bound));
                 let atoms = bounds.iter().flat_map(|bound| bound.form.atoms());
-                Rc::new(Facts { atoms: atoms.fold(0, |all, it| all | Facts::bit(it)), bounds })
+                Rc::new(Inequalities {
+                    atoms: atoms.fold(0, |all, it| all | Inequalities::bit(it)),
+                    bounds,
+                })
             },
         )
     }
 
-    /// Drops a proviso that ranges show, and returns whether the bound could add anything to them.
+    /// Drops a precondition that ranges show, and returns whether the bound could add anything to them.
     ///
     /// Nothing is asked of iterations, since that would count their loops.
     pub(super) fn is_of_use(&mut self, bound: &mut Bound) -> bool {
-        let mut always = |form: &Linear, is_natural: bool| {
+        let mut always = |form: &Linear, is_non_negative: bool| {
             let is_plain =
-                |(atom, factor)| (factor > 0) == is_natural || matches!(atom, Atom::Value(..));
+                |(atom, factor)| (factor > 0) == is_non_negative || matches!(atom, Atom::Value(..));
             form.terms().all(is_plain)
-                && if is_natural {
+                && if is_non_negative {
                     self.least(form) >= Some(0)
                 } else {
                     self.most(form).is_some_and(|it| it < 0)
                 }
         };
-        bound.proviso.take_if(|proviso| always(proviso, true));
-        !always(&bound.form, true) && !bound.proviso.as_ref().is_some_and(|it| always(it, false))
+        bound.precondition.take_if(|precondition| always(precondition, true));
+        !always(&bound.form, true)
+            && !bound.precondition.as_ref().is_some_and(|it| always(it, false))
     }
 
-    pub(crate) fn bounds_of(&mut self, knowledge: &Knowledge) -> Vec<Bound> {
+    pub(crate) fn bounds_of(&mut self, conditions: &Conditions) -> Vec<Bound> {
         let (function, mut bounds) = (self.function, Vec::new());
-        for test in &knowledge.tests {
-            self.add_test(test, knowledge, &mut bounds);
+        for test in &conditions.facts {
+            self.add_test(test, conditions, &mut bounds);
         }
-        for way in knowledge.ways() {
-            for phi in function.phis(function.target(way)).take(8) {
+        for way in conditions.incoming_edges() {
+            for phi in function.phis(function.target(way)).take(budget::JOIN_PHIS) {
                 // Nothing says that these are not poison, so their flags must not be read.
                 let mut expr = |value| self.expr(value).filter(|&it| self.width(it) > 1);
                 if let Some((own, input)) =
                     expr(phi.value()).zip(expr(function.phi_input(phi, way)))
                 {
                     let first = bounds.len();
-                    self.add_bounds(Claim::exprs(Eq, own, input), knowledge, &mut bounds);
-                    bounds[first..].iter_mut().for_each(|bound| bound.subject = Some(own));
+                    self.add_bounds(Claim::exprs(Eq, own, input), conditions, &mut bounds);
+                    for bound in bounds[first..].iter_mut() {
+                        bound.subject = Some(own);
+                    }
                 }
             }
         }
@@ -123,47 +132,47 @@ impl Scev<'_> {
 
     fn add_test(
         &mut self,
-        test: &Test,
-        knowledge: &Knowledge,
+        test: &Fact,
+        conditions: &Conditions,
         bounds: &mut Vec<Bound>,
     ) -> Option<()> {
-        if let Test::Fits(call) = *test {
-            let (op, reading, operands) = checked_arithmetic(self.function, call.value())?;
-            bounds.extend(self.margins(op, reading, operands, knowledge)?.map(Bound::from));
+        if let Fact::NoOverflow(call) = *test {
+            let (op, signedness, operands) = checked_arithmetic(self.function, call.value())?;
+            bounds.extend(self.margins(op, signedness, operands, conditions)?.map(Bound::from));
             return Some(());
         }
         let claim = self.claim_of(test)?;
-        self.add_bounds(claim, knowledge, bounds)
+        self.add_bounds(claim, conditions, bounds)
     }
 
-    pub(crate) fn claim_of(&mut self, test: &Test) -> Option<Claim> {
+    pub(crate) fn claim_of(&mut self, test: &Fact) -> Option<Claim> {
         match *test {
-            Test::Compare(predicate, left, right) => Some(Claim::values(predicate, left, right)),
-            Test::CompareConstant(predicate, left, ref right) => Some(Claim {
+            Fact::Compare(predicate, left, right) => Some(Claim::values(predicate, left, right)),
+            Fact::CompareConstant(predicate, left, ref right) => Some(Claim {
                 predicate,
                 left: Term::Value(left),
                 right: Term::Expr(self.constant(right.clone())),
             }),
-            Test::Fits(_) | Test::False => None,
+            Fact::NoOverflow(_) | Fact::False => None,
         }
     }
 
     pub(crate) fn add_bounds(
         &mut self,
         claim: Claim,
-        knowledge: &Knowledge,
+        conditions: &Conditions,
         bounds: &mut Vec<Bound>,
     ) -> Option<()> {
         if claim.predicate.signedness().is_some() {
-            bounds.push(self.gap(claim, knowledge)?.into());
-            return self.add_window(claim, knowledge, bounds);
+            bounds.push(self.gap(claim, conditions)?.into());
+            return self.add_window(claim, conditions, bounds);
         }
-        for &reading in self.readings_of(claim) {
-            let rise = self.rise(claim, reading, knowledge)?;
-            for gap in [rise, rise.times(-1)?] {
+        for &signedness in self.signednesses_of(claim) {
+            let difference = self.difference_of(claim, signedness, conditions)?;
+            for gap in [difference, difference.times(-1)?] {
                 let bound = match claim.predicate {
                     // Two that differ, of which one is not the greater, are at least one apart.
-                    Ne => Bound { proviso: Some(gap), ..gap.offset(-1)?.into() },
+                    Ne => Bound { precondition: Some(gap), ..gap.offset(-1)?.into() },
                     _ => gap.into(),
                 };
                 if !bounds.contains(&bound) {
@@ -178,20 +187,22 @@ impl Scev<'_> {
     fn add_window(
         &mut self,
         claim: Claim,
-        knowledge: &Knowledge,
+        conditions: &Conditions,
         bounds: &mut Vec<Bound>,
     ) -> Option<()> {
         let (Term::Value(sum), Term::Expr(limit)) = (claim.left, claim.right) else { return None };
         let (Op::Binary(BinaryOp::Add), &[value, amount]) = self.function.as_op(sum)? else {
             return None;
         };
-        let allowed = Range::satisfying(claim.predicate, self.as_constant(limit)?)?;
+        let allowed = ConstantRange::satisfying(claim.predicate, self.as_constant(limit)?)?;
         let allowed = allowed.shifted(&self.function.as_int(amount)?.neg());
-        for reading in Signedness::ALL {
-            let form = self.form(Term::Value(value), reading, knowledge)?;
-            let (low, high) =
-                (allowed.min(reading).to_i128(reading)?, allowed.max(reading).to_i128(reading)?);
-            if Interval::of_type(self.width(limit), reading)? != (Interval { low, high }) {
+        for signedness in Signedness::ALL {
+            let form = self.form(Term::Value(value), signedness, conditions)?;
+            let (low, high) = (
+                allowed.min(signedness).to_i128(signedness)?,
+                allowed.max(signedness).to_i128(signedness)?,
+            );
+            if Interval::of_type(self.width(limit), signedness)? != (Interval { low, high }) {
                 bounds.extend([form.offset(-low)?, form.times(-1)?.offset(high)?].map(Bound::from));
             }
         }
@@ -201,21 +212,21 @@ impl Scev<'_> {
     /// Runs `ask` with what the conditions at `place` say about divisibility.
     pub(crate) fn with_multiples<T>(
         &mut self,
-        place: Place,
+        point: ProgramPoint,
         ask: impl FnOnce(&mut Self, Multiples) -> T,
     ) -> T {
         let mut multiples = Vec::new();
-        let above = self.sources_above(place.block(self.function));
-        for &(_, source) in self.sources_within(place).iter().chain(&*above) {
+        let above = self.sources_above(point.block(self.function));
+        for &(_, source) in self.sources_within(point).iter().chain(&*above) {
             multiples.extend(
-                self.knowledge_of(source).tests.iter().filter_map(|test| self.multiple_of(test)),
+                self.conditions_of(source).facts.iter().filter_map(|test| self.multiple_of(test)),
             );
         }
         ask(self, &multiples)
     }
 
-    fn multiple_of(&mut self, test: &Test) -> Option<(Expr, u64)> {
-        let Test::CompareConstant(Eq, remainder, zero) = test else { return None };
+    fn multiple_of(&mut self, test: &Fact) -> Option<(Expr, u64)> {
+        let Fact::CompareConstant(Eq, remainder, zero) = test else { return None };
         let (Op::Binary(op), &[value, constant]) = self.function.as_op(*remainder)? else {
             return None;
         };

@@ -1,69 +1,77 @@
 //! Turns expressions and values into linear forms.
 
+use gyre_conditions::Conditions;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::Value;
 use gyre_loopinfo::Loop;
 
-use super::{Atom, Ground, Interval, Linear, Place, Term};
-use crate::conditions::Knowledge;
+use super::{Atom, Interval, Linear, Premises, ProgramPoint, Term};
+use crate::budget;
 use crate::expr::Exprs;
-use crate::value::Exact;
+use crate::value::NoWrapOp;
 use crate::{Expr, Node, Scev};
 
 /// When a value is looked at.
 #[derive(Clone, Copy)]
-struct Moment<'a> {
-    knowledge: &'a Knowledge,
+struct Evaluation<'a> {
+    conditions: &'a Conditions,
     /// The loop that is on its first iteration, if that is known of one.
     first_of: Option<Loop>,
 }
 
 impl Scev<'_> {
-    /// The number that `expr` is under a reading. `None` if it is too wide.
-    pub(crate) fn linear(&mut self, expr: Expr, reading: Signedness) -> Option<Linear> {
-        let window = Interval::of_type(self.width(expr), reading)?;
+    /// The number that `expr` is under a signedness. `None` if it is too wide.
+    pub(crate) fn linear(&mut self, expr: Expr, signedness: Signedness) -> Option<Linear> {
+        let window = Interval::of_type(self.width(expr), signedness)?;
         match *self.node(expr) {
-            Node::Constant(ref constant) => constant.to_i128(reading).map(Linear::from),
-            Node::Extend(own, inner) if own == Unsigned || reading == Signed => {
+            Node::Constant(ref constant) => constant.to_i128(signedness).map(Linear::from),
+            Node::Extend(own, inner) if own == Unsigned || signedness == Signed => {
                 self.linear(inner, own)
             }
-            Node::Unknown(_) | Node::Choose(..) | Node::Divide(..) => {
-                Some(self.atom(expr, reading).into())
+            Node::Unknown(_) | Node::MinMax(..) | Node::Divide(..) => {
+                Some(self.atom(expr, signedness).into())
             }
             _ => {
                 let compute = |scev: &mut Self| {
-                    scev.unwrapped(expr, reading, window)
-                        .unwrap_or_else(|| scev.atom(expr, reading).into())
+                    scev.unwrapped(expr, signedness, window)
+                        .unwrap_or_else(|| scev.atom(expr, signedness).into())
                 };
                 Some(
-                    self.remember(|cache| &mut cache.forms, (expr, reading), compute)
-                        .unwrap_or(Atom::Value(expr, reading).into()),
+                    self.remember(|cache| &mut cache.forms, (expr, signedness), compute)
+                        .unwrap_or(Atom::Value(expr, signedness).into()),
                 )
             }
         }
     }
 
-    /// Where both readings agree, the unsigned one stands for both.
-    pub(crate) fn atom(&mut self, expr: Expr, reading: Signedness) -> Atom {
+    /// Where both signednesses agree, the unsigned one stands for both.
+    pub(crate) fn atom(&mut self, expr: Expr, signedness: Signedness) -> Atom {
         let agrees =
-            reading == Signed && self.range(expr, Signed).is_some_and(|range| range.low >= 0);
-        Atom::Value(expr, if agrees { Unsigned } else { reading })
+            signedness == Signed && self.range(expr, Signed).is_some_and(|range| range.low >= 0);
+        Atom::Value(expr, if agrees { Unsigned } else { signedness })
     }
 
     /// The arithmetic of `expr`, if it is known how often that wraps.
-    fn unwrapped(&mut self, expr: Expr, reading: Signedness, window: Interval) -> Option<Linear> {
-        let fitted = [reading, reading.other()].into_iter().find_map(|parts| {
+    fn unwrapped(
+        &mut self,
+        expr: Expr,
+        signedness: Signedness,
+        window: Interval,
+    ) -> Option<Linear> {
+        let fitted = [signedness, signedness.other()].into_iter().find_map(|parts| {
             let form = self.congruent(expr, parts)?;
             form.offset(self.interval(&form)?.shift_into(window)?)
         });
-        fitted.or_else(|| self.is_steady(expr, reading).then(|| self.congruent(expr, reading))?)
+        fitted.or_else(|| {
+            self.is_no_wrap(expr, signedness).then(|| self.congruent(expr, signedness))?
+        })
     }
 
     /// The top level of `expr` done without wrapping, on its operands as `reading` has them.
-    pub(crate) fn congruent(&mut self, expr: Expr, reading: Signedness) -> Option<Linear> {
+    pub(crate) fn congruent(&mut self, expr: Expr, signedness: Signedness) -> Option<Linear> {
         let signed = |scev: &Self, expr| scev.as_constant(expr)?.to_i128(Signed);
         match *self.node(expr) {
-            Node::Truncate(inner) => self.linear(inner, reading),
+            Node::Truncate(inner) => self.linear(inner, signedness),
             Node::Extend(own, inner) => self.linear(inner, own),
             Node::Sum(ref terms) => {
                 Exprs::from_slice(terms).iter().try_fold(Linear::default(), |sum, &term| {
@@ -72,50 +80,49 @@ impl Scev<'_> {
                     match signed(self, term) {
                         Some(constant) => sum.offset(constant),
                         None => {
-                            sum.plus_times(&self.linear(base, reading)?, factor.to_i128(Signed)?)
+                            sum.plus_times(&self.linear(base, signedness)?, factor.to_i128(Signed)?)
                         }
                     }
                 })
             }
             Node::Product(_) => match self.split_factor(expr) {
                 (base, _) if base == expr => None,
-                (base, factor) => self.linear(base, reading)?.times(factor.to_i128(Signed)?),
+                (base, factor) => self.linear(base, signedness)?.times(factor.to_i128(Signed)?),
             },
             Node::Recurrence { id, start, step } => {
                 let step = signed(self, step)?;
-                self.linear(start, reading)?.plus_times(&Atom::Iteration(id).into(), step)
+                self.linear(start, signedness)?.plus_times(&Atom::Iteration(id).into(), step)
             }
             _ => None,
         }
     }
 
     /// Whether `expr` is a recurrence with a constant step that never wraps while its loop runs.
-    pub fn is_steady(&mut self, expr: Expr, reading: Signedness) -> bool {
-        const MOST_EDGES: usize = 4;
+    pub fn is_no_wrap(&mut self, expr: Expr, signedness: Signedness) -> bool {
         let Node::Recurrence { id, step, .. } = *self.node(expr) else { return false };
         let Some(step) = self.as_constant(step).and_then(|step| step.to_i128(Signed)) else {
             return false;
         };
         let room =
-            |scev: &mut Self, form: Option<Linear>| scev.room(&form?, expr, reading, step > 0);
+            |scev: &mut Self, form: Option<Linear>| scev.room(&form?, expr, signedness, step > 0);
         let ends_in_time = |scev: &mut Self| {
             let line =
-                (!scev.iteration_bounds(id).is_empty()).then(|| scev.congruent(expr, reading));
+                (!scev.iteration_bounds(id).is_empty()).then(|| scev.congruent(expr, signedness));
             room(scev, line.flatten())
-                .is_some_and(|it| scev.is_at_least_zero(&it, Ground::quick(scev.entry_of(id))))
+                .is_some_and(|it| scev.is_at_least_zero(&it, Premises::quick(scev.entry_of(id))))
         };
         let can_always_step = |scev: &mut Self| {
-            let (view, now) = (scev.view(id), Linear::from(Atom::Value(expr, reading)));
+            let (view, now) = (scev.view(id), Linear::from(Atom::Value(expr, signedness)));
             let room = room(scev, now.offset(step));
             let has_room = |edge| {
                 room.is_some_and(|it| {
-                    scev.is_at_least_zero(&it, Ground::glance(Place::Along(edge)))
+                    scev.is_at_least_zero(&it, Premises::minimal(ProgramPoint::Along(edge)))
                 })
             };
-            view.back_edges().nth(MOST_EDGES).is_none() && view.back_edges().all(has_room)
+            view.back_edges().nth(budget::BACK_EDGES).is_none() && view.back_edges().all(has_room)
         };
         let compute = |scev: &mut Self| ends_in_time(scev) || can_always_step(scev);
-        self.remember(|cache| &mut cache.steady, (expr, reading), compute) == Some(true)
+        self.remember(|cache| &mut cache.no_wrap, (expr, signedness), compute) == Some(true)
     }
 
     /// How far `form` is inside the top or the bottom of the type of `like`.
@@ -123,25 +130,25 @@ impl Scev<'_> {
         &self,
         form: &Linear,
         like: Expr,
-        reading: Signedness,
+        signedness: Signedness,
         at_top: bool,
     ) -> Option<Linear> {
-        let window = Interval::of_type(self.width(like), reading)?;
+        let window = Interval::of_type(self.width(like), signedness)?;
         if at_top { form.times(-1)?.offset(window.high) } else { form.offset(-window.low) }
     }
 
-    /// The number that `term` is under a reading, unless it is poison.
+    /// The number that `term` is under a signedness, unless it is poison.
     pub(crate) fn form(
         &mut self,
         term: Term,
-        reading: Signedness,
-        knowledge: &Knowledge,
+        signedness: Signedness,
+        conditions: &Conditions,
     ) -> Option<Linear> {
         match term {
             Term::Value(value) => {
-                self.form_of_value(value, reading, Moment { knowledge, first_of: None }, 0)
+                self.form_of_value(value, signedness, Evaluation { conditions, first_of: None }, 0)
             }
-            Term::Expr(expr) => self.linear(expr, reading),
+            Term::Expr(expr) => self.linear(expr, signedness),
         }
     }
 
@@ -149,64 +156,70 @@ impl Scev<'_> {
     pub(crate) fn first_form(
         &mut self,
         value: Value,
-        reading: Signedness,
-        knowledge: &Knowledge,
+        signedness: Signedness,
+        conditions: &Conditions,
         id: Loop,
     ) -> Option<Linear> {
-        let form =
-            self.form_of_value(value, reading, Moment { knowledge, first_of: Some(id) }, 0)?;
+        let form = self.form_of_value(
+            value,
+            signedness,
+            Evaluation { conditions, first_of: Some(id) },
+            0,
+        )?;
         form.substitute(Atom::Iteration(id), &0.into())
     }
 
     fn form_of_value(
         &mut self,
         value: Value,
-        reading: Signedness,
-        moment: Moment,
+        signedness: Signedness,
+        evaluation: Evaluation,
         depth: u32,
     ) -> Option<Linear> {
         if let Some(constant) = self.function.as_int(value) {
-            Interval::of_type(constant.width(), reading)?;
-            return constant.to_i128(reading).map(Linear::from);
+            Interval::of_type(constant.width(), signedness)?;
+            return constant.to_i128(signedness).map(Linear::from);
         }
-        let (knowledge, value) = (moment.knowledge, moment.knowledge.resolve(self.function, value));
-        self.form_by_flags(value, reading, moment, depth).or_else(|| {
+        let (conditions, value) =
+            (evaluation.conditions, evaluation.conditions.resolve(self.function, value));
+        self.form_by_flags(value, signedness, evaluation, depth).or_else(|| {
             let expr = match self.function.defining_block(value) {
-                Some(block) => self.expr_given(value, block, knowledge)?,
+                Some(block) => self.expr_given(value, block, conditions)?,
                 None => self.expr(value)?,
             };
-            let first = moment.first_of.and_then(|id| self.as_affine(expr, id));
-            self.linear(first.map_or(expr, |affine| affine.start), reading)
+            let first = evaluation.first_of.and_then(|id| self.as_affine(expr, id));
+            self.linear(first.map_or(expr, |affine| affine.start), signedness)
         })
     }
 
     fn form_by_flags(
         &mut self,
         value: Value,
-        reading: Signedness,
-        moment: Moment,
+        signedness: Signedness,
+        evaluation: Evaluation,
         depth: u32,
     ) -> Option<Linear> {
-        let exact = self.exact(value, reading, moment.knowledge, depth)?;
-        let mut form = |value, reading| self.form_of_value(value, reading, moment, depth + 1);
+        let exact = self.no_wrap_op(value, signedness, evaluation.conditions, depth)?;
+        let mut form =
+            |value, signedness| self.form_of_value(value, signedness, evaluation, depth + 1);
         match exact {
-            Exact::Binary(op, left, right) => {
-                form(left, reading)?.combine(op, &form(right, reading)?)
+            NoWrapOp::Binary(op, left, right) => {
+                form(left, signedness)?.combine(op, &form(right, signedness)?)
             }
-            Exact::Shift(source, amount) => form(source, reading)?.times(1 << amount),
-            Exact::Same(source, reading) => form(source, reading),
-            Exact::Address(base, offset) => {
+            NoWrapOp::Shift(source, amount) => form(source, signedness)?.times(1 << amount),
+            NoWrapOp::Same(source, signedness) => form(source, signedness),
+            NoWrapOp::Address(base, offset) => {
                 let start = form(base, Unsigned)?.offset(offset.constant.to_i128(Signed)?)?;
                 let mut terms = offset.terms.iter();
                 terms.try_fold(start, |sum, term| {
                     sum.plus_times(&form(term.index, Signed)?, term.scale.to_i128(Signed)?)
                 })
             }
-            Exact::Counter(counter, step_reading) => {
-                let start = form(counter.start, reading)?;
+            NoWrapOp::InductionVariable(iv, step_signedness) => {
+                let start = form(iv.start, signedness)?;
                 start.plus_times(
-                    &Atom::Iteration(counter.id).into(),
-                    self.as_constant(counter.step)?.to_i128(step_reading)?,
+                    &Atom::Iteration(iv.id).into(),
+                    self.as_constant(iv.step)?.to_i128(step_signedness)?,
                 )
             }
         }

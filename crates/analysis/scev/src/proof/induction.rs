@@ -4,44 +4,46 @@ use gyre_fold::is_never_poison;
 use gyre_ir::{Edge, Op};
 use gyre_loopinfo::Loop;
 
-use super::{Atom, Bound, Effort, Ground, Linear, Place};
+use super::{Atom, Bound, Effort, Linear, Premises, ProgramPoint};
+use crate::budget;
 use crate::{Node, Scev};
 
-/// A loop with more back edges is not tried.
-const MOST_EDGES: usize = 4;
-/// How many users of a phi are searched for a branch on it.
-const MOST_USERS: usize = 16;
-
 impl Scev<'_> {
-    /// Whether `goal` is at least zero throughout the innermost loop around the place that changes it.
-    pub(super) fn by_induction(&mut self, goal: &Linear, ground: Ground) -> bool {
-        let innermost = self.loops.loop_of(ground.place.block(self.function));
+    /// Whether `goal` is at least zero throughout the innermost loop around the program point that
+    /// changes it.
+    pub(super) fn by_induction(&mut self, goal: &Linear, premises: Premises) -> bool {
+        let innermost = self.loops.loop_of(premises.point.block(self.function));
         let changes = |&id: &Loop| !self.is_form_invariant(goal, id);
-        let Some(id) = self.loops.ancestors(innermost).take(4).find(changes) else { return false };
+        let Some(id) = self.loops.ancestors(innermost).take(budget::INDUCTION_LOOPS).find(changes)
+        else {
+            return false;
+        };
         // Where only the iteration changes, a bound on it has had its chance and says as much.
         let is_iteration =
             |atom| matches!(atom, Atom::Iteration(_)) || self.is_atom_invariant(atom, id);
         if goal.atoms().all(is_iteration)
-            && (ground.effort <= Effort::Quick || goal.factor(Atom::Iteration(id)) > 0)
+            && (premises.effort <= Effort::Quick || goal.factor(Atom::Iteration(id)) > 0)
         {
             return false;
         }
         let is_timeless = |bound: &&Bound| {
-            bound.proviso.iter().chain([&bound.form]).all(|it| self.is_form_invariant(it, id))
+            bound.precondition.iter().chain([&bound.form]).all(|it| self.is_form_invariant(it, id))
         };
-        let mut assumed: Vec<Bound> = ground.assumed.iter().filter(is_timeless).copied().collect();
+        let mut assumed: Vec<Bound> =
+            premises.assumed.iter().filter(is_timeless).copied().collect();
         let view = self.view(id);
-        let Some(first) =
-            self.advance(goal, id, None).filter(|_| view.back_edges().nth(MOST_EDGES).is_none())
+        let Some(first) = self
+            .advance(goal, id, None)
+            .filter(|_| view.back_edges().nth(budget::BACK_EDGES).is_none())
         else {
             return false;
         };
         let holds_at_first = self.is_at_least_zero(
             &first,
-            Ground {
+            Premises {
                 assumed: &assumed,
-                place: self.entry_of(id),
-                effort: ground.effort.min(Effort::Quick),
+                point: self.entry_of(id),
+                effort: premises.effort.min(Effort::Quick),
             },
         );
         if holds_at_first && goal.atoms().all(|atom| self.was_defined(atom, id)) {
@@ -49,9 +51,10 @@ impl Scev<'_> {
         }
         holds_at_first
             && view.back_edges().all(|edge| {
-                let ground = Ground { place: Place::Along(edge), assumed: &assumed, ..ground };
+                let premises =
+                    Premises { point: ProgramPoint::Along(edge), assumed: &assumed, ..premises };
                 self.advance(goal, id, Some(edge))
-                    .is_some_and(|next| self.search_least(&next, 0, ground) >= Some(0))
+                    .is_some_and(|next| self.search_least(&next, 0, premises) >= Some(0))
             })
     }
 
@@ -66,9 +69,10 @@ impl Scev<'_> {
         };
         let tests = function
             .users(value)
-            .take(MOST_USERS)
+            .take(budget::BRANCH_USERS)
             .filter(|&it| matches!(function.op(it), Op::ICmp(_)));
-        let mut branches = tests.flat_map(|test| function.users(test.value()).take(MOST_USERS));
+        let mut branches =
+            tests.flat_map(|test| function.users(test.value()).take(budget::BRANCH_USERS));
         let is_always_run = |branch| {
             let block = function.block_of(branch);
             function.op(branch) == Op::Branch
@@ -76,7 +80,7 @@ impl Scev<'_> {
         };
         branches.any(is_always_run) || is_never_poison(function, value) || {
             let back_edge = self.back_edge(id);
-            self.increments(phi, &back_edge.knowledge).is_some()
+            self.increments(phi, &back_edge.conditions).is_some()
         }
     }
 
@@ -99,18 +103,18 @@ impl Scev<'_> {
     }
 
     fn advance_atom(&mut self, atom: Atom, id: Loop, back_edge: Option<Edge>) -> Option<Linear> {
-        let (expr, reading) = match atom {
+        let (expr, signedness) = match atom {
             _ if self.is_atom_invariant(atom, id) => return Some(atom.into()),
             Atom::Iteration(own) if own != id => return None,
             Atom::Iteration(_) => {
                 return back_edge.map_or(Some(0.into()), |_| Linear::from(atom).offset(1));
             }
-            Atom::Value(expr, reading) => (expr, reading),
+            Atom::Value(expr, signedness) => (expr, signedness),
         };
         let advanced = match *self.node(expr) {
             // Asking whether the next value wraps would start another induction, and so on.
             Node::Recurrence { id: own, step, .. } if own == id && back_edge.is_some() => {
-                return Some(Atom::Value(self.add(expr, step), reading).into());
+                return Some(Atom::Value(self.add(expr, step), signedness).into());
             }
             Node::Recurrence { id: own, start, .. } if own == id => start,
             Node::Unknown(value) => {
@@ -125,6 +129,6 @@ impl Scev<'_> {
             }
             _ => return None,
         };
-        self.linear(advanced, reading)
+        self.linear(advanced, signedness)
     }
 }

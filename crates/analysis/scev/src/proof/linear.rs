@@ -14,16 +14,16 @@ const MOST_TERMS: usize = 4;
 pub(crate) enum Atom {
     /// How many back edges the loop has taken since it was last entered.
     Iteration(Loop),
-    /// The number that an expression is, under a reading.
+    /// The number that an expression is, under a signedness.
     Value(Expr, Signedness),
 }
 
 impl Atom {
-    /// The same expression under the other reading.
-    pub(crate) fn twin(self) -> Option<Self> {
+    /// The same expression under the other signedness.
+    pub(crate) fn other_signedness(self) -> Option<Self> {
         match self {
             Self::Iteration(_) => None,
-            Self::Value(expr, reading) => Some(Self::Value(expr, reading.other())),
+            Self::Value(expr, signedness) => Some(Self::Value(expr, signedness.other())),
         }
     }
 
@@ -32,7 +32,7 @@ impl Atom {
     pub(crate) fn code(self) -> u32 {
         match self {
             Self::Iteration(id) => (id.index() as u32) << 2 | 1,
-            Self::Value(expr, reading) => (expr.index() as u32) << 2 | 2 | reading as u32,
+            Self::Value(expr, signedness) => (expr.index() as u32) << 2 | 2 | signedness as u32,
         }
     }
 
@@ -169,7 +169,9 @@ impl Linear {
 
     #[inline]
     fn remove_at(&mut self, at: usize) {
-        (1..MOST_TERMS).filter(|&from| from > at).for_each(|from| self.move_term(from, from - 1));
+        for from in (1..MOST_TERMS).filter(|&from| from > at) {
+            self.move_term(from, from - 1);
+        }
         (self.codes[MOST_TERMS - 1], self.factors[MOST_TERMS - 1]) = (0, 0);
     }
 
@@ -182,8 +184,12 @@ impl Linear {
                 self.remove_at(at);
             }
         } else if factor != 0 {
-            (self.codes[MOST_TERMS - 1] == 0).then_some(())?;
-            (1..MOST_TERMS).rev().filter(|&to| to > at).for_each(|to| self.move_term(to - 1, to));
+            if self.codes[MOST_TERMS - 1] != 0 {
+                return None;
+            }
+            for to in (1..MOST_TERMS).rev().filter(|&to| to > at) {
+                self.move_term(to - 1, to);
+            }
             (self.codes[at], self.factors[at]) = (code, factor);
         }
         Some(())

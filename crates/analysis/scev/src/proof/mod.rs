@@ -1,12 +1,12 @@
 //! Proofs of comparisons.
 //!
 //! A comparison becomes "this [`Linear`] form is at least zero", over true integers. Wrapping is
-//! confined to its atoms: one stands for the number that an expression is under one reading, and is
+//! confined to its atoms: one stands for the number that an expression is under one signedness, and is
 //! replaced by the expression's arithmetic only as far as that is proven not to wrap.
 
 mod bounds;
-mod dead_ends;
 mod facts;
+mod failed_goals;
 mod forms;
 mod induction;
 mod linear;
@@ -16,32 +16,33 @@ mod sources;
 
 use std::cmp::Ordering;
 
+use gyre_conditions::Conditions;
 use gyre_ir::IntPredicate::{self, Eq};
 use gyre_ir::{
     BinaryOp, Block, CastOp, Edge, Flags, Function, Inst, Int, Op, Position, Signedness, Value,
 };
 
-pub(crate) use bounds::{Rules, Side};
-pub(crate) use dead_ends::DeadEnds;
-pub(crate) use facts::{Bound, Facts, Source};
+pub(crate) use bounds::{AtomBounds, Side};
+pub(crate) use facts::{Bound, ConditionSource, Inequalities};
+pub(crate) use failed_goals::FailedGoals;
 pub(crate) use linear::{Atom, Linear, gcd};
 pub use range::Interval;
 pub use search::Effort;
-pub(crate) use sources::{Marked, Mask, loop_bit, value_bit};
+pub(crate) use sources::MaskedSource;
 
-use crate::conditions::Knowledge;
+use crate::budget;
 use crate::{Expr, Scev};
 
 /// Where something is to hold. Conditions that lead there may be used to show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum ProgramPoint {
     /// Between two instructions.
     At(Position),
     /// While control takes an edge.
     Along(Edge),
 }
 
-impl Place {
+impl ProgramPoint {
     pub(crate) fn block(self, function: &Function) -> Block {
         match self {
             Self::At(position) => function.block_at(position),
@@ -89,110 +90,126 @@ impl Claim {
 
 /// What a proof may take for granted, and how hard to look for one.
 #[derive(Clone, Copy)]
-pub(crate) struct Ground<'a> {
-    pub(crate) place: Place,
+pub(crate) struct Premises<'a> {
+    pub(crate) point: ProgramPoint,
     pub(crate) assumed: &'a [Bound],
     pub(crate) effort: Effort,
 }
 
-impl Ground<'_> {
-    pub(crate) fn full(place: Place) -> Self {
-        Self { place, assumed: &[], effort: Effort::Full }
+impl Premises<'_> {
+    pub(crate) fn full(point: ProgramPoint) -> Self {
+        Self { point, assumed: &[], effort: Effort::Full }
     }
 
-    pub(crate) fn glance(place: Place) -> Self {
-        Self { place, assumed: &[], effort: Effort::Glance }
+    pub(crate) fn minimal(point: ProgramPoint) -> Self {
+        Self { point, assumed: &[], effort: Effort::Minimal }
     }
 
-    pub(crate) fn quick(place: Place) -> Self {
-        Self { place, assumed: &[], effort: Effort::Quick }
+    pub(crate) fn quick(point: ProgramPoint) -> Self {
+        Self { point, assumed: &[], effort: Effort::Quick }
     }
 }
 
 impl Scev<'_> {
     /// Whether `claim` always holds at `place`.
-    pub fn proves(&mut self, claim: Claim, place: Place) -> bool {
-        self.proves_assuming(claim, place, None)
+    pub fn proves(&mut self, claim: Claim, point: ProgramPoint) -> bool {
+        self.proves_assuming(claim, point, None)
     }
 
     /// [`Self::proves`] with a far shorter search, for what is seldom so and asked of every loop.
-    pub fn is_evident(&mut self, claim: Claim, place: Place) -> bool {
-        self.proves_in(claim, &Knowledge::default(), Ground::glance(place))
+    pub fn is_evident(&mut self, claim: Claim, point: ProgramPoint) -> bool {
+        self.proves_in(claim, &Conditions::default(), Premises::minimal(point))
     }
 
     /// Whether `claim` holds at `place` whenever `premise` does.
-    pub fn proves_assuming(&mut self, claim: Claim, place: Place, premise: Option<Claim>) -> bool {
-        let (knowledge, mut assumed) = (&Knowledge::default(), Vec::new());
-        premise
-            .into_iter()
-            .for_each(|premise| _ = self.add_bounds(premise, knowledge, &mut assumed));
-        self.proves_in(claim, knowledge, Ground { assumed: &assumed, ..Ground::full(place) })
+    pub fn proves_assuming(
+        &mut self,
+        claim: Claim,
+        point: ProgramPoint,
+        premise: Option<Claim>,
+    ) -> bool {
+        let (conditions, mut assumed) = (&Conditions::default(), Vec::new());
+        if let Some(premise) = premise {
+            self.add_bounds(premise, conditions, &mut assumed);
+        }
+        self.proves_in(claim, conditions, Premises { assumed: &assumed, ..Premises::full(point) })
     }
 
     /// The outcome that `claim` always has at `place`.
-    pub fn decide(&mut self, claim: Claim, place: Place) -> Option<bool> {
+    pub fn decide(&mut self, claim: Claim, point: ProgramPoint) -> Option<bool> {
         [true, false].into_iter().find(|&holds| {
             let claim = if holds { claim } else { claim.inverse() };
-            self.proves_in(claim, &Knowledge::default(), Ground::quick(place))
+            self.proves_in(claim, &Conditions::default(), Premises::quick(point))
         })
     }
 
     /// Whether `value` is never negative at `place`, unless it is poison.
-    pub fn is_non_negative(&mut self, value: Value, place: Place) -> bool {
-        let form = self.form(Term::Value(value), Signedness::Signed, &Knowledge::default());
-        form.is_some_and(|form| self.is_at_least_zero(&form, Ground::quick(place)))
+    pub fn is_non_negative(&mut self, value: Value, point: ProgramPoint) -> bool {
+        let form = self.form(Term::Value(value), Signedness::Signed, &Conditions::default());
+        form.is_some_and(|form| self.is_at_least_zero(&form, Premises::quick(point)))
     }
 
     /// Whether an addition, subtraction, multiplication or left shift at `place` never wraps.
     pub fn never_wraps(
         &mut self,
         op: BinaryOp,
-        reading: Signedness,
+        signedness: Signedness,
         operands: [Value; 2],
-        place: Place,
+        point: ProgramPoint,
         effort: Effort,
     ) -> bool {
-        let ground = Ground { effort, ..Ground::full(place) };
-        let margins = self.margins(op, reading, operands, &Knowledge::default());
-        margins.is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, ground)))
+        let premises = Premises { effort, ..Premises::full(point) };
+        let margins = self.margins(op, signedness, operands, &Conditions::default());
+        margins
+            .is_some_and(|both| both.iter().all(|margin| self.is_at_least_zero(margin, premises)))
     }
 
     /// The greatest that `expr` can be at `place`, unsigned.
-    pub fn greatest(&mut self, expr: Expr, place: Place) -> Option<i128> {
+    pub fn greatest(&mut self, expr: Expr, point: ProgramPoint) -> Option<i128> {
         let negated = self.linear(expr, Signedness::Unsigned)?.times(-1)?;
         let plain = self.range(expr, Signedness::Unsigned)?.high;
         Some(
-            self.within_budget(|scev| scev.search_least(&negated, i128::MAX, Ground::full(place)))
-                .flatten()
-                .map_or(plain, |least| plain.min(-least))
-                .max(0),
+            self.within_budget(|scev| {
+                scev.search_least(&negated, i128::MAX, Premises::full(point))
+            })
+            .flatten()
+            .map_or(plain, |least| plain.min(-least))
+            .max(0),
         )
     }
 
     pub(crate) fn proves_in(
         &mut self,
         claim: Claim,
-        knowledge: &Knowledge,
-        ground: Ground,
+        conditions: &Conditions,
+        premises: Premises,
     ) -> bool {
         if claim.predicate.signedness().is_some() {
-            return self.gap(claim, knowledge).is_some_and(|it| self.is_at_least_zero(&it, ground));
-        } else if let Some(is_equal) = self.is_plainly_equal(claim, knowledge, ground.place) {
+            return self
+                .gap(claim, conditions)
+                .is_some_and(|it| self.is_at_least_zero(&it, premises));
+        } else if let Some(is_equal) = self.is_plainly_equal(claim, conditions, premises.point) {
             return is_equal == (claim.predicate == Eq);
         }
         // An equality takes several searches, so each gets less.
-        let most = if claim.predicate == Eq { Effort::Glance } else { Effort::Quick };
-        let (ground, mut tried) = (Ground { effort: ground.effort.min(most), ..ground }, None);
-        let readings =
-            if claim.predicate == Eq { &[Signedness::Unsigned] } else { self.readings_of(claim) };
-        readings.iter().any(|&reading| {
-            let rise = self.rise(claim, reading, knowledge);
-            let Some(rise) = rise.filter(|&rise| tried.replace(rise) != Some(rise)) else {
+        let most = if claim.predicate == Eq { Effort::Minimal } else { Effort::Quick };
+        let (premises, mut tried) =
+            (Premises { effort: premises.effort.min(most), ..premises }, None);
+        let signednesses = if claim.predicate == Eq {
+            &[Signedness::Unsigned]
+        } else {
+            self.signednesses_of(claim)
+        };
+        signednesses.iter().any(|&signedness| {
+            let difference = self.difference_of(claim, signedness, conditions);
+            let Some(difference) =
+                difference.filter(|&difference| tried.replace(difference) != Some(difference))
+            else {
                 return false;
             };
             let mut holds = |sign, margin: i128| {
-                let gap = rise.times(sign).and_then(|gap| gap.offset(-margin));
-                gap.is_some_and(|gap| self.is_at_least_zero(&gap, ground))
+                let gap = difference.times(sign).and_then(|gap| gap.offset(-margin));
+                gap.is_some_and(|gap| self.is_at_least_zero(&gap, premises))
             };
             match claim.predicate {
                 Eq => holds(-1, 0) && holds(1, 0),
@@ -201,10 +218,9 @@ impl Scev<'_> {
         })
     }
 
-    /// The readings worth trying for an equality. What is known of a signed number shows in the
+    /// The signednesses worth trying for an equality. What is known of a signed number shows in the
     /// instructions around it.
-    pub(crate) fn readings_of(&self, claim: Claim) -> &'static [Signedness] {
-        const MOST_USERS: usize = 8;
+    pub(crate) fn signednesses_of(&self, claim: Claim) -> &'static [Signedness] {
         let function = self.function;
         let reads_signed = |inst: Inst| match function.op(inst) {
             Op::ICmp(predicate) => predicate.signedness() == Some(Signedness::Signed),
@@ -216,7 +232,7 @@ impl Scev<'_> {
             Term::Value(it) => function
                 .as_inst(it)
                 .into_iter()
-                .chain(function.users(it).take(MOST_USERS))
+                .chain(function.users(it).take(budget::SIGNED_USERS))
                 .any(reads_signed),
             Term::Expr(it) => self.as_constant(it).is_none_or(Int::is_negative),
         };
@@ -230,12 +246,12 @@ impl Scev<'_> {
     fn is_plainly_equal(
         &mut self,
         claim: Claim,
-        knowledge: &Knowledge,
-        place: Place,
+        conditions: &Conditions,
+        point: ProgramPoint,
     ) -> Option<bool> {
-        let block = place.block(self.function);
+        let block = point.block(self.function);
         let mut expr = |term| match term {
-            Term::Value(value) => self.expr_given(value, block, knowledge),
+            Term::Value(value) => self.expr_given(value, block, conditions),
             Term::Expr(expr) => Some(expr),
         };
         let (left, right) = (expr(claim.left)?, expr(claim.right)?);
@@ -244,21 +260,22 @@ impl Scev<'_> {
     }
 
     /// The right side less the left.
-    pub(crate) fn rise(
+    pub(crate) fn difference_of(
         &mut self,
         claim: Claim,
-        reading: Signedness,
-        knowledge: &Knowledge,
+        signedness: Signedness,
+        conditions: &Conditions,
     ) -> Option<Linear> {
-        let left = self.form(claim.left, reading, knowledge)?;
-        self.form(claim.right, reading, knowledge)?.minus(&left)
+        let left = self.form(claim.left, signedness, conditions)?;
+        self.form(claim.right, signedness, conditions)?.minus(&left)
     }
 
     /// The form that is at least zero exactly when an ordering holds.
-    pub(crate) fn gap(&mut self, claim: Claim, knowledge: &Knowledge) -> Option<Linear> {
+    pub(crate) fn gap(&mut self, claim: Claim, conditions: &Conditions) -> Option<Linear> {
         let predicate = claim.predicate;
-        let rise = self.rise(claim, predicate.signedness()?, knowledge)?;
-        let gap = if predicate.accepts(Ordering::Less) { rise } else { rise.times(-1)? };
+        let difference = self.difference_of(claim, predicate.signedness()?, conditions)?;
+        let gap =
+            if predicate.accepts(Ordering::Less) { difference } else { difference.times(-1)? };
         gap.offset(if predicate.accepts(Ordering::Equal) { 0 } else { -1 })
     }
 
@@ -266,21 +283,21 @@ impl Scev<'_> {
     pub(crate) fn margins(
         &mut self,
         op: BinaryOp,
-        reading: Signedness,
+        signedness: Signedness,
         operands: [Value; 2],
-        knowledge: &Knowledge,
+        conditions: &Conditions,
     ) -> Option<[Linear; 2]> {
-        let limits = Interval::of_type(self.function.ty(operands[0]).int_width()?, reading)?;
-        let left = self.form(Term::Value(operands[0]), reading, knowledge)?;
-        let right = self.form(Term::Value(operands[1]), reading, knowledge)?;
+        let limits = Interval::of_type(self.function.ty(operands[0]).int_width()?, signedness)?;
+        let left = self.form(Term::Value(operands[0]), signedness, conditions)?;
+        let right = self.form(Term::Value(operands[1]), signedness, conditions)?;
         let result = left.combine(op, &right)?;
         Some([result.offset(-limits.low)?, result.times(-1)?.offset(limits.high)?])
     }
 
-    pub(crate) fn is_at_least_zero(&mut self, goal: &Linear, ground: Ground) -> bool {
+    pub(crate) fn is_at_least_zero(&mut self, goal: &Linear, premises: Premises) -> bool {
         let search = |scev: &mut Self| {
-            scev.search_least(goal, 0, ground) >= Some(0)
-                || ground.effort > Effort::Glance && scev.by_induction(goal, ground)
+            scev.search_least(goal, 0, premises) >= Some(0)
+                || premises.effort > Effort::Minimal && scev.by_induction(goal, premises)
         };
         match goal.as_constant() {
             Some(constant) => constant >= 0,

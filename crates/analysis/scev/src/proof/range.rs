@@ -6,11 +6,9 @@ use gyre_ir::Value;
 use gyre_loopinfo::Loop;
 
 use super::linear::{Atom, Linear, multiply};
+use crate::budget;
 use crate::expr::Exprs;
 use crate::{Division, Expr, Node, Scev};
-
-/// Ranges and proofs work in 128-bit arithmetic, so they know nothing of wider types than this.
-const WIDEST: u32 = 100;
 
 /// The integers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +22,9 @@ pub struct Interval {
 impl Interval {
     /// Every value of a type, unless it is wider than proofs can handle.
     #[inline]
-    pub fn of_type(width: u32, reading: Signedness) -> Option<Self> {
-        let count = (width <= WIDEST).then(|| 1i128 << width)?;
-        let low = if reading == Signed { -(count >> 1) } else { 0 };
+    pub fn of_type(width: u32, signedness: Signedness) -> Option<Self> {
+        let count = (width <= budget::PROOF_WIDTH).then(|| 1i128 << width)?;
+        let low = if signedness == Signed { -(count >> 1) } else { 0 };
         Some(Self { low, high: low + count - 1 })
     }
 
@@ -55,24 +53,24 @@ impl Interval {
 }
 
 impl Scev<'_> {
-    /// What `expr` can be under a reading. `None` if it is wider than 100 bits.
+    /// What `expr` can be under a signedness. `None` if it is wider than 100 bits.
     #[inline]
-    pub fn range(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
+    pub fn range(&mut self, expr: Expr, signedness: Signedness) -> Option<Interval> {
         match self.cache.ranges.answer(expr) {
-            Some(both) => Some(both[reading as usize]),
-            None => self.find_range(expr, reading),
+            Some(both) => Some(both[signedness as usize]),
+            None => self.find_range(expr, signedness),
         }
     }
 
-    fn find_range(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
+    fn find_range(&mut self, expr: Expr, signedness: Signedness) -> Option<Interval> {
         let width = self.width(expr);
         let full = [Interval::of_type(width, Unsigned)?, Interval::of_type(width, Signed)?];
         if let Some(constant) = self.as_constant(expr) {
-            return constant.to_i128(reading).map(|it| Interval { low: it, high: it });
+            return constant.to_i128(signedness).map(|it| Interval { low: it, high: it });
         }
         let both =
             self.remember(|cache| &mut cache.ranges, expr, |scev| scev.find_ranges(expr, full));
-        Some(both.unwrap_or(full)[reading as usize])
+        Some(both.unwrap_or(full)[signedness as usize])
     }
 
     fn find_ranges(&mut self, expr: Expr, full: [Interval; 2]) -> [Interval; 2] {
@@ -80,7 +78,7 @@ impl Scev<'_> {
         let found = match *self.node(expr) {
             Node::Unknown(value) => self.intervals_of_unknown(value, full[0]),
             Node::Extend(..) | Node::Divide(..) => [self.congruent_interval(expr, Unsigned), None],
-            _ => Signedness::ALL.map(|reading| self.congruent_interval(expr, reading)),
+            _ => Signedness::ALL.map(|signedness| self.congruent_interval(expr, signedness)),
         };
         for found in found.into_iter().flatten() {
             for (range, window) in both.iter_mut().zip(full) {
@@ -94,15 +92,16 @@ impl Scev<'_> {
     }
 
     /// An interval that holds a number with the same low bits as `expr`.
-    fn congruent_interval(&mut self, expr: Expr, reading: Signedness) -> Option<Interval> {
+    fn congruent_interval(&mut self, expr: Expr, signedness: Signedness) -> Option<Interval> {
         let one = |low, high| Some(Interval { low, high });
         match *self.node(expr) {
             Node::Extend(own, inner) => self.range(inner, own),
             Node::Product(ref factors) => {
                 let factors = Exprs::from_slice(factors);
                 factors.iter().try_fold(Interval { low: 1, high: 1 }, |all, &factor| {
-                    let reading = if self.as_constant(factor).is_some() { Signed } else { reading };
-                    all.times(self.range(factor, reading)?)
+                    let signedness =
+                        if self.as_constant(factor).is_some() { Signed } else { signedness };
+                    all.times(self.range(factor, signedness)?)
                 })
             }
             Node::Divide(kind, dividend, divisor) => {
@@ -115,18 +114,18 @@ impl Scev<'_> {
                     Division::Remainder => one(0, dividend.high.min(divisor.high.max(1) - 1)),
                 }
             }
-            Node::Choose(kind, left, right) => {
-                match (self.range(left, reading)?, self.range(right, reading)?) {
-                    (left, right) if kind.signedness() != reading => Some(left.hull(right)),
+            Node::MinMax(kind, left, right) => {
+                match (self.range(left, signedness)?, self.range(right, signedness)?) {
+                    (left, right) if kind.signedness() != signedness => Some(left.hull(right)),
                     (left, right) if kind.is_max() => {
                         one(left.low.max(right.low), left.high.max(right.high))
                     }
                     (left, right) => one(left.low.min(right.low), left.high.min(right.high)),
                 }
             }
-            Node::Recurrence { id, .. } => self.interval_of_recurrence(expr, id, reading),
+            Node::Recurrence { id, .. } => self.interval_of_recurrence(expr, id, signedness),
             _ => {
-                let form = self.congruent(expr, reading)?;
+                let form = self.congruent(expr, signedness)?;
                 self.interval(&form)
             }
         }
@@ -138,9 +137,9 @@ impl Scev<'_> {
             return [is_valid.then_some(Interval { low: 1, ..all }), None];
         }
         let range = known_range(self.function, value).filter(|range| !range.is_full());
-        Signedness::ALL.map(|reading| {
-            let (low, high) = range.as_ref().map(|it| (it.min(reading), it.max(reading)))?;
-            Some(Interval { low: low.to_i128(reading)?, high: high.to_i128(reading)? })
+        Signedness::ALL.map(|signedness| {
+            let (low, high) = range.as_ref().map(|it| (it.min(signedness), it.max(signedness)))?;
+            Some(Interval { low: low.to_i128(signedness)?, high: high.to_i128(signedness)? })
         })
     }
 
@@ -148,10 +147,11 @@ impl Scev<'_> {
         &mut self,
         expr: Expr,
         id: Loop,
-        reading: Signedness,
+        signedness: Signedness,
     ) -> Option<Interval> {
         let affine = self.as_affine(expr, id)?;
-        let (start, step) = (self.range(affine.start, reading)?, self.range(affine.step, Signed)?);
+        let (start, step) =
+            (self.range(affine.start, signedness)?, self.range(affine.step, Signed)?);
         let moved = step.times(Interval { low: 0, high: self.most_iterations(id)? })?;
         Some(Interval {
             low: start.low.checked_add(moved.low)?,
@@ -174,8 +174,8 @@ impl Scev<'_> {
         match atom {
             Atom::Iteration(_) if is_least => Some(0),
             Atom::Iteration(id) => self.most_iterations(id),
-            Atom::Value(expr, reading) => {
-                self.range(expr, reading).map(|it| if is_least { it.low } else { it.high })
+            Atom::Value(expr, signedness) => {
+                self.range(expr, signedness).map(|it| if is_least { it.low } else { it.high })
             }
         }
     }
@@ -203,7 +203,7 @@ impl Scev<'_> {
         for (atom, factor) in form.terms() {
             let range = match atom {
                 Atom::Iteration(id) => Interval { low: 0, high: self.most_iterations(id)? },
-                Atom::Value(expr, reading) => self.range(expr, reading)?,
+                Atom::Value(expr, signedness) => self.range(expr, signedness)?,
             };
             let (first, second) = match factor {
                 1 => (range.low, range.high),

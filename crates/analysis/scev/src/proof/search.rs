@@ -13,39 +13,29 @@ use gyre_ir::hash::hash_of;
 use smallvec::SmallVec;
 
 use super::bounds::{Case, Side};
-use super::dead_ends::Attempt;
+use super::failed_goals::Attempt;
 use super::linear::{gcd, multiply};
-use super::{Atom, Bound, Facts, Ground, Interval, Linear, Marked};
+use super::{Atom, Bound, Inequalities, Interval, Linear, MaskedSource, Premises};
+use crate::budget;
 use crate::{Expr, Node, Scev};
 
 /// How hard to try. Most questions have no proof, so this is what most questions cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
     /// For what is seldom so, and asked of every loop.
-    Glance,
+    Minimal,
     /// For what is asked in passing, many times over.
     Quick,
     /// For what a trip count or the removal of a check rests on.
     Full,
 }
 
-impl Effort {
-    /// The depth and the steps of each round. Short proofs are tried first, so that a long dead
-    /// end cannot use up the budget for them.
-    fn rounds(self) -> &'static [(u32, u32)] {
-        match self {
-            Self::Glance => &[(2, 4)],
-            Self::Quick => &[(1, 6), (4, 12)],
-            Self::Full => &[(1, 10), (3, 16), (6, 32)],
-        }
-    }
-}
-
 struct Search<'a> {
-    /// What holds in the cases being tried, innermost last, after what holds at the place alone.
-    nearby: SmallVec<[Marked; 4]>,
-    /// What holds throughout the place's block.
-    above: Rc<[Marked]>,
+    /// What holds in the cases being tried, innermost last, after what holds at the program point
+    /// alone.
+    nearby: SmallVec<[MaskedSource; 4]>,
+    /// What holds throughout the program point's block.
+    above: Rc<[MaskedSource]>,
     assumed: &'a [Bound],
     /// A hash of the three above.
     context: u64,
@@ -73,8 +63,8 @@ fn is_hopeless(most: i128, enough: i128) -> bool {
     most < enough && enough < i128::MAX
 }
 
-fn extend_hash(hash: u64, sources: &[Marked]) -> u64 {
-    sources.iter().fold(hash, |all, marked| hash_of(&(all, marked.1)))
+fn extend_hash(hash: u64, sources: &[MaskedSource]) -> u64 {
+    sources.iter().fold(hash, |all, masked| hash_of(&(all, masked.1)))
 }
 
 impl Scev<'_> {
@@ -83,7 +73,7 @@ impl Scev<'_> {
         &mut self,
         form: &Linear,
         enough: i128,
-        ground: Ground,
+        premises: Premises,
     ) -> Option<i128> {
         let mut best = self.least(form);
         if best >= Some(enough)
@@ -92,21 +82,21 @@ impl Scev<'_> {
         {
             return best;
         }
-        let block = ground.place.block(self.function);
-        let nearby = self.sources_within(ground.place);
-        let given = ground.assumed.iter().map(|bound| bound.form.fingerprint());
+        let block = premises.point.block(self.function);
+        let nearby = self.sources_within(premises.point);
+        let given = premises.assumed.iter().map(|bound| bound.form.fingerprint());
         let context = given.fold(hash_of(&block), |all, one| hash_of(&(all, one)));
         let mut search = Search {
             context: extend_hash(context, &nearby),
             nearby,
             above: self.sources_above(block),
-            assumed: ground.assumed,
+            assumed: premises.assumed,
             steps: 0,
             was_cut_short: true,
             used: SmallVec::new(),
             opened: SmallVec::new(),
         };
-        for &(depth, steps) in ground.effort.rounds() {
+        for &(depth, steps) in budget::rounds(premises.effort) {
             if best < Some(enough) && std::mem::take(&mut search.was_cut_short) {
                 search.steps = steps;
                 best = best.max(self.improve(&mut search, Goal { form, enough, depth }));
@@ -138,7 +128,7 @@ impl Scev<'_> {
         let need = goal.enough.saturating_sub(goal.form.constant);
         let attempt = Attempt { key, need, depth: goal.depth };
         let is_decision = goal.enough < i128::MAX;
-        if let Some(depth) = self.cache.dead_ends.failed_to(attempt).filter(|_| is_decision) {
+        if let Some(depth) = self.cache.failed_goals.failed_to(attempt).filter(|_| is_decision) {
             search.was_cut_short |= depth < u32::MAX;
             return None;
         }
@@ -147,7 +137,7 @@ impl Scev<'_> {
         let is_fair = search.steps > 0 && self.cache.progress.is_unhindered();
         if is_decision && is_fair && best < Some(goal.enough) {
             let depth = if search.was_cut_short { goal.depth } else { u32::MAX };
-            self.cache.dead_ends.add(Attempt { depth, ..attempt });
+            self.cache.failed_goals.add(Attempt { depth, ..attempt });
         }
         search.was_cut_short |= was_cut_short;
         best
@@ -157,9 +147,9 @@ impl Scev<'_> {
     fn step(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
         search.steps = if self.cache.progress.take_step() { search.steps - 1 } else { 0 };
         let atom = self.latest_atom(goal.form)?;
-        let (mut best, has_twin) = self.use_facts(search, goal, atom);
+        let (mut best, has_other_signedness) = self.use_facts(search, goal, atom);
         if best < Some(goal.enough) {
-            best = best.max(self.use_rules(search, goal, atom, has_twin));
+            best = best.max(self.use_rules(search, goal, atom, has_other_signedness));
         }
         if best < Some(goal.enough) && goal.form.atoms().nth(1).is_some() {
             best = best.max(self.use_range(search, goal, atom));
@@ -194,31 +184,35 @@ impl Scev<'_> {
         node.fold_operands(own, |latest, operand| latest.max(self.latest_leaf(operand)))
     }
 
-    /// Also tells whether anything speaks of the same expression under the other reading.
+    /// Also tells whether anything speaks of the same expression under the other signedness.
     fn use_facts(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> (Option<i128>, bool) {
         let (mask, assumed) = (self.mask_of_atom(atom), search.assumed);
-        let has_twin = |form: &Linear| atom.twin().is_some_and(|twin| form.factor(twin) != 0);
-        let mut is_mentioned = has_twin(goal.form) || assumed.iter().any(|it| has_twin(&it.form));
+        let has_other_signedness = |form: &Linear| {
+            atom.other_signedness()
+                .is_some_and(|other_signedness| form.factor(other_signedness) != 0)
+        };
+        let mut is_mentioned = has_other_signedness(goal.form)
+            || assumed.iter().any(|it| has_other_signedness(&it.form));
         let mut best = None;
         if !assumed.is_empty() {
             best = self.use_any(search, goal, atom, assumed);
         }
+        let sources = search.nearby.iter().rev().chain(&*search.above);
         let mut relevant = SmallVec::<[_; 8]>::new();
-        let mut consider = |&(marks, source): &Marked| {
-            if marks & mask != 0 {
+        for &(mentioned, source) in sources {
+            if mentioned & mask != 0 {
                 relevant.push(source);
             }
-        };
-        search.nearby.iter().rev().for_each(&mut consider);
-        search.above.iter().for_each(consider);
-        let bit = Facts::bit(atom);
+        }
+        let bit = Inequalities::bit(atom);
         for &source in &relevant {
-            let is_silent = self.cache.facts.answer(source).is_some_and(|it| it.atoms & bit == 0);
+            let is_silent =
+                self.cache.inequalities.answer(source).is_some_and(|it| it.atoms & bit == 0);
             if !is_silent
                 && best < Some(goal.enough)
-                && let Some(facts) = self.facts(source)
+                && let Some(facts) = self.inequalities(source)
             {
-                is_mentioned |= facts.bounds.iter().any(|it| has_twin(&it.form));
+                is_mentioned |= facts.bounds.iter().any(|it| has_other_signedness(&it.form));
                 best = best.max(self.use_any(search, goal, atom, &facts.bounds));
             }
         }
@@ -230,12 +224,12 @@ impl Scev<'_> {
         search: &mut Search,
         goal: Goal,
         atom: Atom,
-        has_twin: bool,
+        has_other_signedness: bool,
     ) -> Option<i128> {
         let side = if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above };
         let (rules, depth) = (self.rules(atom, side)?, search.opened.len());
         if let Atom::Value(expr, _) = atom {
-            // Twice, since changing the reading may come before opening it.
+            // Twice, since changing the signedness may come before opening it.
             if search.opened.iter().filter(|&&it| it == expr).count() > 1 {
                 return None;
             }
@@ -246,7 +240,7 @@ impl Scev<'_> {
             best = self.use_cases(search, goal, atom, &rules.cases);
         }
         if best < Some(goal.enough) {
-            best = best.max(self.use_any(search, goal, atom, rules.bounds(has_twin)));
+            best = best.max(self.use_any(search, goal, atom, rules.bounds(has_other_signedness)));
         }
         search.opened.truncate(depth);
         best
@@ -340,7 +334,7 @@ impl Scev<'_> {
         let least = self
             .explore(search, Goal { form: &rest, enough, depth })
             .filter(|&it| it >= enough || enough == i128::MAX)?;
-        if let Some(form) = &bound.proviso {
+        if let Some(form) = &bound.precondition {
             self.explore(search, Goal { form, enough: 0, depth: depth.max(2) })
                 .filter(|&it| it >= 0)?;
         }

@@ -1,113 +1,106 @@
-//! The branches, assumptions and guards that lead to a place.
+//! The branches, assumptions and guards that lead to a program point.
 //!
 //! Most of them have nothing to do with a given question. So each is first given a cheap mask of
 //! what it mentions, and is turned into inequalities only if a search touches that.
 
 use std::rc::Rc;
 
-use gyre_ir::entity::Entity;
 use gyre_ir::{Block, Edge, Inst, Intrinsic, Op, Position, Type, Value};
-use gyre_loopinfo::Loop;
 use smallvec::SmallVec;
 
-use super::{Atom, Place, Source};
+use super::{Atom, ConditionSource, ProgramPoint};
 use crate::Scev;
-
-/// How many dominators of a place are looked at, and how many sources are kept of them.
-const FARTHEST: usize = 48;
-/// How many instructions of one block are searched for assumptions.
-const LONGEST: usize = 512;
-
-/// One bit for each of some values and loops. Several share each bit.
-pub(crate) type Mask = u128;
+use crate::budget;
+use crate::expr::{Mask, loop_bit, value_bit};
 
 /// A source, with what its facts may mention.
-pub(crate) type Marked = (Mask, Source);
-
-#[inline]
-pub(crate) fn value_bit(value: Value) -> Mask {
-    1 << (value.index() % 109)
-}
-
-#[inline]
-pub(crate) fn loop_bit(id: Loop) -> Mask {
-    1 << (112 + id.index() % 16)
-}
+pub(crate) type MaskedSource = (Mask, ConditionSource);
 
 impl Scev<'_> {
     /// What holds at `place` but not at the start of its block, nearest last.
-    pub(crate) fn sources_within(&self, place: Place) -> SmallVec<[Marked; 4]> {
-        let (block, mut sources) = (place.block(self.function), SmallVec::new());
-        let last = match place {
-            Place::At(Position::Start(_)) => None,
-            Place::At(Position::Before(inst)) => self.function.previous_inst(inst),
-            Place::At(Position::After(inst)) => Some(inst),
-            Place::At(Position::End(_)) | Place::Along(_) => self.function.last_inst(block),
+    pub(crate) fn sources_within(&self, point: ProgramPoint) -> SmallVec<[MaskedSource; 4]> {
+        let (block, mut sources) = (point.block(self.function), SmallVec::new());
+        let last = match point {
+            ProgramPoint::At(Position::Start(_)) => None,
+            ProgramPoint::At(Position::Before(inst)) => self.function.previous_inst(inst),
+            ProgramPoint::At(Position::After(inst)) => Some(inst),
+            ProgramPoint::At(Position::End(_)) | ProgramPoint::Along(_) => {
+                self.function.last_inst(block)
+            }
         };
-        self.add_assumptions(last, |marked| sources.push(marked));
-        if let Place::Along(edge) = place {
-            sources.extend(self.mark_edge(edge));
+        self.add_assumptions(last, |masked| sources.push(masked));
+        if let ProgramPoint::Along(edge) = point {
+            sources.extend(self.masked_edge(edge));
         }
         sources
     }
 
     /// What holds at the start of `block`, nearest first.
-    pub(crate) fn sources_above(&mut self, block: Block) -> Rc<[Marked]> {
+    pub(crate) fn sources_above(&mut self, block: Block) -> Rc<[MaskedSource]> {
         self.remember(|cache| &mut cache.sources, block, |scev| scev.find_sources(block))
             .unwrap_or_default()
     }
 
     /// All the blocks of a loop share what is above its header.
-    fn find_sources(&mut self, block: Block) -> Rc<[Marked]> {
-        let (learner, dominators) = (self.learner(), self.dominators);
+    fn find_sources(&mut self, block: Block) -> Rc<[MaskedSource]> {
+        let (collector, dominators) = (self.collector(), self.dominators);
         let header = self.loops.loop_of(block).map(|id| self.loops.header(id));
-        let mut sources = SmallVec::<[Marked; FARTHEST]>::new();
-        for below in dominators.ancestors(block).take(FARTHEST) {
+        let mut sources = SmallVec::<[MaskedSource; budget::DOMINATORS]>::new();
+        for below in dominators.ancestors(block).take(budget::DOMINATORS) {
             let is_shared = Some(below) == header && header != Some(block);
             if is_shared || self.cache.sources.answer(below).is_some() {
                 let above = self.sources_above(below);
-                let room = FARTHEST.saturating_sub(sources.len());
+                let room = budget::DOMINATORS.saturating_sub(sources.len());
                 sources.extend_from_slice(&above[..above.len().min(room)]);
                 break;
             }
-            if let Some(marked) = learner.only_way_in(below).and_then(|it| self.mark_edge(it)) {
-                sources.push(marked);
+            if let Some(masked) =
+                collector.only_forward_edge(below).and_then(|it| self.masked_edge(it))
+            {
+                sources.push(masked);
             }
             let last = dominators.idom(below).and_then(|it| self.function.last_inst(it));
-            self.add_assumptions(last, |marked| sources.push(marked));
+            self.add_assumptions(last, |masked| sources.push(masked));
         }
         Rc::from(&sources[..])
     }
 
     /// Adds the conditions that are assumed or guarded at `last` or before it in its block.
-    fn add_assumptions(&self, last: Option<Inst>, mut add: impl FnMut(Marked)) {
+    fn add_assumptions(&self, last: Option<Inst>, mut add: impl FnMut(MaskedSource)) {
         const KINDS: [Intrinsic; 2] = [Intrinsic::Assume, Intrinsic::Guard];
         let function = self.function;
         if !KINDS.iter().any(|&kind| function.module().may_call(kind)) {
             return;
         }
         let backward = std::iter::successors(last, |&inst| function.previous_inst(inst));
-        let insts = backward.filter(|&inst| !function.op(inst).is_debug()).take(LONGEST);
+        let insts =
+            backward.filter(|&inst| !function.op(inst).is_debug()).take(budget::ASSUME_INSTS);
         let takes_condition = |&inst: &Inst| {
             matches!(function.op(inst), Op::Call(_))
                 && function.operands(inst).get(1).is_some_and(|&it| function.ty(it) == Type::I1)
         };
         for inst in insts.filter(takes_condition) {
             if function.intrinsic(inst).is_some_and(|it| KINDS.contains(&it)) {
-                add(self.mark(function.operands(inst)[1], true));
+                add(self.masked_condition(function.operands(inst)[1], true));
             }
         }
     }
 
-    pub(crate) fn mark(&self, condition: Value, outcome: bool) -> Marked {
-        (self.mask_of_value(condition, 6), Source::Condition(condition, outcome))
+    pub(crate) fn masked_condition(&self, condition: Value, outcome: bool) -> MaskedSource {
+        (
+            self.mask_of_value(condition, budget::MASK_DEPTH),
+            ConditionSource::Condition(condition, outcome),
+        )
     }
 
-    pub(crate) fn mark_edge(&self, edge: Edge) -> Option<Marked> {
+    pub(crate) fn masked_edge(&self, edge: Edge) -> Option<MaskedSource> {
         let terminator = self.function.terminator(edge.from);
         let is_conditional = matches!(self.function.op(terminator), Op::Branch | Op::Switch);
         is_conditional.then(|| {
-            (self.mask_of_value(self.function.operands(terminator)[0], 6), Source::Edge(edge))
+            (
+                self.mask_of_value(self.function.operands(terminator)[0], budget::MASK_DEPTH),
+                ConditionSource::Edge(edge),
+            )
         })
     }
 

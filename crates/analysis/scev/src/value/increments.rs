@@ -1,19 +1,17 @@
 //! The ways in which a header phi's next value comes from its present one.
 
+use gyre_conditions::Conditions;
 use gyre_fold::{known_range, split_gep};
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Flags, Inst, Int, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::operation::as_binary;
-use crate::conditions::Knowledge;
+use crate::budget;
 use crate::{Expr, Scev};
 
-/// How many instructions are looked at for one phi.
-const MOST_STEPS: u32 = 48;
-
 bitflags::bitflags! {
-    /// The readings under which adding a step is exact, or else poison.
+    /// The signednesses under which adding a step is exact, or else poison.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct NoWrap: u8 {
         /// A signed value and a signed step, as for `nsw`.
@@ -26,7 +24,7 @@ bitflags::bitflags! {
 }
 
 impl NoWrap {
-    /// Whether it covers these readings of the value and of the step.
+    /// Whether it covers these signednesses of the value and of the step.
     pub fn covers(self, value: Signedness, step: Signedness) -> bool {
         match (value, step) {
             (Signed, Signed) => self.contains(Self::SIGNED),
@@ -55,8 +53,8 @@ impl Increment {
         let is_constant = self.terms.is_empty() && next.terms.is_empty();
         self.no_wrap &= next.no_wrap;
         if !is_nothing(self) && !is_nothing(next) {
-            let fits = |reading| {
-                is_constant && self.constant.checked_add(&next.constant, reading).is_some()
+            let fits = |signedness| {
+                is_constant && self.constant.checked_add(&next.constant, signedness).is_some()
             };
             self.no_wrap &= match (fits(Signed), fits(Unsigned)) {
                 (true, true) => NoWrap::all(),
@@ -71,7 +69,7 @@ impl Increment {
 
 struct Walk<'a> {
     scev: &'a Scev<'a>,
-    knowledge: &'a Knowledge,
+    conditions: &'a Conditions,
     phi: Inst,
     width: u32,
     steps: u32,
@@ -79,22 +77,22 @@ struct Walk<'a> {
 
 impl Scev<'_> {
     /// Every way back from the phi's back edges to the phi, if all are additions.
-    pub(crate) fn increments(&self, phi: Inst, knowledge: &Knowledge) -> Option<Increments> {
+    pub(crate) fn increments(&self, phi: Inst, conditions: &Conditions) -> Option<Increments> {
         let (function, id) = (self.function, self.loops.headed_by(self.function.block_of(phi))?);
         let width = self.width_of(function.ty(phi.value()))?;
         let inputs = self.view(id).back_edges().map(|edge| function.phi_input(phi, edge));
-        Walk { scev: self, knowledge, phi, width, steps: 0 }.merge(inputs)
+        Walk { scev: self, conditions, phi, width, steps: 0 }.merge(inputs)
     }
 
     pub(crate) fn step_of(
         &mut self,
         increment: &Increment,
         phi: Inst,
-        knowledge: &Knowledge,
+        conditions: &Conditions,
     ) -> Option<Expr> {
         let mut terms: SmallVec<[Expr; 2]> = smallvec![self.constant(increment.constant.clone())];
         for (value, factor) in &increment.terms {
-            let expr = self.expr_given(*value, self.function.block_of(phi), knowledge)?;
+            let expr = self.expr_given(*value, self.function.block_of(phi), conditions)?;
             let resized = self.resize(expr, factor.width(), Signed);
             terms.push(self.scale(resized, factor.clone()));
         }
@@ -116,17 +114,19 @@ impl Walk<'_> {
 
     fn from(&mut self, value: Value) -> Option<Increments> {
         let (function, loops) = (self.scev.function, self.scev.loops);
-        let inst = function.as_inst(self.knowledge.resolve(function, value))?;
+        let inst = function.as_inst(self.conditions.resolve(function, value))?;
         if inst == self.phi {
             return Some(smallvec![self.constant(Int::zero(self.width), NoWrap::all())]);
         }
         self.steps += 1;
         let home = loops.loop_of(function.block_of(inst));
         let width = self.scev.width_of(function.ty(inst.value()))?;
-        (self.steps < MOST_STEPS
-            && home == loops.loop_of(function.block_of(self.phi))
-            && width >= self.width)
-            .then_some(())?;
+        if self.steps >= budget::INCREMENT_INSTS
+            || home != loops.loop_of(function.block_of(self.phi))
+            || width < self.width
+        {
+            return None;
+        }
         let (mut ways, mut last) =
             match (as_binary(function, inst), function.op(inst), function.operands(inst)) {
                 (Some((BinaryOp::Add, flags, [left, right])), ..) => match self.from(left) {
@@ -163,7 +163,9 @@ impl Walk<'_> {
         {
             last.no_wrap |= NoWrap::UNSIGNED | NoWrap::MIXED;
         }
-        ways.iter_mut().for_each(|way| way.then(&last));
+        for way in ways.iter_mut() {
+            way.then(&last);
+        }
         Some(ways)
     }
 

@@ -1,25 +1,22 @@
 //! The expression of a value.
 
-mod counter;
-mod exact;
+mod back_edge;
+mod flags;
 mod increments;
+mod induction;
 mod operation;
 mod select;
 
+use gyre_conditions::Conditions;
 use gyre_ir::{Block, ConstantKind, Int, Op, Type, Value};
 
-pub use counter::Counter;
-pub(crate) use exact::Exact;
+pub(crate) use back_edge::BackEdge;
+pub(crate) use flags::NoWrapOp;
 pub use increments::NoWrap;
-pub use operation::checked_arithmetic;
+pub use induction::InductionVariable;
 
-use crate::conditions::Knowledge;
+use crate::budget;
 use crate::{Expr, Node, Scev};
-
-/// A value whose expression would be larger is left unknown.
-const LARGEST: u32 = 128;
-/// Wider integers are left alone, so that there is always room to extend.
-const WIDEST: u32 = 1 << 12;
 
 impl Scev<'_> {
     /// The width of the expressions for values of `ty`, if it has any.
@@ -30,7 +27,7 @@ impl Scev<'_> {
             let (layout, space) = (self.function.module().layout()?, ty.address_space()?);
             Some(layout.index_width(space)).filter(|&width| width == layout.pointer_width(space))
         };
-        ty.int_width().or_else(of_pointer).filter(|&width| width <= WIDEST)
+        ty.int_width().or_else(of_pointer).filter(|&width| width <= budget::EXPR_WIDTH)
     }
 
     /// The expression of `value`, if it is an integer or a pointer.
@@ -51,7 +48,8 @@ impl Scev<'_> {
             _ => {}
         }
         let compute = |scev: &mut Self| {
-            let expr = scev.build(value, width).filter(|&expr| scev.size(expr) <= LARGEST);
+            let expr =
+                scev.build(value, width).filter(|&expr| scev.size(expr) <= budget::EXPR_SIZE);
             let expr = expr.unwrap_or_else(|| scev.intern(Node::Unknown(value), width));
             scev.cache.seen.push((expr, value));
             expr
@@ -79,8 +77,13 @@ impl Scev<'_> {
 
     /// Some values whose expression is `expr`, of those that were looked at lately.
     pub fn values_of(&self, expr: Expr) -> impl Iterator<Item = Value> {
-        const MOST_RECENT: usize = 512;
-        self.cache.seen.iter().rev().take(MOST_RECENT).filter(move |it| it.0 == expr).map(|it| it.1)
+        self.cache
+            .seen
+            .iter()
+            .rev()
+            .take(budget::RECENT_VALUES)
+            .filter(move |it| it.0 == expr)
+            .map(|it| it.1)
     }
 
     /// [`Self::expr_in`], with the choices made that `knowledge` settles.
@@ -88,13 +91,13 @@ impl Scev<'_> {
         &mut self,
         value: Value,
         block: Block,
-        knowledge: &Knowledge,
+        conditions: &Conditions,
     ) -> Option<Expr> {
-        let expr = self.expr_in(knowledge.resolve(self.function, value), block)?;
-        Some(self.apply(expr, block, knowledge, 4))
+        let expr = self.expr_in(conditions.resolve(self.function, value), block)?;
+        Some(self.apply(expr, block, conditions, budget::CHOICE_DEPTH))
     }
 
-    fn apply(&mut self, expr: Expr, block: Block, knowledge: &Knowledge, depth: u32) -> Expr {
+    fn apply(&mut self, expr: Expr, block: Block, conditions: &Conditions, depth: u32) -> Expr {
         let is_settled = match *self.node(expr) {
             Node::Constant(_) | Node::Recurrence { .. } => true,
             Node::Unknown(value) if self.width(expr) > 1 => {
@@ -102,28 +105,28 @@ impl Scev<'_> {
             }
             _ => false,
         };
-        if is_settled || knowledge.tests.is_empty() || depth == 0 {
+        if is_settled || conditions.facts.is_empty() || depth == 0 {
             return expr;
         }
         let settled = self.rewrite(expr, &mut |scev, part| match *scev.node(part) {
             Node::Constant(_) | Node::Recurrence { .. } => Some(part),
             Node::Unknown(value) => {
-                if let Some(outcome) = knowledge.outcome(value) {
+                if let Some(outcome) = conditions.outcome(value) {
                     return Some(scev.constant(Int::from_bool(outcome)));
                 }
-                let chosen = knowledge.resolve(scev.function, value);
+                let chosen = conditions.resolve(scev.function, value);
                 if chosen == value {
                     let phi = scev
                         .function
                         .as_inst(value)
                         .filter(|&it| scev.is_header_phi_around(it, block))?;
-                    return Some(scev.counter_given(phi, knowledge)?.recurrence);
+                    return Some(scev.induction_variable_given(phi, conditions)?.recurrence);
                 }
                 let chosen = scev.expr_in(chosen, block)?;
-                Some(scev.apply(chosen, block, knowledge, depth - 1))
+                Some(scev.apply(chosen, block, conditions, depth - 1))
             }
             _ => None,
         });
-        if self.size(settled) <= LARGEST { settled } else { expr }
+        if self.size(settled) <= budget::EXPR_SIZE { settled } else { expr }
     }
 }

@@ -1,24 +1,14 @@
 //! The expression of each kind of instruction.
 
-use gyre_fold::{checked_op, known_bits, split_gep, strip_constant_offsets};
+use gyre_conditions::checked_arithmetic;
+use gyre_fold::{known_bits, split_gep, strip_constant_offsets};
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{
-    BinaryOp, Block, CastOp, Flags, Function, Inst, Int, Intrinsic, Op, Position, Signedness, Type,
-    Value,
+    BinaryOp, Block, CastOp, Flags, Function, Inst, Int, Intrinsic, Op, Position, Type, Value,
 };
 
 use crate::expr::Exprs;
-use crate::{Division, Expr, Extremum, Node, Place, Scev};
-
-/// The operation, reading and operands of a call to one of the `with.overflow` intrinsics.
-pub fn checked_arithmetic(
-    function: &Function,
-    pair: Value,
-) -> Option<(BinaryOp, Signedness, [Value; 2])> {
-    let call = function.as_call(function.as_inst(pair)?)?;
-    let (op, signedness) = checked_op(call.intrinsic()?)?;
-    Some((op, signedness, call.arguments().try_into().ok()?))
-}
+use crate::{Division, Expr, MinMax, Node, ProgramPoint, Scev};
 
 /// `inst` as a binary operation with flags, under whatever name it has.
 pub(super) fn as_binary(function: &Function, inst: Inst) -> Option<(BinaryOp, Flags, [Value; 2])> {
@@ -72,7 +62,7 @@ impl Scev<'_> {
     fn build_binary(&mut self, op: BinaryOp, operands: [Value; 2], block: Block) -> Option<Expr> {
         use BinaryOp::*;
         let (function, constant) = (self.function, self.function.as_int(operands[1]));
-        let is_natural =
+        let is_non_negative =
             |value| known_bits(function, value).is_some_and(|bits| bits.is_non_negative());
         let fills_zeros = |mask: &Int| {
             let needed = mask.width() - mask.leading_zeros();
@@ -86,7 +76,7 @@ impl Scev<'_> {
             Or if constant.is_some_and(fills_zeros) => {
                 return self.build_binary(Add, operands, block);
             }
-            SDiv | SRem if operands.into_iter().all(is_natural) => {}
+            SDiv | SRem if operands.into_iter().all(is_non_negative) => {}
             _ => return None,
         }
         let (left, right) = (self.expr_in(operands[0], block)?, self.expr_in(operands[1], block)?);
@@ -103,8 +93,8 @@ impl Scev<'_> {
             LShr => self.shift_right(left, amount?),
             AShr => self.build_ashr(left, amount?)?,
             Xor if width == 1 => self.add(left, right),
-            And if width == 1 => self.choose(Extremum::Min(Unsigned), left, right),
-            Or => self.choose(Extremum::Max(Unsigned), left, right),
+            And if width == 1 => self.min_max(MinMax::Min(Unsigned), left, right),
+            Or => self.min_max(MinMax::Max(Unsigned), left, right),
             And => self.build_mask(left, constant?)?,
             _ if constant?.is_all_ones() => self.not(left),
             _ if *constant? == Int::min_value(width, Signed) => self.add(left, right),
@@ -146,7 +136,9 @@ impl Scev<'_> {
     /// `expr & mask`, for a mask that is one run of ones.
     fn build_mask(&mut self, expr: Expr, mask: &Int) -> Option<Expr> {
         let (width, low, ones) = (mask.width(), mask.trailing_zeros(), mask.count_ones());
-        (ones > 0 && mask.leading_zeros() + ones + low == width).then_some(())?;
+        if ones == 0 || mask.leading_zeros() + ones + low != width {
+            return None;
+        }
         let mut kept = self.resize(expr, low + ones, Unsigned);
         if self.trailing_zeros(kept, &[]) >= low {
             return Some(self.resize(kept, width, Unsigned));
@@ -169,9 +161,10 @@ impl Scev<'_> {
             CastOp::ZExt => {
                 let plain = self.extended(source, width, Unsigned, block)?;
                 let is_opaque = matches!(*self.node(plain), Node::Extend(_, inner) if self.has_recurrence(inner));
-                let is_natural = flags.contains(Flags::NNEG)
-                    || is_opaque && self.is_non_negative(source, Place::At(Position::Start(block)));
-                if is_opaque && is_natural {
+                let is_non_negative = flags.contains(Flags::NNEG)
+                    || is_opaque
+                        && self.is_non_negative(source, ProgramPoint::At(Position::Start(block)));
+                if is_opaque && is_non_negative {
                     self.extended(source, width, Signed, block)
                 } else {
                     Some(plain)
@@ -217,22 +210,22 @@ impl Scev<'_> {
         };
         let (left, right) = (self.expr_in(left, block)?, self.expr_in(right, block)?);
         Some(match intrinsic {
-            SMax => self.choose(Extremum::Max(Signed), left, right),
-            SMin => self.choose(Extremum::Min(Signed), left, right),
-            UMax => self.choose(Extremum::Max(Unsigned), left, right),
-            UMin => self.choose(Extremum::Min(Unsigned), left, right),
+            SMax => self.min_max(MinMax::Max(Signed), left, right),
+            SMin => self.min_max(MinMax::Min(Signed), left, right),
+            UMax => self.min_max(MinMax::Max(Unsigned), left, right),
+            UMin => self.min_max(MinMax::Min(Unsigned), left, right),
             USubSat => {
-                let greater = self.choose(Extremum::Max(Unsigned), left, right);
+                let greater = self.min_max(MinMax::Max(Unsigned), left, right);
                 self.sub(greater, right)
             }
             UAddSat => {
                 let room = self.not(right);
-                let capped = self.choose(Extremum::Min(Unsigned), left, room);
+                let capped = self.min_max(MinMax::Min(Unsigned), left, room);
                 self.add(capped, right)
             }
             Abs => {
                 let negated = self.neg(left);
-                self.choose(Extremum::Max(Signed), left, negated)
+                self.min_max(MinMax::Max(Signed), left, negated)
             }
             _ => left,
         })

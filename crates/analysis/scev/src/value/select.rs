@@ -2,7 +2,7 @@
 
 use gyre_ir::{Block, IntPredicate, Op, Signedness, Type, Value};
 
-use crate::{Expr, Extremum, Scev};
+use crate::{Expr, MinMax, Scev};
 
 impl Scev<'_> {
     pub(super) fn build_select(
@@ -24,23 +24,23 @@ impl Scev<'_> {
         let (yes, no) = (self.expr_in(arms[0], block)?, self.expr_in(arms[1], block)?);
         let (kind, left, right, yes, no) = match predicate.with_signedness(Signedness::Unsigned) {
             IntPredicate::Ugt | IntPredicate::Uge => {
-                (Extremum::Max(signedness), left, right, yes, no)
+                (MinMax::Max(signedness), left, right, yes, no)
             }
             IntPredicate::Ult | IntPredicate::Ule => {
-                (Extremum::Min(signedness), left, right, yes, no)
+                (MinMax::Min(signedness), left, right, yes, no)
             }
             // `x == 0 ? 1 : x` is `umax(1, x)`.
             IntPredicate::Eq if self.is_zero(right) => {
-                (Extremum::Max(signedness), self.small(left, 1), left, yes, no)
+                (MinMax::Max(signedness), self.constant_like(left, 1), left, yes, no)
             }
             IntPredicate::Ne if self.is_zero(right) => {
-                (Extremum::Max(signedness), self.small(left, 1), left, no, yes)
+                (MinMax::Max(signedness), self.constant_like(left, 1), left, no, yes)
             }
             _ => return None,
         };
         self.offset_extremum(kind, [left, right], [yes, no]).or_else(|| {
             let opposite =
-                if kind.is_max() { Extremum::Min(signedness) } else { Extremum::Max(signedness) };
+                if kind.is_max() { MinMax::Min(signedness) } else { MinMax::Max(signedness) };
             predicate
                 .signedness()
                 .and_then(|_| self.offset_extremum(opposite, [right, left], [yes, no]))
@@ -50,13 +50,15 @@ impl Scev<'_> {
     /// Choosing between `a + c` and `b + c` as between `a` and `b` adds `c` to the choice.
     fn offset_extremum(
         &mut self,
-        kind: Extremum,
+        kind: MinMax,
         [a, b]: [Expr; 2],
         arms: [Expr; 2],
     ) -> Option<Expr> {
         let offset = self.sub(arms[0], a);
-        (offset == self.sub(arms[1], b)).then_some(())?;
-        let chosen = self.choose(kind, a, b);
+        if offset != self.sub(arms[1], b) {
+            return None;
+        }
+        let chosen = self.min_max(kind, a, b);
         Some(self.add(chosen, offset))
     }
 
@@ -76,7 +78,7 @@ impl Scev<'_> {
             condition = self.not(condition);
         }
         let difference = self.sub(varying, fixed);
-        let chosen = self.choose(Extremum::SequentialMin, condition, difference);
+        let chosen = self.min_max(MinMax::SequentialMin, condition, difference);
         Some(self.add(fixed, chosen))
     }
 }

@@ -14,9 +14,9 @@ const EXHAUSTIVE: Budget =
 
 fn check_all(texts: impl Iterator<Item = String>) -> Tally {
     let mut tally = Tally::default();
-    texts.for_each(|text| {
-        check(&text, &EXHAUSTIVE, &mut tally).unwrap_or_else(|fault| panic!("{fault}"))
-    });
+    for text in texts {
+        check(&text, &EXHAUSTIVE, &mut tally).unwrap_or_else(|fault| panic!("{fault}"));
+    }
     tally
 }
 
@@ -32,7 +32,7 @@ fn pairs<A: Clone, B>(
 }
 
 /// A loop from `%a` toward `%b`. `head` ends the signature, and `body` makes `%next` and `%go`.
-fn counting(head: &str, guard: &str, body: &str) -> String {
+fn context(head: &str, guard: &str, body: &str) -> String {
     format!(
         "define void @f(i4 %a, i4 %b{head} {{
         entry:
@@ -59,7 +59,7 @@ fn every_predicate_step_and_flag() {
             |((predicate, amount), (step, (head, is_guarded, tested)))| {
                 let guard =
                     if is_guarded { &format!("icmp {predicate} i4 %a, %b") } else { ALWAYS };
-                counting(
+                context(
                     head,
                     guard,
                     &format!(
@@ -77,7 +77,7 @@ fn run_time_steps() {
     let tally =
         check_all(pairs(pairs(predicates(), STEPS), guards).map(|((predicate, step), guard)| {
             let head = if guard == ALWAYS { ", i4 %s) mustprogress" } else { ", i4 %s)" };
-            counting(
+            context(
                 head,
                 guard,
                 &format!("%next = {step} i4 %i, %s\n%go = icmp {predicate} i4 %next, %b"),
@@ -98,7 +98,7 @@ fn checked_steps() {
             %inside = icmp {predicate} i4 %next, %b
             %go = select i1 %carry, i1 false, i1 %inside"
             );
-            counting(")", ALWAYS, &body)
+            context(")", ALWAYS, &body)
         },
     ));
     assert!(tally.exact_counts * 3 > tally.loops, "{} of {}", tally.exact_counts, tally.loops);
@@ -122,7 +122,7 @@ fn two_counters_and_moving_bounds() {
             %next = {step} i4 %i, {amount}
             %go = icmp {predicate} i4 %i, %j"
                 );
-                counting(")", ALWAYS, &body)
+                context(")", ALWAYS, &body)
             },
         ),
     );
@@ -140,7 +140,7 @@ fn values_that_run_out_of_bits() {
         "and i4 %i, %less",
     ];
     let tally = check_all(pairs(pairs(predicates(), steps), pairs(["%i", "%next"], [-1, 0, 1]).collect::<Vec<_>>()).map(|((predicate, step), (tested, bound))| {
-        counting(")", ALWAYS, &format!("%less = add i4 %i, -1\n%next = {step}\n%go = icmp {predicate} i4 {tested}, {bound}")).replace(", i4 %b", "")
+        context(")", ALWAYS, &format!("%less = add i4 %i, -1\n%next = {step}\n%go = icmp {predicate} i4 {tested}, {bound}")).replace(", i4 %b", "")
     }));
     assert!(tally.defined_runs > 1000);
 }

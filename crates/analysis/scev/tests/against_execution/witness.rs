@@ -7,7 +7,9 @@ use gyre_ir::hash::Map;
 use gyre_ir::{BinaryOp, Block, Edge, Function, Inst, Int, Op, Position, Value};
 use gyre_ir_text::Document;
 use gyre_loopinfo::{Loop, LoopForest};
-use gyre_scev::{Cache, Claim, Division, Effort, ExitCount, Expr, Interval, Node, Place, Scev};
+use gyre_scev::{
+    Cache, Claim, Division, Effort, ExitCount, Expr, Interval, Node, ProgramPoint, Scev,
+};
 
 /// How much was put to the test.
 #[derive(Default)]
@@ -80,25 +82,25 @@ fn loop_statements(scev: &mut Scev, id: Loop, tally: &mut Tally) -> LoopStatemen
 }
 
 fn statements(scev: &mut Scev, inst: Inst, tally: &mut Tally) -> Vec<Statement> {
-    let (function, place) = (scev.function, Place::At(Position::Before(inst)));
+    let (function, point) = (scev.function, ProgramPoint::At(Position::Before(inst)));
     let Some(expr) = scev.expr(inst.value()) else { return Vec::new() };
     let mut all = vec![Statement::Equals(expr)];
-    for reading in Signedness::ALL {
-        all.extend(scev.range(expr, reading).map(|range| Statement::Within(range, reading)));
+    for signedness in Signedness::ALL {
+        all.extend(scev.range(expr, signedness).map(|range| Statement::Within(range, signedness)));
         let wide =
-            scev.extended(inst.value(), scev.width(expr) + 4, reading, function.block_of(inst));
-        all.extend(wide.map(|wide| Statement::ExtendsTo(wide, reading)));
+            scev.extended(inst.value(), scev.width(expr) + 4, signedness, function.block_of(inst));
+        all.extend(wide.map(|wide| Statement::ExtendsTo(wide, signedness)));
         if let (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), &[left, right]) =
             (function.op(inst), function.operands(inst))
         {
             all.extend(
-                scev.never_wraps(op, reading, [left, right], place, Effort::Quick)
-                    .then_some(Statement::NeverWraps(op, reading)),
+                scev.never_wraps(op, signedness, [left, right], point, Effort::Quick)
+                    .then_some(Statement::NeverWraps(op, signedness)),
             );
         }
     }
     if let (Op::ICmp(predicate), &[left, right]) = (function.op(inst), function.operands(inst)) {
-        let outcome = scev.decide(Claim::values(predicate, left, right), place);
+        let outcome = scev.decide(Claim::values(predicate, left, right), point);
         tally.decided_comparisons += usize::from(outcome.is_some());
         all.extend(outcome.map(Statement::Is));
     }
@@ -131,7 +133,7 @@ impl Witness<'_> {
             Node::Constant(ref constant) => Some(constant.clone()),
             Node::Unknown(value) => self.value(value),
             Node::Truncate(_) => Some(operands.next()??.resize(width, Unsigned)),
-            Node::Extend(reading, _) => Some(operands.next()??.resize(width, reading)),
+            Node::Extend(signedness, _) => Some(operands.next()??.resize(width, signedness)),
             Node::Sum(_) => operands.try_fold(Int::zero(width), |sum, it| Some(sum.add(&it?))),
             Node::Product(_) => {
                 operands.try_fold(Int::one(width), |product, it| Some(product.mul(&it?)))
@@ -145,7 +147,7 @@ impl Witness<'_> {
                     dividend.checked_rem(&divisor, Unsigned)
                 }
             }
-            Node::Choose(kind, ..) => {
+            Node::MinMax(kind, ..) => {
                 let (left, right) = (operands.next()??, operands.next()??);
                 Some(if left.compare(&right, kind.signedness()).is_gt() == kind.is_max() {
                     left
@@ -190,17 +192,17 @@ impl Witness<'_> {
             Statement::Equals(expr) => {
                 expect(self.evaluate(expr)? == *actual, &|| self.spell(expr))
             }
-            Statement::ExtendsTo(expr, reading) => expect(
-                self.evaluate(expr)? == actual.resize(self.scev.width(expr), reading),
+            Statement::ExtendsTo(expr, signedness) => expect(
+                self.evaluate(expr)? == actual.resize(self.scev.width(expr), signedness),
                 &|| self.spell(expr),
             ),
-            Statement::Within(range, reading) => {
-                expect((range.low..=range.high).contains(&actual.to_i128(reading)?), &|| {
-                    format!("{reading:?} {range:?}")
+            Statement::Within(range, signedness) => {
+                expect((range.low..=range.high).contains(&actual.to_i128(signedness)?), &|| {
+                    format!("{signedness:?} {range:?}")
                 })
             }
             Statement::Is(outcome) => expect(actual.is_one() == outcome, &|| outcome.to_string()),
-            Statement::NeverWraps(op, reading) => {
+            Statement::NeverWraps(op, signedness) => {
                 let [left, right] =
                     [0, 1].map(|index| self.value(self.function().operands(inst)[index]));
                 let checked = match op {
@@ -208,8 +210,8 @@ impl Witness<'_> {
                     BinaryOp::Sub => Int::checked_sub,
                     _ => Int::checked_mul,
                 };
-                expect(checked(&left?, &right?, reading).is_some(), &|| {
-                    format!("no {reading:?} wrap")
+                expect(checked(&left?, &right?, signedness).is_some(), &|| {
+                    format!("no {signedness:?} wrap")
                 })
             }
         }

@@ -8,7 +8,7 @@ use gyre_loopinfo::LoopView;
 use smallvec::{SmallVec, smallvec};
 
 use crate::tidy::tidy;
-use crate::{Cadence, Exits, Odds, Subject};
+use crate::{CopyableLoop, ExitPeriod, ExitWeights, Exits};
 
 /// What becomes of a loop after its first iterations are copied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,12 +24,18 @@ pub(crate) type Edges = SmallVec<[Edge; 2]>;
 /// Puts copies of the first `count` iterations before the loop.
 ///
 /// Copying stops early at an iteration that is sure to leave, and then the loop goes.
-pub fn unwind(editor: &mut Editor, subject: &Subject, exits: &Exits, count: u64, rest: Rest) {
-    let view = editor.view(subject.id);
+pub fn peel_iterations(
+    editor: &mut Editor,
+    copyable: &CopyableLoop,
+    exits: &Exits,
+    count: u64,
+    rest: Rest,
+) {
+    let view = editor.view(copyable.id);
     let exit_blocks: SmallVec<[Block; 4]> = view.exit_blocks().collect();
-    let mut chain = Chain::new(view, subject, Some(subject.header));
-    editor.reshape(Scope::Loop(subject.id), |reshape| {
-        let mut edges: Edges = smallvec![subject.entering];
+    let mut chain = Chain::new(view, copyable, Some(copyable.header));
+    editor.reshape(Scope::Loop(copyable.id), |reshape| {
+        let mut edges: Edges = smallvec![copyable.entering];
         for iteration in 0..count {
             let Some(&edge) = edges.first() else { break };
             let suffix = match rest {
@@ -38,14 +44,14 @@ pub fn unwind(editor: &mut Editor, subject: &Subject, exits: &Exits, count: u64,
             };
             let known_edge = |block| exits.edge_on(iteration, block);
             let (entry, onward) = chain.copy(reshape, edge, &known_edge, &suffix);
-            lead(reshape, &std::mem::replace(&mut edges, onward), entry);
+            redirect_all(reshape, &std::mem::replace(&mut edges, onward), entry);
         }
         if let Some(edge) = edges.first().filter(|_| rest == Rest::Unreachable) {
-            reshape.cut_edges(edge.from, subject.header);
+            reshape.cut_edges(edge.from, copyable.header);
         }
         tidy(reshape, &chain.made);
     });
-    if !editor.loops().exists(subject.id) {
+    if !editor.loops().exists(copyable.id) {
         let function = editor.function();
         let left = exit_blocks.into_iter().filter(|&block| function.has_block(block));
         let phis = left.flat_map(|block| function.phis(block)).collect();
@@ -54,17 +60,26 @@ pub fn unwind(editor: &mut Editor, subject: &Subject, exits: &Exits, count: u64,
 }
 
 /// Makes each trip of the loop run `factor` iterations. The original blocks run the first.
-pub fn repeat(editor: &mut Editor, subject: &Subject, factor: u32, cadences: &[Cadence]) {
-    let (view, function) = (editor.view(subject.id), editor.function());
+pub fn unroll_by(
+    editor: &mut Editor,
+    copyable: &CopyableLoop,
+    factor: u32,
+    exit_periods: &[ExitPeriod],
+) {
+    let (view, function) = (editor.view(copyable.id), editor.function());
     let (metadata, back_edges) = (view.metadata(), view.back_edges().collect::<Edges>());
-    let odds_of = |it: &Cadence| Some((it.stay, Odds::of(function, it.stay)?.grouped(it.period)));
-    let odds: Vec<_> = cadences.iter().filter_map(odds_of).collect();
-    let by_block: Map<Block, Cadence> = cadences.iter().map(|it| (it.stay.from, *it)).collect();
-    let mut chain = Chain::new(view, subject, function.next_block(subject.latch()));
+    let weights_of =
+        |it: &ExitPeriod| Some((it.stay, ExitWeights::of(function, it.stay)?.grouped(it.period)));
+    let weights: Vec<_> = exit_periods.iter().filter_map(weights_of).collect();
+    let by_block: Map<Block, ExitPeriod> =
+        exit_periods.iter().map(|it| (it.stay.from, *it)).collect();
+    let mut chain = Chain::new(view, copyable, function.next_block(copyable.latch));
     chain.made.extend(&chain.blocks);
-    editor.reshape(Scope::Loop(subject.id), |reshape| {
-        odds.into_iter().for_each(|(stay, odds)| odds.apply(reshape, stay));
-        reshape.set_attachment(reshape.function().terminator(subject.latch()), MdKind::Loop, None);
+    editor.reshape(Scope::Loop(copyable.id), |reshape| {
+        for (stay, weights) in weights {
+            weights.apply(reshape, stay);
+        }
+        reshape.set_attachment(reshape.function().terminator(copyable.latch), MdKind::Loop, None);
         let (mut edges, mut second) = (back_edges.clone(), None);
         for copy in 1..factor {
             let Some(&edge) = edges.first() else { break };
@@ -75,7 +90,7 @@ pub fn repeat(editor: &mut Editor, subject: &Subject, factor: u32, cadences: &[C
             // The original is the pattern for every copy, so its own edges change last.
             match second {
                 None => second = Some(entry),
-                Some(_) => lead(reshape, &previous, entry),
+                Some(_) => redirect_all(reshape, &previous, entry),
             }
         }
         if let Some(edge) = edges.first() {
@@ -87,8 +102,12 @@ pub fn repeat(editor: &mut Editor, subject: &Subject, factor: u32, cadences: &[C
         }
         // The original may no longer be the last iteration to run.
         reshape.renew_scopes(&chain.blocks);
-        second.into_iter().for_each(|entry| lead(reshape, &back_edges, entry));
-        cadences.iter().filter(|it| it.stays_in(0)).for_each(|it| _ = reshape.fold_to(it.stay));
+        if let Some(entry) = second {
+            redirect_all(reshape, &back_edges, entry);
+        }
+        for it in exit_periods.iter().filter(|it| it.stays_in(0)) {
+            reshape.fold_to(it.stay);
+        }
         tidy(reshape, &chain.made);
     });
 }
@@ -104,8 +123,8 @@ struct Chain {
 }
 
 impl Chain {
-    fn new(view: LoopView, subject: &Subject, before: Option<Block>) -> Self {
-        Self { blocks: view.ordered_blocks(), latch: subject.latch(), before, made: Vec::new() }
+    fn new(view: LoopView, copyable: &CopyableLoop, before: Option<Block>) -> Self {
+        Self { blocks: view.ordered_blocks(), latch: copyable.latch, before, made: Vec::new() }
     }
 
     /// Copies the iteration that `edge` leads to. Returns its entry and its edges to the header.
@@ -129,7 +148,7 @@ pub(crate) fn edges_between(function: &Function, from: Option<Block>, to: Block)
 }
 
 /// Makes `edges` lead to a block without phis.
-pub(crate) fn lead(reshape: &mut Reshape, edges: &[Edge], to: Block) {
+pub(crate) fn redirect_all(reshape: &mut Reshape, edges: &[Edge], to: Block) {
     for &edge in edges {
         reshape.redirect(edge, to, |_, _| unreachable!("the block has no phis"));
     }

@@ -19,12 +19,12 @@ pub struct Exit {
     /// The way out, likewise.
     pub leave: Option<Edge>,
     /// Whether it leaves on no iteration before the `latest`.
-    is_punctual: bool,
+    is_exact: bool,
 }
 
 /// How regularly an exit may be taken in a loop whose body is being repeated.
 #[derive(Clone, Copy, Debug)]
-pub struct Cadence {
+pub struct ExitPeriod {
     /// The edge that it takes otherwise.
     pub stay: Edge,
     /// It may leave on one iteration in this many, which divides the number of copies.
@@ -49,7 +49,7 @@ impl Exit {
             edges.all(|edge| function.target(edge) == function.target(first)).then_some(first)
         };
         let (stay, leave) = (only_way(true), only_way(false));
-        Self { block, count: ExitCount::Unknown, latest: None, stay, leave, is_punctual: false }
+        Self { block, count: ExitCount::Unknown, latest: None, stay, leave, is_exact: false }
     }
 
     fn counted(scev: &mut Scev, id: Loop, block: Block, count: ExitCount) -> Self {
@@ -61,12 +61,12 @@ impl Exit {
             return exit;
         }
         let latest = count.max().and_then(|count| scev.as_constant(count)?.to_u64());
-        Self { count, latest, is_punctual: count.exact().is_some() && latest.is_some(), ..exit }
+        Self { count, latest, is_exact: count.exact().is_some() && latest.is_some(), ..exit }
     }
 
     /// The one iteration on which it leaves, if that is a constant.
     pub fn iteration(&self) -> Option<u64> {
-        self.latest.filter(|_| self.is_punctual)
+        self.latest.filter(|_| self.is_exact)
     }
 
     /// A number that divides how often the header runs before this exit is taken.
@@ -78,11 +78,11 @@ impl Exit {
         match self.latest {
             _ if self.count == ExitCount::Never => self.stay,
             Some(latest) if iteration >= latest => self.leave,
-            _ => self.stay.filter(|_| self.is_punctual),
+            _ => self.stay.filter(|_| self.is_exact),
         }
     }
 
-    fn cadence(&self, scev: &mut Scev, id: Loop, factor: u32) -> Option<Cadence> {
+    fn exit_period(&self, scev: &mut Scev, id: Loop, factor: u32) -> Option<ExitPeriod> {
         let stay = self.stay?;
         let (period, phase) = match self.iteration() {
             _ if self.count == ExitCount::Never => (factor, None),
@@ -92,7 +92,7 @@ impl Exit {
                 (period, Some(period - 1))
             }
         };
-        (period > 1).then_some(Cadence { stay, period, phase })
+        (period > 1).then_some(ExitPeriod { stay, period, phase })
     }
 }
 
@@ -100,7 +100,7 @@ fn greatest_common_divisor(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
-impl Cadence {
+impl ExitPeriod {
     /// Whether the exit is sure to stay in the loop in this copy.
     pub(crate) fn stays_in(&self, copy: u32) -> bool {
         self.phase != Some(copy % self.period)
@@ -156,7 +156,7 @@ impl Exits {
     }
 
     /// The exits that need no test in some of `factor` copies of the body.
-    pub fn cadences(&self, scev: &mut Scev, id: Loop, factor: u32) -> Vec<Cadence> {
-        self.0.iter().filter_map(|exit| exit.cadence(scev, id, factor)).collect()
+    pub fn exit_periods(&self, scev: &mut Scev, id: Loop, factor: u32) -> Vec<ExitPeriod> {
+        self.0.iter().filter_map(|exit| exit.exit_period(scev, id, factor)).collect()
     }
 }

@@ -11,44 +11,44 @@ pub(crate) const ESTIMATE: &str = "llvm.loop.estimated_trip_count";
 
 /// How often a two-way exit stays in its loop, and how often it leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Odds {
+pub struct ExitWeights {
     stays: u64,
     leaves: u64,
     is_expected: bool,
 }
 
-impl Odds {
-    /// The odds of the exit whose edge into the loop is `stay`.
+impl ExitWeights {
+    /// The weights of the exit whose edge into the loop is `stay`.
     pub fn of(function: &Function, stay: Edge) -> Option<Self> {
         let BranchWeights { weights, is_expected } = BranchWeights::of(function, stay.from)?;
         let (&[_, _], index) = (&weights[..], stay.index as usize) else { return None };
         Some(Self { stays: weights[index], leaves: weights[1 - index], is_expected })
     }
 
-    /// The odds if the exit is tested only once in `period` iterations.
+    /// The weights if the exit is tested only once in `period` iterations.
     pub(crate) fn grouped(self, period: u32) -> Self {
         let leaves = self.leaves * u64::from(period);
         Self { stays: (self.stays + self.leaves).saturating_sub(leaves), leaves, ..self }
             .still_repeating(self)
     }
 
-    /// The odds once `count` iterations have been taken out of the loop.
+    /// The weights once `count` iterations have been taken out of the loop.
     pub fn shortened(self, count: u32) -> Self {
         Self { stays: self.stays.saturating_sub(self.leaves * u64::from(count)), ..self }
             .still_repeating(self)
     }
 
-    /// The odds in a loop that runs from one to `most` iterations, each as likely.
+    /// The weights in a loop that runs from one to `most` iterations, each as likely.
     pub fn at_most(self, most: u32) -> Self {
         Self { stays: u64::from(most) - 1, leaves: 2, ..self }
     }
 
-    /// The odds that the loop gets as far as `trips` iterations.
+    /// The weights that the loop gets as far as `trips` iterations.
     pub fn of_reaching(self, trips: u32) -> Self {
         Self { leaves: self.leaves * u64::from(trips - 1), ..self }
     }
 
-    /// The odds that the trip count is no multiple of `factor`.
+    /// The weights that the trip count is no multiple of `factor`.
     pub fn of_missing_one_in(self, factor: u32) -> Self {
         Self { stays: u64::from(factor) - 1, leaves: 1, ..self }
     }
@@ -72,7 +72,7 @@ impl Odds {
 pub fn estimated_trips(view: LoopView) -> Option<u64> {
     view.function.global().attachment(gyre_ir::MdKind::Prof)?;
     integer_property(view, ESTIMATE).filter(|&trips| trips > 0).or_else(|| {
-        let odds = Odds::of(view.function, Exit::uncounted(view, view.latch()?).stay?)?;
-        Some((odds.stays + odds.leaves / 2).checked_div(odds.leaves)? + 1)
+        let weights = ExitWeights::of(view.function, Exit::uncounted(view, view.latch()?).stay?)?;
+        Some((weights.stays + weights.leaves / 2).checked_div(weights.leaves)? + 1)
     })
 }

@@ -12,14 +12,18 @@ use gyre_loopinfo::Loop;
 pub(crate) fn tidy(reshape: &mut Reshape, blocks: &[Block]) {
     let function = reshape.function();
     let insts: Vec<Inst> = blocks.iter().flat_map(|&block| function.insts(block)).collect();
-    insts.iter().for_each(|&inst| _ = join_increments(reshape, inst));
+    for &inst in insts.iter() {
+        join_increments(reshape, inst);
+    }
     for &inst in insts.iter().rev() {
         let function = reshape.function();
         if function.is_unused(inst.value()) && function.is_removable(inst) {
             reshape.erase(inst);
         }
     }
-    blocks.iter().for_each(|&block| _ = reshape.merge_into_predecessor(block));
+    for &block in blocks.iter() {
+        reshape.merge_into_predecessor(block);
+    }
 }
 
 fn as_increment<'f>(function: &'f Function, value: Value) -> Option<(Value, &'f Int)> {
@@ -29,7 +33,8 @@ fn as_increment<'f>(function: &'f Function, value: Value) -> Option<(Value, &'f 
     }
 }
 
-/// Turns `(x + a) + b` into `x + (a + b)`, so that no copy waits for the counter of the one before.
+/// Turns `(x + a) + b` into `x + (a + b)`, so that no copy waits for the induction variable of the
+/// one before.
 fn join_increments(reshape: &mut Reshape, inst: Inst) -> Option<()> {
     let function = reshape.function();
     let (middle, second) = as_increment(function, inst.value())?;
@@ -54,7 +59,9 @@ pub fn simplify_loop(editor: &mut Editor, id: Loop) {
         blocks.iter().filter_map(|&block| editor.function().constant_edge(block)).collect();
     if !decided.is_empty() {
         editor.reshape(Scope::Loop(id), |reshape| {
-            decided.into_iter().for_each(|edge| _ = reshape.fold_to(edge));
+            for edge in decided {
+                reshape.fold_to(edge);
+            }
         });
     }
 }

@@ -7,6 +7,8 @@
 //! Running forever is an effect. A loop goes only if it, and every cycle in it, is counted or
 //! promises to end.
 
+use std::fmt;
+
 use gyre_cleanup::{Assignment, mark_unknown};
 use gyre_edit::{Editor, Scope};
 use gyre_ir::{Block, Edge, Effects, Op, Type};
@@ -21,16 +23,23 @@ static DELETED: Statistic = Statistic { pass: NAME, description: "Loops removed"
 pub struct LoopDeletion;
 
 /// Why a loop is removed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::AsRefStr)]
 enum Plan {
     /// With its preheader.
-    #[error("removed the loop, which is never entered")]
     NeverEntered(Block),
     /// With its preheader's edge and one of its exit edges, if any can be taken.
-    #[error("removed the loop, which has no effect")]
     NoEffect(Edge, Option<Edge>),
-    #[error("removed the back edge, which is never taken")]
     NeverRepeats,
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NeverEntered(_) => write!(f, "removed the loop, which is never entered"),
+            Self::NoEffect(..) => write!(f, "removed the loop, which has no effect"),
+            Self::NeverRepeats => write!(f, "removed the back edge, which is never taken"),
+        }
+    }
 }
 
 /// Why a loop stays.
@@ -112,17 +121,17 @@ fn plan_removal(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
         view.exit_edges().filter(|&edge| !scev.is_never_taken(edge) && !unwinds(edge)).collect();
     if let Some(&first) = exits.first() {
         let exit = function.target(first);
-        exits
-            .iter()
-            .all(|&edge| function.target(edge) == exit)
-            .then_some(())
-            .ok_or(Refusal::SeveralExits)?;
+        if !exits.iter().all(|&edge| function.target(edge) == exit) {
+            return Err(Refusal::SeveralExits);
+        }
         let is_settled = |phi| {
             let input = function.phi_input(phi, first);
             view.is_invariant(input)
                 && exits.iter().all(|&edge| function.phi_input(phi, edge) == input)
         };
-        function.phis(exit).all(is_settled).then_some(()).ok_or(Refusal::UsedAfterwards)?;
+        if !function.phis(exit).all(is_settled) {
+            return Err(Refusal::UsedAfterwards);
+        }
     }
     let mut tokens = view.insts().filter(|inst| function.ty(inst.value()) == Type::TOKEN);
     if tokens.any(|token| {
@@ -155,7 +164,9 @@ fn apply(editor: &mut Editor, id: Loop, plan: &Plan) {
             reshape.terminate(entering.from, Op::Unreachable, &[]);
         }),
         Plan::NeverRepeats => editor.reshape(Scope::Loop(id), |reshape| {
-            back_edges.iter().for_each(|&edge| reshape.cut_edges(edge.from, header));
+            for &edge in back_edges.iter() {
+                reshape.cut_edges(edge.from, header);
+            }
             reshape.fold_phis(header);
         }),
     }

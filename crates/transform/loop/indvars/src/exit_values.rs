@@ -4,9 +4,10 @@ use gyre_edit::{Edit, Editor, Expander, Part, Recipe, Unexpandable};
 use gyre_fold::is_deterministic;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Block, Edge, Effects, Inst, IntPredicate, Op, Position, Value};
+use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::{Claim, Scev};
 
-use crate::{Change, IndVars, Log, Refusal, Shape};
+use crate::{Change, IndVars, Log, Refusal};
 
 /// How many pure instructions deep a value may be above those with closed forms.
 const DEEPEST: u32 = 4;
@@ -26,7 +27,7 @@ pub enum ExitValues {
     Cheap,
     /// All, whatever they cost.
     NoHardUse,
-    /// As for `Cheap`, but only counters that the loop uses for nothing else.
+    /// As for `Cheap`, but only induction variables that the loop uses for nothing else.
     UnusedIndVarInLoop,
     /// All, even if the loop must compute them anyway.
     Always,
@@ -42,12 +43,21 @@ struct Plan {
     part: Part,
 }
 
-pub(crate) fn rewrite(editor: &mut Editor, shape: Shape, options: &IndVars, log: &mut Log) {
+pub(crate) fn rewrite(
+    editor: &mut Editor,
+    canonical: CanonicalLoop,
+    options: &IndVars,
+    log: &mut Log,
+) {
     if options.exit_values == ExitValues::Never {
         return;
     }
-    let mut planner =
-        Planner { scev: editor.scev(), shape, mode: options.exit_values, needed: Map::default() };
+    let mut planner = Planner {
+        scev: editor.scev(),
+        canonical,
+        mode: options.exit_values,
+        needed: Map::default(),
+    };
     let (mut plans, mut refusals) = planner.plan_all();
     let is_limited =
         matches!(options.exit_values, ExitValues::Cheap | ExitValues::UnusedIndVarInLoop);
@@ -60,7 +70,9 @@ pub(crate) fn rewrite(editor: &mut Editor, shape: Shape, options: &IndVars, log:
         refusals.push(Refusal::ExitValueNotExpanded(Unexpandable::TooCostly(options.budget)));
     }
     refusals.dedup();
-    refusals.into_iter().for_each(|refusal| log.refused(refusal));
+    for refusal in refusals {
+        log.refused(refusal);
+    }
     log.done(Change::ExitValue, plans.len());
     apply(editor, plans);
 }
@@ -87,12 +99,14 @@ fn apply(editor: &mut Editor, plans: Vec<Plan>) {
             }
         }
     }
-    old.into_iter().for_each(|value| editor.erase_if_dead(value));
+    for value in old {
+        editor.erase_if_dead(value);
+    }
 }
 
 struct Planner<'a> {
     scev: Scev<'a>,
-    shape: Shape,
+    canonical: CanonicalLoop,
     mode: ExitValues,
     /// Whether an effect in the loop depends on an instruction.
     needed: Map<Inst, bool>,
@@ -100,7 +114,7 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn plan_all(&mut self) -> (Vec<Plan>, Vec<Refusal>) {
-        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
+        let (function, view) = (self.scev.function, self.scev.view(self.canonical.id));
         let (mut plans, mut refusals) = (Vec::new(), Vec::new());
         for exit in view.exit_blocks() {
             // A lone edge has the exit block to itself. Others compute in the preheader.
@@ -132,23 +146,26 @@ impl Planner<'_> {
         edge: Edge,
         own_place: Option<Position>,
     ) -> Result<(Recipe, Part), Refusal> {
-        let (function, shape) = (self.scev.function, self.shape);
+        let (function, canonical) = (self.scev.function, self.canonical);
         let is_at_first = self.leaves_only_at_first(edge.from);
         // Two edges from one `switch` must bring the same value.
         let is_lone =
             own_place.is_some() || function.op(function.terminator(edge.from)) == Op::Branch;
-        if !is_lone || !is_at_first && self.scev.exit_count(shape.id, edge.from).exact().is_none() {
+        if !is_lone
+            || !is_at_first && self.scev.exit_count(canonical.id, edge.from).exact().is_none()
+        {
             return Err(Refusal::ExitValueUnknown);
         }
-        let position = own_place.unwrap_or(Position::Before(function.terminator(shape.preheader)));
+        let position =
+            own_place.unwrap_or(Position::Before(function.terminator(canonical.preheader)));
         let mut expander = Expander::new(&mut self.scev, position, AMPLE);
         expander.rely_on(function.terminator(edge.from));
-        let part = Last { shape, edge, is_at_first }.plan(&mut expander, value, 0)?;
+        let part = Last { canonical, edge, is_at_first }.plan(&mut expander, value, 0)?;
         let recipe = expander.finish();
         let inst = function.as_inst(value).expect("it varies in the loop");
         let is_wasteful = match self.mode {
             ExitValues::Always => false,
-            ExitValues::UnusedIndVarInLoop => !self.is_idle_counter(inst),
+            ExitValues::UnusedIndVarInLoop => !self.is_unused_iv(inst),
             _ => !recipe.is_empty() && self.is_needed(inst),
         };
         if is_wasteful { Err(Refusal::ExitValueNeeded) } else { Ok((recipe, part)) }
@@ -158,13 +175,13 @@ impl Planner<'_> {
     fn leaves_only_at_first(&self, block: Block) -> bool {
         let (function, terminator) = (self.scev.function, self.scev.function.terminator(block));
         matches!(function.op(terminator), Op::Branch | Op::Switch)
-            && self.scev.view(self.shape.id).is_invariant(function.operands(terminator)[0])
-            && self.scev.dominators.dominates(block, self.shape.back_edge.from)
+            && self.scev.view(self.canonical.id).is_invariant(function.operands(terminator)[0])
+            && self.scev.dominators.dominates(block, self.canonical.latch)
     }
 
     fn is_needed(&mut self, root: Inst) -> bool {
         const MOST_USERS: usize = 256;
-        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
+        let (function, view) = (self.scev.function, self.scev.view(self.canonical.id));
         *self.needed.entry(root).or_insert_with(|| {
             let (mut seen, mut pending) = (Set::from_iter([root]), vec![root]);
             while let Some(inst) = pending.pop() {
@@ -182,9 +199,10 @@ impl Planner<'_> {
         })
     }
 
-    /// Whether `inst` is a counter or its next value, and the loop uses those only for each other.
-    fn is_idle_counter(&self, inst: Inst) -> bool {
-        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
+    /// Whether `inst` is an induction variable or its next value, and the loop uses those only for
+    /// each other.
+    fn is_unused_iv(&self, inst: Inst) -> bool {
+        let (function, view) = (self.scev.function, self.scev.view(self.canonical.id));
         let partner = |of: Inst| {
             let mut inside =
                 function.users(of.value()).filter(|&it| view.contains(function.block_of(it)));
@@ -195,15 +213,15 @@ impl Planner<'_> {
 
     /// Whether `loop-deletion` could remove the loop once none of its values is used.
     fn would_be_idle(&mut self) -> bool {
-        let behaviour = self.scev.behaviour(self.shape.id);
-        behaviour.has_one_exit && !behaviour.effects.intersects(Effects::OBSERVABLE)
+        let effects = self.scev.loop_effects(self.canonical.id);
+        effects.has_one_exit && !effects.all.intersects(Effects::OBSERVABLE)
     }
 }
 
 /// The iteration on which an edge leaves the loop.
 #[derive(Clone, Copy)]
 struct Last {
-    shape: Shape,
+    canonical: CanonicalLoop,
     edge: Edge,
     is_at_first: bool,
 }
@@ -211,25 +229,29 @@ struct Last {
 impl Last {
     /// The invariant that a header phi takes from the back edge, if the loop is sure to have repeated.
     fn settled_input(self, scev: &mut Scev, phi: Inst) -> Option<Value> {
-        let (function, id) = (scev.function, self.shape.id);
-        (function.is_phi(phi) && function.block_of(phi) == self.shape.header).then_some(())?;
-        let input = Some(function.phi_input(phi, self.shape.back_edge))
+        let (function, id) = (scev.function, self.canonical.id);
+        if !function.is_phi(phi) || function.block_of(phi) != self.canonical.header {
+            return None;
+        }
+        let input = Some(function.phi_input(phi, self.canonical.back_edge))
             .filter(|&it| scev.view(id).is_invariant(it))?;
         let count = scev.exit_count(id, self.edge.from).exact()?;
-        let zero = scev.small(count, 0);
+        let zero = scev.constant_like(count, 0);
         scev.proves(Claim::exprs(IntPredicate::Ugt, count, zero), scev.entry_of(id))
             .then_some(input)
     }
 
     fn plan(self, expander: &mut Expander, value: Value, depth: u32) -> Result<Part, Refusal> {
-        let (function, id) = (expander.scev.function, self.shape.id);
+        let (function, id) = (expander.scev.function, self.canonical.id);
         let view = expander.scev.view(id);
         let Some(inst) = function.as_inst(value).filter(|_| !view.is_invariant(value)) else {
             return Ok(value.into());
         };
-        if self.is_at_first && function.is_phi(inst) && function.block_of(inst) == self.shape.header
+        if self.is_at_first
+            && function.is_phi(inst)
+            && function.block_of(inst) == self.canonical.header
         {
-            return Ok(function.phi_input(inst, self.shape.entering).into());
+            return Ok(function.phi_input(inst, self.canonical.entering).into());
         }
         if !self.is_at_first
             && let Some(expr) = expander.scev.value_at_exit(id, value, self.edge)

@@ -2,18 +2,18 @@
 
 use gyre_edit::{Edit, Editor, Part, Recipe};
 use gyre_ir::{Block, Constant, Inst, IntPredicate, Op, Value};
-use gyre_loopinfo::LoopView;
+use gyre_loopinfo::{CanonicalLoop, LoopView};
 use gyre_scev::{Claim, ExitCount, Expr, Scev};
 
 use crate::first_iteration::{self, Needed};
-use crate::{Change, Log, Shape};
+use crate::{Change, Log};
 
 /// Each exit is compared with at most this many others.
 const MOST_RIVALS: usize = 8;
 
 /// A conditional branch of the loop itself, with one edge that leaves it.
 #[derive(Clone, Copy)]
-pub(crate) struct Test {
+pub(crate) struct ExitTest {
     pub(crate) branch: Inst,
     pub(crate) condition: Value,
     /// The outcome on which the loop goes on.
@@ -21,7 +21,7 @@ pub(crate) struct Test {
     pub(crate) exit: Block,
 }
 
-impl Test {
+impl ExitTest {
     /// `None` also if the condition is a constant already.
     pub(crate) fn of(view: LoopView, block: Block) -> Option<Self> {
         let (function, branch) = (view.function, view.function.terminator(block));
@@ -51,9 +51,9 @@ enum Decision {
     AtFirst(Recipe, Part),
 }
 
-pub(crate) fn fold(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log) {
+pub(crate) fn fold(editor: &mut Editor, canonical: CanonicalLoop, budget: u32, log: &mut Log) {
     let scev = &mut editor.scev();
-    let (counts, view) = (scev.counts(shape.id), scev.view(shape.id));
+    let (counts, view) = (scev.counts(canonical.id), scev.view(canonical.id));
     let rivals = counts
         .exits
         .iter()
@@ -62,13 +62,13 @@ pub(crate) fn fold(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log
     let rivals: Vec<(usize, Expr)> = rivals.rev().take(MOST_RIVALS).collect();
     let mut plans = Vec::new();
     for (position, &(block, count)) in counts.exits.iter().enumerate() {
-        let Some(test) = Test::of(view, block) else { continue };
-        let decision = by_counts(scev, shape, (position, count), &rivals).map(Decision::Stays);
+        let Some(test) = ExitTest::of(view, block) else { continue };
+        let decision = by_counts(scev, canonical, (position, count), &rivals).map(Decision::Stays);
         // A test that is the only one known to end the loop cannot go on passing.
         let may_last = count.max().is_none() || rivals.len() > 1;
         plans.extend(
             decision
-                .or_else(|| may_last.then(|| at_first(scev, shape, test, budget))?)
+                .or_else(|| may_last.then(|| at_first(scev, canonical, test, budget))?)
                 .map(|decision| (test, decision)),
         );
     }
@@ -81,19 +81,21 @@ pub(crate) fn fold(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log
         };
         old.push(test.set(editor, condition));
     }
-    old.into_iter().for_each(|condition| editor.erase_if_dead(condition));
+    for condition in old {
+        editor.erase_if_dead(condition);
+    }
 }
 
 /// Whether the loop always stays at this exit, or always leaves.
 fn by_counts(
     scev: &mut Scev,
-    shape: Shape,
+    canonical: CanonicalLoop,
     (position, count): (usize, ExitCount),
     rivals: &[(usize, Expr)],
 ) -> Option<bool> {
     if count == ExitCount::Never {
         return Some(true);
-    } else if scev.is_zero_on_entry(shape.id, count.max()?) {
+    } else if scev.is_zero_on_entry(canonical.id, count.max()?) {
         return Some(false);
     }
     let count = count.exact()?;
@@ -102,26 +104,31 @@ fn by_counts(
         let predicate =
             if rival_position < position { IntPredicate::Ule } else { IntPredicate::Ult };
         let (rival, count) = scev.widen_pair(rival, count);
-        let (entry, zero) = (scev.entry_of(shape.id), scev.small(count, 0));
+        let (entry, zero) = (scev.entry_of(canonical.id), scev.constant_like(count, 0));
         // A later exit's count means something only if this one lets the first iteration get there.
         rival_position != position
             && scev.proves(Claim::exprs(predicate, rival, count), entry)
             && (rival_position < position
-                || !scev.may_mislead(rival)
+                || !scev.may_be_contradictory(rival)
                 || scev.proves(Claim::exprs(IntPredicate::Ugt, count, zero), entry))
     };
     rivals.iter().any(wins).then_some(true)
 }
 
-fn at_first(scev: &mut Scev, shape: Shape, test: Test, budget: u32) -> Option<Decision> {
+fn at_first(
+    scev: &mut Scev,
+    canonical: CanonicalLoop,
+    test: ExitTest,
+    budget: u32,
+) -> Option<Decision> {
     let comparison = scev
         .function
         .as_inst(test.condition)
-        .filter(|_| !scev.view(shape.id).is_invariant(test.condition))?;
-    scev.dominators
-        .dominates(scev.function.block_of(test.branch), shape.back_edge.from)
-        .then_some(())?;
+        .filter(|_| !scev.view(canonical.id).is_invariant(test.condition))?;
+    if !scev.dominators.dominates(scev.function.block_of(test.branch), canonical.latch) {
+        return None;
+    }
     let (recipe, part) =
-        first_iteration::plan(scev, shape, comparison, Needed::Only(test.stays_if), budget)?;
+        first_iteration::plan(scev, canonical, comparison, Needed::Only(test.stays_if), budget)?;
     Some(Decision::AtFirst(recipe, part))
 }

@@ -2,9 +2,8 @@
 
 use gyre_edit::{Expander, Part, Recipe};
 use gyre_ir::{Inst, Op, Position};
-use gyre_scev::{Claim, Place, Scev};
-
-use crate::Shape;
+use gyre_loopinfo::CanonicalLoop;
+use gyre_scev::{Claim, ProgramPoint, Scev};
 
 /// Which outcomes of the first iteration must be shown to last.
 #[derive(Clone, Copy)]
@@ -17,7 +16,7 @@ pub(crate) enum Needed {
 /// Plans `comparison` in the preheader, if its outcome there lasts.
 pub(crate) fn plan(
     scev: &mut Scev,
-    shape: Shape,
+    canonical: CanonicalLoop,
     comparison: Inst,
     needed: Needed,
     budget: u32,
@@ -29,31 +28,33 @@ pub(crate) fn plan(
         return None;
     };
     let (now_left, now_right) =
-        (scev.expr_in(left, shape.header)?, scev.expr_in(right, shape.header)?);
+        (scev.expr_in(left, canonical.header)?, scev.expr_in(right, canonical.header)?);
     let difference = scev.sub(now_left, now_right);
     // Sides that drift apart will cross, for one of the two outcomes.
-    (matches!(needed, Needed::Only(_)) || scev.is_invariant(difference, shape.id)).then_some(())?;
+    if !matches!(needed, Needed::Only(_)) && !scev.is_invariant(difference, canonical.id) {
+        return None;
+    }
     let mut first = |expr| {
-        let zero = scev.small(expr, 0);
-        scev.at_iteration(expr, shape.id, zero)
+        let zero = scev.constant_like(expr, 0);
+        scev.at_iteration(expr, canonical.id, zero)
     };
     let starts = [first(now_left)?, first(now_right)?];
     let (always, at_first) =
         (Claim::values(predicate, left, right), Claim::exprs(predicate, starts[0], starts[1]));
-    let place = Place::At(Position::Before(comparison));
+    let point = ProgramPoint::At(Position::Before(comparison));
     let mut lasts = |outcome| match outcome {
-        true => scev.proves_assuming(always, place, Some(at_first)),
-        false => scev.proves_assuming(always.inverse(), place, Some(at_first.inverse())),
+        true => scev.proves_assuming(always, point, Some(at_first)),
+        false => scev.proves_assuming(always.inverse(), point, Some(at_first.inverse())),
     };
     let is_lasting = match needed {
         Needed::BothWays => lasts(true) && lasts(false),
         Needed::Only(outcome) => lasts(outcome),
     };
-    let before = Position::Before(function.terminator(shape.preheader));
+    let before = Position::Before(function.terminator(canonical.preheader));
     let mut expander = is_lasting.then(|| Expander::new(scev, before, budget + 1))?;
     let operands = [
-        expander.replacement(left, starts[0], shape.id).ok()?,
-        expander.replacement(right, starts[1], shape.id).ok()?,
+        expander.replacement(left, starts[0], canonical.id).ok()?,
+        expander.replacement(right, starts[1], canonical.id).ok()?,
     ];
     let part =
         expander.operation(Op::ICmp(predicate), function.ty(comparison.value()), &operands).ok()?;

@@ -1,4 +1,5 @@
-//! Turns a floating-point counter into an integer one, where every value that it takes is exact.
+//! Turns a floating-point induction variable into an integer one, where every value that it takes
+//! is exact.
 
 use std::cmp::Ordering;
 
@@ -7,26 +8,28 @@ use gyre_ir::{
     BinaryOp, CastOp, Constant, ConstantKind, Flags, FloatKind, Function, Inst, Int, IntPredicate,
     Op, Position, Signedness, Type, Value,
 };
+use gyre_loopinfo::CanonicalLoop;
 
-use crate::Shape;
-use crate::exits::Test;
+use crate::exits::ExitTest;
 
 struct Plan {
     phi: Inst,
     start: i64,
     step: i64,
-    test: Test,
+    test: ExitTest,
     predicate: IntPredicate,
     /// The test, as one of the phi against this bound.
     bound: i64,
 }
 
-/// Returns how many counters were converted.
-pub(crate) fn convert(editor: &mut Editor, shape: Shape) -> usize {
+/// Returns how many induction variables were converted.
+pub(crate) fn convert(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
     let function = editor.function();
-    let floats = function.phis(shape.header).filter(|phi| function.ty(phi.value()).is_float());
-    let plans: Vec<Plan> = floats.filter_map(|phi| plan(editor, shape, phi)).collect();
-    plans.iter().for_each(|plan| apply(editor, shape, plan));
+    let floats = function.phis(canonical.header).filter(|phi| function.ty(phi.value()).is_float());
+    let plans: Vec<Plan> = floats.filter_map(|phi| plan(editor, canonical, phi)).collect();
+    for plan in plans.iter() {
+        apply(editor, canonical, plan);
+    }
     plans.len()
 }
 
@@ -48,10 +51,10 @@ fn whole(function: &Function, value: Value) -> Option<(i64, i64)> {
         .then_some((integer, exact))
 }
 
-fn plan(editor: &Editor, shape: Shape, phi: Inst) -> Option<Plan> {
-    let (function, view) = (editor.function(), editor.view(shape.id));
-    let (start, exact) = whole(function, function.phi_input(phi, shape.entering))?;
-    let next = function.phi_input(phi, shape.back_edge);
+fn plan(editor: &Editor, canonical: CanonicalLoop, phi: Inst) -> Option<Plan> {
+    let (function, view) = (editor.function(), editor.view(canonical.id));
+    let (start, exact) = whole(function, function.phi_input(phi, canonical.entering))?;
+    let next = function.phi_input(phi, canonical.back_edge);
     let step = match function.as_op(next)? {
         (Op::Binary(BinaryOp::FAdd), &[it, step] | &[step, it]) if it == phi.value() => {
             whole(function, step)?.0
@@ -59,13 +62,11 @@ fn plan(editor: &Editor, shape: Shape, phi: Inst) -> Option<Plan> {
         (Op::Binary(BinaryOp::FSub), &[it, step]) if it == phi.value() => -whole(function, step)?.0,
         _ => return None,
     };
-    let passed = editor
-        .dominators()
-        .ancestors(shape.back_edge.from)
-        .take_while(|&block| view.contains(block));
+    let passed =
+        editor.dominators().ancestors(canonical.latch).take_while(|&block| view.contains(block));
     passed
         .filter(|&block| view.is_exiting(block))
-        .filter_map(|block| Test::of(view, block))
+        .filter_map(|block| ExitTest::of(view, block))
         .find_map(|test| {
             let (Op::FCmp(compared), &[tested, bound]) = function.as_op(test.condition)? else {
                 return None;
@@ -96,7 +97,7 @@ fn plan(editor: &Editor, shape: Shape, phi: Inst) -> Option<Plan> {
         })
 }
 
-/// The first value that fails `stays`, if the counter gets to one.
+/// The first value that fails `stays`, if the induction variable gets to one.
 fn last_value(start: i64, step: i64, bound: i64, stays: IntPredicate) -> Option<i64> {
     let steps_to_bound = (bound - start).checked_div(step)?.max(0);
     let candidates = [0, 1, steps_to_bound, steps_to_bound + 1].map(|count| start + count * step);
@@ -106,25 +107,28 @@ fn last_value(start: i64, step: i64, bound: i64, stays: IntPredicate) -> Option<
         .min_by_key(|value| (value - start).abs())
 }
 
-fn apply(editor: &mut Editor, shape: Shape, plan: &Plan) {
+fn apply(editor: &mut Editor, canonical: CanonicalLoop, plan: &Plan) {
     let [start, step, bound] = [plan.start, plan.step, plan.bound]
         .map(|it| editor.constant(Constant::int(Int::from_i64(32, it))));
-    let counter = editor.insert_counter(shape.id, start, step);
+    let iv = editor.insert_counter(canonical.id, start, step);
     let (function, old) = (editor.function(), plan.phi.value());
     let (ty, name, next) =
-        (function.ty(old), function.name(old), function.phi_input(plan.phi, shape.back_edge));
-    let at = function.insertion_point(shape.header).expect("a simplified loop's header has room");
-    let float = editor.insert(at, Op::Cast(CastOp::SiToFp), Flags::empty(), ty, &[counter]).value();
-    editor.name_after(counter, name, ".int");
+        (function.ty(old), function.name(old), function.phi_input(plan.phi, canonical.back_edge));
+    let at =
+        function.insertion_point(canonical.header).expect("a simplified loop's header has room");
+    let float = editor.insert(at, Op::Cast(CastOp::SiToFp), Flags::empty(), ty, &[iv]).value();
+    editor.name_after(iv, name, ".int");
     editor.name_after(float, name, "");
     let condition = editor.insert(
         Position::Before(plan.test.branch),
         Op::ICmp(plan.predicate),
         Flags::empty(),
         Type::I1,
-        &[counter, bound],
+        &[iv, bound],
     );
     let old_condition = plan.test.set(editor, condition.value());
     editor.replace(plan.phi, float);
-    [old_condition, next, float].into_iter().for_each(|value| editor.erase_if_dead(value));
+    for value in [old_condition, next, float] {
+        editor.erase_if_dead(value);
+    }
 }

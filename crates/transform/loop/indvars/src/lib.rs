@@ -1,4 +1,4 @@
-//! `indvars`: simplifies a loop's counters, and whatever they decide.
+//! `indvars`: simplifies a loop's induction variables, and whatever they decide.
 //!
 //! ```text
 //!   loop:  i = phi [0], [i.next]                 loop:  w = phi i64 [0], [w.next]
@@ -24,9 +24,10 @@ mod tidy;
 mod users;
 mod widen;
 
+use std::fmt;
+
 use gyre_edit::{Editor, Unexpandable};
-use gyre_ir::{Block, Edge};
-use gyre_loopinfo::{Loop, LoopView};
+use gyre_loopinfo::Loop;
 use gyre_options::options;
 use gyre_pass::{Context, LoopPass, Site, Statistic};
 
@@ -87,9 +88,14 @@ static CHANGES: [(&str, Statistic); 11] = {
     ]
 };
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {}", CHANGES[*.0 as usize].1.description.to_lowercase(), .1)]
+/// How many changes of one kind were made. It displays as a remark.
 struct Done(Change, usize);
+
+impl fmt::Display for Done {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", CHANGES[self.0 as usize].1.description.to_lowercase(), self.1)
+    }
+}
 
 impl AsRef<str> for Done {
     fn as_ref(&self) -> &str {
@@ -119,29 +125,6 @@ enum Refusal {
     LimitNotExpanded(Unexpandable),
 }
 
-/// A loop in canonical form.
-#[derive(Clone, Copy)]
-struct Shape {
-    id: Loop,
-    header: Block,
-    preheader: Block,
-    entering: Edge,
-    back_edge: Edge,
-}
-
-impl Shape {
-    fn of(view: LoopView) -> Option<Self> {
-        let (entering, back_edge) = view.preheader_edge().zip(view.latch_edge())?;
-        Some(Self {
-            id: view.id,
-            header: view.header(),
-            preheader: entering.from,
-            entering,
-            back_edge,
-        })
-    }
-}
-
 /// Where the steps say what they did.
 struct Log<'c> {
     context: &'c mut Context,
@@ -168,27 +151,27 @@ impl LoopPass for IndVars {
 
     fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
         let log = &mut Log { context, site: Site::of(editor.view(id)) };
-        let Some(shape) = Shape::of(editor.view(id)) else {
+        let Some(canonical) = editor.view(id).canonical() else {
             return log.refused(Refusal::NotCanonical);
         };
         let before = editor.revision();
-        log.done(Change::FloatCounter, floats::convert(editor, shape));
-        simplify::run(editor, shape, self.budget, log);
-        exits::fold(editor, shape, self.budget, log);
-        exit_values::rewrite(editor, shape, self, log);
+        log.done(Change::FloatCounter, floats::convert(editor, canonical));
+        simplify::run(editor, canonical, self.budget, log);
+        exits::fold(editor, canonical, self.budget, log);
+        exit_values::rewrite(editor, canonical, self, log);
         if self.predicates {
-            log.done(Change::Predicate, predicate::run(editor, shape));
+            log.done(Change::Predicate, predicate::run(editor, canonical));
         }
         if self.widens {
-            log.done(Change::Extension, widen::run(editor, shape));
+            log.done(Change::Extension, widen::run(editor, canonical));
         }
-        log.done(Change::Merge, merge::run(editor, shape));
+        log.done(Change::Merge, merge::run(editor, canonical));
         if !self.disables_lftr {
-            exit_test::replace(editor, shape, self.budget, log);
+            exit_test::replace(editor, canonical, self.budget, log);
         }
-        tidy::erase_dead_phis(editor, shape);
+        tidy::erase_dead_phis(editor, canonical);
         if editor.revision() != before {
-            tidy::fold_constant_branches(editor, shape);
+            tidy::fold_constant_branches(editor, canonical);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Replaces a counter by an equal one, or by the low bits of a wider one.
+//! Replaces an induction variable by an equal one, or by the low bits of a wider one.
 
 use std::cmp::Reverse;
 
@@ -7,9 +7,9 @@ use gyre_fold::is_never_undef_or_poison;
 use gyre_ir::Signedness::{self, Unsigned};
 use gyre_ir::hash::Map;
 use gyre_ir::{BinaryOp, CastOp, Flags, Inst, Op, Position, Value};
+use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::{Expr, Scev};
 
-use crate::Shape;
 use crate::simplify::no_wrap;
 
 /// A phi that one instruction steps by an invariant amount.
@@ -29,9 +29,9 @@ struct Plan {
     flags: Flags,
 }
 
-/// Returns how many counters went.
-pub(crate) fn run(editor: &mut Editor, shape: Shape) -> usize {
-    let plans = plan(&mut editor.scev(), shape);
+/// Returns how many induction variables went.
+pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
+    let plans = plan(&mut editor.scev(), canonical);
     for &Plan { kept, dropped, flags } in &plans {
         editor.set_flags(kept.next, editor.function().flags(kept.next) & flags);
         let (function, mut value) = (editor.function(), kept.phi.value());
@@ -41,7 +41,7 @@ pub(crate) fn run(editor: &mut Editor, shape: Shape) -> usize {
             && function.flags(dropped.next).contains(function.flags(kept.next));
         if ty != function.ty(value) {
             let at = function
-                .insertion_point(shape.header)
+                .insertion_point(canonical.header)
                 .expect("a simplified loop's header has room");
             value =
                 editor.insert(at, Op::Cast(CastOp::Trunc), Flags::empty(), ty, &[value]).value();
@@ -57,31 +57,30 @@ pub(crate) fn run(editor: &mut Editor, shape: Shape) -> usize {
         }
         editor.replace(dropped.phi, value);
     }
-    plans.iter().for_each(|plan| editor.erase_if_dead(plan.dropped.next.value()));
+    for plan in plans.iter() {
+        editor.erase_if_dead(plan.dropped.next.value());
+    }
     plans.len()
 }
 
-fn plan(scev: &mut Scev, shape: Shape) -> Vec<Plan> {
+fn plan(scev: &mut Scev, canonical: CanonicalLoop) -> Vec<Plan> {
     let function = scev.function;
-    if function.phis(shape.header).nth(1).is_none() {
+    if function.phis(canonical.header).nth(1).is_none() {
         return Vec::new();
     }
-    let mut counters: Vec<Simple> =
-        function.phis(shape.header).filter_map(|phi| simple(scev, shape, phi)).collect();
-    counters.sort_by_key(|counter| Reverse(scev.width(counter.recurrence)));
-    let mut widths: Vec<u32> =
-        counters.iter().map(|counter| scev.width(counter.recurrence)).collect();
+    let mut ivs: Vec<Simple> =
+        function.phis(canonical.header).filter_map(|phi| simple(scev, canonical, phi)).collect();
+    ivs.sort_by_key(|iv| Reverse(scev.width(iv.recurrence)));
+    let mut widths: Vec<u32> = ivs.iter().map(|iv| scev.width(iv.recurrence)).collect();
     widths.dedup();
     let (mut known, mut plans) = (Map::<Expr, Simple>::default(), Vec::new());
-    for counter in counters {
-        match known.get(&counter.recurrence).and_then(|&kept| pair(scev, kept, counter)) {
+    for iv in ivs {
+        match known.get(&iv.recurrence).and_then(|&kept| pair(scev, kept, iv)) {
             Some(plan) => plans.push(plan),
             None => {
-                let own = scev.width(counter.recurrence);
+                let own = scev.width(iv.recurrence);
                 for &width in widths.iter().filter(|&&width| width <= own) {
-                    known
-                        .entry(scev.resize(counter.recurrence, width, Unsigned))
-                        .or_insert(counter);
+                    known.entry(scev.resize(iv.recurrence, width, Unsigned)).or_insert(iv);
                 }
             }
         }
@@ -89,21 +88,22 @@ fn plan(scev: &mut Scev, shape: Shape) -> Vec<Plan> {
     plans
 }
 
-fn simple(scev: &mut Scev, shape: Shape, phi: Inst) -> Option<Simple> {
+fn simple(scev: &mut Scev, canonical: CanonicalLoop, phi: Inst) -> Option<Simple> {
     let function = scev.function;
-    let next = function.as_inst(function.phi_input(phi, shape.back_edge))?;
+    let next = function.as_inst(function.phi_input(phi, canonical.back_edge))?;
     let (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::GetElementPtr(_), &[base, amount]) =
         (function.op(next), function.operands(next))
     else {
         return None;
     };
-    let counter = scev
-        .counter(phi)
-        .filter(|_| base == phi.value() && scev.view(shape.id).is_invariant(amount))?;
-    Some(Simple { phi, next, start: counter.start, amount, recurrence: counter.recurrence })
+    let iv = scev
+        .induction_variable(phi)
+        .filter(|_| base == phi.value() && scev.view(canonical.id).is_invariant(amount))?;
+    Some(Simple { phi, next, start: iv.start, amount, recurrence: iv.recurrence })
 }
 
-/// Equal expressions are not enough: the kept counter must never be poison where the other is not.
+/// Equal expressions are not enough: the kept induction variable must never be poison where the
+/// other is not.
 fn pair(scev: &mut Scev, kept: Simple, dropped: Simple) -> Option<Plan> {
     let function = scev.function;
     let (wide, narrow) = (function.ty(kept.phi.value()), function.ty(dropped.phi.value()));
@@ -118,7 +118,9 @@ fn pair(scev: &mut Scev, kept: Simple, dropped: Simple) -> Option<Plan> {
     } else {
         kept.start == dropped.start
     };
-    (is_alike && is_covered(kept.amount, dropped.amount)).then_some(())?;
+    if !is_alike || !is_covered(kept.amount, dropped.amount) {
+        return None;
+    }
     let is_twin = wide == narrow
         && function.op(kept.next) == function.op(dropped.next)
         && kept.amount == dropped.amount;
@@ -126,10 +128,10 @@ fn pair(scev: &mut Scev, kept: Simple, dropped: Simple) -> Option<Plan> {
     // A flag that holds on every back edge can only spoil the value after the last iteration.
     let is_rising = function.op(kept.next) == Op::Binary(BinaryOp::Add)
         && function.as_int(kept.amount).is_some_and(|it| !it.is_negative());
-    for reading in Signedness::ALL.into_iter().filter(|_| is_rising) {
+    for signedness in Signedness::ALL.into_iter().filter(|_| is_rising) {
         flags.set(
-            no_wrap(reading),
-            flags.contains(no_wrap(reading)) || scev.is_steady(kept.recurrence, reading),
+            no_wrap(signedness),
+            flags.contains(no_wrap(signedness)) || scev.is_no_wrap(kept.recurrence, signedness),
         );
     }
     Some(Plan { kept, dropped, flags })

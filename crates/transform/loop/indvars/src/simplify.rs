@@ -1,15 +1,16 @@
-//! Simplifies the instructions whose outcome the counters decide.
+//! Simplifies the instructions whose outcome the induction variables decide.
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{
     BinaryOp, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Position, Value,
 };
-use gyre_scev::{Claim, Effort, Place, Scev, checked_arithmetic};
+use gyre_loopinfo::CanonicalLoop;
+use gyre_scev::{Claim, Effort, ProgramPoint, Scev, checked_arithmetic};
 
-use crate::exits::Test;
+use crate::exits::ExitTest;
 use crate::first_iteration::{self, Needed};
-use crate::{Change, Log, Shape, users};
+use crate::{Change, Log, users};
 
 enum Rewrite {
     Constant(Constant),
@@ -23,9 +24,9 @@ enum Rewrite {
     Invariant(Recipe, Part),
 }
 
-pub(crate) fn run(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log) {
-    let mut planner = Planner { scev: editor.scev(), shape, budget };
-    let insts = users::of_phis(&mut planner.scev, shape);
+pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop, budget: u32, log: &mut Log) {
+    let mut planner = Planner { scev: editor.scev(), canonical, budget };
+    let insts = users::of_phis(&mut planner.scev, canonical);
     let plans: Vec<(Inst, Rewrite)> =
         insts.into_iter().filter_map(|inst| Some((inst, planner.plan(inst)?))).collect();
     let kind = |(inst, rewrite): &(Inst, Rewrite)| match (editor.function().op(*inst), rewrite) {
@@ -42,69 +43,77 @@ pub(crate) fn run(editor: &mut Editor, shape: Shape, budget: u32, log: &mut Log)
     // Nothing is erased before the end, since recipes may mention it.
     let replaced: Vec<Value> =
         plans.into_iter().filter_map(|(inst, rewrite)| apply(editor, inst, rewrite)).collect();
-    replaced.into_iter().for_each(|value| editor.erase_if_dead(value));
+    for value in replaced {
+        editor.erase_if_dead(value);
+    }
 }
 
 struct Planner<'a> {
     scev: Scev<'a>,
-    shape: Shape,
+    canonical: CanonicalLoop,
     budget: u32,
 }
 
 impl Planner<'_> {
     fn plan(&mut self, inst: Inst) -> Option<Rewrite> {
-        let (function, place) = (self.scev.function, Place::At(Position::Before(inst)));
+        let (function, point) = (self.scev.function, ProgramPoint::At(Position::Before(inst)));
         match (function.op(inst), function.operands(inst)) {
             (Op::ICmp(predicate), &[left, right]) => {
                 self.comparison(inst, Claim::values(predicate, left, right), [left, right])
             }
             (Op::Binary(op), &[left, right]) if op.is_division() => {
-                self.division(op, [left, right], place)
+                self.division(op, [left, right], point)
             }
             (Op::Binary(op), &[left, right]) => {
-                self.identity(inst).or_else(|| self.flags(inst, op, [left, right], place))
+                self.identity(inst).or_else(|| self.flags(inst, op, [left, right], point))
             }
-            (Op::Call(_), &[_, left, right]) => self.intrinsic(inst, [left, right], place),
+            (Op::Call(_), &[_, left, right]) => self.intrinsic(inst, [left, right], point),
             (Op::Cast(_) | Op::Select | Op::Phi, _) => self.identity(inst),
             _ => None,
         }
     }
 
     fn comparison(&mut self, inst: Inst, claim: Claim, operands: [Value; 2]) -> Option<Rewrite> {
-        let place = Place::At(Position::Before(inst));
+        let point = ProgramPoint::At(Position::Before(inst));
         self.scev.expr(operands[0])?;
         if let Some(test) = self.exit_test(inst) {
             // That it never leaves is worth a search. That it always does is rare.
             let stays = if test.stays_if { claim } else { claim.inverse() };
             let outcome = if self.is_only_count(test) {
                 None
-            } else if self.scev.proves(stays, place) {
+            } else if self.scev.proves(stays, point) {
                 Some(test.stays_if)
             } else {
-                self.scev.is_evident(stays.inverse(), place).then_some(!test.stays_if)
+                self.scev.is_evident(stays.inverse(), point).then_some(!test.stays_if)
             };
             return outcome.map(|outcome| Rewrite::Constant(Constant::bool(outcome)));
-        } else if let Some(outcome) = self.scev.decide(claim, place) {
+        } else if let Some(outcome) = self.scev.decide(claim, point) {
             return Some(Rewrite::Constant(Constant::bool(outcome)));
         }
-        let (recipe, part) =
-            first_iteration::plan(&mut self.scev, self.shape, inst, Needed::BothWays, self.budget)?;
+        let (recipe, part) = first_iteration::plan(
+            &mut self.scev,
+            self.canonical,
+            inst,
+            Needed::BothWays,
+            self.budget,
+        )?;
         Some(Rewrite::Invariant(recipe, part))
     }
 
     /// The exit of this loop that is all that uses `comparison`.
-    fn exit_test(&self, comparison: Inst) -> Option<Test> {
-        let (function, view) = (self.scev.function, self.scev.view(self.shape.id));
+    fn exit_test(&self, comparison: Inst) -> Option<ExitTest> {
+        let (function, view) = (self.scev.function, self.scev.view(self.canonical.id));
         let user = function.users(comparison.value()).next()?;
         let block = function.block_of(user);
         (function.has_one_use(comparison.value()) && user == function.terminator(block))
-            .then(|| Test::of(view, block).filter(|_| view.is_exiting(block)))?
+            .then(|| ExitTest::of(view, block).filter(|_| view.is_exiting(block)))?
     }
 
-    /// Nothing bounds the counter of such a test but the test itself, so it cannot be decided.
-    fn is_only_count(&mut self, test: Test) -> bool {
+    /// Nothing bounds the induction variable of such a test but the test itself, so it cannot be
+    /// decided.
+    fn is_only_count(&mut self, test: ExitTest) -> bool {
         let (block, counts) =
-            (self.scev.function.block_of(test.branch), self.scev.counts(self.shape.id));
+            (self.scev.function.block_of(test.branch), self.scev.counts(self.canonical.id));
         counts.exits.iter().filter(|exit| exit.1.max().is_some()).map(|exit| exit.0).eq([block])
     }
 
@@ -112,16 +121,16 @@ impl Planner<'_> {
         &mut self,
         op: BinaryOp,
         [left, right]: [Value; 2],
-        place: Place,
+        point: ProgramPoint,
     ) -> Option<Rewrite> {
         let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
         self.scev.expr(left)?;
         if is_signed
-            && !(self.scev.is_non_negative(left, place) && self.scev.is_non_negative(right, place))
+            && !(self.scev.is_non_negative(left, point) && self.scev.is_non_negative(right, point))
         {
             return None;
         }
-        let is_below = self.scev.proves(Claim::values(IntPredicate::Ult, left, right), place);
+        let is_below = self.scev.proves(Claim::values(IntPredicate::Ult, left, right), point);
         match op {
             BinaryOp::URem | BinaryOp::SRem if is_below => Some(Rewrite::Operand(0)),
             _ if is_below => Some(Rewrite::Constant(Constant::zero(self.scev.function.ty(left)))),
@@ -131,7 +140,12 @@ impl Planner<'_> {
         }
     }
 
-    fn intrinsic(&mut self, inst: Inst, operands: [Value; 2], place: Place) -> Option<Rewrite> {
+    fn intrinsic(
+        &mut self,
+        inst: Inst,
+        operands: [Value; 2],
+        point: ProgramPoint,
+    ) -> Option<Rewrite> {
         let function = self.scev.function;
         let checked = checked_arithmetic(function, inst.value())
             .filter(|_| is_only_taken_apart(function, inst));
@@ -139,10 +153,10 @@ impl Planner<'_> {
             let claim = Claim::values(predicate, operands[0], operands[1]);
             [(claim, 1), (Claim { predicate: predicate.swapped(), ..claim }, 2)]
                 .into_iter()
-                .find(|it| self.scev.proves(it.0, place))
+                .find(|it| self.scev.proves(it.0, point))
                 .map(|it| Rewrite::Operand(it.1))
         };
-        let (op, reading) =
+        let (op, signedness) =
             match function.intrinsic(inst).filter(|_| function.ty(operands[0]).is_int())? {
                 Intrinsic::UMin => return pick(IntPredicate::Ule),
                 Intrinsic::UMax => return pick(IntPredicate::Uge),
@@ -151,7 +165,7 @@ impl Planner<'_> {
                 Intrinsic::Abs => {
                     return self
                         .scev
-                        .is_non_negative(operands[0], place)
+                        .is_non_negative(operands[0], point)
                         .then_some(Rewrite::Operand(1));
                 }
                 Intrinsic::UAddSat => (BinaryOp::Add, Unsigned),
@@ -161,16 +175,16 @@ impl Planner<'_> {
                 _ => checked.map(|it| (it.0, it.1))?,
             };
         self.scev
-            .never_wraps(op, reading, operands, place, Effort::Quick)
-            .then_some(Rewrite::Unchecked(op, reading))
+            .never_wraps(op, signedness, operands, point, Effort::Quick)
+            .then_some(Rewrite::Unchecked(op, signedness))
     }
 
     /// An integer that turns out to be invariant, or to be one of its own operands.
     fn identity(&mut self, inst: Inst) -> Option<Rewrite> {
-        let (function, id) = (self.scev.function, self.shape.id);
+        let (function, id) = (self.scev.function, self.canonical.id);
         let expr = function.ty(inst.value()).is_int().then(|| self.scev.expr(inst.value()))??;
         if self.scev.is_invariant(expr, id) {
-            let before = Position::Before(function.terminator(self.shape.preheader));
+            let before = Position::Before(function.terminator(self.canonical.preheader));
             let mut expander = Expander::new(&mut self.scev, before, self.budget);
             let part = expander.replacement(inst.value(), expr, id).ok()?;
             return Some(Rewrite::Invariant(expander.finish(), part));
@@ -189,23 +203,23 @@ impl Planner<'_> {
         inst: Inst,
         op: BinaryOp,
         operands: [Value; 2],
-        place: Place,
+        point: ProgramPoint,
     ) -> Option<Rewrite> {
         let can_have_flags =
             matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
         let expr = can_have_flags.then(|| self.scev.expr(inst.value()))??;
-        self.scev.as_affine(expr, self.shape.id)?;
+        self.scev.as_affine(expr, self.canonical.id)?;
         let flags = self.scev.function.flags(inst);
-        let proven = Signedness::ALL.into_iter().filter(|&reading| {
-            !flags.contains(no_wrap(reading))
-                && self.scev.never_wraps(op, reading, operands, place, Effort::Glance)
+        let proven = Signedness::ALL.into_iter().filter(|&signedness| {
+            !flags.contains(no_wrap(signedness))
+                && self.scev.never_wraps(op, signedness, operands, point, Effort::Minimal)
         });
         proven.map(no_wrap).reduce(Flags::union).map(Rewrite::MoreFlags)
     }
 }
 
-pub(crate) fn no_wrap(reading: Signedness) -> Flags {
-    if reading == Signed { Flags::NSW } else { Flags::NUW }
+pub(crate) fn no_wrap(signedness: Signedness) -> Flags {
+    if signedness == Signed { Flags::NSW } else { Flags::NUW }
 }
 
 fn is_only_taken_apart(function: &Function, pair: Inst) -> bool {
@@ -218,7 +232,9 @@ fn apply(editor: &mut Editor, inst: Inst, rewrite: Rewrite) -> Option<Value> {
         Rewrite::Constant(constant) => editor.constant(constant),
         Rewrite::Operand(index) => editor.function().operands(inst)[index],
         Rewrite::Invariant(recipe, part) => editor.follow(&recipe, [&part])[0],
-        Rewrite::Unchecked(op, reading) => return Some(remove_check(editor, inst, op, reading)),
+        Rewrite::Unchecked(op, signedness) => {
+            return Some(remove_check(editor, inst, op, signedness));
+        }
         Rewrite::Op(op) => {
             editor.set_op(inst, Op::Binary(op));
             return None;
@@ -232,13 +248,13 @@ fn apply(editor: &mut Editor, inst: Inst, rewrite: Rewrite) -> Option<Value> {
     Some(inst.value())
 }
 
-fn remove_check(editor: &mut Editor, call: Inst, op: BinaryOp, reading: Signedness) -> Value {
+fn remove_check(editor: &mut Editor, call: Inst, op: BinaryOp, signedness: Signedness) -> Value {
     let function = editor.function();
     let (operands, name) =
         ([function.operands(call)[1], function.operands(call)[2]], function.name(call.value()));
     let ty = function.ty(operands[0]);
     let plain = editor
-        .insert(Position::Before(call), Op::Binary(op), no_wrap(reading), ty, &operands)
+        .insert(Position::Before(call), Op::Binary(op), no_wrap(signedness), ty, &operands)
         .value();
     editor.name_after(plain, name, "");
     if editor.function().ty(call.value()) == ty {

@@ -2,16 +2,15 @@
 
 use gyre_edit::{Edit, Editor, Scope};
 use gyre_ir::{Edge, Function, Inst};
+use gyre_loopinfo::CanonicalLoop;
 use smallvec::SmallVec;
-
-use crate::Shape;
 
 /// A phi with more transitive users than this is taken to be alive.
 const MOST_USERS: usize = 32;
 
 /// Erases the header phis that feed nothing but themselves.
-pub(crate) fn erase_dead_phis(editor: &mut Editor, shape: Shape) {
-    for phi in editor.function().phis(shape.header).collect::<SmallVec<[_; 8]>>() {
+pub(crate) fn erase_dead_phis(editor: &mut Editor, canonical: CanonicalLoop) {
+    for phi in editor.function().phis(canonical.header).collect::<SmallVec<[_; 8]>>() {
         let function = editor.function();
         let Some(cycle) = function.has_inst(phi).then(|| dead_cycle(function, phi)).flatten()
         else {
@@ -20,7 +19,9 @@ pub(crate) fn erase_dead_phis(editor: &mut Editor, shape: Shape) {
         let operands: Vec<_> =
             cycle.iter().flat_map(|&inst| function.operands(inst)).copied().collect();
         editor.erase_all(&cycle);
-        operands.into_iter().for_each(|operand| editor.erase_if_dead(operand));
+        for operand in operands {
+            editor.erase_if_dead(operand);
+        }
     }
 }
 
@@ -39,13 +40,18 @@ fn dead_cycle(function: &Function, phi: Inst) -> Option<Vec<Inst>> {
 }
 
 /// Removes the edges that can no longer be taken. The loop itself may go with them.
-pub(crate) fn fold_constant_branches(editor: &mut Editor, shape: Shape) {
+pub(crate) fn fold_constant_branches(editor: &mut Editor, canonical: CanonicalLoop) {
     let function = editor.function();
-    let edges: Vec<Edge> =
-        editor.loops().blocks(shape.id).filter_map(|block| function.constant_edge(block)).collect();
+    let edges: Vec<Edge> = editor
+        .loops()
+        .blocks(canonical.id)
+        .filter_map(|block| function.constant_edge(block))
+        .collect();
     if !edges.is_empty() {
-        editor.reshape(Scope::Loop(shape.id), |reshape| {
-            edges.into_iter().for_each(|edge| _ = reshape.fold_to(edge))
+        editor.reshape(Scope::Loop(canonical.id), |reshape| {
+            for edge in edges {
+                reshape.fold_to(edge);
+            }
         });
     }
 }

@@ -2,20 +2,19 @@
 
 use gyre_ir::hash::roomy_set;
 use gyre_ir::{Inst, Op};
+use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::Scev;
-
-use crate::Shape;
 
 /// How many instructions away from a phi they may be.
 const FARTHEST: u32 = 8;
 
-/// The users of the loop's integer phis and pointer counters, then their users, and so on.
-pub(crate) fn of_phis(scev: &mut Scev, shape: Shape) -> Vec<Inst> {
-    let (function, view) = (scev.function, scev.view(shape.id));
+/// The users of the loop's integer phis and pointer induction variables, then their users, and so on.
+pub(crate) fn of_phis(scev: &mut Scev, canonical: CanonicalLoop) -> Vec<Inst> {
+    let (function, view) = (scev.function, scev.view(canonical.id));
     let is_followed =
-        |&phi: &Inst| function.ty(phi.value()).is_int() || scev.counter(phi).is_some();
+        |&phi: &Inst| function.ty(phi.value()).is_int() || scev.induction_variable(phi).is_some();
     let (mut found, mut seen) = (Vec::with_capacity(32), roomy_set());
-    found.extend(function.phis(shape.header).filter(is_followed).map(|phi| (phi, 0)));
+    found.extend(function.phis(canonical.header).filter(is_followed).map(|phi| (phi, 0)));
     seen.extend(found.iter().map(|it| it.0));
     let mut next = 0;
     while let Some(&(inst, distance)) = found.get(next) {

@@ -2,7 +2,8 @@
 
 use gyre_edit::{Edit, Editor};
 use gyre_loop_copy::{
-    Exit, Exits, Odds, Properties, Rest, Subject, integer_property, simplify_loop, unwind,
+    CopyableLoop, Exit, ExitWeights, Exits, Properties, Rest, integer_property, peel_iterations,
+    simplify_loop,
 };
 use gyre_loopinfo::Loop;
 use gyre_pass::Context;
@@ -15,19 +16,21 @@ impl Plan {
     pub fn apply(
         &self,
         editor: &mut Editor,
-        subject: &Subject,
+        copyable: &CopyableLoop,
         exits: &Exits,
         context: &mut Context,
     ) {
         context.count(&PEELED, 1);
         let (rest, count, is_final) = match &self.0 {
             Peeling::First { count, motive, comparisons } => {
-                unwind(editor, subject, exits, (*count).into(), Rest::Kept);
-                let rest = Some(subject.id).filter(|&id| editor.loops().exists(id));
-                rest.into_iter().for_each(|_| comparison::settle(editor, comparisons));
+                peel_iterations(editor, copyable, exits, (*count).into(), Rest::Kept);
+                let rest = Some(copyable.id).filter(|&id| editor.loops().exists(id));
+                if let Some(_) = rest {
+                    comparison::settle(editor, comparisons);
+                }
                 (rest, *count, matches!(motive, Motive::Forced | Motive::Profile))
             }
-            Peeling::Last(plan) => (plan.apply(editor, subject), 1, false),
+            Peeling::Last(plan) => (plan.apply(editor, copyable), 1, false),
         };
         if let Some(id) = rest {
             shorten_profile(editor, id, count);
@@ -41,9 +44,11 @@ fn shorten_profile(editor: &mut Editor, id: Loop, count: u32) {
     let view = editor.view(id);
     let stays = view.exiting_blocks().filter_map(|block| Exit::uncounted(view, block).stay);
     let stays = stays.filter(|stay| Some(stay.from) == view.latch() || stay.from == view.header());
-    let odds: Vec<_> =
-        stays.filter_map(|stay| Some((stay, Odds::of(view.function, stay)?))).collect();
-    odds.into_iter().for_each(|(stay, odds)| odds.shortened(count).apply(editor, stay));
+    let weights: Vec<_> =
+        stays.filter_map(|stay| Some((stay, ExitWeights::of(view.function, stay)?))).collect();
+    for (stay, weights) in weights {
+        weights.shortened(count).apply(editor, stay);
+    }
 }
 
 /// Adds to the loop's count of peeled iterations. If `is_final`, later runs leave it alone.

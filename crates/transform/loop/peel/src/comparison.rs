@@ -1,4 +1,5 @@
-//! Comparisons of a counter with a bound, which have one outcome once the counter has passed it.
+//! Comparisons of an induction variable with a bound, which have one outcome once the induction
+//! variable has passed it.
 
 use std::cmp::Ordering;
 
@@ -6,9 +7,9 @@ use gyre_edit::{Edit, Editor};
 use gyre_ir::IntPredicate::{self, Sge, Sle, Uge, Ule};
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, Constant, Function, Inst, Int, Intrinsic, Op, Position, Type, Value};
-use gyre_loop_copy::Subject;
+use gyre_loop_copy::CopyableLoop;
 use gyre_loopinfo::Loop;
-use gyre_scev::{Affine, Claim, Expr, Place, Scev, Term};
+use gyre_scev::{Affine, Claim, Expr, ProgramPoint, Scev, Term};
 
 /// How many levels of `and` and `or` a condition is searched through.
 const DEPTH: u32 = 4;
@@ -19,11 +20,11 @@ const MOST_TRIED: u32 = 64;
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
     pub(crate) inst: Inst,
-    /// For a minimum or maximum, this holds if it chooses the counter.
+    /// For a minimum or maximum, this holds if it chooses the induction variable.
     pub(crate) predicate: IntPredicate,
-    /// Whether the counter is the second operand.
+    /// Whether the induction variable is the second operand.
     is_swapped: bool,
-    pub(crate) counter: Expr,
+    pub(crate) iv: Expr,
     pub(crate) bound: Expr,
     start: Expr,
     pub(crate) step: Int,
@@ -33,11 +34,11 @@ pub(crate) struct Comparison {
 
 /// The comparisons that decide the loop's selects and its branches other than the latch's, and its
 /// minima and maxima.
-pub(crate) fn find(scev: &mut Scev, subject: &Subject) -> Vec<Comparison> {
+pub(crate) fn find(scev: &mut Scev, copyable: &CopyableLoop) -> Vec<Comparison> {
     let (function, mut insts) = (scev.function, Vec::new());
-    for inst in scev.view(subject.id).insts() {
+    for inst in scev.view(copyable.id).insts() {
         match function.op(inst) {
-            Op::Branch if function.block_of(inst) == subject.latch() => {}
+            Op::Branch if function.block_of(inst) == copyable.latch => {}
             Op::Branch | Op::Select => {
                 gather(function, function.operands(inst)[0], DEPTH, &mut insts)
             }
@@ -47,14 +48,16 @@ pub(crate) fn find(scev: &mut Scev, subject: &Subject) -> Vec<Comparison> {
     }
     insts.sort_unstable();
     insts.dedup();
-    insts.into_iter().filter_map(|inst| Comparison::of(scev, subject.id, inst)).collect()
+    insts.into_iter().filter_map(|inst| Comparison::of(scev, copyable.id, inst)).collect()
 }
 
 fn gather(function: &Function, condition: Value, depth: u32, found: &mut Vec<Inst>) {
     match function.as_op(condition).filter(|_| depth > 0 && function.ty(condition) == Type::I1) {
         Some((Op::ICmp(_), _)) => found.extend(function.as_inst(condition)),
         Some((Op::Binary(BinaryOp::And | BinaryOp::Or) | Op::Select, operands)) => {
-            operands.iter().for_each(|&operand| gather(function, operand, depth - 1, found));
+            for &operand in operands.iter() {
+                gather(function, operand, depth - 1, found);
+            }
         }
         _ => {}
     }
@@ -82,13 +85,13 @@ impl Comparison {
         let block = Some(function.block_of(inst)).filter(|&block| view.contains(block))?;
         let (left, right) = (scev.expr_in(left, block)?, scev.expr_in(right, block)?);
         let is_swapped = scev.is_invariant(left, id);
-        let (counter, bound) = if is_swapped { (right, left) } else { (left, right) };
-        let Affine { start, step } = scev.as_affine(counter, id)?;
+        let (iv, bound) = if is_swapped { (right, left) } else { (left, right) };
+        let Affine { start, step } = scev.as_affine(iv, id)?;
         let step = scev.as_constant(step).filter(|_| scev.is_invariant(bound, id))?.clone();
         let is_choice = function.op(inst) != Op::ICmp(predicate);
         let predicate = if is_swapped && !is_choice { predicate.swapped() } else { predicate };
         let mut comparison =
-            Self { inst, predicate, is_swapped, counter, bound, start, step, later: None };
+            Self { inst, predicate, is_swapped, iv, bound, start, step, later: None };
         // At a tie either operand will do, so count that with the later iterations.
         if is_choice && !predicate.accepts(comparison.heading()) {
             comparison.predicate = predicate.inverse().swapped();
@@ -96,28 +99,28 @@ impl Comparison {
         Some(comparison)
     }
 
-    /// How the counter comes to compare with any bound.
+    /// How the induction variable comes to compare with any bound.
     pub(crate) fn heading(&self) -> Ordering {
         if self.step.is_negative() { Ordering::Less } else { Ordering::Greater }
     }
 
     /// The predicate for "has reached" or, if `strictly`, "has passed".
-    pub(crate) fn reached(&self, reading: Signedness, strictly: bool) -> IntPredicate {
-        let upward = if strictly { IntPredicate::Ugt } else { Uge }.with_signedness(reading);
+    pub(crate) fn reached(&self, signedness: Signedness, strictly: bool) -> IntPredicate {
+        let upward = if strictly { IntPredicate::Ugt } else { Uge }.with_signedness(signedness);
         if self.step.is_negative() { upward.swapped() } else { upward }
     }
 
     /// The ways to read the sides.
-    pub(crate) fn readings(&self) -> impl Iterator<Item = Signedness> + use<> {
+    pub(crate) fn signednesses(&self) -> impl Iterator<Item = Signedness> + use<> {
         let own = self.predicate.signedness();
         [Unsigned, Signed].into_iter().filter(move |&it| own.is_none_or(|own| own == it))
     }
 
-    pub(crate) fn place(&self) -> Place {
-        Place::At(Position::Before(self.inst))
+    pub(crate) fn point(&self) -> ProgramPoint {
+        ProgramPoint::At(Position::Before(self.inst))
     }
 
-    /// The counter and the bound, as the instruction has them now.
+    /// The induction variable and the bound, as the instruction has them now.
     pub(crate) fn operands(&self, function: &Function) -> [Value; 2] {
         self.operands_of(function, self.inst)
     }
@@ -140,14 +143,16 @@ impl Comparison {
             return Some(iteration + 1);
         }
         let strictly = self.predicate.accepts(Ordering::Equal) != later;
-        self.readings().find_map(|reading| {
-            let passed = self.reached(reading, strictly);
-            self.has_passed(scev, id, passed, most).then_some(())?;
+        self.signednesses().find_map(|signedness| {
+            let passed = self.reached(signedness, strictly);
+            if !self.has_passed(scev, id, passed, most) {
+                return None;
+            }
             let count = first_where(most, |count| self.has_passed(scev, id, passed, count));
-            let [counter, _] = self.operands(scev.function);
-            let (predicate, left) = (self.reached(reading, false), Term::Value(counter));
+            let [iv, _] = self.operands(scev.function);
+            let (predicate, left) = (self.reached(signedness, false), Term::Value(iv));
             let never_wraps = Claim { predicate, left, right: Term::Expr(self.start) };
-            (count > 0 && scev.proves(never_wraps, self.place())).then_some(count)
+            (count > 0 && scev.proves(never_wraps, self.point())).then_some(count)
         })
     }
 
@@ -166,15 +171,15 @@ impl Comparison {
         (scev.width(count) <= width).then_some(iteration)
     }
 
-    /// Whether `counter passed bound` holds on one iteration, if the counter does not wrap.
+    /// Whether `counter passed bound` holds on one iteration, if the induction variable does not wrap.
     fn has_passed(&self, scev: &mut Scev, id: Loop, passed: IntPredicate, iteration: u32) -> bool {
-        let number = |it: &Int, reading| it.to_i128(reading);
+        let number = |it: &Int, signedness| it.to_i128(signedness);
         let travelled = number(&self.step, Signed).and_then(|it| it.checked_mul(iteration.into()));
-        let (reading, gap) =
+        let (signedness, gap) =
             (passed.signedness().unwrap_or(Signed), scev.sub(self.bound, self.start));
         let distance = match (scev.as_constant(self.start), scev.as_constant(self.bound)) {
-            (Some(start), Some(bound)) => number(bound, reading)
-                .zip(number(start, reading))
+            (Some(start), Some(bound)) => number(bound, signedness)
+                .zip(number(start, signedness))
                 .and_then(|(bound, start)| bound.checked_sub(start)),
             _ => scev.as_constant(gap).and_then(|gap| number(gap, Signed)),
         };
@@ -182,15 +187,14 @@ impl Comparison {
             return passed.accepts(travelled.cmp(&distance));
         }
         let moved = scev.constant(self.step.mul(&Int::new(self.step.width(), iteration.into())));
-        let counter = scev.add(self.start, moved);
-        scev.is_evident(Claim::exprs(passed, counter, self.bound), scev.entry_of(id))
+        let iv = scev.add(self.start, moved);
+        scev.is_evident(Claim::exprs(passed, iv, self.bound), scev.entry_of(id))
     }
 
     /// The outcome on every iteration, if that can be proven.
     pub(crate) fn decide(&self, scev: &mut Scev) -> Option<bool> {
-        let [counter, bound] = self.operands(scev.function);
-        self.later
-            .or_else(|| scev.decide(Claim::values(self.predicate, counter, bound), self.place()))
+        let [iv, bound] = self.operands(scev.function);
+        self.later.or_else(|| scev.decide(Claim::values(self.predicate, iv, bound), self.point()))
     }
 
     /// What `inst`, which is this comparison or a copy of it, is when it has this outcome.

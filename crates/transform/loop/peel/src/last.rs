@@ -1,12 +1,14 @@
 //! Peels the last iteration, for comparisons such as `i == n - 1` that only it decides otherwise.
 //!
-//! The loop is split before that iteration, and the second half, which runs once, is unwound.
+//! The loop is split before that iteration, and the second half, which runs once, is fully unrolled.
 
 use std::cmp::Ordering;
 
 use gyre_edit::{Copies, Edit, Editor, Expander, Part, Recipe, Reshape};
 use gyre_ir::{Constant, Edge, Flags, IntPredicate, Op, Position, Signedness, Type};
-use gyre_loop_copy::{Exits, Guard, Odds, Rest, Split, Subject, Tally, split, unwind};
+use gyre_loop_copy::{
+    CopyableLoop, ExitWeights, Exits, Guard, Rest, Split, TripCounter, peel_iterations, split,
+};
 use gyre_loopinfo::Loop;
 use gyre_scev::{Claim, Expr, Scev, Term};
 
@@ -33,17 +35,17 @@ struct Settled {
 
 pub(crate) fn plan(
     scev: &mut Scev,
-    subject: &Subject,
+    copyable: &CopyableLoop,
     exits: &Exits,
     comparisons: impl Iterator<Item = Comparison>,
     budget: u32,
 ) -> Option<Plan> {
-    let latch = exits.from(subject.latch())?;
+    let latch = exits.from(copyable.latch)?;
     let (count, stay) = (latch.count.exact()?, latch.stay?);
     let settled: Vec<_> =
-        comparisons.filter_map(|it| settle(scev, subject.id, it, count)).collect();
+        comparisons.filter_map(|it| settle(scev, copyable.id, it, count)).collect();
     settled.first()?;
-    let position = Position::Before(scev.function.terminator(subject.entering.from));
+    let position = Position::Before(scev.function.terminator(copyable.preheader));
     let mut expander = Expander::new(scev, position, budget);
     let count = expander.integer(count).ok()?;
     Some(Plan { recipe: expander.finish(), count, stay, settled })
@@ -51,10 +53,10 @@ pub(crate) fn plan(
 
 /// Finds the outcome on every iteration before number `count`, if that one should have the other.
 fn settle(scev: &mut Scev, id: Loop, comparison: Comparison, count: Expr) -> Option<Settled> {
-    let Comparison { predicate, counter, bound, ref step, .. } = comparison;
+    let Comparison { predicate, iv, bound, ref step, .. } = comparison;
     // An odd step visits every value before any twice, so only the last iteration sees `last`.
     let is_distinct = step.bit(0) && scev.width(count) <= step.width();
-    let last = scev.at_iteration(counter, id, count).filter(|_| is_distinct)?;
+    let last = scev.at_iteration(iv, id, count).filter(|_| is_distinct)?;
     let overshoot = scev.sub(last, bound);
     let order = match scev.as_constant(overshoot)? {
         overshoot if overshoot.is_zero() => Ordering::Equal,
@@ -63,57 +65,61 @@ fn settle(scev: &mut Scev, id: Loop, comparison: Comparison, count: Expr) -> Opt
     };
     let before = !predicate.accepts(order);
     let is_proven = match predicate.signedness() {
-        Some(reading) => holds_before(scev, &comparison, reading, last, before),
+        Some(signedness) => holds_before(scev, &comparison, signedness, last, before),
         None => order.is_eq(),
     };
     is_proven.then_some(Settled { comparison, before, at_last: order.is_eq().then_some(!before) })
 }
 
-/// Whether an ordering has `outcome` while its counter is not yet `last`, though not always.
+/// Whether an ordering has `outcome` while its induction variable is not yet `last`, though not always.
 fn holds_before(
     scev: &mut Scev,
     comparison: &Comparison,
-    reading: Signedness,
+    signedness: Signedness,
     last: Expr,
     outcome: bool,
 ) -> bool {
-    let [counter, bound] = comparison.operands(scev.function).map(Term::Value);
+    let [iv, bound] = comparison.operands(scev.function).map(Term::Value);
     let short_of_last = |strictly| Claim {
-        predicate: comparison.reached(reading, strictly),
+        predicate: comparison.reached(signedness, strictly),
         left: Term::Expr(last),
-        right: counter,
+        right: iv,
     };
-    let claim = Claim { predicate: comparison.predicate, left: counter, right: bound };
-    let (claim, place) = (if outcome { claim } else { claim.inverse() }, comparison.place());
-    scev.proves(short_of_last(false), place)
-        && scev.proves_assuming(claim, place, Some(short_of_last(true)))
-        && !scev.proves(claim, place)
+    let claim = Claim { predicate: comparison.predicate, left: iv, right: bound };
+    let (claim, point) = (if outcome { claim } else { claim.inverse() }, comparison.point());
+    scev.proves(short_of_last(false), point)
+        && scev.proves_assuming(claim, point, Some(short_of_last(true)))
+        && !scev.proves(claim, point)
 }
 
 impl Plan {
     /// Returns the loop that runs the other iterations.
-    pub(crate) fn apply(&self, editor: &mut Editor, subject: &Subject) -> Option<Loop> {
+    pub(crate) fn apply(&self, editor: &mut Editor, copyable: &CopyableLoop) -> Option<Loop> {
         let [length] = editor.follow(&self.recipe, [&self.count]);
         let zero = editor.constant(Constant::zero(editor.function().ty(length)));
         let (before, op) =
-            (editor.function().terminator(subject.entering.from), Op::ICmp(IntPredicate::Ne));
+            (editor.function().terminator(copyable.preheader), Op::ICmp(IntPredicate::Ne));
         let condition = editor.compute(before, op, Flags::empty(), Type::I1, &[length, zero]);
-        let enters = Guard { condition, odds: Odds::of(editor.function(), self.stay) };
+        let enters = Guard { condition, weights: ExitWeights::of(editor.function(), self.stay) };
         let at = Split {
             stay: self.stay,
             enters,
             length,
-            tally: Tally::Down,
+            trip_counter: TripCounter::Down,
             continues: None,
             suffix: ".early",
         };
-        let halves = split(editor, subject, at, |reshape, copies| {
-            self.settled.iter().for_each(|settled| settled.fold_in_front(reshape, copies));
+        let halves = split(editor, copyable, at, |reshape, copies| {
+            for settled in self.settled.iter() {
+                settled.fold_in_front(reshape, copies);
+            }
         });
-        if let Some(last) = halves.back.and_then(|id| Subject::of(editor.view(id)).ok()) {
-            self.settled.iter().for_each(|settled| settled.fold_in_last(editor));
+        if let Some(last) = halves.back.and_then(|id| CopyableLoop::of(editor.view(id)).ok()) {
+            for settled in self.settled.iter() {
+                settled.fold_in_last(editor);
+            }
             let exits = Exits::bounded_by(editor.view(last.id), self.stay.from, 0);
-            unwind(editor, &last, &exits, 1, Rest::Unreachable);
+            peel_iterations(editor, &last, &exits, 1, Rest::Unreachable);
         }
         halves.front.filter(|&id| editor.loops().exists(id))
     }

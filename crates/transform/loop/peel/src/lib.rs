@@ -18,7 +18,7 @@ mod plan;
 
 use gyre_cost::Cost;
 use gyre_edit::{Edit, Editor};
-use gyre_loop_copy::{Exits, Pragma, Subject};
+use gyre_loop_copy::{CopyableLoop, Exits, Pragma};
 use gyre_loopinfo::Loop;
 use gyre_options::options;
 use gyre_pass::{Context, LoopPass, Site, SizeGoal, Statistic};
@@ -53,18 +53,22 @@ options! {
 }
 
 impl LoopPeel {
-    fn plan_alone(&self, editor: &mut Editor, id: Loop) -> Result<(Subject, Exits, Plan), Refusal> {
+    fn plan_alone(
+        &self,
+        editor: &mut Editor,
+        id: Loop,
+    ) -> Result<(CopyableLoop, Exits, Plan), Refusal> {
         match Pragma::of(editor.view(id)) {
             Pragma::Disable => return Err(Refusal::Disabled),
             Pragma::Deferred(pending) => return Err(Refusal::Deferred(pending)),
             _ => {}
         }
         self.check_allowed(editor.view(id))?;
-        let subject = Subject::of(editor.view(id))?;
+        let copyable = CopyableLoop::of(editor.view(id))?;
         let scev = &mut editor.scev();
         let exits = Exits::of(scev, id);
-        let plan = self.plan(scev, &subject, &exits)?;
-        Ok((subject, exits, plan))
+        let plan = self.plan(scev, &copyable, &exits)?;
+        Ok((copyable, exits, plan))
     }
 }
 
@@ -78,8 +82,8 @@ impl LoopPass for LoopPeel {
         let is_for_speed = context.size_goal_of(editor.function()) == SizeGoal::Speed;
         let threshold = if is_for_speed { self.threshold } else { Cost::FREE };
         match (Self { threshold, ..*self }).plan_alone(editor, id) {
-            Ok((subject, exits, plan)) => {
-                plan.apply(editor, &subject, &exits, context);
+            Ok((copyable, exits, plan)) => {
+                plan.apply(editor, &copyable, &exits, context);
                 context.done(NAME, site, &plan);
             }
             Err(Refusal::TooLarge { .. }) if !is_for_speed => {

@@ -4,14 +4,14 @@
 
 use gyre_ir::hash::Set;
 use gyre_ir::{Block, Effects, Inst, Op, Value};
-use gyre_loop_copy::Subject;
+use gyre_loop_copy::CopyableLoop;
 use gyre_scev::Scev;
 
 /// Whether peeling one iteration would let a load be hoisted on which an exit depends.
-pub(crate) fn would_be_safe(scev: &Scev, subject: &Subject) -> bool {
-    let (function, view) = (scev.function, scev.view(subject.id));
+pub(crate) fn would_be_safe(scev: &Scev, copyable: &CopyableLoop) -> bool {
+    let (function, view) = (scev.function, scev.view(copyable.id));
     let is_failure = |exit: Block| function.op(function.terminator(exit)) == Op::Unreachable;
-    let mut checks = view.exit_edges().filter(|edge| edge.from != subject.latch());
+    let mut checks = view.exit_edges().filter(|edge| edge.from != copyable.latch);
     if checks.clone().next().is_none()
         || !checks.all(|edge| is_failure(function.target(edge)))
         || view.insts().any(|inst| function.effects(inst).intersects(Effects::CLOBBER))
@@ -23,8 +23,8 @@ pub(crate) fn would_be_safe(scev: &Scev, subject: &Subject) -> bool {
         (Op::Load(_), &[address]) => {
             view.is_invariant(address)
                 && !is_always_there(scev, address)
-                && block != subject.header
-                && scev.dominators.dominates(block, subject.latch())
+                && block != copyable.header
+                && scev.dominators.dominates(block, copyable.latch)
         }
         _ => false,
     };

@@ -3,12 +3,13 @@
 //! ```text
 //!   a = phi [x, entry], [b, latch]      invariant from iteration 2
 //!   b = phi [y, entry], [5, latch]      invariant from iteration 1
-//!   c = phi [z, entry], [i, latch]      a counter from iteration 1, if i is one
+//!   c = phi [z, entry], [i, latch]      an induction variable from iteration 1, if i is one
 //! ```
 
 use gyre_ir::hash::{Map, roomy_map};
 use gyre_ir::{BinaryOp, CastOp, Inst, Op, Value};
-use gyre_loop_copy::Subject;
+use gyre_loop_copy::CopyableLoop;
+use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::Scev;
 
 /// How many instructions deep a value is traced.
@@ -16,27 +17,27 @@ const DEPTH: u32 = 32;
 
 /// What a value becomes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Habit {
+enum Evolution {
     Invariant,
-    Counter,
+    InductionVariable,
 }
 
 /// A value has `habit` from iteration `after` on.
 #[derive(Clone, Copy)]
 struct Settling {
     after: u32,
-    habit: Habit,
+    evolution: Evolution,
 }
 
 /// The fewest iterations, up to `most`, that settle all the phis which so many can.
-pub(crate) fn iterations_to_settle(scev: &mut Scev, subject: &Subject, most: u32) -> u32 {
-    let (function, view) = (scev.function, scev.view(subject.id));
-    let mut tracer = Tracer { scev, subject, known: roomy_map() };
+pub(crate) fn iterations_to_settle(scev: &mut Scev, copyable: &CopyableLoop, most: u32) -> u32 {
+    let (function, view) = (scev.function, scev.view(copyable.id));
+    let mut tracer = Tracer { scev, copyable, known: roomy_map() };
     let is_used_inside =
         |phi: Inst| function.users(phi.value()).any(|user| view.contains(function.block_of(user)));
-    let counts = function.phis(subject.header).filter_map(|phi| {
-        let Settling { after, habit } = tracer.trace(phi.value(), DEPTH)?;
-        let is_worthwhile = habit == Habit::Invariant || is_used_inside(phi);
+    let counts = function.phis(copyable.header).filter_map(|phi| {
+        let Settling { after, evolution } = tracer.trace(phi.value(), DEPTH)?;
+        let is_worthwhile = evolution == Evolution::Invariant || is_used_inside(phi);
         (after <= most && is_worthwhile && !function.is_unused(phi.value())).then_some(after)
     });
     counts.max().unwrap_or(0)
@@ -44,14 +45,14 @@ pub(crate) fn iterations_to_settle(scev: &mut Scev, subject: &Subject, most: u32
 
 struct Tracer<'s, 'a> {
     scev: &'s mut Scev<'a>,
-    subject: &'s Subject,
+    copyable: &'s CopyableLoop,
     known: Map<Value, Option<Settling>>,
 }
 
 impl Tracer<'_, '_> {
     fn trace(&mut self, value: Value, depth: u32) -> Option<Settling> {
-        if self.scev.view(self.subject.id).is_invariant(value) {
-            return Some(Settling { after: 0, habit: Habit::Invariant });
+        if self.scev.view(self.copyable.id).is_invariant(value) {
+            return Some(Settling { after: 0, evolution: Evolution::Invariant });
         } else if let Some(&known) = self.known.get(&value) {
             return known;
         }
@@ -70,7 +71,7 @@ impl Tracer<'_, '_> {
         {
             return None;
         }
-        let keeps_counters = match function.op(inst) {
+        let keeps_ivs = match function.op(inst) {
             Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Cast(CastOp::Trunc) => true,
             Op::GetElementPtr(_) => true,
             Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::FNeg => {
@@ -78,36 +79,41 @@ impl Tracer<'_, '_> {
             }
             _ => return None,
         };
-        let mut all = Settling { after: 0, habit: Habit::Invariant };
+        let mut all = Settling { after: 0, evolution: Evolution::Invariant };
         for &operand in function.operands(inst) {
             let one = self.trace(operand, depth)?;
-            all = Settling { after: all.after.max(one.after), habit: all.habit.max(one.habit) };
+            all = Settling {
+                after: all.after.max(one.after),
+                evolution: all.evolution.max(one.evolution),
+            };
         }
-        (all.habit == Habit::Invariant || keeps_counters).then_some(all)
+        (all.evolution == Evolution::Invariant || keeps_ivs).then_some(all)
     }
 
     fn trace_phi(&mut self, phi: Inst, depth: u32) -> Option<Settling> {
-        let (function, Subject { id, header, entering, back, .. }) =
-            (self.scev.function, self.subject);
-        if function.block_of(phi) != *header {
+        let (function, CanonicalLoop { id, header, entering, back_edge, .. }) =
+            (self.scev.function, **self.copyable);
+        if function.block_of(phi) != header {
             return None;
-        } else if let Some(counter) = self.scev.counter(phi) {
-            let is_affine = self.scev.is_invariant(counter.step, *id);
-            return is_affine.then_some(Settling { after: 0, habit: Habit::Counter });
+        } else if let Some(iv) = self.scev.induction_variable(phi) {
+            let is_affine = self.scev.is_invariant(iv.step, id);
+            return is_affine
+                .then_some(Settling { after: 0, evolution: Evolution::InductionVariable });
         }
-        let next = function.phi_input(phi, *back);
-        let Settling { after, habit } = self.trace(next, depth)?;
-        let start = function.phi_input(phi, *entering);
+        let next = function.phi_input(phi, back_edge);
+        let Settling { after, evolution } = self.trace(next, depth)?;
+        let start = function.phi_input(phi, entering);
         let is_in_step =
             after == 0 && (next == start || self.comes_before(start, next) == Some(true));
-        Some(Settling { after: after + u32::from(!is_in_step), habit })
+        Some(Settling { after: after + u32::from(!is_in_step), evolution })
     }
 
-    /// Whether `start` is what the counter `next` would have been one iteration before its first.
+    /// Whether `start` is what the induction variable `next` would have been one iteration before
+    /// its first.
     fn comes_before(&mut self, start: Value, next: Value) -> Option<bool> {
-        let (scev, header) = (&mut *self.scev, self.subject.header);
+        let (scev, header) = (&mut *self.scev, self.copyable.header);
         let (start, next) = (scev.expr_in(start, header)?, scev.expr_in(next, header)?);
-        let next = scev.as_affine(next, self.subject.id)?;
+        let next = scev.as_affine(next, self.copyable.id)?;
         Some(scev.add(start, next.step) == next.start)
     }
 }

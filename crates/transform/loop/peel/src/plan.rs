@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gyre_cost::Cost;
-use gyre_loop_copy::{Exits, Pending, Subject, Uncopyable, estimated_trips, integer_property};
+use gyre_loop_copy::{CopyableLoop, Exits, Pending, Uncopyable, estimated_trips, integer_property};
 use gyre_loopinfo::LoopView;
 use gyre_scev::Scev;
 
@@ -22,7 +22,7 @@ pub enum Motive {
     /// The first iteration shows that an invariant load cannot trap.
     #[strum(to_string = "to make an invariant load safe to hoist")]
     Load,
-    /// A phi is invariant or a counter from then on.
+    /// A phi is invariant or an induction variable from then on.
     #[strum(to_string = "to make a phi invariant or a counter")]
     Phi,
     /// A comparison, minimum or maximum has one outcome from then on.
@@ -111,17 +111,22 @@ impl fmt::Display for Plan {
 
 impl LoopPeel {
     /// Decides what the pass would do to a loop whose metadata allows it.
-    pub fn plan(&self, scev: &mut Scev, subject: &Subject, exits: &Exits) -> Result<Plan, Refusal> {
-        let view = scev.view(subject.id);
+    pub fn plan(
+        &self,
+        scev: &mut Scev,
+        copyable: &CopyableLoop,
+        exits: &Exits,
+    ) -> Result<Plan, Refusal> {
+        let view = scev.view(copyable.id);
         self.check_allowed(view)?;
-        if subject.summary.is_convergent() {
+        if copyable.summary.is_convergent() {
             return Err(Refusal::Convergent);
         }
         let mut peeling = match self.forced_count.filter(|&count| count > 0) {
             Some(count) => {
                 Peeling::First { count, motive: Motive::Forced, comparisons: Vec::new() }
             }
-            None => self.choose(scev, subject, exits)?,
+            None => self.choose(scev, copyable, exits)?,
         };
         let copies = match &mut peeling {
             Peeling::First { count, .. } => {
@@ -131,7 +136,7 @@ impl LoopPeel {
             }
             Peeling::Last(_) => 1,
         };
-        Subject::check_room(view, copies)?;
+        CopyableLoop::check_room(view, copies)?;
         Ok(Plan(peeling))
     }
 
@@ -147,30 +152,31 @@ impl LoopPeel {
     fn choose(
         &self,
         scev: &mut Scev,
-        subject: &Subject,
+        copyable: &CopyableLoop,
         exits: &Exits,
     ) -> Result<Peeling, Refusal> {
-        let view = scev.view(subject.id);
-        let most = self.most_to_peel(subject, integer_property(view, PEELED_COUNT).unwrap_or(0))?;
+        let view = scev.view(copyable.id);
+        let most =
+            self.most_to_peel(copyable, integer_property(view, PEELED_COUNT).unwrap_or(0))?;
         // To leave one iteration or none would be full unrolling, which has its own limits.
         let spare = exits.most_trips().map_or(u64::MAX, |trips| trips.saturating_sub(2));
         let most_to_settle = spare.min(most.into()) as u32;
-        let (counts, rest): (Vec<_>, Vec<_>) = comparison::find(scev, subject)
+        let (counts, rest): (Vec<_>, Vec<_>) = comparison::find(scev, copyable)
             .into_iter()
-            .map(|mut it| (it.iterations_to_settle(scev, subject.id, most_to_settle), it))
+            .map(|mut it| (it.iterations_to_settle(scev, copyable.id, most_to_settle), it))
             .partition(|it| it.0.is_some());
         let by_comparisons = counts.iter().filter_map(|it| it.0).max().unwrap_or(0);
-        let by_phis = phis::iterations_to_settle(scev, subject, most);
+        let by_phis = phis::iterations_to_settle(scev, copyable, most);
         tracing::debug!(most, by_comparisons, by_phis, "iterations to peel:");
         let comparisons = counts.into_iter().map(|it| it.1).collect();
         let (count, motive) = (by_comparisons, Motive::Comparison).max((by_phis, Motive::Phi));
         if count > 0 {
             return Ok(Peeling::First { count, motive, comparisons });
-        } else if loads::would_be_safe(scev, subject) {
+        } else if loads::would_be_safe(scev, copyable) {
             return Ok(Peeling::First { count: 1, motive: Motive::Load, comparisons });
         }
         let rest = rest.into_iter().map(|it| it.1).filter(|_| most_to_settle > 0);
-        if let Some(plan) = last::plan(scev, subject, exits, rest, self.budget) {
+        if let Some(plan) = last::plan(scev, copyable, exits, rest, self.budget) {
             return Ok(Peeling::Last(plan));
         }
         let estimate =
@@ -179,8 +185,8 @@ impl LoopPeel {
         Ok(Peeling::First { count: count as u32, motive: Motive::Profile, comparisons })
     }
 
-    fn most_to_peel(&self, subject: &Subject, already: u64) -> Result<u32, Refusal> {
-        let (size, threshold) = (subject.summary.size(), self.threshold);
+    fn most_to_peel(&self, copyable: &CopyableLoop, already: u64) -> Result<u32, Refusal> {
+        let (size, threshold) = (copyable.summary.size(), self.threshold);
         let by_size = (threshold.0 / size.0.max(1)).saturating_sub(1);
         match u64::from(self.max_count).saturating_sub(already) as u32 {
             _ if by_size == 0 => Err(Refusal::TooLarge { size, threshold }),

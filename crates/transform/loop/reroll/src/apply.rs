@@ -10,19 +10,19 @@ use gyre_loopinfo::marks_parallel_access;
 
 use crate::body::Body;
 use crate::plan::Plan;
-use crate::rows::{Reduction, Row, Source};
+use crate::rows::{Reduction, Row, RowDefinition};
 
 pub(crate) fn apply(editor: &mut Editor, plan: &Plan) {
     let Plan { body, found, .. } = plan;
     let made = editor.follow_all(&plan.recipe, &plan.parts);
-    let (&trips, counters) = made.split_last().expect("the count is planned");
-    let first = editor.function().first_non_phi(body.block);
+    let (&trips, ivs) = made.split_last().expect("the count is planned");
+    let first = editor.function().first_non_phi(body.header);
     let index = count_to(editor, plan, trips);
-    let mut counters = counters.chunks(2);
-    let value_of = |(row, source): (&Row, &Source)| match source {
-        Source::Counter(_) => {
-            let start_and_step = counters.next().expect("each counter is planned");
-            counter(editor, first, row[0], index, start_and_step[0], start_and_step[1])
+    let mut ivs = ivs.chunks(2);
+    let value_of = |(row, source): (&Row, &RowDefinition)| match source {
+        RowDefinition::InductionVariable(_) => {
+            let start_and_step = ivs.next().expect("each counter is planned");
+            iv(editor, first, row[0], index, start_and_step[0], start_and_step[1])
         }
         _ => row[0],
     };
@@ -34,7 +34,9 @@ pub(crate) fn apply(editor: &mut Editor, plan: &Plan) {
     // An instruction may be in several rows, so all are read before any changes.
     let shared: Vec<Shared> =
         found.inst_rows().map(|row| Shared::of(editor.function(), row)).collect();
-    shared.into_iter().for_each(|shared| shared.apply(editor));
+    for shared in shared {
+        shared.apply(editor);
+    }
     let mut kept: Set<Inst> = found.reductions.iter().map(|it| it.phi).collect();
     for (row, source) in found.iter() {
         kept.extend(rewire(editor, body, row[0], source, &values));
@@ -45,20 +47,20 @@ pub(crate) fn apply(editor: &mut Editor, plan: &Plan) {
 
 /// Makes the loop run `trips` times, and returns the index of an iteration.
 fn count_to(editor: &mut Editor, Plan { body, factor, .. }: &Plan, trips: Value) -> Value {
-    let (ty, branch) = (editor.function().ty(trips), editor.function().terminator(body.block));
+    let (ty, branch) = (editor.function().ty(trips), editor.function().terminator(body.header));
     let width = ty.int_width().expect("a count is an integer");
     let [zero, one] = [0, 1].map(|it| editor.constant(Constant::int(Int::new(width, it))));
-    let index = editor.insert_phi(body.block, ty, |_| zero);
+    let index = editor.insert_phi(body.header, ty, |_| zero);
     let next = append(editor, branch, Op::Binary(BinaryOp::Add), ty, &[index.value(), one]);
     set_next(editor, body, index, next);
-    let stay = body.back.index as usize;
+    let stay = body.back_edge.index as usize;
     let predicate = if stay == 0 { IntPredicate::Ne } else { IntPredicate::Eq };
     let test = append(editor, branch, Op::ICmp(predicate), Type::I1, &[next, trips]);
     editor.set_operand(branch, 0, test);
     for (value, name) in [(index.value(), "index"), (next, "index.next"), (test, "index.test")] {
         editor.set_name(value, name);
     }
-    if let Some(mut profile) = BranchWeights::of(editor.function(), body.block) {
+    if let Some(mut profile) = BranchWeights::of(editor.function(), body.header) {
         profile.weights[stay] += (profile.weights[0] + profile.weights[1]) * (*factor as u64 - 1);
         editor.set_branch_weights(branch, &profile);
     }
@@ -72,11 +74,11 @@ fn append(editor: &mut Editor, before: Inst, op: Op, ty: Type, operands: &[Value
 /// The phi then carries values that it did not, so it loses its flags.
 fn set_next(editor: &mut Editor, body: &Body, phi: Inst, next: Value) {
     editor.set_flags(phi, Flags::empty());
-    editor.set_operand(phi, editor.function().slot(body.back), next);
+    editor.set_operand(phi, editor.function().slot(body.back_edge), next);
 }
 
 /// Computes `start + index * step`, which takes the name and the variables of `old`.
-fn counter(
+fn iv(
     editor: &mut Editor,
     before: Inst,
     old: Value,
@@ -117,7 +119,9 @@ fn counter(
     let is_inside =
         |&site: &Use| function.block_of(function.user(site)) == function.block_of(before);
     let records: Vec<Use> = function.debug_uses(old).filter(is_inside).collect();
-    records.into_iter().for_each(|site| editor.set_use(site, value));
+    for site in records {
+        editor.set_use(site, value);
+    }
     value
 }
 
@@ -130,8 +134,10 @@ fn reduce(
 ) -> (Value, Value) {
     let &Reduction { phi, op, flags, .. } = reduction;
     let function = editor.function();
-    let (old, at) =
-        (function.phi_input(phi, body.back), Position::Before(function.terminator(body.block)));
+    let (old, at) = (
+        function.phi_input(phi, body.back_edge),
+        Position::Before(function.terminator(body.header)),
+    );
     let (ty, name) = (function.ty(old), function.name(old));
     let combine =
         |sum, term: Value| editor.insert(at, Op::Binary(op), flags, ty, &[sum, term]).value();
@@ -144,14 +150,18 @@ fn reduce(
 /// Gives the code after the loop the new value for each old one that it used.
 fn hand_over(editor: &mut Editor, body: &Body, last_values: &[(Value, Value)]) {
     let function = editor.function();
-    let is_outside = |&site: &Use| function.block_of(function.user(site)) != body.block;
+    let is_outside = |&site: &Use| function.block_of(function.user(site)) != body.header;
     let records = body.insts.iter().flat_map(|inst| function.debug_uses(inst.value()));
     let records: Vec<Use> = records.filter(is_outside).collect();
     let uses = last_values
         .iter()
         .flat_map(|&(old, new)| function.uses(old).filter(is_outside).map(move |site| (site, new)));
-    uses.collect::<Vec<_>>().into_iter().for_each(|(site, new)| editor.set_use(site, new));
-    records.into_iter().for_each(|site| editor.end_debug_use(site));
+    for (site, new) in uses.collect::<Vec<_>>() {
+        editor.set_use(site, new);
+    }
+    for site in records {
+        editor.end_debug_use(site);
+    }
 }
 
 /// Gives the first value of a row its new operands. Returns it if it stays.
@@ -159,18 +169,17 @@ fn rewire(
     editor: &mut Editor,
     body: &Body,
     first: Value,
-    source: &Source,
+    source: &RowDefinition,
     values: &[Value],
 ) -> Option<Inst> {
     let inst = editor.function().as_inst(first)?;
     match source {
-        Source::Invariant | Source::Counter(_) => return None,
-        Source::Phi(next) => set_next(editor, body, inst, values[next.0]),
-        Source::Inst(operands) => {
-            operands
-                .iter()
-                .enumerate()
-                .for_each(|(index, row)| editor.set_operand(inst, index, values[row.0]));
+        RowDefinition::Invariant | RowDefinition::InductionVariable(_) => return None,
+        RowDefinition::Phi(next) => set_next(editor, body, inst, values[next.0]),
+        RowDefinition::Inst(operands) => {
+            for (index, row) in operands.iter().enumerate() {
+                editor.set_operand(inst, index, values[row.0]);
+            }
         }
     }
     Some(inst)
@@ -210,6 +219,8 @@ impl Shared {
     fn apply(self, editor: &mut Editor) {
         editor.set_op(self.first, self.op);
         editor.set_flags(self.first, self.flags);
-        self.lost.into_iter().for_each(|kind| editor.set_attachment(self.first, kind, None));
+        for kind in self.lost {
+            editor.set_attachment(self.first, kind, None);
+        }
     }
 }

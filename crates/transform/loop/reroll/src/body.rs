@@ -1,18 +1,16 @@
 //! A loop of one block, and the scan that dismisses most loops.
 
 use std::mem::{Discriminant, discriminant};
+use std::ops::Deref;
 
 use gyre_ir::hash::Map;
-use gyre_ir::{Block, Edge, Effects, Function, Inst, Op, Type, Value};
-use gyre_loopinfo::{Loop, LoopView};
+use gyre_ir::{Effects, Function, Inst, Op, Type, Value};
+use gyre_loopinfo::{CanonicalLoop, LoopView};
 
 const GREATEST_FACTOR: usize = 32;
 
 pub(crate) struct Body {
-    pub(crate) id: Loop,
-    pub(crate) block: Block,
-    pub(crate) entering: Edge,
-    pub(crate) back: Edge,
+    canonical: CanonicalLoop,
     /// In order, without the branch.
     pub(crate) insts: Vec<Inst>,
     /// The values that are used after the loop.
@@ -37,14 +35,24 @@ impl Kind {
     }
 }
 
+impl Deref for Body {
+    type Target = CanonicalLoop;
+
+    fn deref(&self) -> &CanonicalLoop {
+        &self.canonical
+    }
+}
+
 impl Body {
     /// `None` for a loop that cannot be like copies.
     pub(crate) fn of(view: LoopView) -> Option<Self> {
         let (function, block) = (view.function, view.header());
-        let (entering, back) = view.preheader_edge().zip(view.latch_edge())?;
+        let canonical = view.canonical()?;
         let branch = function.terminator(block);
-        (back.from == block && function.op(branch) == Op::Branch && view.is_exiting(block))
-            .then_some(())?;
+        if canonical.latch != block || function.op(branch) != Op::Branch || !view.is_exiting(block)
+        {
+            return None;
+        }
         let insts = function.insts(block).filter(|&inst| inst != branch);
         let counts = count_accesses(function, insts.clone())?;
         let divides_all = |factor: &usize| counts.values().all(|count| count % factor == 0);
@@ -57,17 +65,7 @@ impl Body {
         let (results, positions) =
             (values.clone().filter(is_result).collect(), values.zip(1..).collect());
         let has_accesses = !counts.is_empty();
-        Some(Self {
-            id: view.id,
-            block,
-            entering,
-            back,
-            insts,
-            results,
-            factors,
-            has_accesses,
-            positions,
-        })
+        Some(Self { canonical, insts, results, factors, has_accesses, positions })
     }
 
     /// Its place in the block, from one. Values from outside the loop come first.
@@ -88,7 +86,7 @@ impl Body {
     pub(crate) fn next(&self, function: &Function, value: Value) -> Option<Value> {
         let phi =
             function.as_inst(value).filter(|&it| function.is_phi(it) && self.contains(value))?;
-        Some(function.phi_input(phi, self.back))
+        Some(function.phi_input(phi, self.back_edge))
     }
 }
 

@@ -20,6 +20,8 @@ mod reduction;
 mod rows;
 mod seeds;
 
+use std::fmt;
+
 use gyre_edit::{Edit, Editor, Unexpandable};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass, Site, SizeGoal, Statistic};
@@ -39,7 +41,7 @@ enum Refusal {
     /// Its effects come in this many, but their operands differ.
     #[error("the loop's effects come in {0}s, but what they compute differs between the copies")]
     Unlike(usize),
-    /// A counter, or a value of a copy other than the last, is needed afterwards.
+    /// An induction variable, or a value of a copy other than the last, is needed afterwards.
     #[error(
         "a value of the {0} copies is used after the loop; running indvars first may remove that use"
     )]
@@ -63,10 +65,17 @@ enum Refusal {
     NoGain(usize),
 }
 
-#[derive(Debug, thiserror::Error, strum::AsRefStr)]
+#[derive(Debug, strum::AsRefStr)]
 enum Change {
-    #[error("rerolled {0} copies into one")]
     Rerolled(usize),
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rerolled(factor) => write!(f, "rerolled {factor} copies into one"),
+        }
+    }
 }
 
 impl LoopPass for LoopReroll {

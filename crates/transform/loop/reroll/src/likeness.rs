@@ -58,7 +58,7 @@ impl Matcher<'_, '_> {
         if let Some(row) = self.expected.get(&first) {
             return if row[copy] == other { SURE } else { 0 };
         }
-        if self.is_counter_at(first, other, copy) {
+        if self.is_iv_at(first, other, copy) {
             return SURE;
         }
         let [first, other] =

@@ -58,7 +58,9 @@ fn commute(scev: &mut Scev, aliases: &mut Aliases, a: Inst, b: Inst) -> bool {
 fn distance(scev: &mut Scev, a: Inst, b: Inst) -> Option<i64> {
     let function = scev.function;
     let (&a, &b) = function.operands(a).last().zip(function.operands(b).last())?;
-    (function.ty(a) == function.ty(b)).then_some(())?;
+    if function.ty(a) != function.ty(b) {
+        return None;
+    }
     let (a, b) = (scev.expr(a)?, scev.expr(b)?);
     let difference = scev.sub(b, a);
     scev.as_constant(difference)?.to_i64()

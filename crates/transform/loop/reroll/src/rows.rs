@@ -19,11 +19,11 @@ pub(crate) type Row = SmallVec<[Value; 8]>;
 pub(crate) struct RowId(pub(crate) usize);
 
 /// How the new body computes a row.
-pub(crate) enum Source {
+pub(crate) enum RowDefinition {
     /// It is one value from outside the loop.
     Invariant,
     /// It advances by this on each new iteration.
-    Counter(Affine),
+    InductionVariable(Affine),
     /// By its first value, a phi, with this as its next value.
     Phi(RowId),
     /// By its first value, an instruction, on these operands.
@@ -52,18 +52,18 @@ pub(crate) struct Guess {
 pub(crate) struct Match {
     pub(crate) rows: Vec<Row>,
     /// One for each row.
-    pub(crate) sources: Vec<Source>,
+    pub(crate) sources: Vec<RowDefinition>,
     pub(crate) reductions: Vec<Reduction>,
 }
 
 impl Match {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Row, &Source)> + Clone {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Row, &RowDefinition)> + Clone {
         self.rows.iter().zip(&self.sources)
     }
 
     /// The rows that are computed by an instruction.
     pub(crate) fn inst_rows(&self) -> impl Iterator<Item = &Row> + Clone {
-        self.iter().filter(|it| matches!(it.1, Source::Inst(_))).map(|it| it.0)
+        self.iter().filter(|it| matches!(it.1, RowDefinition::Inst(_))).map(|it| it.0)
     }
 }
 
@@ -89,10 +89,14 @@ pub(crate) fn find(scev: &mut Scev, body: &Body, guess: Guess) -> Option<Match> 
     let seeds = deal(scev, body, &effects, guess.factor, guess.layout)?;
     let (expected, found, ids, leaders, claimed) = Default::default();
     let mut matcher = Matcher { scev, body, expected, guess, found, ids, leaders, claimed };
-    let phis = function.phis(body.block).map(Inst::value);
+    let phis = function.phis(body.header).map(Inst::value);
     let carried: Vec<Value> = phis.filter(|&phi| matcher.affine(phi).is_none()).collect();
-    carried.iter().for_each(|&phi| _ = matcher.expect(phi));
-    seeds.into_iter().for_each(|row| _ = matcher.id(row));
+    for &phi in carried.iter() {
+        matcher.expect(phi);
+    }
+    for row in seeds {
+        matcher.id(row);
+    }
     matcher.derive()?;
     for phi in carried {
         if !matcher.leaders.contains(&phi) && body.results.contains(&body.next(function, phi)?) {
@@ -150,19 +154,23 @@ impl Matcher<'_, '_> {
         Some(())
     }
 
-    fn source(&mut self, row: &Row) -> Option<Source> {
+    fn source(&mut self, row: &Row) -> Option<RowDefinition> {
         let function = self.scev.function;
-        row.iter().all(|&it| function.ty(it) == function.ty(row[0])).then_some(())?;
+        if !row.iter().all(|&it| function.ty(it) == function.ty(row[0])) {
+            return None;
+        }
         if !self.body.contains(row[0]) {
-            return row.iter().all(|&it| it == row[0]).then_some(Source::Invariant);
+            return row.iter().all(|&it| it == row[0]).then_some(RowDefinition::Invariant);
         }
-        if let Some(counter) = self.counter(row) {
-            return Some(Source::Counter(counter));
+        if let Some(iv) = self.iv(row) {
+            return Some(RowDefinition::InductionVariable(iv));
         }
-        self.leaders.insert(row[0]).then_some(())?;
+        if !self.leaders.insert(row[0]) {
+            return None;
+        }
         match self.shifted(row) {
-            Some(next) => Some(Source::Phi(self.id(next))),
-            None => self.operands(row).map(Source::Inst),
+            Some(next) => Some(RowDefinition::Phi(self.id(next))),
+            None => self.operands(row).map(RowDefinition::Inst),
         }
     }
 
@@ -172,9 +180,11 @@ impl Matcher<'_, '_> {
         let mut operands = vec![Row::new(); function.operands(first).len()];
         for (copy, &value) in row.iter().enumerate() {
             let inst = function.as_inst(value).filter(|_| self.body.contains(value))?;
-            (are_alike(function, first, inst)
-                && (is_repeatable(function, inst) || self.claimed.insert(inst)))
-            .then_some(())?;
+            if !are_alike(function, first, inst)
+                || !is_repeatable(function, inst) && !self.claimed.insert(inst)
+            {
+                return None;
+            }
             let mut own = Row::from_slice(function.operands(inst));
             if let Some(index) = commuting_pair(function, inst)
                 && copy > 0
@@ -182,7 +192,9 @@ impl Matcher<'_, '_> {
             {
                 own.swap(index, index + 1);
             }
-            operands.iter_mut().zip(own).for_each(|(row, operand)| row.push(operand));
+            for (row, operand) in operands.iter_mut().zip(own) {
+                row.push(operand);
+            }
         }
         Some(operands.into_iter().map(|row| self.id(row)).collect())
     }
@@ -193,7 +205,7 @@ impl Matcher<'_, '_> {
     }
 
     /// Whether `other` may be `copy` even steps of the way from `first` to its next value.
-    pub(crate) fn is_counter_at(&mut self, first: Value, other: Value, copy: usize) -> bool {
+    pub(crate) fn is_iv_at(&mut self, first: Value, other: Value, copy: usize) -> bool {
         let is_same_type = self.scev.function.ty(first) == self.scev.function.ty(other);
         self.affine(first).zip(self.affine(other)).filter(|_| is_same_type).is_some_and(
             |(first, other)| {
@@ -205,19 +217,23 @@ impl Matcher<'_, '_> {
     }
 
     fn times(&mut self, expr: gyre_scev::Expr, count: usize) -> gyre_scev::Expr {
-        let count = self.scev.small(expr, count as i64);
+        let count = self.scev.constant_like(expr, count as i64);
         self.scev.mul(expr, count)
     }
 
-    fn counter(&mut self, row: &Row) -> Option<Affine> {
+    fn iv(&mut self, row: &Row) -> Option<Affine> {
         let (first, second) = (self.affine(row[0])?, self.affine(row[1])?);
         let step = self.scev.sub(second.start, first.start);
-        (self.times(step, row.len()) == first.step).then_some(())?;
+        if self.times(step, row.len()) != first.step {
+            return None;
+        }
         for (copy, &value) in row.iter().enumerate().skip(1) {
             let (own, distance) = (self.affine(value)?, self.times(step, copy));
             let is_even =
                 own.step == first.step && own.start == self.scev.add(first.start, distance);
-            (is_even && self.can_stand_for(row[0], value)).then_some(())?;
+            if !is_even || !self.can_stand_for(row[0], value) {
+                return None;
+            }
         }
         Some(Affine { start: first.start, step })
     }

@@ -1,4 +1,4 @@
-//! Folds a latch that only steps a counter into the exit test before it.
+//! Folds a latch that only steps an induction variable into the exit test before it.
 //!
 //! ```text
 //!   test:  br c, exit, latch            test:  i.next = add i, 1
@@ -26,7 +26,9 @@ pub(crate) fn fold_into_exit(editor: &mut Editor, id: Loop) -> bool {
         let (function, test) = (reshape.function(), reshape.function().terminator(edge.from));
         let steps: Vec<Inst> =
             function.insts(latch).filter(|&it| it != function.terminator(latch)).collect();
-        steps.into_iter().for_each(|inst| reshape.move_inst(inst, Position::Before(test)));
+        for inst in steps {
+            reshape.move_inst(inst, Position::Before(test));
+        }
         reshape.redirect(edge, header, |function, phi| function.phi_input(phi, back_edge));
         reshape.set_attachment(test, MdKind::Loop, metadata);
     });
@@ -54,12 +56,13 @@ fn is_one_step(view: LoopView, latch: Block) -> bool {
     };
     let mut steps = function.insts(latch).filter(|&inst| !is_free(function.op(inst)));
     let Some(step) = steps.next() else { return true };
-    let Some(counter) = stepped_value(function, step).filter(|_| steps.next().is_none()) else {
+    let Some(iv) = stepped_value(function, step).filter(|_| steps.next().is_none()) else {
         return false;
     };
-    // With several exits, a counter that is used afterwards would stay live beside its successor.
+    // With several exits, an induction variable that is used afterwards would stay live beside its
+    // successor.
     view.exiting_blocks().nth(1).is_none()
-        || function.users(counter).all(|user| view.contains(function.block_of(user)))
+        || function.users(iv).all(|user| view.contains(function.block_of(user)))
 }
 
 fn stepped_value(function: &Function, inst: Inst) -> Option<Value> {

@@ -22,6 +22,8 @@ mod latch;
 mod plan;
 mod profile;
 
+use std::fmt;
+
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_loopinfo::Loop;
 use gyre_options::options;
@@ -106,14 +108,23 @@ impl LoopRotate {
     }
 }
 
-#[derive(Debug, thiserror::Error, strum::AsRefStr)]
+#[derive(Debug, strum::AsRefStr)]
 enum Change {
-    #[error("folded the latch into the exit test before it")]
     LatchFolded,
-    #[error("rotated, because {0}")]
     Rotated(Motive),
-    #[error("removed the loop, since the guard shows that it never repeats")]
     NeverRepeats,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LatchFolded => write!(f, "folded the latch into the exit test before it"),
+            Self::Rotated(motive) => write!(f, "rotated, because {motive}"),
+            Self::NeverRepeats => {
+                write!(f, "removed the loop, since the guard shows that it never repeats")
+            }
+        }
+    }
 }
 
 impl LoopPass for LoopRotate {

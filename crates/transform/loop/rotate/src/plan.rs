@@ -2,7 +2,7 @@
 
 use gyre_cost::{Obstacle, Summary};
 use gyre_ir::{Attribute, Block, Call, Edge, Inst, Op, Use};
-use gyre_loopinfo::LoopView;
+use gyre_loopinfo::{CanonicalLoop, LoopView};
 use smallvec::{SmallVec, smallvec};
 
 use crate::LoopRotate;
@@ -80,7 +80,7 @@ pub(crate) fn plan(
     options: &LoopRotate,
     given: Option<Motive>,
 ) -> Result<Plan, Refusal> {
-    let (entering, latch) = view.preheader_edge().zip(view.latch()).ok_or(Refusal::NotCanonical)?;
+    let CanonicalLoop { entering, latch, .. } = view.canonical().ok_or(Refusal::NotCanonical)?;
     if latch == view.header() {
         return Err(if view.is_exiting(latch) {
             Refusal::AlreadyRotated

@@ -2,7 +2,9 @@
 
 use gyre_edit::Editor;
 use gyre_ir::Md;
-use gyre_loop_copy::{Cadence, Exits, Properties, Rest, Subject, repeat, unwind};
+use gyre_loop_copy::{
+    CopyableLoop, ExitPeriod, Exits, Properties, Rest, peel_iterations, unroll_by,
+};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, Statistic};
 
@@ -22,32 +24,31 @@ impl Plan {
     pub(crate) fn apply(
         &self,
         editor: &mut Editor,
-        subject: &Subject,
+        copyable: &CopyableLoop,
         exits: &Exits,
         options: &UnrollOptions,
         context: &mut Context,
     ) {
-        let metadata = editor.view(subject.id).metadata();
+        let metadata = editor.view(copyable.id).metadata();
         let unrolled = match *self {
-            Self::Peeled(ref plan) => return plan.apply(editor, subject, exits, context),
+            Self::Peeled(ref plan) => return plan.apply(editor, copyable, exits, context),
             Self::FullyUnrolled(trips) | Self::UnrolledByBound(trips) => {
                 context.count(&FULLY, 1);
-                return unwind(editor, subject, exits, trips, Rest::Unreachable);
+                return peel_iterations(editor, copyable, exits, trips, Rest::Unreachable);
             }
             Self::PartiallyUnrolled(factor) => {
                 context.count(&PARTIALLY, 1);
-                let cadences = exits.cadences(&mut editor.scev(), subject.id, factor);
-                repeat(editor, subject, factor, &cadences);
-                Some(subject.id)
+                let exit_periods = exits.exit_periods(&mut editor.scev(), copyable.id, factor);
+                unroll_by(editor, copyable, factor, &exit_periods);
+                Some(copyable.id)
             }
             Self::UnrolledAtRunTime(factor, ref remainder) => {
                 context.count(&AT_RUN_TIME, 1);
-                let parts = remainder.apply(editor, subject, factor, options.unrolls_remainder);
-                parts
-                    .remainder
-                    .into_iter()
-                    .for_each(|id| mark(editor, id, metadata, FOLLOWUP_REMAINDER));
-                parts.main.and_then(|(id, counted)| repeat_half(editor, id, factor, counted))
+                let parts = remainder.apply(editor, copyable, factor, options.unrolls_remainder);
+                if let Some(id) = parts.remainder {
+                    mark(editor, id, metadata, FOLLOWUP_REMAINDER);
+                }
+                parts.main.and_then(|(id, counted)| unroll_half(editor, id, factor, counted))
             }
         };
         if let Some(id) = unrolled.filter(|&id| editor.loops().exists(id)) {
@@ -60,17 +61,17 @@ impl Plan {
 }
 
 /// Unrolls the half of a split loop whose `counted` exit is taken after a multiple of `factor`.
-fn repeat_half(editor: &mut Editor, id: Loop, factor: u32, counted: Cadence) -> Option<Loop> {
-    let subject = Subject::of(editor.view(id)).ok()?;
-    let mut cadences = Vec::new();
+fn unroll_half(editor: &mut Editor, id: Loop, factor: u32, counted: ExitPeriod) -> Option<Loop> {
+    let copyable = CopyableLoop::of(editor.view(id)).ok()?;
+    let mut exit_periods = Vec::new();
     // After a prologue the other exits have other counts, so they are always worked out anew.
     if editor.view(id).exiting_blocks().nth(1).is_some() {
         let scev = &mut editor.scev();
-        cadences = Exits::of(scev, id).cadences(scev, id, factor);
-        cadences.retain(|other| other.stay.from != counted.stay.from);
+        exit_periods = Exits::of(scev, id).exit_periods(scev, id, factor);
+        exit_periods.retain(|other| other.stay.from != counted.stay.from);
     }
-    cadences.push(counted);
-    repeat(editor, &subject, factor, &cadences);
+    exit_periods.push(counted);
+    unroll_by(editor, &copyable, factor, &exit_periods);
     Some(id)
 }
 

@@ -1,24 +1,37 @@
 //! What is done to a loop, or why nothing is. Each displays as its remark.
 
+use std::fmt;
+
 use gyre_cost::Cost;
 use gyre_edit::Unexpandable;
 use gyre_loop_copy::{Pending, Uncopyable};
 
 use crate::remainder::Remainder;
 
-#[derive(Clone, Debug, thiserror::Error, strum::AsRefStr)]
+#[derive(Clone, Debug, strum::AsRefStr)]
 pub(crate) enum Plan {
-    #[error("unrolled all {0} iterations")]
     FullyUnrolled(u64),
-    #[error("unrolled all iterations, of which there are at most {0}")]
     UnrolledByBound(u64),
-    #[error("unrolled by a factor of {0}")]
     PartiallyUnrolled(u32),
-    #[error("unrolled by a factor of {0}, with {1}")]
     UnrolledAtRunTime(u32, Remainder),
-    #[error("{0}")]
     #[strum(transparent)]
     Peeled(gyre_loop_peel::Plan),
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FullyUnrolled(trips) => write!(f, "unrolled all {trips} iterations"),
+            Self::UnrolledByBound(most) => {
+                write!(f, "unrolled all iterations, of which there are at most {most}")
+            }
+            Self::PartiallyUnrolled(factor) => write!(f, "unrolled by a factor of {factor}"),
+            Self::UnrolledAtRunTime(factor, rest) => {
+                write!(f, "unrolled by a factor of {factor}, with {rest}")
+            }
+            Self::Peeled(plan) => plan.fmt(f),
+        }
+    }
 }
 
 /// Why a loop is not unrolled.

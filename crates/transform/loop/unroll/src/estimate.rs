@@ -8,7 +8,7 @@ use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::hash::{Map, Set, roomy_map};
 use gyre_ir::{Block, Edge, Function, Inst, Value};
-use gyre_loop_copy::{Exits, Subject};
+use gyre_loop_copy::{CopyableLoop, Exits};
 use smallvec::SmallVec;
 
 /// How many iterations show whether the rest are worth trying.
@@ -44,56 +44,58 @@ impl Iteration {
 /// and on one whose first iterations are far from enough if they are typical.
 pub(crate) fn is_small_enough(
     editor: &mut Editor,
-    subject: &Subject,
+    copyable: &CopyableLoop,
     exits: &Exits,
     count: u64,
     is_enough: impl Fn(Estimate) -> bool,
 ) -> bool {
-    unrolled(editor, subject, exits, count, &is_enough).is_some_and(is_enough)
+    unrolled(editor, copyable, exits, count, &is_enough).is_some_and(is_enough)
 }
 
 fn unrolled(
     editor: &mut Editor,
-    subject: &Subject,
+    copyable: &CopyableLoop,
     exits: &Exits,
     count: u64,
     is_enough: impl Fn(Estimate) -> bool,
 ) -> Option<Estimate> {
-    let blocks = Some(editor.view(subject.id)).filter(|it| it.is_innermost())?.ordered_blocks();
+    let blocks = Some(editor.view(copyable.id)).filter(|it| it.is_innermost())?.ordered_blocks();
     let (mut iterations, mut executed) = (Vec::<Iteration>::new(), Cost::FREE);
     for number in 0..count {
-        let mut iteration = begin(editor, subject, iterations.last());
+        let mut iteration = begin(editor, copyable, iterations.last());
         for &block in &blocks {
             let entered =
                 editor.function().edges_into(block).iter().any(|it| iteration.edges.contains(it));
-            if block == subject.header || entered {
+            if block == copyable.header || entered {
                 executed +=
-                    run(editor, subject, &mut iteration, block, exits.edge_on(number, block))?;
+                    run(editor, copyable, &mut iteration, block, exits.edge_on(number, block))?;
             }
         }
-        let goes_on = editor.view(subject.id).back_edges().any(|it| iteration.edges.contains(&it));
+        let goes_on = editor.view(copyable.id).back_edges().any(|it| iteration.edges.contains(&it));
         iterations.push(iteration);
         if !goes_on {
             break;
         } else if number + 1 == SAMPLE && count > SAMPLE {
             // They get the benefit of being twice as large as the rest.
-            let size = needed_size(editor, subject, &iterations);
+            let size = needed_size(editor, copyable, &iterations);
             let [size, executed] =
                 [size, executed].map(|it| Cost(it.times(count).0 / (2 * SAMPLE as u32)));
-            is_enough(Estimate { size, executed }).then_some(())?;
+            if !is_enough(Estimate { size, executed }) {
+                return None;
+            }
         }
     }
-    Some(Estimate { size: needed_size(editor, subject, &iterations), executed })
+    Some(Estimate { size: needed_size(editor, copyable, &iterations), executed })
 }
 
 /// Gives the header's phis the constants and invariants that come from the iteration before.
-fn begin(editor: &Editor, subject: &Subject, previous: Option<&Iteration>) -> Iteration {
-    let (function, view) = (editor.function(), editor.view(subject.id));
+fn begin(editor: &Editor, copyable: &CopyableLoop, previous: Option<&Iteration>) -> Iteration {
+    let (function, view) = (editor.function(), editor.view(copyable.id));
     let input = |phi| match previous {
-        Some(previous) => previous.value(function.phi_input(phi, subject.back)),
-        None => function.phi_input(phi, subject.entering),
+        Some(previous) => previous.value(function.phi_input(phi, copyable.back_edge)),
+        None => function.phi_input(phi, copyable.entering),
     };
-    let values = function.phis(subject.header).map(|phi| (phi.value(), input(phi)));
+    let values = function.phis(copyable.header).map(|phi| (phi.value(), input(phi)));
     let mut known = roomy_map();
     known.extend(values.filter(|it| view.is_invariant(it.1)));
     Iteration {
@@ -106,7 +108,7 @@ fn begin(editor: &Editor, subject: &Subject, previous: Option<&Iteration>) -> It
 /// Adds one block to `iteration`, and returns its size.
 fn run(
     editor: &mut Editor,
-    subject: &Subject,
+    copyable: &CopyableLoop,
     iteration: &mut Iteration,
     block: Block,
     known: Option<Edge>,
@@ -115,7 +117,9 @@ fn run(
     let mut executed = Cost::FREE;
     for inst in insts {
         let function = editor.function();
-        (!is_real_call(function, inst)).then_some(())?;
+        if is_real_call(function, inst) {
+            return None;
+        }
         executed += size(function, inst);
         let operands: SmallVec<[Value; 4]> =
             function.operands(inst).iter().map(|&it| iteration.value(it)).collect();
@@ -128,7 +132,7 @@ fn run(
                 continue;
             }
         } else if function.is_phi(inst) {
-            let only = only_input(function, iteration, inst).filter(|_| block != subject.header);
+            let only = only_input(function, iteration, inst).filter(|_| block != copyable.header);
             iteration.values.extend(only.map(|value| (inst.value(), value)));
         } else if function.is_removable(inst)
             && let Some(simplified) = Simplifier::mid_edit(function).with_operands(inst, &operands)
@@ -146,8 +150,8 @@ fn only_input(function: &Function, iteration: &Iteration, phi: Inst) -> Option<V
     inputs.next().filter(|&first| inputs.all(|other| other == first))
 }
 
-fn needed_size(editor: &Editor, subject: &Subject, iterations: &[Iteration]) -> Cost {
-    let (function, view) = (editor.function(), editor.view(subject.id));
+fn needed_size(editor: &Editor, copyable: &CopyableLoop, iterations: &[Iteration]) -> Cost {
+    let (function, view) = (editor.function(), editor.view(copyable.id));
     let (mut total, mut carried) = (Cost::FREE, Set::<Value>::default());
     for iteration in iterations.iter().rev() {
         let mut needed = std::mem::take(&mut carried);
@@ -161,8 +165,8 @@ fn needed_size(editor: &Editor, subject: &Subject, iterations: &[Iteration]) -> 
                 continue;
             } else if let Some(&simpler) = iteration.values.get(&inst.value()) {
                 needed.insert(simpler);
-            } else if function.is_phi(inst) && function.block_of(inst) == subject.header {
-                carried.insert(function.phi_input(inst, subject.back));
+            } else if function.is_phi(inst) && function.block_of(inst) == copyable.header {
+                carried.insert(function.phi_input(inst, copyable.back_edge));
             } else {
                 total += size(function, inst);
                 needed.extend(function.operands(inst));

@@ -22,7 +22,7 @@ use std::ops::Range;
 
 use gyre_edit::{Editor, LoopForm};
 use gyre_ir::entity::Entity;
-use gyre_loop_copy::{Exits, Pragma, Subject};
+use gyre_loop_copy::{CopyableLoop, Exits, Pragma};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
 
@@ -115,18 +115,20 @@ fn visit(
         _ => explain(context, refusal),
     };
     let examined = examine(view, pragma, options, goal);
-    let (ref subject, limits) = examined.inspect_err(|refusal| report(context, refusal)).ok()?;
+    let (ref copyable, limits) = examined.inspect_err(|refusal| report(context, refusal)).ok()?;
     let exits = &mut Exits::of(&mut editor.scev(), id);
     tracing::debug!(?pragma, trips = ?exits.trips(), "{site}: {limits:?}");
     let mut planner =
-        Planner { editor, options, kinds, subject, exits, pragma, limits, not_fully: None };
+        Planner { editor, options, kinds, copyable, exits, pragma, limits, not_fully: None };
     let (planned, unmet) = planner.plan();
     if let Some(refusal) = planner.not_fully.filter(|_| unmet.is_none()) {
         explain(context, &refusal);
     }
-    unmet.iter().chain(planned.as_ref().err()).take(1).for_each(|refusal| report(context, refusal));
+    for refusal in unmet.iter().chain(planned.as_ref().err()).take(1) {
+        report(context, refusal);
+    }
     let plan = planned.ok()?;
-    plan.apply(editor, subject, exits, options, context);
+    plan.apply(editor, copyable, exits, options, context);
     context.done(pass, site, &plan);
     Some(plan)
 }
@@ -137,7 +139,7 @@ fn examine(
     pragma: Pragma,
     options: &UnrollOptions,
     goal: SizeGoal,
-) -> Result<(Subject, Limits), Refusal> {
+) -> Result<(CopyableLoop, Limits), Refusal> {
     match pragma {
         Pragma::Disable => return Err(Refusal::Disabled),
         Pragma::Deferred(pending) => return Err(Refusal::Deferred(pending)),
@@ -150,11 +152,11 @@ fn examine(
     if !is_directed && !view.is_innermost() && view.blocks().nth(most.0 as usize).is_some() {
         return Err(Refusal::LargeNest(most));
     }
-    let subject = Subject::of(view)?;
-    let limits @ Limits { size, threshold, .. } = options.limits(view.function, &subject, goal);
-    let may_fold = view.is_innermost() && subject.summary.calls() == 0;
+    let copyable = CopyableLoop::of(view)?;
+    let limits @ Limits { size, threshold, .. } = options.limits(view.function, &copyable, goal);
+    let may_fold = view.is_innermost() && copyable.summary.calls() == 0;
     if size >= threshold.max(limits.partial_threshold) && !may_fold && !is_directed {
         return Err(Refusal::LargeAlready { size, threshold });
     }
-    Ok((subject, limits))
+    Ok((copyable, limits))
 }

@@ -2,7 +2,7 @@
 
 use gyre_cost::Cost;
 use gyre_ir::Function;
-use gyre_loop_copy::{Pragma, Subject};
+use gyre_loop_copy::{CopyableLoop, Pragma};
 use gyre_loop_peel::LoopPeel;
 use gyre_options::options;
 use gyre_pass::SizeGoal;
@@ -121,9 +121,14 @@ impl UnrollOptions {
         self.threshold_for_speed().max(partial).max(self.optsize_threshold)
     }
 
-    pub(crate) fn limits(&self, function: &Function, subject: &Subject, goal: SizeGoal) -> Limits {
-        let tuning = self.target(function).tuning(subject.summary.calls() > 0);
-        let size = subject.summary.size().max(BACK_EDGE + Cost::BASIC);
+    pub(crate) fn limits(
+        &self,
+        function: &Function,
+        copyable: &CopyableLoop,
+        goal: SizeGoal,
+    ) -> Limits {
+        let tuning = self.target(function).tuning(copyable.summary.calls() > 0);
+        let size = copyable.summary.size().max(BACK_EDGE + Cost::BASIC);
         let (threshold, partial_threshold, boost) = match goal {
             SizeGoal::Speed => (self.threshold_for_speed(), Cost(tuning.partial_threshold), 400),
             // Unless a flag allows more, only what makes the code no larger.
@@ -142,7 +147,7 @@ impl UnrollOptions {
             partial: self.partial.unwrap_or(tuning.partial),
             runtime: self.runtime.unwrap_or(tuning.runtime),
             search_loops: tuning.search_loops,
-            allows_remainder: self.allows_remainder && !subject.summary.is_convergent(),
+            allows_remainder: self.allows_remainder && !copyable.summary.is_convergent(),
         }
     }
 }

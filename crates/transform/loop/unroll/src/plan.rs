@@ -5,7 +5,7 @@
 
 use gyre_cost::Cost;
 use gyre_edit::Editor;
-use gyre_loop_copy::{Exits, Pragma, Subject, estimated_trips};
+use gyre_loop_copy::{CopyableLoop, Exits, Pragma, estimated_trips};
 use gyre_loop_peel::LoopPeel;
 
 use crate::decision::{Off, Plan};
@@ -33,7 +33,7 @@ pub(crate) struct Planner<'a, 'm> {
     pub(crate) editor: &'a mut Editor<'m>,
     pub(crate) options: &'a UnrollOptions,
     pub(crate) kinds: Kinds,
-    pub(crate) subject: &'a Subject,
+    pub(crate) copyable: &'a CopyableLoop,
     pub(crate) exits: &'a mut Exits,
     pub(crate) pragma: Pragma,
     pub(crate) limits: Limits,
@@ -50,7 +50,7 @@ impl Planner<'_, '_> {
             return (self.peel(self.options.peeling()), None);
         }
         if let Some(limit) = self.greatest_useful_bound() {
-            self.exits.find_bounds(&mut self.editor.scev(), self.subject.id, limit.into());
+            self.exits.find_bounds(&mut self.editor.scev(), self.copyable.id, limit.into());
         }
         let directed = match (self.options.count.filter(|&count| count > 0), self.pragma) {
             (Some(count), _) => Some(self.by_count(count.into())),
@@ -99,7 +99,7 @@ impl Planner<'_, '_> {
         let uses_profile = self.options.peel.uses_profile && self.kinds == Kinds::All;
         let peel = LoopPeel { threshold: self.limits.threshold, uses_profile, ..self.options.peel };
         let is_forced = matches!(peel.forced_count, Some(1..))
-            && peel.check_allowed(self.editor.view(self.subject.id)).is_ok();
+            && peel.check_allowed(self.editor.view(self.copyable.id)).is_ok();
         let is_news = self.kinds == Kinds::All && not_fully != Refusal::NotConstant;
         self.not_fully = is_news.then_some(not_fully);
         match (self.peel(peel), self.exits.trips()) {
@@ -115,13 +115,13 @@ impl Planner<'_, '_> {
     fn why_off(&self, option: Option<bool>) -> Off {
         match option {
             Some(_) => Off::Option,
-            None if self.subject.summary.calls() > 0 => Off::Calls,
+            None if self.copyable.summary.calls() > 0 => Off::Calls,
             None => Off::Target,
         }
     }
 
     fn peel(&mut self, peel: LoopPeel) -> Planned {
-        Ok(Plan::Peeled(peel.plan(&mut self.editor.scev(), self.subject, self.exits)?))
+        Ok(Plan::Peeled(peel.plan(&mut self.editor.scev(), self.copyable, self.exits)?))
     }
 
     fn by_count(&mut self, count: u64) -> Planned {
@@ -152,18 +152,22 @@ impl Planner<'_, '_> {
 
     fn check_as_asked(&self, count: u64) -> Result<(), Refusal> {
         self.check_size(count, "-pragma-unroll-threshold", self.options.pragma_threshold)?;
-        Ok(Subject::check_room(self.editor.view(self.subject.id), count)?)
+        Ok(CopyableLoop::check_room(self.editor.view(self.copyable.id), count)?)
     }
 
     fn check_size(&self, count: u64, flag: &'static str, threshold: Cost) -> Result<(), Refusal> {
         let size = self.limits.size_of(count);
-        (size < threshold).then_some(()).ok_or(Refusal::TooLarge { count, size, flag, threshold })
+        if size < threshold {
+            Ok(())
+        } else {
+            Err(Refusal::TooLarge { count, size, flag, threshold })
+        }
     }
 
     fn check_remainder(&self, factor: u64) -> Result<(), Refusal> {
         match self.limits.allows_remainder {
             true => Ok(()),
-            false if self.subject.summary.is_convergent() => Err(Refusal::Convergent(factor)),
+            false if self.copyable.summary.is_convergent() => Err(Refusal::Convergent(factor)),
             false => Err(Refusal::RemainderOff(factor)),
         }
     }
@@ -179,11 +183,15 @@ impl Planner<'_, '_> {
     fn fully(&mut self) -> Planned {
         let count = self.exits.most_trips().ok_or(Refusal::NotConstant)?;
         let at_most = |flag, limit: u32| {
-            (count <= limit.into()).then_some(()).ok_or(Refusal::TooMany { count, flag, limit })
+            if count <= limit.into() {
+                Ok(())
+            } else {
+                Err(Refusal::TooMany { count, flag, limit })
+            }
         };
         // A loop that never repeats costs nothing to unroll, whatever the target.
         if self.exits.trips().is_none() && count > 1 {
-            // The range of a counter's type is a bound too, but not one to tell of.
+            // The range of an induction variable's type is a bound too, but not one to tell of.
             if self.kinds == Kinds::FullOnly
                 || count > self.options.max_upper_bound.max(NEAR_BOUND).into()
             {
@@ -197,7 +205,7 @@ impl Planner<'_, '_> {
         let verdict = self.check_size(count, "-unroll-threshold", self.limits.threshold);
         let may_fold = count <= self.options.max_iterations_to_analyze.into();
         if verdict.is_ok() || may_fold {
-            Subject::check_room(self.editor.view(self.subject.id), count)?;
+            CopyableLoop::check_room(self.editor.view(self.copyable.id), count)?;
         }
         if verdict.is_err() && !(may_fold && self.folds_enough(count)) {
             verdict?;
@@ -208,7 +216,7 @@ impl Planner<'_, '_> {
     /// The more of the loop's work folds away, the larger the result may be.
     fn folds_enough(&mut self, count: u64) -> bool {
         let limits = self.limits;
-        estimate::is_small_enough(self.editor, self.subject, self.exits, count, |estimate| {
+        estimate::is_small_enough(self.editor, self.copyable, self.exits, count, |estimate| {
             let (before, after) = (u64::from(estimate.executed.0), u64::from(estimate.size.0));
             let percent = (100 * before).checked_div(after).unwrap_or(u64::MAX);
             let percent = percent.min(limits.max_boost_percent.into());
@@ -237,7 +245,7 @@ impl Planner<'_, '_> {
 
     fn partially(&mut self, trips: u64) -> Planned {
         let greatest = u64::from(self.greatest_factor()?).min(trips - 1);
-        Subject::check_room(self.editor.view(self.subject.id), greatest)?;
+        CopyableLoop::check_room(self.editor.view(self.copyable.id), greatest)?;
         let divisor = (2..=greatest).rev().find(|&factor| trips.is_multiple_of(factor));
         let factor = divisor.map_or_else(|| self.usual_factor(greatest as u32), |it| it as u32);
         if divisor.is_none() {
@@ -252,7 +260,7 @@ impl Planner<'_, '_> {
         } else if !self.limits.runtime {
             return Err(Refusal::RuntimeOff(self.why_off(self.options.runtime)));
         }
-        let (view, most) = (self.editor.view(self.subject.id), self.exits.most_trips());
+        let (view, most) = (self.editor.view(self.copyable.id), self.exits.most_trips());
         let limit = self.options.max_upper_bound;
         if let Some(most) = most.filter(|&most| most < limit.into()) {
             return Err(Refusal::FewIterations { most, limit });
@@ -265,7 +273,7 @@ impl Planner<'_, '_> {
         let greatest = most.map_or(u64::MAX, |most| most - 1).min(self.greatest_factor()?.into());
         let factor = Some(self.usual_factor(greatest as u32)).filter(|&it| it > 1);
         let factor = factor.ok_or(Refusal::FactorOfOne)?;
-        Subject::check_room(view, factor.into())?;
+        CopyableLoop::check_room(view, factor.into())?;
         let multiple = self.trip_multiple();
         let mut halves =
             std::iter::successors(Some(factor), |it| Some(it / 2).filter(|&it| it > 1));
@@ -279,12 +287,12 @@ impl Planner<'_, '_> {
     }
 
     fn with_remainder(&mut self, factor: u32, budget: u32) -> Planned {
-        let Self { options, subject, ref exits, limits, .. } = *self;
+        let Self { options, copyable, ref exits, limits, .. } = *self;
         let copies = u64::from(factor) * (1 + u64::from(options.unrolls_remainder)) + 1;
-        Subject::check_room(self.editor.view(subject.id), copies)?;
+        CopyableLoop::check_room(self.editor.view(copyable.id), copies)?;
         let request = Request {
             options,
-            subject,
+            copyable,
             exits,
             factor,
             budget,
@@ -294,14 +302,14 @@ impl Planner<'_, '_> {
     }
 
     fn forbids_runtime(&self) -> bool {
-        self.editor.view(self.subject.id).property("llvm.loop.unroll.runtime.disable").is_some()
+        self.editor.view(self.copyable.id).property("llvm.loop.unroll.runtime.disable").is_some()
     }
 
     /// A number that divides the trip count of the latch, or else of the only exit.
     fn trip_multiple(&mut self) -> u32 {
         let mut possible = self.exits.possible();
         let only = possible.next().filter(|_| possible.next().is_none());
-        let exit = only.or(self.exits.from(self.subject.latch()));
-        exit.map_or(1, |exit| exit.trip_multiple(&mut self.editor.scev(), self.subject.id))
+        let exit = only.or(self.exits.from(self.copyable.latch));
+        exit.map_or(1, |exit| exit.trip_multiple(&mut self.editor.scev(), self.copyable.id))
     }
 }

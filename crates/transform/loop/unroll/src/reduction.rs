@@ -27,7 +27,9 @@ pub(crate) fn split_all(editor: &mut Editor, id: Loop) {
     let view = editor.view(id);
     let phis = view.function.phis(view.header());
     let found: Vec<_> = phis.filter_map(|phi| Reduction::find(view, phi)).collect();
-    found.into_iter().for_each(|reduction| _ = reduction.split(editor, id));
+    for reduction in found {
+        reduction.split(editor, id);
+    }
 }
 
 /// The operation that joins two totals which `op` has kept. Each part already carries its sign.
@@ -112,10 +114,14 @@ impl Reduction {
             forget_variable(editor, inst);
         }
         for (&phi, &total) in phis.iter().zip(&totals) {
-            slots.iter().for_each(|&slot| editor.set_operand(phi, slot, total));
+            for &slot in slots.iter() {
+                editor.set_operand(phi, slot, total);
+            }
         }
         let flags = insts.iter().fold(HARMLESS, |flags, &it| flags & editor.function().flags(it));
-        self.results.iter().for_each(|&result| join(editor, result, joiner, flags, &totals));
+        for &result in self.results.iter() {
+            join(editor, result, joiner, flags, &totals);
+        }
         Some(())
     }
 }
@@ -140,5 +146,7 @@ fn join(editor: &mut Editor, result: Inst, joiner: BinaryOp, flags: Flags, total
 /// Tells debug records that `inst`, now only a part of the total, is no longer their variable.
 fn forget_variable(editor: &mut Editor, inst: Inst) {
     let records: Vec<Use> = editor.function().debug_uses(inst.value()).collect();
-    records.into_iter().for_each(|site| editor.end_debug_use(site));
+    for site in records {
+        editor.end_debug_use(site);
+    }
 }

@@ -20,7 +20,8 @@ use gyre_ir::{
     BinaryOp, Constant, Edge, Effects, Flags, Inst, Int, Op, Position, Signedness, Type, Value,
 };
 use gyre_loop_copy::{
-    Cadence, Exit, Exits, Guard, Odds, Rest, Split, Subject, Tally, split, unwind,
+    CopyableLoop, Exit, ExitPeriod, ExitWeights, Exits, Guard, Rest, Split, TripCounter,
+    peel_iterations, split,
 };
 use gyre_loop_rotate::leaves_only_to_deoptimize;
 use gyre_loopinfo::{Loop, LoopView};
@@ -34,7 +35,7 @@ const SEARCH_FACTOR: u32 = 4;
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub(crate) options: &'a UnrollOptions,
-    pub(crate) subject: &'a Subject,
+    pub(crate) copyable: &'a CopyableLoop,
     pub(crate) exits: &'a Exits,
     /// From two, and less than the most trips.
     pub(crate) factor: u32,
@@ -50,7 +51,7 @@ pub(crate) struct Remainder {
     recipe: Recipe,
     /// `N`.
     iterations: Part,
-    tally: Tally,
+    trip_counter: TripCounter,
     /// The counted exit's way on.
     stay: Edge,
     /// Its way out, if it is the latch.
@@ -59,8 +60,8 @@ pub(crate) struct Remainder {
 
 /// The loops after the split.
 pub(crate) struct Parts {
-    /// The loop to unroll, with the cadence of its counted exit.
-    pub(crate) main: Option<(Loop, Cadence)>,
+    /// The loop to unroll, with the period of its counted exit.
+    pub(crate) main: Option<(Loop, ExitPeriod)>,
     pub(crate) remainder: Option<Loop>,
 }
 
@@ -72,7 +73,7 @@ impl fmt::Display for Remainder {
 
 impl Remainder {
     pub(crate) fn plan(scev: &mut Scev, request: Request) -> Result<Self, Refusal> {
-        let Request { options, subject, exits, factor, budget, .. } = request;
+        let Request { options, copyable, exits, factor, budget, .. } = request;
         let usable = |exit: &Exit| {
             let count = exit.count.exact().filter(|&count| factor.ilog2() < scev.width(count))?;
             Some((*exit, count, exit.stay?))
@@ -87,21 +88,21 @@ impl Remainder {
         if !allows_other_exits(scev, request, &exit) {
             return Err(Refusal::SeveralExits);
         }
-        let latch_leaves = exit.leave.filter(|_| exit.block == subject.latch());
+        let latch_leaves = exit.leave.filter(|_| exit.block == copyable.latch);
         let iterations = scev.offset(count, latch_leaves.is_some().into());
         let is_epilogue = options.epilogue.unwrap_or_else(|| {
             exits.possible().nth(1).is_some()
-                || starts_from_constant(scev.view(subject.id), subject)
+                || starts_from_constant(scev.view(copyable.id), copyable)
         });
-        let shared = is_epilogue.then(|| shared_tally(scev, subject, count)).flatten();
-        let position = Position::Before(scev.function.terminator(subject.entering.from));
+        let shared = is_epilogue.then(|| shared_trip_counter(scev, copyable, count)).flatten();
+        let position = Position::Before(scev.function.terminator(copyable.preheader));
         let mut expander = Expander::new(scev, position, budget);
         let iterations = expander.integer(iterations)?;
         Ok(Self {
             is_epilogue,
             recipe: expander.finish(),
             iterations,
-            tally: shared.unwrap_or(Tally::Down),
+            trip_counter: shared.unwrap_or(TripCounter::Down),
             stay,
             latch_leaves,
         })
@@ -110,12 +111,12 @@ impl Remainder {
     pub(crate) fn apply(
         &self,
         editor: &mut Editor,
-        subject: &Subject,
+        copyable: &CopyableLoop,
         factor: u32,
         unrolls_it: bool,
     ) -> Parts {
-        let at = self.place(editor, subject, factor);
-        let halves = split(editor, subject, at, |_, _| {});
+        let at = self.place(editor, copyable, factor);
+        let halves = split(editor, copyable, at, |_, _| {});
         let front = halves.front.and_then(|id| Some((id, editor.view(id).latch_edge()?)));
         let back = halves.back.map(|id| (id, self.stay));
         let (main, remainder) = if self.is_epilogue { (front, back) } else { (back, front) };
@@ -127,18 +128,18 @@ impl Remainder {
             shorten(editor, id, stay, most_trips, unrolls_it || most_trips == 1);
         }
         let exists = |&(id, _): &(Loop, Edge)| editor.loops().exists(id);
-        let cadence = |stay| Cadence { stay, period: factor, phase: Some(phase) };
+        let exit_period = |stay| ExitPeriod { stay, period: factor, phase: Some(phase) };
         Parts {
-            main: main.filter(exists).map(|(id, stay)| (id, cadence(stay))),
+            main: main.filter(exists).map(|(id, stay)| (id, exit_period(stay))),
             remainder: remainder.filter(exists).map(|it| it.0),
         }
     }
 
     /// Computes, in the preheader, where the loop is split.
-    fn place(&self, editor: &mut Editor, subject: &Subject, factor: u32) -> Split<'static> {
+    fn place(&self, editor: &mut Editor, copyable: &CopyableLoop, factor: u32) -> Split<'static> {
         let [iterations] = editor.follow(&self.recipe, [&self.iterations]);
         let (before, ty) =
-            (editor.function().terminator(subject.entering.from), editor.function().ty(iterations));
+            (editor.function().terminator(copyable.preheader), editor.function().ty(iterations));
         let mut math = Math { editor, before, ty };
         // There is a whole group if `count` is at least `enough`.
         let (count, enough) = match self.latch_leaves {
@@ -156,9 +157,9 @@ impl Remainder {
             }
             None => math.binary(BinaryOp::URem, iterations, factor.into()),
         };
-        let odds = Odds::of(math.editor.function(), self.stay);
-        let has_group = (Uge, count, enough, odds.map(|it| it.of_reaching(factor)));
-        let has_extra = (Ne, extra, 0, odds.map(|it| it.of_missing_one_in(factor)));
+        let weights = ExitWeights::of(math.editor.function(), self.stay);
+        let has_group = (Uge, count, enough, weights.map(|it| it.of_reaching(factor)));
+        let has_extra = (Ne, extra, 0, weights.map(|it| it.of_missing_one_in(factor)));
         let (length, enters, continues, suffix) = match self.is_epilogue {
             true => (
                 math.compute(Op::Binary(BinaryOp::Sub), ty, [iterations, extra]),
@@ -168,19 +169,26 @@ impl Remainder {
             ),
             false => (extra, has_extra, has_group, ".prol"),
         };
-        let mut guard = |(predicate, left, right, odds)| Guard {
+        let mut guard = |(predicate, left, right, weights)| Guard {
             condition: math.compare(predicate, left, right),
-            odds,
+            weights,
         };
         let enters = guard(enters);
         let continues = self.latch_leaves.map(|leave| (guard(continues), leave));
-        Split { stay: self.stay, enters, length, tally: self.tally, continues, suffix }
+        Split {
+            stay: self.stay,
+            enters,
+            length,
+            trip_counter: self.trip_counter,
+            continues,
+            suffix,
+        }
     }
 }
 
 /// Whether the exits other than `counted` leave a gain, though each copy keeps their tests.
 fn allows_other_exits(scev: &mut Scev, request: Request, counted: &Exit) -> bool {
-    let view = scev.view(request.subject.id);
+    let view = scev.view(request.copyable.id);
     let mut others = request.exits.possible().filter(|exit| exit.block != counted.block);
     let Some(other) = others.next() else { return true };
     request.options.multi_exit.unwrap_or_else(|| {
@@ -188,59 +196,65 @@ fn allows_other_exits(scev: &mut Scev, request: Request, counted: &Exit) -> bool
             && (leaves_only_to_deoptimize(view, other.block)
                 || request.takes_searches
                     && request.factor >= SEARCH_FACTOR
-                    && is_search(scev, request.subject, other))
+                    && is_search(scev, request.copyable, other))
     })
 }
 
 /// Whether the loop does little but look at memory until `other` finds an equal value there.
 ///
 /// Equality is rare, so such a loop runs long. One that leaves on a difference often stops at once.
-fn is_search(scev: &mut Scev, subject: &Subject, other: &Exit) -> bool {
-    let (function, effects) = (scev.function, scev.behaviour(subject.id).effects);
+fn is_search(scev: &mut Scev, copyable: &CopyableLoop, other: &Exit) -> bool {
+    let (function, effects) = (scev.function, scev.loop_effects(copyable.id).all);
     let condition = function.operands(function.terminator(other.block)).first();
     let test = condition.and_then(|&it| function.as_op(it)).map(|it| it.0);
     let way_out = other.leave.map(|edge| edge.index);
     matches!(test.zip(way_out), Some((Op::ICmp(Eq), 0) | (Op::ICmp(Ne), 1)))
-        && scev.view(subject.id).blocks().nth(2).is_none()
+        && scev.view(copyable.id).blocks().nth(2).is_none()
         && other.count.exact().is_none()
         && effects.contains(Effects::READ)
         && !effects.intersects(Effects::OBSERVABLE)
 }
 
 /// A prologue would cost the unrolled loop its constant start.
-fn starts_from_constant(view: LoopView, subject: &Subject) -> bool {
+fn starts_from_constant(view: LoopView, copyable: &CopyableLoop) -> bool {
     let function = view.function;
     let mut starts =
-        function.phis(subject.header).map(|phi| function.phi_input(phi, subject.entering));
+        function.phis(copyable.header).map(|phi| function.phi_input(phi, copyable.entering));
     starts.any(|start| function.as_int(start).is_some())
 }
 
-/// A tally that equals a counter of the loop, if that starts above zero.
+/// A trip counter that equals an induction variable of the loop, if that starts above zero.
 ///
-/// The back end merges the two. It would derive a count-down from such a counter too, but with two
-/// more instructions in each group.
-fn shared_tally(scev: &mut Scev, subject: &Subject, count: Expr) -> Option<Tally> {
+/// The back end merges the two. It would derive a count-down from such an induction variable too,
+/// but with two more instructions in each group.
+fn shared_trip_counter(
+    scev: &mut Scev,
+    copyable: &CopyableLoop,
+    count: Expr,
+) -> Option<TripCounter> {
     let function = scev.function;
-    function.phis(subject.header).find_map(|phi| {
-        let start = function.as_int(function.phi_input(phi, subject.entering))?;
+    function.phis(copyable.header).find_map(|phi| {
+        let start = function.as_int(function.phi_input(phi, copyable.entering))?;
         let small = u32::try_from(start.to_u64()?).ok().filter(|&it| it > 0)?;
-        (start.width() == scev.width(count)).then_some(())?;
-        let step = scev.counter(phi)?.step;
+        if start.width() != scev.width(count) {
+            return None;
+        }
+        let step = scev.induction_variable(phi)?.step;
         scev.as_constant(step).filter(|step| step.is_one())?;
         let last =
-            start.checked_add(&scev.constant_max(subject.id, count), Signedness::Unsigned)?;
-        (!last.is_all_ones()).then_some(Tally::UpFrom(small))
+            start.checked_add(&scev.constant_max(copyable.id, count), Signedness::Unsigned)?;
+        (!last.is_all_ones()).then_some(TripCounter::UpFrom(small))
     })
 }
 
 /// Tells the remainder that the exit with edge `stay` ends it within `most_trips`.
 fn shorten(editor: &mut Editor, id: Loop, stay: Edge, most_trips: u32, unrolls_it: bool) {
-    if let Some(odds) = Odds::of(editor.function(), stay) {
-        odds.at_most(most_trips).apply(editor, stay);
+    if let Some(weights) = ExitWeights::of(editor.function(), stay) {
+        weights.at_most(most_trips).apply(editor, stay);
     }
-    if let Some(Ok(subject)) = unrolls_it.then(|| Subject::of(editor.view(id))) {
+    if let Some(Ok(copyable)) = unrolls_it.then(|| CopyableLoop::of(editor.view(id))) {
         let exits = Exits::bounded_by(editor.view(id), stay.from, (most_trips - 1).into());
-        unwind(editor, &subject, &exits, most_trips.into(), Rest::Unreachable);
+        peel_iterations(editor, &copyable, &exits, most_trips.into(), Rest::Unreachable);
     }
 }
 

@@ -39,7 +39,9 @@ impl FunctionPass for InstSimplify {
 /// The phis that keep a loop closed stay, if the editor is keeping that form.
 pub fn simplify_insts(editor: &mut Editor, insts: Vec<Inst>) -> usize {
     let mut round = Round::first();
-    insts.into_iter().for_each(|inst| round.visit(editor, inst));
+    for inst in insts {
+        round.visit(editor, inst);
+    }
     round.finish(editor)
 }
 
@@ -61,7 +63,9 @@ impl Round {
     fn finish(mut self, editor: &mut Editor) -> usize {
         while !self.again.is_empty() {
             let mut next = Self { replaced: self.replaced, ..Self::default() };
-            self.again.into_iter().for_each(|inst| next.visit(editor, inst));
+            for inst in self.again {
+                next.visit(editor, inst);
+            }
             self = next;
         }
         self.replaced
@@ -91,7 +95,9 @@ impl Round {
         let operands = SmallVec::<[_; 4]>::from_slice(function.operands(inst));
         let value = editor.materialize(simplified);
         editor.replace(inst, value);
-        operands.into_iter().for_each(|operand| editor.erase_if_dead(operand));
+        for operand in operands {
+            editor.erase_if_dead(operand);
+        }
         self.replaced += 1;
     }
 }
@@ -100,7 +106,9 @@ impl Round {
 fn simplification(editor: &Editor, inst: Inst) -> Option<Simplified> {
     let (function, loops, block) =
         (editor.function(), editor.loops(), editor.function().block_of(inst));
-    editor.dominators().is_reachable(block).then_some(())?;
+    if !editor.dominators().is_reachable(block) {
+        return None;
+    }
     let simplified = Simplifier::new(function, Some(editor.dominators())).inst(inst)?;
     let Simplified::Value(value) = simplified else { return Some(simplified) };
     let home = function.defining_block(value).and_then(|home| loops.loop_of(home));

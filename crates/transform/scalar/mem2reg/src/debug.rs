@@ -44,11 +44,15 @@ impl Variables {
     }
 
     pub(crate) fn note_store(&self, editor: &mut Editor, at: Position, value: Value) {
-        self.0.iter().filter(|it| !it.is_tracked).for_each(|it| it.note(editor, at, value));
+        for it in self.0.iter().filter(|it| !it.is_tracked) {
+            it.note(editor, at, value);
+        }
     }
 
     pub(crate) fn note_phi(&self, editor: &mut Editor, at: Position, phi: Value) {
-        self.0.iter().for_each(|variable| variable.note(editor, at, phi));
+        for variable in self.0.iter() {
+            variable.note(editor, at, phi);
+        }
     }
 }
 
@@ -68,7 +72,9 @@ fn variable(function: &Function, inst: Inst, alloca: Inst, ty: Type) -> Option<V
     let old = *function.record(id);
     let is_tracked = old.assign.is_some_and(|assign| assign.address == DebugPlace::Operand);
     let is_address = function.operands(inst).last() == Some(&alloca.value());
-    (is_address && (is_tracked || old.kind == DebugKind::Declare)).then_some(())?;
+    if !is_address || !is_tracked && old.kind != DebugKind::Declare {
+        return None;
+    }
     Some(Variable {
         record: DebugRecord { kind: DebugKind::Value, assign: None, ..old },
         location: function.location(inst),

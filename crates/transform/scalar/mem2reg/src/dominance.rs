@@ -34,7 +34,9 @@ impl Dominance {
         this.frontiers.reset(count);
         this.entries.reserve(2 * count);
         let mut order = SmallVec::<[Block; 32]>::with_capacity(count);
-        tree.preorder(function.entry()).for_each(|block| order.push(block));
+        for block in tree.preorder(function.entry()) {
+            order.push(block);
+        }
         for (number, &block) in order.iter().enumerate().rev() {
             let end = this.spans[block].end.max(number as u32 + 1);
             this.spans[block] = number as u32..end;

@@ -55,7 +55,9 @@ pub fn promote(editor: &mut Editor) -> usize {
     allocas.reverse();
     while let Some(alloca) = allocas.pop() {
         let Some(ty) = slot::promotable_type(editor.function(), alloca) else { continue };
-        slot::slots_stored_in(editor.function(), alloca).for_each(|it| allocas.push(it));
+        for it in slot::slots_stored_in(editor.function(), alloca) {
+            allocas.push(it);
+        }
         promoter.promote(editor, alloca, ty);
         count += 1;
     }

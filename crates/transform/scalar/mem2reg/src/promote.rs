@@ -11,7 +11,7 @@ use crate::dominance::Dominance;
 
 /// Where the slot's content comes from.
 #[derive(Clone, Copy)]
-enum Source {
+enum ReachingDef {
     Uninitialized,
     Store(Inst),
     /// A phi in this block, which is made when something reads it.
@@ -28,9 +28,9 @@ pub(crate) struct Promoter {
     /// The blocks that may need a phi, with that phi once it is made.
     joins: Scratch<Block, Option<Value>>,
     /// The blocks that change the content, with what they leave in it.
-    writers: Scratch<Block, Source>,
+    writers: Scratch<Block, ReachingDef>,
     /// From each preorder number up to the next one listed, what blocks leave in the slot.
-    stretches: SmallVec<[(u32, Source); 16]>,
+    stretches: SmallVec<[(u32, ReachingDef); 16]>,
 }
 
 #[derive(Clone, Copy)]
@@ -104,13 +104,13 @@ impl Promoter {
         self.writers.clear();
         self.joins.clear();
         for store in self.accesses.iter().filter(|it| it.is_store) {
-            self.writers.set(store.block, Source::Store(store.inst));
+            self.writers.set(store.block, ReachingDef::Store(store.inst));
         }
         let (dominance, mut next) = (self.dominance.of(editor), 0);
         while let Some(&writer) = self.writers.keys().get(next) {
             for join in dominance.frontier(writer) {
                 if self.joins.set(join, None) && !self.writers.contains(join) {
-                    self.writers.set(join, Source::Join(join));
+                    self.writers.set(join, ReachingDef::Join(join));
                 }
             }
             next += 1;
@@ -122,8 +122,8 @@ impl Promoter {
         let mut writers = SmallVec::<[Block; 32]>::from_slice(self.writers.keys());
         writers.sort_unstable_by_key(|&block| self.dominance.span(block).start);
         self.stretches.clear();
-        self.stretches.push((0, Source::Uninitialized));
-        let mut open = SmallVec::<[(u32, Source); 16]>::new();
+        self.stretches.push((0, ReachingDef::Uninitialized));
+        let mut open = SmallVec::<[(u32, ReachingDef); 16]>::new();
         for writer in writers.iter().copied().map(Some).chain([None]) {
             let span = writer.map_or(u32::MAX..u32::MAX, |block| self.dominance.span(block));
             while let Some(&closed) = open.last().filter(|it| it.0 <= span.start) {
@@ -137,29 +137,29 @@ impl Promoter {
         }
     }
 
-    fn source_after(&self, block: Block) -> Source {
+    fn def_after(&self, block: Block) -> ReachingDef {
         let number = self.dominance.span(block).start;
         self.stretches[self.stretches.partition_point(|it| it.0 <= number) - 1].1
     }
 
-    fn source_before(&self, editor: &Editor, block: Block) -> Source {
+    fn def_before(&self, editor: &Editor, block: Block) -> ReachingDef {
         match editor.dominators().idom(block) {
-            _ if self.joins.contains(block) => Source::Join(block),
-            Some(above) => self.source_after(above),
-            None => Source::Uninitialized,
+            _ if self.joins.contains(block) => ReachingDef::Join(block),
+            Some(above) => self.def_after(above),
+            None => ReachingDef::Uninitialized,
         }
     }
 
     fn replace_loads(&mut self, editor: &mut Editor, slot: Slot) {
-        let mut latest: Option<(Block, Source)> = None;
+        let mut latest: Option<(Block, ReachingDef)> = None;
         for position in 0..self.accesses.len() {
             let Access { inst, block, is_store, .. } = self.accesses[position];
             if is_store {
-                latest = Some((block, Source::Store(inst)));
+                latest = Some((block, ReachingDef::Store(inst)));
                 continue;
             }
             let known = latest.filter(|it| it.0 == block).map(|it| it.1);
-            let source = known.unwrap_or_else(|| self.source_before(editor, block));
+            let source = known.unwrap_or_else(|| self.def_before(editor, block));
             let value = self.value_of(editor, slot, source);
             editor.replace(inst, value);
             latest = Some((block, source));
@@ -167,11 +167,11 @@ impl Promoter {
     }
 
     #[inline]
-    fn value_of(&mut self, editor: &mut Editor, slot: Slot, source: Source) -> Value {
+    fn value_of(&mut self, editor: &mut Editor, slot: Slot, source: ReachingDef) -> Value {
         match source {
-            Source::Uninitialized => editor.constant(Constant::undef(slot.ty)),
-            Source::Store(store) => editor.function().operands(store)[0],
-            Source::Join(block) => self.joins.get(block).flatten().unwrap_or_else(|| {
+            ReachingDef::Uninitialized => editor.constant(Constant::undef(slot.ty)),
+            ReachingDef::Store(store) => editor.function().operands(store)[0],
+            ReachingDef::Join(block) => self.joins.get(block).flatten().unwrap_or_else(|| {
                 let poison = editor.constant(Constant::poison(slot.ty));
                 let phi = editor.insert_phi(block, slot.ty, |_| poison);
                 editor.name_after(phi.value(), editor.function().name(slot.alloca.value()), "");
@@ -187,7 +187,7 @@ impl Promoter {
         for index in 0..editor.function().edges_into(block).len() {
             let source = editor.function().edges_into(block)[index].from;
             if editor.dominators().is_reachable(source) {
-                let value = self.value_of(editor, slot, self.source_after(source));
+                let value = self.value_of(editor, slot, self.def_after(source));
                 editor.set_operand(phi, index, value);
             }
         }

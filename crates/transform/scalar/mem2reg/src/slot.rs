@@ -33,7 +33,9 @@ fn is_lifetime_marker(function: &Function, inst: Inst) -> bool {
 #[inline]
 pub(crate) fn slots_stored_in(function: &Function, alloca: Inst) -> impl Iterator<Item = Inst> {
     function.users(alloca.value()).filter_map(|user| {
-        matches!(function.op(user), Op::Store(_)).then_some(())?;
+        if !matches!(function.op(user), Op::Store(_)) {
+            return None;
+        }
         let stored = function.as_inst(function.operands(user)[0])?;
         let is_slot = matches!(function.op(stored), Op::Alloca { .. });
         (is_slot && function.block_of(stored) == function.entry()).then_some(stored)

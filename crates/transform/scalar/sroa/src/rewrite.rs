@@ -75,9 +75,15 @@ impl<'p> Rewriter<'_, '_, 'p> {
         match &slice.kind {
             Kind::Load(scalars) => self.replace_load(slice.inst, scalars),
             Kind::Store(scalars) => {
-                scalars.iter().for_each(|scalar| self.replace_store(slice.inst, scalar))
+                for scalar in scalars.iter() {
+                    self.replace_store(slice.inst, scalar);
+                }
             }
-            _ => self.homes(&slice.bytes).for_each(|(part, home)| self.transfer(slice, part, home)),
+            _ => {
+                for (part, home) in self.homes(&slice.bytes) {
+                    self.transfer(slice, part, home);
+                }
+            }
         }
     }
 

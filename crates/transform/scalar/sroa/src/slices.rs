@@ -83,8 +83,9 @@ fn size_of(function: &Function, slot: Inst) -> Option<u64> {
     };
     let is_single =
         function.operands(slot).iter().all(|&n| function.as_int(n).is_some_and(|n| n.is_one()));
-    (is_single && function.has_inst(slot) && function.block_of(slot) == function.entry())
-        .then_some(())?;
+    if !is_single || !function.has_inst(slot) || function.block_of(slot) != function.entry() {
+        return None;
+    }
     // Debug information counts in bits.
     function.module().layout()?.alloc_size(ty).filter(|&size| size < 1 << 56)
 }

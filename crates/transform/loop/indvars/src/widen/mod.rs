@@ -10,8 +10,7 @@ mod plan;
 use gyre_edit::Editor;
 use gyre_ir::hash::Map;
 use gyre_ir::{BinaryOp, Flags, Function, Inst, Signedness, Type, Value};
-
-use crate::Shape;
+use gyre_loopinfo::CanonicalLoop;
 
 /// How a narrow instruction's twin is made.
 #[derive(Clone, Copy)]
@@ -22,8 +21,9 @@ enum Twin {
     Binary(BinaryOp, Flags),
     /// The first operand's twin plus the second, which is a negative constant.
     Decrement,
-    /// A counter with this constant step. It never wraps, although its increment might at the end.
-    Counter(i64),
+    /// An induction variable with this constant step. It never wraps, although its increment might
+    /// at the end.
+    InductionVariable(i64),
 }
 
 struct Plan {
@@ -37,9 +37,9 @@ struct Plan {
 }
 
 /// Returns how many extensions went.
-pub(crate) fn run(editor: &mut Editor, shape: Shape) -> usize {
-    let Some(plan) = plan::plan(&mut editor.scev(), shape) else { return 0 };
-    apply::apply(editor, shape, &plan);
+pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
+    let Some(plan) = plan::plan(&mut editor.scev(), canonical) else { return 0 };
+    apply::apply(editor, canonical, &plan);
     plan.extensions.len()
 }
 

@@ -4,23 +4,21 @@ use gyre_ir::{Attribute, Effects, Function, Inst, Intrinsic, Op};
 use gyre_loopinfo::Loop;
 
 use crate::Scev;
-
-/// A larger loop is taken to do everything.
-const MOST_INSTS: usize = 4096;
+use crate::budget;
 
 /// What a loop may do besides going round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Behaviour {
+pub struct LoopEffects {
     /// The effects of its instructions, terminators included and mere hints left out.
-    pub effects: Effects,
+    pub all: Effects,
     /// Whether running forever would be undefined behaviour.
     pub must_end: bool,
     /// Whether one block has every edge that can be taken out of it.
     pub has_one_exit: bool,
 }
 
-const ANYTHING: Behaviour =
-    Behaviour { effects: Effects::all(), must_end: false, has_one_exit: false };
+const ANYTHING: LoopEffects =
+    LoopEffects { all: Effects::all(), must_end: false, has_one_exit: false };
 
 fn effects_of(function: &Function, inst: Inst) -> Effects {
     match function.intrinsic(inst) {
@@ -31,8 +29,8 @@ fn effects_of(function: &Function, inst: Inst) -> Effects {
 
 impl Scev<'_> {
     /// What a loop may do.
-    pub fn behaviour(&mut self, id: Loop) -> Behaviour {
-        self.remember(|cache| &mut cache.behaviours, id, |scev| scev.find_behaviour(id))
+    pub fn loop_effects(&mut self, id: Loop) -> LoopEffects {
+        self.remember(|cache| &mut cache.loop_effects, id, |scev| scev.find_loop_effects(id))
             .unwrap_or(ANYTHING)
     }
 
@@ -41,16 +39,16 @@ impl Scev<'_> {
         let function = self.function;
         self.view(id)
             .insts()
-            .take(MOST_INSTS)
+            .take(budget::LOOP_INSTS)
             .any(|it| effects_of(function, it).intersects(effects))
-            || self.behaviour(id).effects.intersects(effects)
+            || self.loop_effects(id).all.intersects(effects)
     }
 
-    fn find_behaviour(&self, id: Loop) -> Behaviour {
+    fn find_loop_effects(&self, id: Loop) -> LoopEffects {
         let (function, view) = (self.function, self.view(id));
         let (mut effects, mut makes_progress) = (Effects::empty(), false);
         for (count, inst) in view.insts().enumerate() {
-            if count == MOST_INSTS || function.operands(inst).len() > MOST_INSTS {
+            if count == budget::LOOP_INSTS || function.operands(inst).len() > budget::LOOP_INSTS {
                 return ANYTHING;
             }
             let own = effects_of(function, inst);
@@ -69,6 +67,6 @@ impl Scev<'_> {
             view.exit_edges().filter(|&edge| !self.is_never_taken(edge)).map(|edge| edge.from);
         let has_one_exit = exiting.next().is_some_and(|first| exiting.all(|other| other == first));
         let must_end = function.has(Attribute::WillReturn) || !makes_progress && must_progress();
-        Behaviour { effects, must_end, has_one_exit }
+        LoopEffects { all: effects, must_end, has_one_exit }
     }
 }

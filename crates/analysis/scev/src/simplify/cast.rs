@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use gyre_ir::{Int, Signedness};
 
-use super::Exprs;
+use crate::expr::Exprs;
 use crate::proof::{Atom, Linear};
 use crate::{Expr, Node, Scev};
 

@@ -3,7 +3,7 @@
 use gyre_ir::Int;
 use gyre_ir::Signedness::Unsigned;
 
-use super::Exprs;
+use crate::expr::Exprs;
 use crate::proof::Atom;
 use crate::{Division, Expr, Node, Scev};
 
@@ -41,7 +41,7 @@ impl Scev<'_> {
                 Some(self.constant(it.checked_rem(divisor, Unsigned)?))
             }
             (Division::Quotient, _) if divisor.is_one() => Some(dividend),
-            (Division::Remainder, _) if divisor.is_one() => Some(self.small(dividend, 0)),
+            (Division::Remainder, _) if divisor.is_one() => Some(self.constant_like(dividend, 0)),
             (Division::Remainder, _) if divisor.is_power_of_two() => {
                 let low = self.resize(dividend, divisor.trailing_zeros(), Unsigned);
                 Some(self.resize(low, width, Unsigned))
@@ -55,7 +55,7 @@ impl Scev<'_> {
     fn divide_termwise(&mut self, dividend: Expr, divisor: i128) -> Option<Expr> {
         let form = self.linear(dividend, Unsigned)?;
         if self.range(dividend, Unsigned)?.high < divisor {
-            return Some(self.small(dividend, 0));
+            return Some(self.constant_like(dividend, 0));
         }
         Some(self.expr_of_form(&form.divided(divisor)?, self.width(dividend)))
     }

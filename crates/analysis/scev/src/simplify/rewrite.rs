@@ -4,11 +4,9 @@ use gyre_ir::Int;
 use gyre_ir::Signedness::Unsigned;
 use gyre_loopinfo::Loop;
 
-use super::Exprs;
+use crate::budget;
+use crate::expr::Exprs;
 use crate::{Expr, Node, Scev};
-
-/// Recurrences of a higher degree are not evaluated.
-const HIGHEST_DEGREE: u32 = 8;
 
 impl Scev<'_> {
     /// The same operation as `node`, on other operands.
@@ -20,7 +18,7 @@ impl Scev<'_> {
             Node::Sum(_) => self.sum(operands),
             Node::Product(_) => self.product(operands),
             Node::Divide(kind, ..) => self.divide(kind, operands[0], operands[1]),
-            Node::Choose(kind, ..) => self.choose(kind, operands[0], operands[1]),
+            Node::MinMax(kind, ..) => self.min_max(kind, operands[0], operands[1]),
             Node::Recurrence { id, .. } => self.recurrence(id, operands[0], operands[1]),
         }
     }
@@ -54,7 +52,7 @@ impl Scev<'_> {
     /// `{a,+,b,+,c}` at `n` is `a + b·n + c·n(n-1)/2`, and so on.
     fn evaluate(&mut self, mut rest: Expr, of: Loop, number: Expr) -> Option<Expr> {
         let mut terms = Exprs::new();
-        for degree in 0..=HIGHEST_DEGREE {
+        for degree in 0..=budget::DEGREE {
             let weight = self.binomial(number, degree, self.width(rest));
             match *self.node(rest) {
                 Node::Recurrence { id, start, step } if id == of => {
@@ -79,7 +77,7 @@ impl Scev<'_> {
         let twos = factorial.trailing_zeros();
         let wide = self.resize(n, width + twos, Unsigned);
         let mut factors: Exprs = (0..k).map(|below| self.offset(wide, -i64::from(below))).collect();
-        factors.push(self.small(wide, 1));
+        factors.push(self.constant_like(wide, 1));
         let (product, divisor) =
             (self.product(&factors), self.constant(Int::new(width + twos, 1 << twos)));
         let quotient = self.quotient(product, divisor);

@@ -2,9 +2,9 @@
 
 use gyre_ir::Signedness;
 
-use crate::{Expr, Extremum, Node, Scev};
+use crate::{Expr, MinMax, Node, Scev};
 
-impl Extremum {
+impl MinMax {
     /// How it reads its operands.
     pub fn signedness(self) -> Signedness {
         match self {
@@ -21,27 +21,27 @@ impl Extremum {
 
 impl Scev<'_> {
     /// The lesser or greater of two.
-    pub fn choose(&mut self, mut kind: Extremum, left: Expr, right: Expr) -> Expr {
+    pub fn min_max(&mut self, mut kind: MinMax, left: Expr, right: Expr) -> Expr {
         if self.always_wins(kind, left, right) {
             return left;
         }
-        if kind == Extremum::SequentialMin && !self.may_hide_poison(left, right) {
-            kind = Extremum::Min(Signedness::Unsigned);
+        if kind == MinMax::SequentialMin && !self.may_hide_poison(left, right) {
+            kind = MinMax::Min(Signedness::Unsigned);
         }
-        if kind != Extremum::SequentialMin && self.always_wins(kind, right, left) {
+        if kind != MinMax::SequentialMin && self.always_wins(kind, right, left) {
             return right;
         }
         let key = |it| (self.as_constant(it).is_none(), it);
-        let swaps = kind != Extremum::SequentialMin && key(right) < key(left);
+        let swaps = kind != MinMax::SequentialMin && key(right) < key(left);
         let (left, right) = if swaps { (right, left) } else { (left, right) };
-        self.intern(Node::Choose(kind, left, right), self.width(left))
+        self.intern(Node::MinMax(kind, left, right), self.width(left))
     }
 
     /// Whether choosing between these is the same as taking `winner`.
-    fn always_wins(&mut self, kind: Extremum, winner: Expr, loser: Expr) -> bool {
+    fn always_wins(&mut self, kind: MinMax, winner: Expr, loser: Expr) -> bool {
         let signedness = kind.signedness();
         let (lesser, greater) = if kind.is_max() { (loser, winner) } else { (winner, loser) };
-        let absorbs = matches!(*self.node(winner), Node::Choose(inner, a, b) if inner == kind && (a == loser || b == loser));
+        let absorbs = matches!(*self.node(winner), Node::MinMax(inner, a, b) if inner == kind && (a == loser || b == loser));
         if let (Some(lesser), Some(greater)) = (self.as_constant(lesser), self.as_constant(greater))
         {
             return lesser.compare(greater, signedness).is_le();

@@ -1,14 +1,16 @@
-//! The expressions of phis. A header phi that gains the same on every way round is a counter.
+//! The expressions of phis. A header phi that gains the same on every way round is an induction
+//! variable.
 
+use gyre_conditions::Conditions;
 use gyre_ir::{Block, CastOp, Inst, Op, Value};
 use gyre_loopinfo::Loop;
 
-use crate::conditions::Knowledge;
+use crate::budget;
 use crate::{Affine, Expr, NoWrap, Scev};
 
 /// A header phi that is a recurrence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Counter {
+pub struct InductionVariable {
     /// Its loop.
     pub id: Loop,
     /// Its expression.
@@ -42,28 +44,32 @@ impl Scev<'_> {
             pointer = match (self.function.op(inst), self.function.operands(inst)) {
                 (Op::GetElementPtr(_) | Op::Cast(CastOp::BitCast), &[base, ..])
                 | (Op::Phi, &[base]) => base,
-                _ => self.counter(inst)?.start,
+                _ => self.induction_variable(inst)?.start,
             };
         }
         Some(pointer)
     }
 
-    /// `inst` as a counter, if it is one.
-    pub fn counter(&mut self, inst: Inst) -> Option<Counter> {
+    /// `inst` as an induction variable, if it is one.
+    pub fn induction_variable(&mut self, inst: Inst) -> Option<InductionVariable> {
         let id = self
             .loops
             .headed_by(self.function.block_of(inst))
             .filter(|_| self.function.is_phi(inst))?;
         let compute = |scev: &mut Self| {
-            let back_edge = scev.may_depend_on_way(inst, id).then(|| scev.back_edge(id));
-            let nothing = Knowledge::default();
-            scev.find_counter(inst, id, back_edge.as_ref().map_or(&nothing, |it| &it.knowledge))
+            let back_edge = scev.may_depend_on_path(inst, id).then(|| scev.back_edge(id));
+            let nothing = Conditions::default();
+            scev.find_induction_variable(
+                inst,
+                id,
+                back_edge.as_ref().map_or(&nothing, |it| &it.conditions),
+            )
         };
-        self.remember(|cache| &mut cache.counters, inst, compute)?
+        self.remember(|cache| &mut cache.induction_variables, inst, compute)?
     }
 
     /// False if the next value of `phi` is plainly a constant step from it, or plainly no step.
-    fn may_depend_on_way(&self, phi: Inst, id: Loop) -> bool {
+    fn may_depend_on_path(&self, phi: Inst, id: Loop) -> bool {
         let function = self.function;
         self.view(id).back_edges().any(|edge| match function.as_op(function.phi_input(phi, edge)) {
             Some((Op::Load(_) | Op::Call(_), _)) | None => false,
@@ -75,31 +81,42 @@ impl Scev<'_> {
     }
 
     /// Also finds a phi that counts on every iteration that passes the loop's flag, if this one has.
-    pub(crate) fn counter_given(&mut self, inst: Inst, knowledge: &Knowledge) -> Option<Counter> {
-        self.counter(inst).or_else(|| {
+    pub(crate) fn induction_variable_given(
+        &mut self,
+        inst: Inst,
+        conditions: &Conditions,
+    ) -> Option<InductionVariable> {
+        self.induction_variable(inst).or_else(|| {
             let id = self
                 .loops
                 .headed_by(self.function.block_of(inst))
                 .filter(|_| self.function.is_phi(inst))?;
-            knowledge.tests.iter().find(|test| self.tested_phi(test, id).is_some())?;
+            conditions.facts.iter().find(|test| self.tested_phi(test, id).is_some())?;
             let back_edge = self.back_edge(id);
             let (_, running) =
-                back_edge.flag.as_ref().filter(|flag| knowledge.tests.contains(&flag.0))?;
+                back_edge.flag.as_ref().filter(|flag| conditions.facts.contains(&flag.0))?;
             self.remember(
-                |cache| &mut cache.running_counters,
+                |cache| &mut cache.flag_induction_variables,
                 inst,
-                |scev| scev.find_counter(inst, id, running),
+                |scev| scev.find_induction_variable(inst, id, running),
             )?
         })
     }
 
-    fn find_counter(&mut self, phi: Inst, id: Loop, knowledge: &Knowledge) -> Option<Counter> {
-        let (start, increments) = (self.start_of(phi)?, self.increments(phi, knowledge)?);
-        let step = self.step_of(&increments[0], phi, knowledge)?;
-        (self.is_invariant(step, id) || self.is_recurrence_of(step, id)).then_some(())?;
+    fn find_induction_variable(
+        &mut self,
+        phi: Inst,
+        id: Loop,
+        conditions: &Conditions,
+    ) -> Option<InductionVariable> {
+        let (start, increments) = (self.start_of(phi)?, self.increments(phi, conditions)?);
+        let step = self.step_of(&increments[0], phi, conditions)?;
+        if !self.is_invariant(step, id) && !self.is_recurrence_of(step, id) {
+            return None;
+        }
         let mut no_wrap = increments[0].no_wrap;
         for other in &increments[1..] {
-            self.step_of(other, phi, knowledge).filter(|&it| it == step)?;
+            self.step_of(other, phi, conditions).filter(|&it| it == step)?;
             no_wrap &= other.no_wrap;
         }
         if self.as_constant(step).is_some_and(|it| !it.is_negative())
@@ -108,16 +125,22 @@ impl Scev<'_> {
             no_wrap |= NoWrap::MIXED;
         }
         let first = self.expr_in(start, self.loops.header(id))?;
-        Some(Counter { id, recurrence: self.recurrence(id, first, step), start, step, no_wrap })
+        Some(InductionVariable {
+            id,
+            recurrence: self.recurrence(id, first, step),
+            start,
+            step,
+            no_wrap,
+        })
     }
 
     pub(super) fn build_phi(&mut self, phi: Inst) -> Option<Expr> {
         let (function, block) = (self.function, self.function.block_of(phi));
         if let Some(id) = self.loops.headed_by(block) {
             return self
-                .counter(phi)
+                .induction_variable(phi)
                 .map(|it| it.recurrence)
-                .or_else(|| self.trailing_counter(phi, id));
+                .or_else(|| self.trailing_recurrence(phi, id));
         }
         let (&first, others) = function.operands(phi).split_first()?;
         // Pointers with equal addresses are not the same, and a loop's last value gets a name of its own.
@@ -132,18 +155,22 @@ impl Scev<'_> {
                 || function.ty(first).is_int()
                     && function.as_op(other).map(|it| it.0) == function.as_op(first).map(|it| it.0)
         };
-        (others.len() < 8 && others.iter().all(may_agree) && is_local(first)).then_some(())?;
+        if others.len() >= budget::PHI_INPUTS || !others.iter().all(may_agree) || !is_local(first) {
+            return None;
+        }
         let expr = self.expr_in(first, block)?;
         others.iter().all(|&other| self.expr_in(other, block) == Some(expr)).then_some(expr)
     }
 
-    /// A phi that takes another counter's value, and starts one step before it.
-    fn trailing_counter(&mut self, phi: Inst, id: Loop) -> Option<Expr> {
+    /// A phi that takes another induction variable's value, and starts one step before it.
+    fn trailing_recurrence(&mut self, phi: Inst, id: Loop) -> Option<Expr> {
         let (header, edge) = (self.loops.header(id), self.view(id).latch_edge()?);
         self.function.ty(phi.value()).int_width()?;
-        self.may_depend_on_way(phi, id).then_some(())?;
-        let knowledge = &self.back_edge(id).knowledge;
-        let next = self.expr_given(self.function.phi_input(phi, edge), header, knowledge)?;
+        if !self.may_depend_on_path(phi, id) {
+            return None;
+        }
+        let conditions = &self.back_edge(id).conditions;
+        let next = self.expr_given(self.function.phi_input(phi, edge), header, conditions)?;
         let Affine { start: second, step } = self.as_affine(next, id)?;
         let first = self.expr_in(self.start_of(phi)?, header)?;
         (self.add(first, step) == second).then(|| self.recurrence(id, first, step))

@@ -1,8 +1,10 @@
 //! A loop that may be copied.
 
+use std::ops::Deref;
+
 use gyre_cost::{Obstacle, Summary};
-use gyre_ir::{Block, Edge};
-use gyre_loopinfo::{Loop, LoopView};
+use gyre_ir::Block;
+use gyre_loopinfo::{CanonicalLoop, LoopView};
 
 /// No option or pragma can make a function grow past this many values.
 const MOST_VALUES: u64 = 1 << 22;
@@ -23,35 +25,29 @@ pub enum Uncopyable {
 
 /// A loop in canonical form with nothing in it that forbids a copy. It is good until edges change.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Subject {
-    /// The loop.
-    pub id: Loop,
-    /// The edge from its preheader.
-    pub entering: Edge,
-    /// Its header.
-    pub header: Block,
-    /// One of its back edges, all of which start in the latch.
-    pub back: Edge,
+pub struct CopyableLoop {
+    canonical: CanonicalLoop,
     /// Its size and its calls.
     pub summary: Summary,
 }
 
-impl Subject {
+impl Deref for CopyableLoop {
+    type Target = CanonicalLoop;
+
+    fn deref(&self) -> &CanonicalLoop {
+        &self.canonical
+    }
+}
+
+impl CopyableLoop {
     /// Examines a loop, in time linear in its size.
     pub fn of(view: LoopView) -> Result<Self, Uncopyable> {
-        let (entering, back) =
-            view.preheader_edge().zip(view.latch_edge()).ok_or(Uncopyable::NotCanonical)?;
+        let canonical = view.canonical().ok_or(Uncopyable::NotCanonical)?;
         let summary = Summary::of(view.function, view.blocks());
         match summary.obstacle() {
             Some(obstacle) => Err(Uncopyable::Obstacle(obstacle)),
-            None => Ok(Self { id: view.id, entering, header: view.header(), back, summary }),
+            None => Ok(Self { canonical, summary }),
         }
-    }
-
-    /// The source of its back edges.
-    pub fn latch(&self) -> Block {
-        self.back.from
     }
 
     /// Whether the function has room for this many copies. Edges count too, for their phi inputs.
@@ -64,6 +60,6 @@ impl Subject {
         };
         let each = view.blocks().map(weight).sum::<usize>() as u64;
         let room = MOST_VALUES.saturating_sub(function.value_capacity() as u64);
-        (each.saturating_mul(copies) <= room).then_some(()).ok_or(Uncopyable::TooMany(copies))
+        if each.saturating_mul(copies) <= room { Ok(()) } else { Err(Uncopyable::TooMany(copies)) }
     }
 }

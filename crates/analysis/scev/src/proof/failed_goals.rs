@@ -2,7 +2,7 @@
 //!
 //! A goal is known by a hash alone. Mistaking one for another can lose a proof, but not make one.
 
-const SLOTS: usize = 256;
+use crate::budget;
 
 /// A goal, and how far a search for it may go.
 #[derive(Clone, Copy, Default)]
@@ -14,19 +14,19 @@ pub(super) struct Attempt {
     pub(super) depth: u32,
 }
 
-pub(crate) struct DeadEnds {
+pub(crate) struct FailedGoals {
     slots: Vec<Attempt>,
     /// Is part of every key, so that changing it empties the table.
     salt: u64,
 }
 
-impl Default for DeadEnds {
+impl Default for FailedGoals {
     fn default() -> Self {
         Self { slots: Vec::new(), salt: 1 }
     }
 }
 
-impl DeadEnds {
+impl FailedGoals {
     pub(crate) fn clear(&mut self) {
         self.salt = self.salt.wrapping_add(0x9e37_79b9_7f4a_7c15);
     }
@@ -34,15 +34,15 @@ impl DeadEnds {
     /// The depth to which `attempt` or an easier one has failed, if that is at least its own.
     #[inline]
     pub(super) fn failed_to(&self, attempt: Attempt) -> Option<u32> {
-        let known = self.slots.get(attempt.key as usize % SLOTS)?;
+        let known = self.slots.get(attempt.key as usize % budget::FAILED_GOALS)?;
         let covers = known.need <= attempt.need && known.depth >= attempt.depth;
         (known.key == attempt.key ^ self.salt && covers).then_some(known.depth)
     }
 
     #[inline]
     pub(super) fn add(&mut self, attempt: Attempt) {
-        self.slots.resize(SLOTS, Attempt::default());
-        self.slots[attempt.key as usize % SLOTS] =
+        self.slots.resize(budget::FAILED_GOALS, Attempt::default());
+        self.slots[attempt.key as usize % budget::FAILED_GOALS] =
             Attempt { key: attempt.key ^ self.salt, ..attempt };
     }
 }
