@@ -4,6 +4,7 @@
 //! [`Record`]s, which are plain text and outlive the function, and ends with a [`FunctionStory`].
 //! Everything else here writes those in some format. Nothing does I/O or changes the IR.
 
+mod camera;
 mod dot;
 mod explain;
 #[cfg(feature = "html")]

@@ -2,7 +2,7 @@
 
 use gyre_ir::GlobalId;
 
-use crate::html::BeforeAndAfter;
+use crate::camera::BeforeAndAfter;
 use crate::{Kind, Origin, Position, Record, Symbol, Trips};
 
 /// What became of one function's loops. It displays as `--explain` prints it.
@@ -85,6 +85,7 @@ impl LoopStory {
     }
 
     /// The shortest form of [`Self::place`].
+    #[cfg(feature = "html")]
     pub(crate) fn brief_place(&self) -> String {
         let position = self.origin.call.as_ref().or(self.origin.position.as_ref());
         position.map_or_else(|| self.header.clone(), Position::brief)

@@ -8,6 +8,8 @@ use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
 use serde::Serialize;
 
+use crate::camera::Link;
+
 /// In pixels, for the page's font.
 const CHARACTER_WIDTH: f64 = 7.3;
 const GAP: f64 = 28.0;
@@ -18,16 +20,8 @@ const NAME_LENGTHS: (usize, usize) = (17, 24);
 /// Reducing crossings takes most of the time of a layout, and grows fastest with its edges.
 const MOST_UNTANGLED: usize = 48;
 
-/// An edge between the blocks at two positions. Back edges sort last, so they are the ones to point up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Link {
-    pub(super) is_back: bool,
-    pub(super) from: usize,
-    pub(super) to: usize,
-}
-
 #[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Drawing {
+pub(crate) struct Drawing {
     /// The left, top, width and height of each block.
     boxes: Vec<[i32; 4]>,
     curves: Vec<Curve>,
@@ -43,7 +37,7 @@ struct Curve {
 }
 
 impl Drawing {
-    pub(super) fn new<'a>(names: impl Iterator<Item = &'a str>, links: &[Link]) -> Self {
+    pub(crate) fn new<'a>(names: impl Iterator<Item = &'a str>, links: &[Link]) -> Self {
         let mut graph = VisualGraph::new(Orientation::TopToBottom);
         graph.dag.set_validate(false);
         let nodes: Vec<_> = names.map(|name| graph.add_node(node(name))).collect();

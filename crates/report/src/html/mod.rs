@@ -3,7 +3,6 @@
 //! The data is JSON, which the script turns into text nodes, so no name from the input is ever read
 //! as markup. Each loop's pictures have an element of their own, which is parsed when it is shown.
 
-mod camera;
 mod layout;
 
 use std::fmt::Write;
@@ -11,7 +10,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde_json::json;
 
-pub(crate) use camera::{BeforeAndAfter, Camera, Snapshot};
+pub(crate) use layout::Drawing;
 
 use crate::{FunctionStory, LoopStory};
 

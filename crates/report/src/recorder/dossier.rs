@@ -7,7 +7,7 @@ use gyre_ir::hash::Map;
 use gyre_loopinfo::Loop;
 
 use super::Family;
-use crate::html::Snapshot;
+use crate::camera::Snapshot;
 use crate::trips::Precision;
 use crate::{Event, Kind, LoopStory, Trips};
 

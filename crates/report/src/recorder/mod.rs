@@ -14,7 +14,7 @@ use gyre_loopinfo::{Loop, irreducible_cycles};
 use gyre_pass::{Remark, Site, Verdict};
 use gyre_scev::{Cache, Scev};
 
-use crate::html::{Camera, Snapshot};
+use crate::camera::{Camera, Snapshot};
 use crate::names::InputNames;
 use crate::story::{Removal, tally};
 use crate::trips::tests_at_end;

@@ -13,7 +13,8 @@ use gyre_ir_text::Names;
 use gyre_loopinfo::{Loop, LoopForest};
 use serde::Serialize;
 
-use super::layout::{Drawing, Link};
+#[cfg(feature = "html")]
+use crate::html::Drawing;
 
 /// The most blocks of a picture, without those that lead in and out.
 const MOST_BLOCKS: usize = 40;
@@ -46,7 +47,16 @@ struct Picture {
     blocks: Vec<Shown>,
     /// Whether blocks or edges were left out.
     is_cut: bool,
+    #[cfg(feature = "html")]
     drawing: Drawing,
+}
+
+/// An edge between the blocks at two positions. Back edges sort last, so they are the ones to point up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Link {
+    pub(crate) is_back: bool,
+    pub(crate) from: usize,
+    pub(crate) to: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -165,8 +175,14 @@ impl<'a> Camera<'a> {
             },
         };
         let blocks: Vec<Shown> = blocks.iter().map(show).collect();
+        #[cfg(feature = "html")]
         let drawing = Drawing::new(blocks.iter().map(|block| block.name.as_str()), &links);
-        Picture { blocks, is_cut, drawing }
+        Picture {
+            blocks,
+            is_cut,
+            #[cfg(feature = "html")]
+            drawing,
+        }
     }
 
     /// Headers and latches first, so that they are never left out, then the blocks nearest to them.
