@@ -3,7 +3,7 @@
 use gyre_ir::GlobalId;
 
 use crate::camera::BeforeAndAfter;
-use crate::{Kind, Origin, Position, Record, Symbol, Trips};
+use crate::{Kind, Origin, Record, Symbol, Trips};
 
 /// What became of one function's loops. It displays as `--explain` prints it.
 #[derive(Clone, Debug)]
@@ -88,7 +88,7 @@ impl LoopStory {
     #[cfg(feature = "html")]
     pub(crate) fn brief_place(&self) -> String {
         let position = self.origin.call.as_ref().or(self.origin.position.as_ref());
-        position.map_or_else(|| self.header.clone(), Position::brief)
+        position.map_or_else(|| self.header.clone(), crate::Position::brief)
     }
 
     /// A sentence on its trip count.
