@@ -129,7 +129,18 @@ impl Checker<'_> {
             }
             (WidenableCondition, []) => result == Type::I1,
             (StackSave, []) => result.is_pointer(),
-            _ => false,
+            (IsConstant, [_]) => result == Type::I1,
+            // There is no wildcard, so that a new intrinsic does not compile without its rule.
+            (Abs | SCmp | UCmp | PowI | FpToSiSat | FpToUiSat | IsFpClass | IsConstant, _)
+            | (SAddWithOverflow | SSubWithOverflow | SMulWithOverflow, _)
+            | (UAddWithOverflow | USubWithOverflow | UMulWithOverflow, _)
+            | (ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceFAdd, _)
+            | (ReduceFMul | ReduceSMax | ReduceSMin | ReduceUMax | ReduceUMin, _)
+            | (ExpectWithProbability | PtrMask | VScale | ObjectSize | WidenableCondition, _)
+            | (StackSave | StackRestore | VaStart | VaEnd | VaCopy | LifetimeStart, _)
+            | (LifetimeEnd | MemCpy | MemMove | MemSet | Assume | Guard | Deoptimize, _)
+            | (DoNothing | SideEffect | Trap | UbsanTrap | NoAliasScopeDecl | PseudoProbe, _)
+            | (Unknown, _) => false,
         }
     }
 }

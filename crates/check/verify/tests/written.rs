@@ -138,6 +138,8 @@ fn intrinsics() {
             "call void @llvm.va_copy.p0(ptr %p, ptr addrspace(1) null)",
             Some(IntrinsicType("va_copy")),
         ),
+        ("call i1 @llvm.is.constant.i32(i32 %x)", None),
+        ("call i8 @llvm.is.constant.i32(i32 %x)", Some(IntrinsicType("is.constant"))),
         ("call <2 x i32> @llvm.vscale.v2i32()", None),
         ("call i1 @llvm.is.fpclass.f32(float %r, i32 1023)", None),
         ("call i1 @llvm.is.fpclass.f32(float %r, i32 1024)", Some(IntrinsicOption("is.fpclass"))),
