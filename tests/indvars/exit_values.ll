@@ -102,12 +102,13 @@ define i8 @triangle(i8 %n) {
 ; CHECK-NEXT:    br label %done
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  done:
-; CHECK-NEXT:    %0 = zext i8 %n to i9
-; CHECK-NEXT:    %1 = add i9 %0, -1
-; CHECK-NEXT:    %2 = mul i9 %1, %0
-; CHECK-NEXT:    %3 = lshr i9 %2, 1
-; CHECK-NEXT:    %4 = trunc i9 %3 to i8
-; CHECK-NEXT:    %final = add i8 %n, %4
+; CHECK-NEXT:    %0 = freeze i8 %n
+; CHECK-NEXT:    %1 = zext i8 %0 to i9
+; CHECK-NEXT:    %2 = add i9 %1, -1
+; CHECK-NEXT:    %3 = mul i9 %2, %1
+; CHECK-NEXT:    %4 = lshr i9 %3, 1
+; CHECK-NEXT:    %5 = trunc i9 %4 to i8
+; CHECK-NEXT:    %final = add i8 %0, %5
 ; CHECK-NEXT:    ret i8 %final
 ; CHECK-NEXT:  }
 entry:

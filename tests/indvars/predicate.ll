@@ -6,17 +6,18 @@
 define i1 @fits(i8 %n, i8 %len) {
 ; ON-LABEL: define i1 @fits(i8 %n, i8 %len) {
 ; ON-NEXT:  entry:
-; ON-NEXT:    %0 = freeze i8 %n
-; ON-NEXT:    %1 = call i8 @llvm.umin.i8(i8 %0, i8 %len)
-; ON-NEXT:    %2 = icmp ne i8 %len, %1
-; ON-NEXT:    %3 = icmp ne i8 %0, %1
+; ON-NEXT:    %0 = freeze i8 %len
+; ON-NEXT:    %1 = freeze i8 %n
+; ON-NEXT:    %2 = call i8 @llvm.umin.i8(i8 %1, i8 %0)
+; ON-NEXT:    %3 = icmp ne i8 %0, %2
+; ON-NEXT:    %4 = icmp ne i8 %1, %2
 ; ON-NEXT:    br label %loop
 ; ON-EMPTY:
 ; ON-NEXT:  loop:
-; ON-NEXT:    br i1 %2, label %latch, label %no
+; ON-NEXT:    br i1 %3, label %latch, label %no
 ; ON-EMPTY:
 ; ON-NEXT:  latch:
-; ON-NEXT:    br i1 %3, label %loop, label %yes
+; ON-NEXT:    br i1 %4, label %loop, label %yes
 ; ON-EMPTY:
 ; ON-NEXT:  no:
 ; ON-NEXT:    ret i1 false

@@ -3,13 +3,15 @@
 //! A scope that is declared inside a loop holds for one iteration. If two copies shared it, it
 //! would claim that their accesses do not alias each other's.
 
+use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{
     Block, Constant, ConstantKind, Function, Inst, Intrinsic, Md, MdKind, MdNode, MdOperand,
     Position, Type,
 };
 
-use crate::{Edit, Reshape};
+use crate::commit::Extent;
+use crate::{Edit, Editor, Reshape};
 
 /// Fresh scopes for some old ones.
 pub(crate) struct Renewal {
@@ -110,5 +112,41 @@ impl Reshape<'_, '_> {
         let function = self.function();
         let insts: Vec<Inst> = blocks.iter().flat_map(|&block| function.insts(block)).collect();
         insts.into_iter().for_each(|inst| renewal.apply(self, inst));
+    }
+}
+
+impl Editor<'_> {
+    /// Moves the scope declarations of a loop's unreachable blocks to its preheader, if that can run again.
+    ///
+    /// Accesses after the loop may name those scopes. Without a declaration, a scope would hold
+    /// across the iterations of the loop around it. Declaring it anew only ever promises less.
+    pub(crate) fn keep_scope_declarations(
+        &mut self,
+        dead: &[Block],
+        extent: &Extent,
+        preheader: Block,
+    ) {
+        let function = &self.body.function;
+        let may_repeat = self.loops.loop_of(preheader).is_some() || self.loops.may_be_irreducible();
+        if !(may_repeat
+            && function.module().may_call(Intrinsic::NoAliasScopeDecl)
+            && function.has_block(preheader))
+        {
+            return;
+        }
+        // A new block has scopes of its own, which nothing outside the copies names.
+        let is_lost = |&&block: &&Block| {
+            block.index() < extent.first_new_block
+                && extent.blocks.contains(block)
+                && function.has_block(block)
+                && !self.dominators.is_reachable(block)
+        };
+        let insts = dead.iter().filter(is_lost).flat_map(|&block| function.insts(block));
+        let declarations: Vec<Inst> =
+            insts.filter(|&inst| declared_list(function, inst).is_some()).collect();
+        for declaration in declarations {
+            let at = Position::Before(self.function().terminator(preheader));
+            self.body.change().insert(declaration, at);
+        }
     }
 }

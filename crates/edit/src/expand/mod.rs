@@ -6,6 +6,7 @@
 //! - It has no flags, and a divisor that is not a constant is frozen and clamped to one.
 //! - It is poison only where the value that it replaces was. A value goes into it unfrozen, or is
 //!   reused for a part of it, only if that is sure. One that may be `undef` is used at most once.
+//! - A frozen value has lost what was known of it, so one that a count needs facts about is refused.
 //!
 //! [`Editor::follow`]: crate::Editor::follow
 
@@ -13,7 +14,7 @@ mod follow;
 mod plan;
 mod poison;
 
-use gyre_fold::is_never_undef_or_poison;
+use gyre_fold::is_never_undef;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Inst, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
@@ -37,6 +38,9 @@ pub enum Unexpandable {
     /// It needs the address of a pointer that has no stable one.
     #[error("it needs the address of a non-integral pointer")]
     NonIntegral,
+    /// It is right only within the range of a value, which freezing that value would lose.
+    #[error("it needs a step or bound that may be poison")]
+    MayBePoison,
 }
 
 /// Something that a recipe has or makes.
@@ -107,6 +111,8 @@ pub struct Expander<'s, 'a> {
     branched: Set<Value>,
     /// Values that are poison only if the value being replaced is.
     inherited: Set<Value>,
+    /// Whether the part being planned may be `undef`: it is used once, and uses no such value twice.
+    allows_undef: bool,
     made: Map<(Expr, Inst), Part>,
 }
 
@@ -121,9 +127,18 @@ impl<'s, 'a> Expander<'s, 'a> {
             Position::End(_) => None,
         };
         let before = before.expect("nothing may follow a terminator");
-        let (recipe, conditions, branched, inherited, made) = Default::default();
-        let mut expander =
-            Self { scev, before, budget, recipe, conditions, branched, inherited, made };
+        let (recipe, conditions, branched, inherited, allows_undef, made) = Default::default();
+        let mut expander = Self {
+            scev,
+            before,
+            budget,
+            recipe,
+            conditions,
+            branched,
+            inherited,
+            allows_undef,
+            made,
+        };
         let above = expander.scev.dominators.ancestors(function.block_of(before)).skip(1);
         above.take(NEAREST_BRANCHES).for_each(|block| expander.rely_on(function.terminator(block)));
         expander.conditions.reverse();
@@ -138,6 +153,8 @@ impl<'s, 'a> Expander<'s, 'a> {
     }
 
     /// Whether a branch that has run shows that `value` is not poison. The nearest are tried first.
+    ///
+    /// It may still be `undef`, as `n` may be after a branch on `true | n > 0`.
     fn is_branched_on(&mut self, value: Value) -> bool {
         while !self.branched.contains(&value) {
             let Some(condition) = self.conditions.pop() else { return false };
@@ -147,9 +164,16 @@ impl<'s, 'a> Expander<'s, 'a> {
         true
     }
 
-    /// Plans an integer that is never poison, once the branches relied on have run.
+    /// Plans an integer that is never `undef` or poison, once the branches relied on have run.
     pub fn integer(&mut self, expr: Expr) -> Result<Part, Unexpandable> {
-        self.inherit(None);
+        self.begin_part(None, false);
+        self.part(expr)
+    }
+
+    /// Plans the limit for one exit's new test. It may be `undef` as far as the old test's operands were.
+    pub fn limit(&mut self, expr: Expr) -> Result<Part, Unexpandable> {
+        let allows_undef = !self.repeats_undef(expr);
+        self.begin_part(None, allows_undef);
         self.part(expr)
     }
 
@@ -161,7 +185,7 @@ impl<'s, 'a> Expander<'s, 'a> {
         id: Loop,
     ) -> Result<Part, Unexpandable> {
         let may_inherit = self.scev.as_constant(expr).is_none() && !self.repeats_undef(expr);
-        self.inherit(may_inherit.then_some(original));
+        self.begin_part(may_inherit.then_some(original), may_inherit);
         if !self.scev.function.ty(original).is_pointer() {
             return self.part(expr);
         }
@@ -208,19 +232,19 @@ impl<'s, 'a> Expander<'s, 'a> {
             false
         });
         let mut repeated = leaves.iter().enumerate().filter(|(at, it)| leaves[..*at].contains(it));
-        repeated.any(|(_, &it)| {
-            !self.is_branched_on(it) && !is_never_undef_or_poison(self.scev.function, it)
-        })
+        repeated.any(|(_, &it)| !is_never_undef(self.scev.function, it))
     }
 
-    fn inherit(&mut self, original: Option<Value>) {
-        if original.is_some() || !self.inherited.is_empty() {
+    /// Starts on a result that may be poison wherever `original` is.
+    fn begin_part(&mut self, original: Option<Value>, allows_undef: bool) {
+        if original.is_some() || !self.inherited.is_empty() || self.allows_undef {
             self.inherited.clear();
             self.made.clear();
         }
-        original
-            .into_iter()
-            .for_each(|original| poison_sources(self.scev, original, &mut self.inherited));
+        self.allows_undef = allows_undef;
+        if let Some(original) = original {
+            poison_sources(self.scev, original, &mut self.inherited);
+        }
     }
 
     fn step(

@@ -1,6 +1,6 @@
 //! The instructions for each kind of expression.
 
-use gyre_fold::is_never_undef_or_poison;
+use gyre_fold::{is_never_undef, is_never_undef_or_poison};
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
@@ -37,10 +37,12 @@ impl Expander<'_, '_> {
         )
     }
 
+    /// Whether `value` is no more often `undef` or poison than the result may be.
     fn is_trusted(&mut self, value: Value) -> bool {
+        let function = self.scev.function;
         self.inherited.contains(&value)
-            || self.is_branched_on(value)
-            || is_never_undef_or_poison(self.scev.function, value)
+            || self.is_branched_on(value) && is_never_undef(function, value)
+            || is_never_undef_or_poison(function, value)
     }
 
     /// An integer that is `expr` already. One from a loop that has ended would keep that loop alive.
@@ -100,10 +102,12 @@ impl Expander<'_, '_> {
                 .ok_or(Unexpandable::NonIntegral)?;
             part = self.step(Action::Op(Op::Cast(CastOp::PtrToInt)), ty, &[part], 0)?;
         }
-        if self.is_trusted(value) {
+        if self.allows_undef && self.is_branched_on(value) || self.is_trusted(value) {
             Ok(part)
-        } else {
+        } else if self.scev.may_freeze(value) || self.is_branched_on(value) {
             self.step(Action::Op(Op::Freeze), ty, &[part], 0)
+        } else {
+            Err(Unexpandable::MayBePoison)
         }
     }
 

@@ -108,6 +108,6 @@ fn plan_limit(
     let before = Position::Before(scev.function.terminator(canonical.preheader));
     let mut expander = Expander::new(scev, before, budget);
     expander.rely_on(test.branch);
-    let part = expander.integer(limit)?;
+    let part = expander.limit(limit)?;
     Ok((expander.finish(), part))
 }
