@@ -28,8 +28,8 @@ mod stream;
 pub use gyre_ir_text::Document;
 pub use gyre_pipeline::{
     Checks, Config, ConfigError, Error, Fault, Graph, KnownPass, Level, LoopTally, Options,
-    PassChoice, PassKind, Pipeline, PipelineError, Report, Settings, Stories, Suggestion, Times,
-    is_llvm_pass, known_passes, optimize,
+    PassChoice, PassKind, Pipeline, PipelineError, Processor, Report, Settings, Stories,
+    Suggestion, Times, is_llvm_pass, known_passes, optimize,
 };
 pub use gyre_target::Target;
 pub use {gyre_edit as edit, gyre_interp as interp, gyre_ir as ir};

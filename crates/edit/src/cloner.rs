@@ -1,15 +1,16 @@
-//! The one cloner. Rotation copies a header, peeling and unrolling an iteration, and a remainder
-//! a whole loop.
+//! The one cloner. Rotation copies a header, peeling and unrolling an iteration, a remainder a
+//! whole loop, and the inliner the body of another function.
 //!
 //! It simplifies as it goes and follows only the edges that can be taken, so no dead copy is built.
 //! An edge to a block that is not copied leads to the original, and brings copied values to its
-//! phis; in a closed loop that is all the repair that values used afterwards need.
+//! phis; in LCSSA form that is all the repair that values used afterwards need.
 
 use gyre_fold::Simplifier;
 use gyre_ir::hash::{Map, roomy_map};
-use gyre_ir::{Block, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
+use gyre_ir::{Attachment, Block, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
 use smallvec::SmallVec;
 
+use crate::import::Importer;
 use crate::scopes::Renewal;
 use crate::{Edit, Reshape};
 
@@ -36,6 +37,32 @@ pub struct CopyPlan<'a> {
     pub suffix: &'a str,
     /// The block before which the copies are printed.
     pub before: Option<Block>,
+}
+
+/// The body of another function, to be copied before a call.
+#[derive(Clone, Copy)]
+pub struct ImportPlan<'a, 'm> {
+    /// The function. No block of it may have its address taken.
+    pub source: &'a Function<'m>,
+    /// Its reachable blocks, in reverse postorder.
+    pub blocks: &'a [Block],
+    /// Whether it has no irreducible cycle. Only then are branches folded on the way.
+    pub is_reducible: bool,
+    /// Whether its debug records are copied.
+    pub has_records: bool,
+    /// What stands for each of its arguments.
+    pub arguments: &'a [Value],
+    /// The call. It is the last instruction of a block that has no terminator, unless the source
+    /// is one block that returns.
+    pub call: Inst,
+}
+
+/// A body that has been copied from another function.
+pub struct Imported {
+    /// Each instruction of the source that was not simplified away, with its copy, in order.
+    pub insts: Vec<(Inst, Inst)>,
+    /// Each block in which the source returns, and its result. None has a terminator yet.
+    pub returns: SmallVec<[(Block, Option<Value>); 2]>,
 }
 
 /// What stands for each original in one copy.
@@ -69,25 +96,35 @@ impl Copies {
     pub fn inst(&self, original: Inst) -> Option<Inst> {
         self.made.iter().find(|made| made.0 == original).map(|made| made.1)
     }
-
-    fn operands(&self, function: &Function, inst: Inst) -> SmallVec<[Value; 8]> {
-        function.operands(inst).iter().map(|&operand| self.value(operand)).collect()
-    }
 }
 
-impl Reshape<'_, '_> {
+impl<'m> Reshape<'_, 'm> {
     /// Copies blocks. Nothing leads to the copy until [`Self::enter_copy`].
     pub fn copy_blocks(&mut self, plan: CopyPlan) -> Copies {
-        let (blocks, phi_origins) = Default::default();
-        let (values, made) = (roomy_map(), Vec::with_capacity(32));
-        let copies = Copies { first: plan.blocks[0], values, blocks, phi_origins, made };
-        let order = plan.blocks.iter().copied().zip(0..).collect();
         let renewal = Renewal::of_scopes_declared_in(self, plan.blocks);
-        let mut cloner = Cloner { reshape: self, plan, order, copies, renewal };
-        plan.blocks.iter().for_each(|&block| cloner.copy_block(block));
+        let mut cloner = Cloner::new(self, plan, Origin::Own(renewal));
+        cloner.copy_all();
         let copies = cloner.copies;
         self.end_debug_uses_outside(plan.blocks);
         copies
+    }
+
+    /// Copies the body of another function. Its entry block's instructions go before the call.
+    pub fn import_body(&mut self, import: ImportPlan<'_, 'm>) -> Imported {
+        let (source, block) = (import.source, self.function().block_of(import.call));
+        let plan = CopyPlan {
+            blocks: import.blocks,
+            entry: CopyEntry::Loop,
+            known_edge: &|_| None,
+            suffix: "",
+            before: self.function().next_block(block),
+        };
+        let importer = Importer::new(source, self.body.change(), import.call);
+        let mut cloner = Cloner::new(self, plan, Origin::Import(importer, import));
+        cloner.copies.blocks.insert(source.entry(), block);
+        cloner.copies.values.extend(source.arguments().zip(import.arguments.iter().copied()));
+        cloner.copy_all();
+        Imported { insts: cloner.copies.made, returns: cloner.returns }
     }
 
     /// Makes `edge`, which leads to the first of the original blocks, lead to the copy instead.
@@ -115,48 +152,118 @@ impl Reshape<'_, '_> {
         let insts = blocks.iter().flat_map(|&block| function.insts(block));
         let sites = insts.flat_map(|inst| function.debug_uses(inst.value()));
         let is_stale = |&site: &Use| !self.is_in_scope(function.use_block(site));
-        sites
-            .filter(is_stale)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|site| self.end_debug_use(site));
+        for site in sites.filter(is_stale).collect::<Vec<_>>() {
+            self.end_debug_use(site);
+        }
     }
+}
+
+/// Where the originals are.
+enum Origin<'a, 'm> {
+    Own(Renewal),
+    Import(Importer<'a, 'm>, ImportPlan<'a, 'm>),
 }
 
 struct Cloner<'a, 'e, 'm> {
     reshape: &'a mut Reshape<'e, 'm>,
     plan: CopyPlan<'a>,
+    origin: Origin<'a, 'm>,
     /// The position of each original block in the plan.
     order: Map<Block, usize>,
     copies: Copies,
-    renewal: Renewal,
+    returns: SmallVec<[(Block, Option<Value>); 2]>,
 }
 
-impl Cloner<'_, '_, '_> {
+impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
+    fn new(reshape: &'a mut Reshape<'e, 'm>, plan: CopyPlan<'a>, origin: Origin<'a, 'm>) -> Self {
+        let (blocks, phi_origins, returns) = Default::default();
+        let (values, made) = (roomy_map(), Vec::with_capacity(32));
+        let copies = Copies { first: plan.blocks[0], values, blocks, phi_origins, made };
+        let order = plan.blocks.iter().copied().zip(0..).collect();
+        Self { reshape, plan, origin, order, copies, returns }
+    }
+
+    /// The function that holds the originals.
+    #[inline]
+    fn source(&self) -> &Function<'m> {
+        match &self.origin {
+            Origin::Own(_) => self.reshape.function(),
+            Origin::Import(_, import) => import.source,
+        }
+    }
+
+    fn import(&self) -> Option<&ImportPlan<'a, 'm>> {
+        match &self.origin {
+            Origin::Own(_) => None,
+            Origin::Import(_, import) => Some(import),
+        }
+    }
+
+    fn copy_all(&mut self) {
+        for &block in self.plan.blocks {
+            self.copy_block(block);
+        }
+    }
+
     fn copy_block(&mut self, original: Block) {
         let is_first = original == self.copies.first;
-        let mut sources = self.reshape.function().predecessors(original);
-        let is_reentered = sources.any(|source| self.closes_cycle(source, original));
-        drop(sources);
-        if !(is_first || is_reentered || self.copies.blocks.contains_key(&original)) {
+        let is_reentered =
+            self.source().predecessors(original).any(|source| self.closes_cycle(source, original));
+        // An irreducible cycle may be entered further on, but not in an import, which then folds nothing.
+        let may_be_entered = is_reentered && self.import().is_none();
+        if !(is_first || may_be_entered || self.copies.blocks.contains_key(&original)) {
             return;
         }
         let block = self.block_for(original);
-        self.reshape.body.function.place_block(block, self.plan.before);
-        let function = self.reshape.function();
-        let insts: SmallVec<[Inst; 32]> = function.insts_and_records(original).collect();
+        let mut at = Position::End(block);
+        match self.import().filter(|_| is_first) {
+            Some(import) => at = Position::Before(import.call),
+            None => self.reshape.body.function.place_block(block, self.plan.before),
+        }
+        let insts: SmallVec<[Inst; 32]> = self.source().insts_and_records(original).collect();
         for inst in insts {
-            let function = self.reshape.function();
-            match (function.op(inst), self.plan.entry) {
+            match (self.source().op(inst), self.plan.entry) {
                 (Op::Phi, CopyEntry::Along(edge)) if is_first => {
-                    self.copies.values.insert(inst.value(), function.phi_input(inst, edge));
+                    self.copies.values.insert(inst.value(), self.source().phi_input(inst, edge));
                 }
                 (Op::Phi, _) if is_first || is_reentered => {}
                 (Op::Phi, _) => self.fold_phi(inst),
+                (Op::Debug(_), _) if !self.keeps_records() => {}
+                (Op::Ret, _) if self.import().is_some() => {
+                    let result = self.operands(inst).first().copied();
+                    self.returns.push((block, result));
+                }
                 (op, _) if op.is_terminator() => self.copy_terminator(original, block),
-                _ => self.copy_inst(inst, block),
+                _ => self.copy_inst(inst, at),
             }
         }
+    }
+
+    fn keeps_records(&self) -> bool {
+        match &self.origin {
+            Origin::Own(_) => true,
+            Origin::Import(importer, import) => import.has_records && importer.keeps_records(),
+        }
+    }
+
+    /// What an operand of `user` is in the copy.
+    #[inline]
+    fn operand(&mut self, value: Value, user: Inst) -> Value {
+        let (copies, into) = (&mut self.copies, &mut self.reshape.body.function);
+        match (copies.values.get(&value), &mut self.origin) {
+            (Some(&copy), _) => copy,
+            (None, Origin::Own(_)) => value,
+            (None, Origin::Import(importer, _)) => importer.constant(into, value, user),
+        }
+    }
+
+    #[inline]
+    fn operands(&mut self, inst: Inst) -> SmallVec<[Value; 8]> {
+        let mut operands = SmallVec::from_slice(self.source().operands(inst));
+        for operand in &mut operands {
+            *operand = self.operand(*operand, inst);
+        }
+        operands
     }
 
     /// Whether the copy of an edge between these originals leads back to an earlier copy.
@@ -176,15 +283,30 @@ impl Cloner<'_, '_, '_> {
         if let Some(block) = self.copies.block(original) {
             return block;
         }
-        let block = self.reshape.new_block(self.plan.before, original, self.plan.suffix);
+        let block = self.new_block(original);
         self.copies.blocks.insert(original, block);
-        self.reshape.body.copied_blocks.iter_mut().for_each(|log| log.push((block, original)));
         if self.is_followed(original) {
-            for phi in self.reshape.function().phis(original).collect::<SmallVec<[_; 8]>>() {
-                let copy = self.append(phi, &[], block);
+            for phi in self.source().phis(original).collect::<SmallVec<[_; 8]>>() {
+                let copy = self.insert(phi, &[], Position::End(block));
                 self.copies.phi_origins.insert(copy, phi);
             }
         }
+        block
+    }
+
+    fn new_block(&mut self, original: Block) -> Block {
+        let Some(&ImportPlan { source, .. }) = self.import() else {
+            let block = self.reshape.new_block(self.plan.before, original, self.plan.suffix);
+            if let Some(log) = &mut self.reshape.body.copied_blocks {
+                log.push((block, original));
+            }
+            return block;
+        };
+        let function = self.reshape.body.change();
+        let (block, name) =
+            (function.create_block(), function.imported_name(source, source.block_name(original)));
+        function.set_block_name(block, name);
+        function.place_block(block, self.plan.before);
         block
     }
 
@@ -199,54 +321,86 @@ impl Cloner<'_, '_, '_> {
         }
     }
 
-    fn copy_inst(&mut self, inst: Inst, block: Block) {
-        let function = self.reshape.function();
-        let operands = self.copies.operands(function, inst);
-        let is_removable = function.is_removable(inst);
-        let simplify = || Simplifier::mid_edit(function).with_operands(inst, &operands);
-        match is_removable.then(simplify).flatten() {
+    fn copy_inst(&mut self, inst: Inst, at: Position) {
+        let operands = self.operands(inst);
+        let source = self.source();
+        let (op, flags, ty) = (source.op(inst), source.flags(inst), source.ty(inst.value()));
+        let simplified = match op {
+            Op::Debug(_) => None,
+            _ => Simplifier::mid_edit(self.reshape.function()).op(op, flags, ty, &operands),
+        };
+        match simplified.filter(|_| source.is_removable(inst)) {
             Some(simplified) => {
                 let value = self.reshape.materialize(simplified);
                 self.copies.values.insert(inst.value(), value);
             }
-            None => _ = self.append(inst, &operands, block),
+            None => _ = self.insert(inst, &operands, at),
         }
+    }
+
+    /// The only edge that the copy of `original` can take, given the operands of its terminator.
+    fn known_edge(&self, original: Block, operands: &[Value]) -> Option<Edge> {
+        if self.import().is_some_and(|import| !import.is_reducible) {
+            return None;
+        }
+        (self.plan.known_edge)(original).or_else(|| {
+            let op = self.source().op(self.source().terminator(original));
+            let (&condition, cases) = operands.split_first()?;
+            Some(Edge::new(original, self.reshape.function().successor_for(op, condition, cases)?))
+        })
     }
 
     fn copy_terminator(&mut self, original: Block, block: Block) {
-        let function = self.reshape.function();
-        let terminator = function.terminator(original);
-        let operands = self.copies.operands(function, terminator);
-        let decided = || function.edge_for(original, *operands.first()?);
-        let known = (self.plan.known_edge)(original).or_else(decided);
-        let edges = function.edges_from(original).filter(|&edge| known.is_none_or(|it| it == edge));
-        let is_latch = edges.clone().any(|edge| self.closes_cycle(original, function.target(edge)));
-        let metadata = function.attachment(terminator, MdKind::Loop).filter(|_| is_latch);
+        let terminator = self.source().terminator(original);
+        let operands = self.operands(terminator);
+        let (known, source) = (self.known_edge(original, &operands), self.source());
+        let edges = source.edges_from(original).filter(|&edge| known.is_none_or(|it| it == edge));
+        let is_latch = edges.clone().any(|edge| self.closes_cycle(original, source.target(edge)));
+        let mut metadata = source.attachment(terminator, MdKind::Loop).filter(|_| is_latch);
+        let mut location = source.location(terminator);
+        if let Origin::Import(importer, _) = &mut self.origin {
+            let into = &mut self.reshape.body.function;
+            let imported =
+                |node| importer.attachment(into, Attachment { kind: MdKind::Loop, node });
+            metadata = metadata.and_then(imported).map(|it| it.node);
+            location = importer.location_of(into, terminator);
+        }
         let copy = match known {
             Some(_) => self.reshape.body.insert(Position::End(block), Op::Jump, Type::VOID, &[]),
-            None => self.append(terminator, &operands, block),
+            None => self.insert(terminator, &operands, Position::End(block)),
         };
-        self.reshape.set_location(copy, self.reshape.function().location(terminator));
+        self.reshape.set_location(copy, location);
         self.reshape.set_attachment(copy, MdKind::Loop, metadata);
         for edge in edges {
-            let mut target = self.reshape.function().target(edge);
-            if self.is_followed(target) {
-                target = self.block_for(target);
-            }
-            let copies = &self.copies;
-            self.reshape.add_edge(block, target, |function, phi| {
-                let original_phi = copies.phi_origins.get(&phi).copied().unwrap_or(phi);
-                copies.value(function.phi_input(original_phi, edge))
-            });
+            self.copy_edge(edge, block);
         }
     }
 
-    fn append(&mut self, inst: Inst, operands: &[Value], block: Block) -> Inst {
+    fn copy_edge(&mut self, edge: Edge, from: Block) {
+        let mut target = self.source().target(edge);
+        if self.is_followed(target) {
+            target = self.block_for(target);
+        }
+        let mut inputs = SmallVec::<[Value; 8]>::new();
+        for phi in self.reshape.function().phis(target).collect::<SmallVec<[_; 8]>>() {
+            let original = self.copies.phi_origins.get(&phi).copied().unwrap_or(phi);
+            inputs.push(self.operand(self.source().phi_input(original, edge), original));
+        }
+        let mut inputs = inputs.into_iter();
+        self.reshape.add_edge(from, target, |_, _| inputs.next().expect("one for each phi"));
+    }
+
+    fn insert(&mut self, inst: Inst, operands: &[Value], at: Position) -> Inst {
         let body = &mut *self.reshape.body;
-        let copy = body.change().copy_inst(inst, operands);
-        body.function.insert(copy, Position::End(block));
-        body.name_after(copy.value(), body.function.name(inst.value()), self.plan.suffix);
-        self.renewal.apply(self.reshape, copy);
+        let copy = match &mut self.origin {
+            Origin::Own(_) => body.change().copy_inst(inst, operands),
+            Origin::Import(importer, _) => importer.inst(body.change(), inst, operands),
+        };
+        body.function.insert(copy, at);
+        if let Origin::Own(renewal) = &mut self.origin {
+            body.name_after(copy.value(), body.function.name(inst.value()), self.plan.suffix);
+            renewal.apply(self.reshape, copy);
+        }
         self.copies.values.insert(inst.value(), copy.value());
         self.copies.made.push((inst, copy));
         copy

@@ -13,7 +13,7 @@ use gyre_ir::{Block, Function};
 use gyre_loopinfo::{Loop, LoopForest, Region};
 use smallvec::SmallVec;
 
-use crate::{Edit, Editor, Scope};
+use crate::{Edit, Editor, LoopForm, Scope};
 
 /// The blocks that a reshape is expected to work in.
 #[derive(Default)]
@@ -60,6 +60,11 @@ enum Reach {
 
 impl Editor<'_> {
     pub(crate) fn commit(&mut self) {
+        let has_new_blocks = self.extent.first_new_block < self.function().block_capacity();
+        if self.form == LoopForm::Any && self.body.changed_edges.is_empty() && !has_new_blocks {
+            self.body.unsettled.clear();
+            return self.remove_unreachable_blocks();
+        }
         let mut extent = mem::take(&mut self.extent);
         extent.new_blocks(self.function()).for_each(|block| _ = extent.blocks.insert(block));
         let mut dead = Vec::new();
@@ -79,6 +84,9 @@ impl Editor<'_> {
             dead.extend(self.function().blocks());
         }
         dead.extend(extent.new_blocks(self.function()));
+        if let Some(preheader) = extent.entry {
+            self.keep_scope_declarations(&dead, &extent, preheader);
+        }
         self.delete_unreachable(dead);
         self.extent = extent;
         blocks.retain(|&block| self.dominators.is_reachable(block));

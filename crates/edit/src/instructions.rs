@@ -1,9 +1,11 @@
 //! Edits that leave the control-flow graph as it is.
 
+use std::mem;
+
 use gyre_fold::Simplified;
 use gyre_ir::{
-    Block, Constant, DebugRecord, Edge, Flags, Function, Inst, Md, MdKind, MdNode, Name, Op,
-    Position, Signature, Type, Use, Value,
+    Block, Constant, DebugRecord, Edge, Flags, Function, Inst, Intrinsic, Md, MdKind, MdNode, Name,
+    Op, Position, Signature, Type, Use, Value,
 };
 use smallvec::SmallVec;
 
@@ -90,9 +92,43 @@ pub trait Edit<'m>: Owner<'m> {
         self.set_use(self.function().operand_use(inst, index), value);
     }
 
+    /// Gives a `landingpad`, a `switch` or a call one more operand.
+    fn push_operand(&mut self, inst: Inst, value: Value) {
+        assert!(!self.function().is_phi(inst));
+        self.body_mut().change().push_operand(inst, value);
+        settle_operands(self, inst);
+    }
+
+    /// Adds a copy of `inst`, which is no phi or terminator, with its flags, location and metadata.
+    fn insert_copy(&mut self, at: Position, inst: Inst, operands: &[Value]) -> Inst {
+        assert!(!self.function().op(inst).is_terminator() && !self.function().is_phi(inst));
+        let function = self.body_mut().change();
+        let copy = function.copy_inst(inst, operands);
+        function.insert(copy, at);
+        settle_operands(self, copy);
+        copy
+    }
+
+    /// Adds a call to an intrinsic. `overloads` are the types that its name mentions.
+    ///
+    /// `None` if one of those is no integer, float, pointer or vector of them.
+    fn insert_intrinsic(
+        &mut self,
+        at: Position,
+        intrinsic: Intrinsic,
+        overloads: &[Type],
+        result: Type,
+        arguments: &[Value],
+    ) -> Option<Inst> {
+        let function = &mut self.body_mut().function;
+        let (op, operands) = function.intrinsic_call(intrinsic, overloads, result, arguments)?;
+        Some(self.insert(at, op, Flags::empty(), result, &operands))
+    }
+
     /// Changes an operation to another with the same operands and type, such as another predicate.
     fn set_op(&mut self, inst: Inst, op: Op) {
-        assert!(!op.is_terminator() && op != Op::Phi);
+        let is_same_kind = mem::discriminant(&op) == mem::discriminant(&self.function().op(inst));
+        assert!(is_same_kind || !op.is_terminator() && op != Op::Phi);
         self.body_mut().change().set_op(inst, op);
     }
 

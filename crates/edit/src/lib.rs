@@ -16,7 +16,9 @@ mod cloner;
 mod commit;
 mod editor;
 mod expand;
+mod import;
 mod instructions;
+mod invokes;
 mod join;
 mod lcssa;
 mod promises;
@@ -26,7 +28,7 @@ mod simplify;
 mod split;
 mod weights;
 
-pub use cloner::{Copies, CopyEntry, CopyPlan};
+pub use cloner::{Copies, CopyEntry, CopyPlan, ImportPlan, Imported};
 pub use editor::{Editor, LoopForm, Revision};
 pub use expand::{Expander, Part, Recipe, Unexpandable, poison_sources};
 pub use instructions::Edit;

@@ -178,12 +178,24 @@ impl<'m> Reshape<'_, 'm> {
     /// Moves `first`, which is no phi or pad, and all after it to a new block, which it returns.
     pub fn split_block(&mut self, first: Inst, suffix: &str) -> Block {
         let block = self.function().block_of(first);
-        let tail = self.new_block(self.function().next_block(block), block, suffix);
-        self.move_rest(Some(first), tail);
-        self.body.move_edges(block, tail);
+        let tail = self.cut_before(Some(first), block, suffix);
         let jump = self.terminate(block, Op::Jump, &[]);
         self.set_location(jump, self.function().location(first));
         self.add_edge(block, tail, |_, _| unreachable!("the tail has no phis"));
+        tail
+    }
+
+    /// Moves all after `last`, which is no terminator, to a new block, which it returns.
+    ///
+    /// Nothing leads there yet, and the block of `last` is left without a terminator.
+    pub fn cut_after(&mut self, last: Inst, suffix: &str) -> Block {
+        self.cut_before(self.function().next_inst(last), self.function().block_of(last), suffix)
+    }
+
+    fn cut_before(&mut self, first: Option<Inst>, block: Block, suffix: &str) -> Block {
+        let tail = self.new_block(self.function().next_block(block), block, suffix);
+        self.move_rest(first, tail);
+        self.body.move_edges(block, tail);
         tail
     }
 

@@ -61,6 +61,11 @@ impl Document {
         &self.module
     }
 
+    /// [`Self::module`], to change before any body is read. Changed globals are written from the IR.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
     /// The input.
     pub fn text(&self) -> &[u8] {
         &self.source.text

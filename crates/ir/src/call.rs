@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::keyword::keywords;
 use crate::{
     Attribute, AttributeSet, Attributes, Captured, Captures, ConstantKind, Function, Global,
-    GlobalId, Inst, Intrinsic, MemoryEffects, ModRef, Signature, Symbol, Type, Value,
+    GlobalId, Inst, Intrinsic, MemoryEffects, ModRef, Op, Signature, Symbol, Type, Value,
 };
 
 crate::entity! {
@@ -99,6 +99,29 @@ impl Function<'_> {
     pub fn intrinsic(&self, inst: Inst) -> Option<Intrinsic> {
         self.op(inst).call_site()?;
         self.module().global(self.as_global(*self.operands(inst).first()?)?).intrinsic()
+    }
+
+    /// The operation and operands of a call to an intrinsic, which is declared if need be.
+    ///
+    /// `overloads` are the types that its name mentions. `None` if [`Intrinsic::name`] is.
+    pub fn intrinsic_call(
+        &mut self,
+        intrinsic: Intrinsic,
+        overloads: &[Type],
+        result: Type,
+        arguments: &[Value],
+    ) -> Option<(Op, SmallVec<[Value; 6]>)> {
+        let module = self.module();
+        let params: SmallVec<[Type; 6]> = arguments.iter().map(|&it| self.ty(it)).collect();
+        let ty = match intrinsic {
+            Intrinsic::Deoptimize => module.types().variadic_function(result, &[]),
+            Intrinsic::Guard => module.types().variadic_function(result, &[Type::I1]),
+            _ => module.types().function(result, &params),
+        };
+        let id = module.declare_intrinsic(&intrinsic.name(module.types(), overloads)?, ty);
+        let site = module.intern_call_site(&CallSite::plain(ty, arguments.len()));
+        let callee = self.constant(module.address_of(id));
+        Some((Op::Call(site), [callee].iter().chain(arguments).copied().collect()))
     }
 
     /// Whether `inst` calls `llvm.lifetime.start` or `llvm.lifetime.end`.

@@ -58,3 +58,40 @@ pub struct DebugAssign {
     /// The address's `DIExpression`.
     pub expression: Md,
 }
+
+/// A `DILocation`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DebugLocation {
+    /// The line, from one. Zero is unknown.
+    pub line: u32,
+    /// The column, from one. Zero is unknown.
+    pub column: u32,
+    /// The subprogram or lexical block.
+    pub scope: Md,
+    /// The location of the call that was inlined to bring this one here.
+    pub inlined_at: Option<Md>,
+    /// Whether it differs from every other location. That of an inlined call does.
+    pub is_distinct: bool,
+    /// From `isImplicitCode`.
+    pub is_implicit: bool,
+    /// From `atomGroup`, which joins the instructions of one step in a debugger. Zero is none.
+    pub atom_group: u64,
+    /// From `atomRank`.
+    pub atom_rank: u8,
+}
+
+impl DebugLocation {
+    /// No particular line in a scope.
+    pub fn in_scope(scope: Md) -> Self {
+        Self {
+            line: 0,
+            column: 0,
+            scope,
+            inlined_at: None,
+            is_distinct: false,
+            is_implicit: false,
+            atom_group: 0,
+            atom_rank: 0,
+        }
+    }
+}

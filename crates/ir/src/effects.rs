@@ -111,6 +111,16 @@ impl Function<'_> {
         self.effects(inst).contains(Effects::SYNC) || self.as_call(inst).is_some_and(Call::may_free)
     }
 
+    /// The bytes of an `alloca` that is part of the frame: one in the entry block with a constant count.
+    ///
+    /// A size that is not known, as without a data layout, is given as zero.
+    pub fn fixed_slot_size(&self, inst: Inst) -> Option<u64> {
+        let Op::Alloca { ty, inalloca: false, .. } = self.op(inst) else { return None };
+        let count = self.operands(inst).first().map_or(Some(1), |&it| self.as_int(it)?.to_u64())?;
+        let size = self.module().layout().and_then(|layout| layout.alloc_size(ty)).unwrap_or(0);
+        (self.block_of(inst) == self.entry()).then(|| size.saturating_mul(count))
+    }
+
     /// The alignment that a load or store promises. One that states none has its type's.
     pub fn alignment(&self, inst: Inst) -> Option<Align> {
         let (access, value) = match self.op(inst) {

@@ -1,6 +1,6 @@
 //! The intrinsics that Gyre knows, and what each may do. LLVM too takes this from the name alone.
 
-use crate::{Effects, MemoryEffects, ModRef};
+use crate::{Compound, Effects, FloatKind, MemoryEffects, ModRef, Type, Types};
 
 /// What a known intrinsic may do, whatever its declaration says.
 #[derive(Clone, Copy)]
@@ -112,6 +112,30 @@ intrinsics! {
 }
 
 impl Intrinsic {
+    /// Its full name, such as `llvm.umax.i32`, given the types on which it is overloaded.
+    ///
+    /// `None` if one is not `void`, an integer, a float, a pointer or a vector of those.
+    pub fn name(self, types: &Types, overloads: &[Type]) -> Option<String> {
+        let mut name = format!("llvm.{}", self.stem()?);
+        for &ty in overloads {
+            name.push('.');
+            if let Some(Compound::Vector { len, scalable, .. }) = types.compound(ty) {
+                name += &format!("{}v{len}", if *scalable { "nx" } else { "" });
+            }
+            let scalar = types.scalar(ty);
+            name += &match (scalar.int_width(), scalar.address_space(), scalar.float_kind()) {
+                (Some(width), ..) => format!("i{width}"),
+                (_, Some(space), _) => format!("p{}", space.0),
+                (.., Some(FloatKind::BFloat)) => "bf16".to_owned(),
+                (.., Some(FloatKind::PpcFp128)) => "ppcf128".to_owned(),
+                (.., Some(kind)) => format!("f{}", kind.width()),
+                _ if scalar == Type::VOID => "isVoid".to_owned(),
+                _ => return None,
+            };
+        }
+        Some(name)
+    }
+
     /// The intrinsic that a function of this name is, if the name is reserved for one.
     pub fn from_name(name: &[u8]) -> Option<Self> {
         let name = String::from_utf8_lossy(name.strip_prefix(b"llvm.")?);

@@ -35,7 +35,7 @@ pub use attributes::{
 pub use call::{Bundle, Call, CallSite, CallSiteId, TailKind};
 pub use constant::{Constant, ConstantExpr, ConstantKind, InlineAsm};
 pub use data_layout::{DataLayout, DataLayoutError};
-pub use debug::{DebugAssign, DebugKind, DebugPlace, DebugRecord, RecordId};
+pub use debug::{DebugAssign, DebugKind, DebugLocation, DebugPlace, DebugRecord, RecordId};
 pub use effects::Effects;
 pub use function::{
     Block, BuildError, Builder, Def, Edge, Function, Inst, Name, PhiMismatch, Position, Use, Value,
@@ -50,7 +50,7 @@ pub use int::{Int, Signedness};
 pub use intrinsic::Intrinsic;
 pub use layout::Layout;
 pub use metadata::{Attachment, Md, MdKind, MdNode, MdOperand, MdOrigin};
-pub use module::{Bodies, Decoder, Module, Symbol};
+pub use module::{Bodies, Decoder, Forks, Module, Symbol};
 pub use op::{Access, Align, BinaryOp, CastOp, Flags, Indices, Op, Ordering, RmwOp};
 pub use predicate::{FloatPredicate, IntPredicate};
 pub use types::{AddressSpace, Compound, FloatKind, FunctionType, StructType, Type, Types};

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use crate::entity::Entity;
-use crate::{Constant, Int, Symbol};
+use crate::{Constant, DebugLocation, Int, Symbol};
 
 /// A reference to metadata. Read the node with [`Function::node`](crate::Function::node).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +58,9 @@ pub enum MdNode {
         /// Its operands.
         operands: Vec<MdOperand>,
     },
-    /// `!DILocation(line: 3, scope: !4)` and its like.
+    /// `!DILocation(line: 3, scope: !4)`
+    Location(DebugLocation),
+    /// `!DIFile(filename: "a.c")` and its like.
     Specialized {
         /// Whether it differs from every other node, whatever its fields.
         distinct: bool,
@@ -74,7 +76,7 @@ impl MdNode {
     pub fn operands(&self) -> &[MdOperand] {
         match self {
             Self::Tuple { operands, .. } => operands,
-            Self::Specialized { .. } => &[],
+            Self::Location(_) | Self::Specialized { .. } => &[],
         }
     }
 
@@ -82,6 +84,14 @@ impl MdNode {
     pub fn tag(&self) -> Option<&[u8]> {
         match self.operands().first()? {
             MdOperand::String(tag) => Some(tag),
+            _ => None,
+        }
+    }
+
+    /// What it says, if it is a `DILocation`.
+    pub fn as_location(&self) -> Option<DebugLocation> {
+        match self {
+            Self::Location(location) => Some(*location),
             _ => None,
         }
     }

@@ -72,6 +72,18 @@ pub struct Module {
     triple: String,
     data_layout: Option<DataLayout>,
     decoder: Option<Arc<dyn Decoder>>,
+    forks: Forks,
+}
+
+/// Keeps [forks](Module::fork) alive for the bodies that belong to them.
+#[derive(Default)]
+pub struct Forks(Box<boxcar::Vec<Module>>);
+
+impl Forks {
+    /// Takes over a module for as long as it lives itself.
+    pub fn keep(&self, fork: Module) -> &Module {
+        &self.0[self.0.push(fork)]
+    }
 }
 
 /// What only grows, and so is common to a module and its forks.
@@ -106,6 +118,7 @@ impl Default for Module {
             triple: String::new(),
             data_layout: Some(DataLayout::default()),
             decoder: None,
+            forks: Forks::default(),
         };
         module.intern_attributes(&AttributeSet::default());
         module
@@ -169,7 +182,13 @@ impl Module {
             triple: self.triple.clone(),
             data_layout: self.data_layout.clone(),
             decoder: self.decoder.clone(),
+            forks: Forks::default(),
         }
+    }
+
+    /// A place for forks that are to live as long as this module.
+    pub fn forks(&self) -> &Forks {
+        &self.forks
     }
 
     /// Whether one of the two is a [fork](Self::fork) of the other, or both are of a third.
@@ -273,8 +292,17 @@ impl Module {
     /// A name without its type suffix may be called with several types, so trust the call's type
     /// and not the global's.
     pub fn implied_intrinsic(&self, name: &Ident, function_type: Type) -> GlobalId {
+        self.late_intrinsic(name, function_type, None)
+    }
+
+    fn late_intrinsic(
+        &self,
+        name: &Ident,
+        function_type: Type,
+        convention: Option<Symbol>,
+    ) -> GlobalId {
         let index = self.tables.late_globals.intern(name, || {
-            let kind = GlobalKind::Function(Signature::default());
+            let kind = GlobalKind::Function(Signature { convention, ..Signature::default() });
             let mut global = Global::new(name.clone(), function_type, kind);
             global.address_space =
                 self.data_layout().map(DataLayout::program_space).unwrap_or_default();
@@ -286,8 +314,18 @@ impl Module {
 
     /// The intrinsic of this full name, for a pass to call. The output declares it if the input does not.
     pub fn declare_intrinsic(&self, name: &str, function_type: Type) -> GlobalId {
+        self.declare_intrinsic_with(name, function_type, None)
+    }
+
+    /// [`Self::declare_intrinsic`] with a calling convention.
+    pub fn declare_intrinsic_with(
+        &self,
+        name: &str,
+        function_type: Type,
+        convention: Option<Symbol>,
+    ) -> GlobalId {
         self.find_named(name.as_bytes()).unwrap_or_else(|| {
-            let id = self.implied_intrinsic(&name.into(), function_type);
+            let id = self.late_intrinsic(&name.into(), function_type, convention);
             let late = self.tables.late_globals.get(id.index() - self.globals.len());
             late.needs_declaration.store(true, Ordering::Relaxed);
             id

@@ -240,6 +240,12 @@ impl Types {
         self.intern(&Compound::Function(FunctionType { result, params, variadic: false }))
     }
 
+    /// The type of a function that takes any arguments after `params`.
+    pub fn variadic_function(&self, result: Type, params: &[Type]) -> Type {
+        let params = params.into();
+        self.intern(&Compound::Function(FunctionType { result, params, variadic: true }))
+    }
+
     /// Gives a named struct its fields, and returns whether it had none before.
     pub fn define_struct(&self, name: Ident, body: StructType) -> bool {
         let ty = self.intern(&Compound::Named(name));

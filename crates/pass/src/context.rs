@@ -1,8 +1,8 @@
 //! What one worker lends to every pass that it runs.
 
-use gyre_ir::{Attribute, Function};
+use gyre_ir::{Attribute, Function, Inst};
 
-use crate::{Decision, Remark, Site, Statistic, Statistics, Verdict};
+use crate::{CallRemark, Decision, Remark, Site, Statistic, Statistics, Verdict};
 
 /// How much code size matters, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +25,8 @@ pub struct Context {
     pub statistics: Statistics,
     /// The remarks so far. `None` turns them off, and then they cost nothing.
     pub remarks: Option<Vec<Remark>>,
+    /// The remarks about calls so far, likewise.
+    pub call_remarks: Option<Vec<CallRemark>>,
 }
 
 impl Context {
@@ -56,6 +58,23 @@ impl Context {
     /// Reports that a loop has no need of a pass.
     pub fn idle(&mut self, pass: &'static str, site: Site, why: &impl Decision) {
         self.remark(pass, site, Verdict::Idle, why);
+    }
+
+    /// Reports what a pass decides about a direct call, which must still be there.
+    pub fn decided_call(
+        &mut self,
+        pass: &'static str,
+        function: &Function,
+        call: Inst,
+        verdict: Verdict,
+        decision: &impl Decision,
+    ) {
+        let Some(remarks) = &mut self.call_remarks else { return };
+        let Some(callee) = function.as_call(call).and_then(|it| it.direct_callee()) else { return };
+        let (name, message) = (decision.as_ref().to_owned(), decision.to_string());
+        tracing::debug!("call of @{}: {message}", function.module().global(callee).name());
+        let location = function.location(call);
+        remarks.push(CallRemark { pass, callee, location, verdict, name, message });
     }
 
     fn remark(

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use gyre_ir::entity::Entity;
-use gyre_ir::{Block, Md, Value};
+use gyre_ir::{Block, GlobalId, Md, Value};
 use gyre_loopinfo::{Loop, LoopView};
 
 /// A typed outcome. It displays as a sentence for the user, and `as_ref` is its stable name.
@@ -74,6 +74,23 @@ pub struct Remark {
     /// Whether anything was done.
     pub verdict: Verdict,
     /// The name of the [`Decision`], such as `HeaderTooLarge`.
+    pub name: String,
+    /// Its sentence.
+    pub message: String,
+}
+
+/// One decision of one pass about a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallRemark {
+    /// The pass's name.
+    pub pass: &'static str,
+    /// The function that is called.
+    pub callee: GlobalId,
+    /// The `!dbg` location of the call.
+    pub location: Option<Md>,
+    /// Whether anything was done.
+    pub verdict: Verdict,
+    /// The name of the [`Decision`], such as `TooCostly`.
     pub name: String,
     /// Its sentence.
     pub message: String,

@@ -116,7 +116,7 @@ fn variable(function: &Function, value: Value) -> Option<SourceVariable> {
         if !is_whole || place != DebugPlace::Operand {
             return None;
         }
-        let is_inlined = function.node(function.location(inst)?)?.field("inlinedAt").is_some();
+        let is_inlined = function.debug_location(function.location(inst)?)?.inlined_at.is_some();
         Some(SourceVariable {
             is_inlined,
             record: inst,

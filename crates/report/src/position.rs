@@ -48,12 +48,12 @@ impl Position {
 
     /// What a `DILocation` says, unless that is line zero.
     pub(crate) fn of(function: &Function, location: Md) -> Option<Self> {
-        let number = |label| field(function, location, label)?.parse().ok();
-        let file = link(function, link(function, location, "scope")?, "file")?;
+        let location = function.debug_location(location).filter(|it| it.line > 0)?;
+        let file = link(function, location.scope, "file")?;
         Some(Self {
             file: field(function, file, "filename")?,
-            line: number("line").filter(|&line| line > 0)?,
-            column: number("column").unwrap_or(0),
+            line: location.line,
+            column: location.column,
         })
     }
 }
@@ -101,7 +101,7 @@ fn common_frames(view: LoopView) -> Vec<Md> {
 
 /// A location, and each call that it was inlined through.
 fn frames(function: &Function, location: Md) -> Vec<Md> {
-    let caller = |&location: &Md| link(function, location, "inlinedAt");
+    let caller = |&location: &Md| function.debug_location(location)?.inlined_at;
     std::iter::successors(Some(location), caller).take(DEEPEST_INLINING).collect()
 }
 

@@ -39,7 +39,7 @@ pub enum Basis {
 impl Location {
     /// Bytes of which nothing is promised.
     #[inline]
-    pub(crate) fn at(function: &Function, pointer: Value, size: Option<u64>) -> Self {
+    pub fn at(function: &Function, pointer: Value, size: Option<u64>) -> Self {
         let (base, offset, size) = split(function, pointer, size).unwrap_or((pointer, 0, None));
         let (object, mut basis) = trace(function, base);
         // An offset from a constant can be folded into it.

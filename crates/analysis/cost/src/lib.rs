@@ -4,8 +4,10 @@
 //! that decides whether rotation, peeling and unrolling may copy them.
 
 mod assumed;
+mod callee;
 mod size;
 mod summary;
 
+pub use callee::{CalleeSummary, Uninlinable, inlined_size, needs_invoke};
 pub use size::{Cost, is_real_call, size};
 pub use summary::{Obstacle, Summary};

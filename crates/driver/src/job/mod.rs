@@ -14,7 +14,9 @@ use std::path::{Path, PathBuf};
 
 use gyre_report::html_page;
 
-use crate::{Error, FileError, Input, Pipeline, Report, Settings, Stories, bitcode, optimize};
+use crate::{
+    Error, FileError, Input, Pipeline, Processor, Report, Settings, Stories, bitcode, optimize,
+};
 use clash::FilesInUse;
 pub use draft::remove_drafts_on_signal;
 use output::Output;
@@ -29,6 +31,8 @@ pub struct Job {
     pub other_inputs: Vec<PathBuf>,
     /// Replaces the module's target triple.
     pub triple: Option<String>,
+    /// Is added to the attributes of its functions.
+    pub processor: Processor,
     /// Where the optimized module goes, if anywhere.
     pub output: Option<PathBuf>,
     /// Whether that is bitcode.
@@ -59,7 +63,8 @@ impl Job {
         for path in paths[1..].iter().flatten() {
             files.claim(path)?;
         }
-        let input = Input::read(&self.input, self.triple.clone())?;
+        let mut input = Input::read(&self.input, self.triple.clone())?;
+        self.processor.apply(input.document.module_mut());
         let open = |path: Option<&Path>| path.map(Output::open).transpose();
         let [mut module, remarks, page] = [open(paths[0])?, open(paths[1])?, open(paths[2])?];
         let settings =

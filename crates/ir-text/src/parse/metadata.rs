@@ -1,6 +1,6 @@
 //! Metadata. A specialized node is read as a list of fields, whatever its kind.
 
-use gyre_ir::{Constant, Md, MdNode, MdOperand, MdOrigin};
+use gyre_ir::{Constant, DebugLocation, Md, MdNode, MdOperand, MdOrigin};
 
 use super::{Forward, Parser, is_node_name};
 use crate::cursor::{Class, Cursor, unescape};
@@ -113,6 +113,9 @@ impl<'a> Parser<'a> {
         }
         self.skip(name.len());
         self.expect(b'(')?;
+        if name == b"DILocation" {
+            return self.location(start, distinct).map(MdNode::Location);
+        }
         let has_labels = !matches!(name, b"DIExpression" | b"DIArgList");
         let mut fields = Vec::new();
         self.list(b')', |p| {
@@ -121,6 +124,30 @@ impl<'a> Parser<'a> {
             Ok(())
         })?;
         Ok(MdNode::Specialized { distinct, name: String::from_utf8_lossy(name).into(), fields })
+    }
+
+    /// The fields of the `DILocation` at `start`, and its closing parenthesis.
+    fn location(&mut self, start: usize, is_distinct: bool) -> Parsed<DebugLocation> {
+        let unset = DebugLocation::in_scope(Md::new(MdOrigin::Numbered(0)));
+        let (mut location, mut scope) = (DebugLocation { is_distinct, ..unset }, None);
+        self.list(b')', |p| {
+            let at = p.at;
+            match p.field_label()? {
+                b"line" => location.line = p.number()?,
+                b"column" => location.column = p.number()?,
+                b"scope" => scope = Some(p.node()?),
+                b"inlinedAt" if p.eat_word("null") => {}
+                b"inlinedAt" => location.inlined_at = Some(p.node()?),
+                b"isImplicitCode" if p.eat_word("false") => {}
+                b"isImplicitCode" => location.is_implicit = p.expect_word("true").map(|()| true)?,
+                b"atomGroup" => location.atom_group = p.number()?,
+                b"atomRank" => location.atom_rank = p.number::<u32>()? as u8,
+                _ => return Err(p.invalid_at(at, "a location has no such field")),
+            }
+            Ok(())
+        })?;
+        let scope = scope.ok_or_else(|| self.invalid_since(start, "a location needs a scope"))?;
+        Ok(DebugLocation { scope, ..location })
     }
 
     fn tuple_operand(&mut self) -> Parsed<MdOperand> {

@@ -1,8 +1,8 @@
 //! Constants and metadata.
 
 use gyre_ir::{
-    Compound, Constant, ConstantExpr, ConstantKind, GlobalId, Ident, Int, Md, MdNode, MdOperand,
-    MdOrigin, Module, Op, Type,
+    Compound, Constant, ConstantExpr, ConstantKind, DebugLocation, GlobalId, Ident, Int, Md,
+    MdNode, MdOperand, MdOrigin, Module, Op, Type,
 };
 
 use super::text::{Filler, Text};
@@ -140,6 +140,7 @@ impl Text {
                 });
                 self.put("}");
             }
+            MdNode::Location(location) => self.location(module, location),
             MdNode::Specialized { distinct, name, fields } => {
                 self.put(if *distinct { "distinct !" } else { "!" });
                 self.put(&**name);
@@ -152,6 +153,25 @@ impl Text {
                 self.put(")");
             }
         }
+    }
+
+    fn location(&mut self, module: &Module, location: &DebugLocation) {
+        self.put_if(location.is_distinct, "distinct ");
+        self.put("!DILocation(");
+        self.number_after("line: ", location.line);
+        if location.column != 0 {
+            self.number_after(", column: ", location.column);
+        }
+        self.md_after(", scope: !", module, location.scope);
+        if let Some(call) = location.inlined_at {
+            self.md_after(", inlinedAt: !", module, call);
+        }
+        self.put_if(location.is_implicit, ", isImplicitCode: true");
+        if location.atom_group != 0 {
+            self.number_after(", atomGroup: ", location.atom_group);
+            self.number_after(", atomRank: ", location.atom_rank);
+        }
+        self.put(")");
     }
 
     fn md_operand(&mut self, module: &Module, operand: &MdOperand) {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 
 use super::{Block, Function, Inst, Value};
-use crate::{Attachment, DebugRecord, Ident, Md, MdKind, MdNode, MdOrigin, Op, RecordId};
+use crate::{
+    Attachment, DebugLocation, DebugRecord, Ident, Md, MdKind, MdNode, MdOrigin, Op, RecordId,
+};
 
 /// The name of a value or block. See [`Function::name_text`].
 ///
@@ -71,6 +73,24 @@ impl Function<'_> {
         self.names.extend_from_within(start..start + length);
         self.names.extend_from_slice(suffix.as_bytes());
         Some(name)
+    }
+
+    /// Stores a name of another body of the same function.
+    #[inline]
+    pub(super) fn name_from(&mut self, source: &Self, name: Option<Name>) -> Option<Name> {
+        let text = source.name_text(name?);
+        let copy = self.start_name(text.len(), name?.is_derived());
+        self.names.extend_from_slice(text);
+        Some(copy)
+    }
+
+    /// Stores a name of another function, which something in this one may have too.
+    pub fn imported_name(&mut self, source: &Self, name: Option<Name>) -> Option<Name> {
+        let text = source.name_text(name?);
+        let text = &text[..text.len().min(LONGEST_BASE)];
+        let copy = self.start_name(text.len(), true);
+        self.names.extend_from_slice(text);
+        Some(copy)
     }
 
     #[inline]
@@ -151,6 +171,14 @@ impl Function<'_> {
         }
     }
 
+    /// What `md` says, if it is a `DILocation`.
+    pub fn debug_location(&self, md: Md) -> Option<DebugLocation> {
+        match md.origin() {
+            MdOrigin::Fresh(index) => self.fresh_nodes[index].as_location(),
+            _ => self.module.node(md)?.as_location(),
+        }
+    }
+
     /// The nodes that were added to this function, used or not.
     pub fn fresh_nodes(&self) -> &[MdNode] {
         &self.fresh_nodes
@@ -191,6 +219,12 @@ impl Function<'_> {
         let md = Md::new(MdOrigin::Fresh(self.fresh_nodes.len()));
         self.fresh_nodes.push(make(md));
         md
+    }
+
+    /// Replaces a node that [`Self::add_node`] gave, so that nodes can refer to each other.
+    pub fn set_fresh_node(&mut self, md: Md, node: MdNode) {
+        let MdOrigin::Fresh(index) = md.origin() else { panic!("only a fresh node can change") };
+        self.fresh_nodes[index] = node;
     }
 
     /// Stores a debug record, and returns the operation of an instruction that stands for it.

@@ -108,16 +108,19 @@ impl Function<'_> {
 
     /// The edge that the `br` or `switch` of `block` would take on `condition`, if that is a constant.
     pub fn edge_for(&self, block: Block, condition: Value) -> Option<Edge> {
-        let (terminator, constant) = (self.terminator(block), self.as_int(condition)?);
-        let index = match self.op(terminator) {
-            Op::Branch => usize::from(constant.is_zero()),
-            Op::Switch => {
-                let cases = &self.operands(terminator)[1..];
-                cases.iter().position(|&case| case == condition).map_or(0, |case| case + 1)
-            }
-            _ => return None,
-        };
-        Some(Edge::new(block, index))
+        let terminator = self.terminator(block);
+        let cases = self.operands(terminator).get(1..)?;
+        Some(Edge::new(block, self.successor_for(self.op(terminator), condition, cases)?))
+    }
+
+    /// Which successor a `br`, or a `switch` with these cases, takes on `condition`, if that is a constant.
+    pub fn successor_for(&self, op: Op, condition: Value, cases: &[Value]) -> Option<usize> {
+        let constant = self.as_int(condition)?;
+        match op {
+            Op::Branch => Some(usize::from(constant.is_zero())),
+            Op::Switch => Some(cases.iter().position(|&it| it == condition).map_or(0, |it| it + 1)),
+            _ => None,
+        }
     }
 
     /// Gives `from` one more successor. `input` says what the edge brings to each phi of `to`.

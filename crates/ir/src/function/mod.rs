@@ -9,6 +9,7 @@
 mod annotations;
 mod builder;
 mod cfg;
+mod compact;
 mod decoded;
 mod mentions;
 mod order;

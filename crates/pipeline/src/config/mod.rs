@@ -11,7 +11,7 @@ pub use gyre_target::RonError as ConfigError;
 use gyre_target::{Target, read_ron};
 use ron::extensions::Extensions;
 
-use crate::{Options, Pipeline, PipelineError};
+use crate::{Options, Pipeline, PipelineError, Processor};
 
 /// Everything that decides what a run makes of its input.
 ///
@@ -27,6 +27,8 @@ pub struct Config {
     passes: String,
     /// Overrides the module's target triple.
     pub mtriple: Option<String>,
+    /// What `-mcpu` and `-mattr` say.
+    pub processor: Processor,
     /// Overrides the target that the triple names.
     pub target: Option<Target>,
     options: Options,

@@ -27,7 +27,7 @@ impl<'de> Visitor<'de> for WholeFile {
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Config, M::Error> {
         let mut config = Config::default();
-        let plain = ["version", "passes", "mtriple", "target"];
+        let plain = ["version", "passes", "mtriple", "mcpu", "mattr", "target"];
         let mut keys = Keys::new(plain.into_iter().chain(config.sections()));
         while let Some(key) = map.next_key_seed(&mut keys)? {
             match key {
@@ -37,6 +37,8 @@ impl<'de> Visitor<'de> for WholeFile {
                     config.pipeline().map_err(M::Error::custom)?;
                 }
                 "mtriple" => config.mtriple = map.next_value()?,
+                "mcpu" => config.processor.cpu = map.next_value()?,
+                "mattr" => config.processor.features = map.next_value()?,
                 "target" => config.target = map.next_value()?,
                 name => map.next_value_seed(Section { name, config: &mut config })?,
             }

@@ -10,6 +10,8 @@ impl Config {
         let mut text = "(\n    version: 1,\n".to_owned();
         text += &line("passes", &self.passes);
         text += &line("mtriple", &self.mtriple);
+        text += &line("mcpu", &self.processor.cpu);
+        text += &line("mattr", &self.processor.features);
         text += &line("target", &self.target);
         let mut config = self.clone();
         for section in config.sections() {

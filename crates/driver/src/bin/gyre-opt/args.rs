@@ -60,6 +60,12 @@ pub(crate) struct TargetFlags {
     /// Override the module's target triple
     #[arg(long, value_name = "TRIPLE")]
     pub(crate) mtriple: Option<String>,
+    /// The target-cpu of each function that has none
+    #[arg(long, value_name = "CPU")]
+    pub(crate) mcpu: Option<String>,
+    /// Append these to each function's target-features, such as +avx2,-fma
+    #[arg(long, value_name = "FEATURES", value_delimiter = ',', allow_hyphen_values = true)]
+    pub(crate) mattr: Vec<String>,
     /// A target in RON, instead of the one that the triple names
     #[arg(long, value_name = "FILE")]
     pub(crate) target_file: Option<PathBuf>,
@@ -245,6 +251,7 @@ impl OptFlags {
                 .chain(&self.target.target_file)
                 .cloned()
                 .collect(),
+            processor: config.processor.clone(),
             triple: config.mtriple.clone(),
             output: (!self.disable_output).then(|| self.output.clone()),
             writes_bitcode: !self.assembly

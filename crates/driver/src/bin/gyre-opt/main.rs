@@ -73,6 +73,13 @@ fn config(
     };
     pass_flags::apply(matches, &mut config).map_err(complain)?;
     config.mtriple = flags.target.mtriple.clone().or(config.mtriple);
+    config.processor.cpu = flags.target.mcpu.clone().or(config.processor.cpu);
+    if config.processor.cpu.as_deref() == Some("native") {
+        return Err(complain("Gyre does not detect the host's processor; give -mcpu its name"));
+    }
+    if !flags.target.mattr.is_empty() {
+        config.processor.features.clone_from(&flags.target.mattr);
+    }
     if let Some(path) = &flags.target.target_file {
         config.target = Some(read_ron(path, Target::from_ron)?);
     }

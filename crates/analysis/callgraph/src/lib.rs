@@ -1,0 +1,161 @@
+//! Which globals refer to which, and an order in which callees come before their callers.
+//!
+//! ```text
+//!   main --calls--> sort --calls--> sort          order: less, sort, main
+//!     \\--mentions--> less
+//! ```
+//!
+//! Calls decide the order. Where they leave a choice, a function follows all that it can reach by
+//! any mention, so that a call which later turns direct is still in order. In a cycle of calls,
+//! the small functions come first, since only an earlier function can be inlined into a later one.
+
+use gyre_ir::entity::Entity;
+use gyre_ir::{GlobalId, Mention, Module};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
+/// After this many functions that are each called once by the next, a chain is broken. Otherwise
+/// the first of a long chain would be copied once for each of the others.
+const LONGEST_CHAIN: u8 = 12;
+
+/// Each mention by one global, in order, repeats included.
+pub type Mentions = Vec<(GlobalId, Mention)>;
+
+/// The references among the globals of a module, as they were before any inlining.
+pub struct CallGraph {
+    order: Vec<GlobalId>,
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Default)]
+struct Node {
+    /// The defined functions that it calls, each once.
+    callees: Vec<GlobalId>,
+    calls: u32,
+    is_address_taken: bool,
+    is_only_called_once: bool,
+}
+
+impl CallGraph {
+    /// `mentions` has a list for each global of the module.
+    pub fn new(
+        module: &Module,
+        mentions: &[Mentions],
+        is_small: impl Fn(GlobalId) -> bool,
+    ) -> Self {
+        let is_body = |id: GlobalId| {
+            id.index() < mentions.len()
+                && module.global(id).is_definition
+                && module.global(id).signature().is_some()
+        };
+        let mut nodes = vec![Node::default(); mentions.len()];
+        for (user, list) in mentions.iter().enumerate() {
+            for &(id, mention) in list.iter().filter(|it| is_body(it.0)) {
+                if mention == Mention::Call {
+                    nodes[id.index()].calls += 1;
+                    nodes[user].callees.push(id);
+                } else {
+                    nodes[id.index()].is_address_taken = true;
+                }
+            }
+            nodes[user].callees.sort_unstable();
+            nodes[user].callees.dedup();
+        }
+        let by_mentions = postorder(nodes.len(), module.global_ids(), |id, index| {
+            mentions[id.index()].get(index).map(|it| it.0)
+        });
+        let roots = by_mentions.into_iter().filter(|&id| is_body(id));
+        let order = postorder(nodes.len(), roots, |id, index| {
+            nodes[id.index()].callees.get(index).copied()
+        });
+        let mut graph = Self { order, nodes };
+        graph.order_cycles(is_small);
+        graph.find_single_calls(module);
+        graph
+    }
+
+    /// The functions that have bodies, callees first.
+    pub fn bottom_up(&self) -> &[GlobalId] {
+        &self.order
+    }
+
+    /// The functions with bodies that `id` calls directly.
+    pub fn callees(&self, id: GlobalId) -> &[GlobalId] {
+        &self.nodes[id.index()].callees
+    }
+
+    /// Whether inlining one call of `id` would leave nothing that refers to it.
+    pub fn is_only_called_once(&self, id: GlobalId) -> bool {
+        self.nodes[id.index()].is_only_called_once
+    }
+
+    /// Whether anything in the module calls `id` or takes its address.
+    pub fn is_mentioned(&self, id: GlobalId) -> bool {
+        let node = &self.nodes[id.index()];
+        node.calls > 0 || node.is_address_taken
+    }
+
+    /// Brings the members of each cycle together, with the small ones first.
+    fn order_cycles(&mut self, is_small: impl Fn(GlobalId) -> bool) {
+        let mut positions = vec![0; self.nodes.len()];
+        let mut calls = DiGraph::<(), (), u32>::new();
+        for (position, id) in (0..).zip(&self.order) {
+            positions[id.index()] = position;
+            calls.add_node(());
+        }
+        for (caller, &id) in (0..).zip(&self.order) {
+            calls.extend_with_edges(
+                self.callees(id).iter().map(|it| (caller, positions[it.index()])),
+            );
+        }
+        // The last member of a cycle follows everything that the cycle calls.
+        let mut ends = vec![0; self.nodes.len()];
+        for cycle in kosaraju_scc(&calls) {
+            let end = cycle.iter().map(|member| member.index()).max().unwrap_or(0);
+            for member in cycle {
+                ends[self.order[member.index()].index()] = end;
+            }
+        }
+        self.order.sort_by_cached_key(|&id| (ends[id.index()], !is_small(id)));
+    }
+
+    fn find_single_calls(&mut self, module: &Module) {
+        let mut chains = vec![0; self.nodes.len()];
+        for &id in &self.order {
+            let node = &mut self.nodes[id.index()];
+            let below = node.callees.iter().map(|it| chains[it.index()]).max().unwrap_or(0);
+            node.is_only_called_once = node.calls == 1
+                && !node.is_address_taken
+                && module.global(id).linkage.is_local()
+                && below < LONGEST_CHAIN;
+            chains[id.index()] = if node.is_only_called_once { below + 1 } else { 0 };
+        }
+    }
+}
+
+/// What `roots` reach, each after its successors. `successor` gives the one at an index.
+fn postorder(
+    count: usize,
+    roots: impl Iterator<Item = GlobalId>,
+    successor: impl Fn(GlobalId, usize) -> Option<GlobalId>,
+) -> Vec<GlobalId> {
+    let (mut order, mut stack, mut seen) = (Vec::new(), Vec::new(), vec![false; count]);
+    let mut is_new =
+        |id: GlobalId| seen.get_mut(id.index()).is_some_and(|it| !std::mem::replace(it, true));
+    for root in roots {
+        if is_new(root) {
+            stack.push((root, 0));
+        }
+        while let Some((id, index)) = stack.pop() {
+            let Some(next) = successor(id, index) else {
+                order.push(id);
+                continue;
+            };
+            stack.push((id, index + 1));
+            if is_new(next) {
+                stack.push((next, 0));
+            }
+        }
+    }
+    order
+}

@@ -1,0 +1,209 @@
+//! Whether a call is inlined. Costs and thresholds are in LLVM's unit: a simple instruction costs 5.
+
+use gyre_cost::{Cost, Uninlinable, inlined_size};
+use gyre_edit::{Edit, Editor};
+use gyre_ir::{Attribute, Call, Function, Inst};
+use gyre_pass::{CallGraphPass, Callee, Callees, Context, SizeGoal};
+
+use crate::compatible::{self, Mismatch};
+use crate::estimate::estimate;
+use crate::temperature::{Temperature, Temperatures};
+use crate::{Inline, may_be_inlined};
+
+const UNIT: i64 = 5;
+const USUAL: i64 = 225;
+const AGGRESSIVE: i64 = 250;
+const HINTED: i64 = 325;
+const IN_LOOP: i64 = 450;
+const COLD: i64 = 45;
+const SMALL: i64 = 50;
+const SMALLEST: i64 = 5;
+/// Inlining the only call of an internal function removes that function.
+const LAST_CALL_BONUS: i64 = 15_000;
+
+/// The instructions that a caller may gain are this many, and this many more for each that it had.
+const GROWTH: (usize, usize) = (10_000, 32);
+/// No `alwaysinline` takes a caller past this many instructions more than that.
+const MANDATORY_GROWTH: usize = 100_000;
+/// A recursive caller pays for the slots of a callee at every level.
+const MOST_RECURSIVE_FRAME_BYTES: u64 = 1024;
+
+/// A call that may be inlined.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub(crate) call: Inst,
+    /// Whether it came in with another body, which still has its original.
+    pub(crate) is_imported: bool,
+}
+
+/// A candidate, with what the analyses said of its block before the round began.
+pub(crate) struct Site {
+    pub(crate) call: Inst,
+    is_imported: bool,
+    temperature: Temperature,
+    is_in_loop: bool,
+}
+
+impl Site {
+    /// `None` if the call is gone or can never run.
+    pub(crate) fn of(editor: &Editor, temperatures: &Temperatures, it: Candidate) -> Option<Self> {
+        let function = editor.function();
+        let block = function.defining_block(it.call.value())?;
+        let temperature = temperatures.get(function, block);
+        let is_in_loop = editor.loops().loop_of(block).is_some();
+        (temperature != Temperature::Unreachable && may_be_inlined(function, it.call))
+            .then_some(Self { call: it.call, is_imported: it.is_imported, temperature, is_in_loop })
+    }
+}
+
+/// Why a call is inlined.
+#[derive(strum::AsRefStr, strum::Display)]
+pub(crate) enum Reason {
+    #[strum(to_string = "inlined, since it is alwaysinline")]
+    Mandatory,
+    #[strum(to_string = "inlined: it costs at most {cost}, and the threshold is {threshold}")]
+    Cheap { cost: i64, threshold: i64 },
+}
+
+/// Why a call is not.
+#[derive(Debug, thiserror::Error, strum::AsRefStr)]
+pub(crate) enum Refusal {
+    #[error("not inlined: it is noinline")]
+    NoInline,
+    #[error("not inlined: the caller is optnone")]
+    OptNone,
+    #[error("not inlined: the linker may replace its body")]
+    Interposable,
+    #[error("not inlined: it and the caller can call each other")]
+    Cycle,
+    #[error("not inlined: {0}")]
+    Uninlinable(Uninlinable),
+    #[error("not inlined: {0}")]
+    Incompatible(Mismatch),
+    #[error("not inlined: it has a stack slot of varying size")]
+    DynamicSlot,
+    #[error(
+        "not inlined: the caller is recursive, and would gain {0} bytes of stack at each level"
+    )]
+    LargeFrame(u64),
+    #[error("not inlined: the caller has grown as much as it may")]
+    CallerTooLarge,
+    #[error("not inlined: it costs more than the threshold of {0}, which -inline-threshold raises")]
+    TooCostly(i64),
+}
+
+/// Decides the calls of one caller.
+pub(crate) struct Judge<'a, 'm> {
+    options: &'a Inline,
+    callees: &'a Callees<'m>,
+    size_goal: SizeGoal,
+    is_recursive: bool,
+    /// How many instructions the caller has gained, and may gain.
+    gained: usize,
+    budget: usize,
+}
+
+impl<'a, 'm> Judge<'a, 'm> {
+    pub(crate) fn new(
+        options: &'a Inline,
+        caller: &Function,
+        insts: usize,
+        callees: &'a Callees<'m>,
+        context: &Context,
+    ) -> Self {
+        Self {
+            options,
+            callees,
+            size_goal: context.size_goal_of(caller),
+            is_recursive: callees.graph().callees(caller.id()).contains(&caller.id()),
+            gained: 0,
+            budget: GROWTH.0 + GROWTH.1 * insts,
+        }
+    }
+
+    pub(crate) fn pass(&self) -> &'static str {
+        self.options.name()
+    }
+
+    /// The callee to inline. There is no refusal to report if the pass has no business with the call.
+    pub(crate) fn decide(
+        &mut self,
+        caller: &Function<'m>,
+        site: &Site,
+    ) -> Result<(&'a Callee<'m>, Reason), Option<Refusal>> {
+        let call = caller.as_call(site.call).ok_or(None)?;
+        let id = call.direct_callee().ok_or(None)?;
+        let global = caller.module().global(id);
+        let [own, _] = call.function_attributes();
+        let is_mandatory = call.has(Attribute::AlwaysInline) && !own.has(Attribute::NoInline);
+        if global.signature().is_none() || self.options.is_mandatory_only && !is_mandatory {
+            return Err(None);
+        } else if !is_mandatory && (call.has(Attribute::NoInline) || call.has(Attribute::OptNone)) {
+            return Err(Some(Refusal::NoInline));
+        } else if !is_mandatory && caller.has(Attribute::OptNone) {
+            return Err(Some(Refusal::OptNone));
+        } else if !is_mandatory && global.is_interposable() {
+            return Err(Some(Refusal::Interposable));
+        }
+        let callee = self.callees.get(caller, id).ok_or(Refusal::Cycle)?;
+        if let Some(obstacle) = callee.summary().obstacle {
+            return Err(Some(Refusal::Uninlinable(obstacle)));
+        }
+        compatible::check_call(caller, site.call, callee).map_err(Refusal::Incompatible)?;
+        let reason = match is_mandatory {
+            true => Reason::Mandatory,
+            false => self.weigh(call, site, callee)?,
+        };
+        let gained = self.gained + callee.summary().insts;
+        if gained > self.budget + if is_mandatory { MANDATORY_GROWTH } else { 0 } {
+            return Err(Some(Refusal::CallerTooLarge));
+        }
+        self.gained = gained;
+        Ok((callee, reason))
+    }
+
+    fn weigh(&mut self, call: Call, site: &Site, callee: &Callee) -> Result<Reason, Refusal> {
+        let (caller, summary) = (call.caller(), callee.summary());
+        compatible::check_attributes(caller, callee).map_err(Refusal::Incompatible)?;
+        if summary.has_dynamic_slots {
+            return Err(Refusal::DynamicSlot);
+        } else if self.is_recursive && summary.frame_bytes > MOST_RECURSIVE_FRAME_BYTES {
+            return Err(Refusal::LargeFrame(summary.frame_bytes));
+        }
+        let is_last =
+            !site.is_imported && self.callees.graph().is_only_called_once(callee.body.id());
+        let threshold =
+            self.threshold(call, site, callee) + if is_last { LAST_CALL_BONUS } else { 0 };
+        let saved = i64::from(inlined_size(caller, site.call).0);
+        let limit =
+            u32::try_from(threshold / UNIT + saved).map_err(|_| Refusal::TooCostly(threshold))?;
+        // Free instructions have to be copied too, and would otherwise double at each level of calls.
+        let size = estimate(call, callee, Cost(limit))
+            .filter(|_| summary.insts <= 64 + 16 * limit as usize || summary.size.0 > limit)
+            .ok_or(Refusal::TooCostly(threshold))?;
+        if is_last {
+            self.budget += summary.insts;
+        }
+        Ok(Reason::Cheap { cost: (i64::from(size.0) - saved) * UNIT, threshold })
+    }
+
+    fn threshold(&self, call: Call, site: &Site, callee: &Callee) -> i64 {
+        let level = if self.options.is_aggressive { AGGRESSIVE } else { USUAL };
+        let mut threshold = match (self.options.threshold, self.size_goal) {
+            _ if site.temperature == Temperature::Fatal => return 0,
+            (Some(given), _) => given.into(),
+            (None, SizeGoal::Smallest) => return SMALLEST,
+            (None, SizeGoal::Small) => SMALL,
+            (None, SizeGoal::Speed) if site.is_in_loop => IN_LOOP,
+            (None, SizeGoal::Speed) => level,
+        };
+        if call.has(Attribute::InlineHint) && self.size_goal == SizeGoal::Speed {
+            threshold = threshold.max(HINTED);
+        }
+        if site.temperature == Temperature::Cold || call.has(Attribute::Cold) {
+            return threshold.min(COLD);
+        }
+        // Straight code gains most from being mixed with the caller's.
+        if callee.blocks().len() == 1 { threshold + threshold / 2 } else { threshold }
+    }
+}

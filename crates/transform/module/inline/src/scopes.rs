@@ -1,0 +1,113 @@
+//! Keeps what `noalias` parameters promised, as alias scopes on the inlined accesses.
+//!
+//! Only a callee with a loop gets them. Elsewhere they gain little, and a scope that is declared
+//! inside a caller's loop says nothing across its iterations.
+
+use gyre_alias::{Aliases, Location, ModRefInfo, Object};
+use gyre_edit::{Edit, Imported, Reshape};
+use gyre_ir::hash::Map;
+use gyre_ir::{
+    Attribute, Constant, ConstantKind, Effects, Inst, Intrinsic, Md, MdKind, MdNode, MdOperand, Op,
+    Position, Type, Value,
+};
+use gyre_pass::Callee;
+use smallvec::SmallVec;
+
+/// As many as a mask of them has bits.
+const MOST_SCOPES: usize = 8;
+
+/// The `noalias` parameters of a callee, each with its new scope.
+#[derive(Default)]
+pub(crate) struct Scopes(SmallVec<[(Value, Md); 4]>);
+
+/// Declares a scope before `call` for each parameter that gains from one.
+pub(crate) fn declare(
+    reshape: &mut Reshape,
+    call: Inst,
+    callee: &Callee,
+    arguments: &[Value],
+) -> Scopes {
+    let (body, mut scopes) = (&callee.body, Scopes::default());
+    if !callee.has_loops {
+        return scopes;
+    }
+    let mut domain = None;
+    for (index, parameter) in body.arguments().enumerate() {
+        // What a slot of the caller can overlap is plain without a scope.
+        let is_slot =
+            matches!(reshape.function().as_op(arguments[index]), Some((Op::Alloca { .. }, _)));
+        let is_promised = body.argument_attributes(index).has(Attribute::NoAlias);
+        if !is_promised || is_slot || body.is_unused(parameter) || scopes.0.len() == MOST_SCOPES {
+            continue;
+        }
+        let domain = *domain.get_or_insert_with(|| reshape.add_node(|own| tuple(true, [own])));
+        let scope = reshape.add_node(|own| tuple(true, [own, domain]));
+        let kind = ConstantKind::Metadata(reshape.add_node(|_| tuple(false, [scope])));
+        let list = reshape.constant(Constant { ty: Type::METADATA, kind });
+        reshape.insert_intrinsic(
+            Position::Before(call),
+            Intrinsic::NoAliasScopeDecl,
+            &[],
+            Type::VOID,
+            &[list],
+        );
+        scopes.0.push((parameter, scope));
+    }
+    scopes
+}
+
+fn tuple(distinct: bool, nodes: impl IntoIterator<Item = Md>) -> MdNode {
+    MdNode::Tuple { distinct, operands: nodes.into_iter().map(MdOperand::Node).collect() }
+}
+
+impl Scopes {
+    /// Says of each copied access which scope it is in, and which it stays out of.
+    pub(crate) fn annotate(&self, reshape: &mut Reshape, callee: &Callee, imported: &Imported) {
+        if self.0.is_empty() {
+            return;
+        }
+        let (body, mut aliases, mut lists) = (&callee.body, Aliases::default(), Map::default());
+        let objects: SmallVec<[Location; 4]> =
+            self.0.iter().map(|it| Location::at(body, it.0, None)).collect();
+        for &(original, copy) in &imported.insts {
+            let touches = body.effects(original).intersects(Effects::READ | Effects::WRITE);
+            if !touches || !reshape.function().has_inst(copy) || is_marker(callee, original) {
+                continue;
+            }
+            let (info, object) =
+                (ModRefInfo::of(body, original), Object::accessed_by(body, original));
+            let (mut inside, mut outside) = (0u8, 0u8);
+            for (index, location) in objects.iter().enumerate() {
+                inside |= u8::from(object == Some(location.object)) << index;
+                outside |= u8::from(!aliases.may_touch(body, &info, location)) << index;
+            }
+            for (kind, mask) in [(MdKind::AliasScope, inside), (MdKind::NoAlias, outside)] {
+                if mask != 0 {
+                    let old = reshape.function().attachment(copy, kind);
+                    let list =
+                        *lists.entry((old, mask)).or_insert_with(|| self.list(reshape, old, mask));
+                    reshape.set_attachment(copy, kind, Some(list));
+                }
+            }
+        }
+    }
+
+    /// The scopes of `old`, and those that `mask` selects.
+    fn list(&self, reshape: &mut Reshape, old: Option<Md>, mask: u8) -> Md {
+        let old = old.and_then(|it| reshape.function().node(it));
+        let mut scopes: Vec<Md> =
+            old.iter().flat_map(|it| it.operands()).filter_map(MdOperand::as_node).collect();
+        let selected = self.0.iter().enumerate().filter(|it| mask >> it.0 & 1 == 1);
+        scopes.extend(selected.map(|(_, scope)| scope.1));
+        reshape.add_node(|_| tuple(false, scopes))
+    }
+}
+
+/// Whether `inst` only informs the optimizer.
+fn is_marker(callee: &Callee, inst: Inst) -> bool {
+    use Intrinsic::*;
+    matches!(
+        callee.body.intrinsic(inst),
+        Some(Assume | NoAliasScopeDecl | LifetimeStart | LifetimeEnd)
+    )
+}
