@@ -1,18 +1,24 @@
 //! Scalar evolution: closed forms for integers and pointers, proofs about them, and trip counts.
 //!
-//! Three layers, each a folder:
+//! Five layers, each a folder, each built on those before it:
 //!
-//! - `expr` and `value`: an [`Expr`] is immutable, interned, and plain wrapping arithmetic with no
-//!   flags. *A value is either poison or equal to its expression.* A pointer's is its address.
+//! - `expr`: an [`Expr`] is immutable, interned, and plain wrapping arithmetic with no flags.
+//! - `simplify`: extension, division, minimum and maximum, which fold by what is known of ranges.
+//! - `value`: the expression of a value. *A value is either poison or equal to its expression.* A
+//!   pointer's is its address.
 //! - `proof`: comparisons become linear inequalities over the integers, and one budgeted search
 //!   decides them from ranges, dominating conditions, exit counts and induction.
 //! - `count`: how often each exit lets the loop go on.
+//!
+//! The subject is circular, since `zext i` has a closed form only if `i` does not wrap, which its
+//! loop's count may show. So a few named questions go to a later layer: `tests/layers.rs` lists them
+//! and refuses any other, and `memo` breaks the circles that they make.
 //!
 //! Flags such as `nsw` never become part of an expression, which other values share. They are read
 //! from the instruction, and only where its being poison would not matter: in a question about
 //! that very value, or in a condition that has been branched on.
 //!
-//! All work is on demand and bounded by steps. Out of budget means unknown.
+//! All work is on demand and bounded by the steps in `budget`. Out of budget means unknown.
 
 mod budget;
 mod check;
@@ -30,13 +36,14 @@ use gyre_ir::hash::Set;
 use gyre_ir::{Block, Function, Inst, Signedness, Value};
 use gyre_loopinfo::{Loop, LoopForest, LoopView};
 
-pub use check::Mismatch;
+pub use check::{Mismatch, Table};
 pub use count::{ExitCount, LoopCounts, LoopEffects};
 pub use expr::{Affine, Division, Expr, MinMax, Node};
 pub use gyre_conditions::checked_arithmetic;
 pub use proof::{Claim, Effort, Interval, ProgramPoint, Term};
 pub use value::{InductionVariable, NoWrap};
 
+use check::Audit;
 use memo::{Memo, Progress};
 
 /// What has been worked out about one function. `gyre-edit` owns it and empties it after edits.
@@ -44,6 +51,7 @@ use memo::{Memo, Progress};
 pub struct Cache {
     nodes: expr::Nodes,
     progress: Progress,
+    audit: Audit,
     exprs: Memo<Value, Expr>,
     /// The values whose expressions have been asked for, oldest first.
     seen: Vec<(Expr, Value)>,
@@ -94,6 +102,7 @@ impl Cache {
     pub fn reset(&mut self) {
         self.forget();
         self.nodes.clear();
+        self.audit = Audit::Off;
     }
 }
 
@@ -116,7 +125,11 @@ impl<'a> Scev<'a> {
         loops: &'a LoopForest,
         cache: &'a mut Cache,
     ) -> Self {
-        Self { function, dominators, loops, cache }
+        let mut scev = Self { function, dominators, loops, cache };
+        if scev.cache.audit == Audit::Passing {
+            scev.audit();
+        }
+        scev
     }
 
     /// One loop, for questions about its shape.

@@ -74,6 +74,10 @@ impl<K: Key, V> Memo<K, V> {
         self.entries.clear();
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub(crate) fn answers(&self) -> impl Iterator<Item = (K, &V)> {
         self.entries.iter().filter_map(|entry| match &entry.state {
             State::Final(answer) => Some((entry.key, answer)),

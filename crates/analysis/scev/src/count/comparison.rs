@@ -10,13 +10,13 @@ use super::ExitCount;
 use crate::proof::{Bound, Linear, Premises};
 use crate::{Claim, Expr, Node, Scev, Term, checked_arithmetic};
 
-/// The circumstances of a test.
+/// Where in its loop an exit test stands, and what is known there.
 #[derive(Clone, Copy)]
 pub(super) struct TestContext<'a> {
     pub(super) id: Loop,
     /// What has been established earlier in the iteration.
     pub(super) conditions: &'a Conditions,
-    /// Whether it is all that its block tests.
+    /// Whether its block has no other test.
     pub(super) is_alone: bool,
     /// What the block's other tests say, for showing that this one's induction variable has not
     /// wrapped.

@@ -67,7 +67,8 @@ impl Scev<'_> {
 
     /// The least `n` with `n * stride == distance`, wrapping as often as it takes.
     ///
-    /// There is one exactly if the stride's twos divide the distance. Its odd part has an inverse.
+    /// There is one exactly if the distance has at least the stride's trailing zeros. The rest of
+    /// the stride is odd, so it has a multiplicative inverse.
     fn solve_congruence(
         &mut self,
         distance: Expr,
@@ -89,7 +90,7 @@ impl Scev<'_> {
         Some(ExitCount::Exactly(self.quotient(scaled, divisor)))
     }
 
-    /// Something that changes on every iteration is equal to its bound once at most.
+    /// Counts `while (i == bound)`, which passes once at most if `i` changes on every iteration.
     pub(super) fn count_while_equal(
         &mut self,
         left: Operand,

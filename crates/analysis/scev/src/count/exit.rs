@@ -180,7 +180,7 @@ impl Scev<'_> {
         })
     }
 
-    /// A flag fails one iteration after the tests that keep it clear do.
+    /// Counts `while (go) { ...; go = i != n; }`, which ends one iteration after `i != n` fails.
     fn count_flag(&mut self, test: &Fact, id: Loop) -> Option<ExitCount> {
         let back_edge = self.tested_phi(test, id).map(|_| self.back_edge(id))?;
         let (_, running) = back_edge.flag.as_ref().filter(|flag| flag.0 == *test)?;

@@ -14,7 +14,7 @@ mod wrapping;
 use std::rc::Rc;
 
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Block, Edge, Int, Op, Position, Value};
+use gyre_ir::{Block, Edge, Int, Op, Value};
 use gyre_loopinfo::Loop;
 
 pub use effects::LoopEffects;
@@ -22,7 +22,7 @@ pub use effects::LoopEffects;
 use crate::budget;
 use crate::proof::Premises;
 use crate::proof::{Linear, gcd};
-use crate::{Expr, MinMax, ProgramPoint, Scev};
+use crate::{Expr, MinMax, Scev};
 
 /// On which iteration, counting from zero, a block leaves its loop if nothing else has before.
 ///
@@ -129,11 +129,6 @@ impl Scev<'_> {
             exiting.filter_map(|block| scev.exit_count(id, block).max()).collect()
         };
         self.remember(|cache| &mut cache.iteration_bounds, id, compute).unwrap_or_default()
-    }
-
-    /// The program point where a loop is entered.
-    pub fn entry_of(&self, id: Loop) -> ProgramPoint {
-        ProgramPoint::At(Position::Start(self.loops.header(id)))
     }
 
     /// The greatest that a count of this loop can be.

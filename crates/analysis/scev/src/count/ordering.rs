@@ -37,7 +37,7 @@ pub(super) struct Invariant {
     pub(super) form: Linear,
 }
 
-/// An induction variable on its way to a bound.
+/// A test such as `i < n`, of an induction variable against a bound.
 #[derive(Clone)]
 pub(super) struct OrderedTest {
     pub(super) signedness: Signedness,

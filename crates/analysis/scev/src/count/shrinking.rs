@@ -39,7 +39,7 @@ fn shrink(function: &Function, value: Value) -> Option<ShiftStep> {
 }
 
 impl Scev<'_> {
-    /// If the value where such steps come to rest fails the test, the loop ends by then.
+    /// Bounds a loop whose phi is shifted down to a fixed point, if that fixed point fails the test.
     pub(super) fn count_shrinking(&mut self, test: &Fact, id: Loop) -> Option<ExitCount> {
         let Fact::CompareConstant(predicate, tested, ref constant) = *test else { return None };
         let function = self.function;

@@ -78,7 +78,7 @@ impl Scev<'_> {
                 && has_room(self, previous, self.entry_of(context.id), context.assumed)
     }
 
-    /// Whether the operand's values under `reading` lie on a line whose slope is its step.
+    /// Whether the operand's values under `signedness` lie on a line whose slope is its step.
     ///
     /// A step that is not constant is read as the operand is, and negated first to go down.
     pub(super) fn has_no_wrap_flags(

@@ -1,4 +1,4 @@
-//! What bounds an atom by virtue of what it is.
+//! The bounds that an atom has by its definition, such as `umin(a, b) <= a`, wherever it is used.
 
 use std::rc::Rc;
 
@@ -42,7 +42,7 @@ pub(crate) struct AtomBounds {
 
 impl AtomBounds {
     /// `has_other_signedness` says whether anything is known of the atom's other signedness.
-    pub(super) fn bounds(&self, has_other_signedness: bool) -> &[Bound] {
+    pub(crate) fn bounds(&self, has_other_signedness: bool) -> &[Bound] {
         if has_other_signedness { &self.bounds } else { &self.bounds[..self.own] }
     }
 
@@ -103,7 +103,7 @@ impl Scev<'_> {
         rules.own = rules.bounds.len();
         self.add_wrapped(&Atom::Value(expr, signedness.other()).into(), expr, signedness, rules);
         let is_phi = |it| self.function.as_op(it).is_some_and(|it| it.0 == Op::Phi);
-        // A phi drifts by signed steps.
+        // The bounds of a header phi come from its steps, which are signed, so its signed atom is of use.
         if signedness == Unsigned && matches!(*self.node(expr), Node::Unknown(it) if is_phi(it)) {
             rules.own = rules.bounds.len();
         }
@@ -126,8 +126,8 @@ impl Scev<'_> {
         }
     }
 
-    /// Until its exit has been passed once, a count may be poison. Whether what is known of its
-    /// parts could then disagree, and so prove anything.
+    /// Whether the facts about the values in `count` could contradict each other, and so prove
+    /// anything. Facts hold unless a value is poison, which it may be until its exit has been passed.
     pub fn may_be_contradictory(&self, count: Expr) -> bool {
         let function = self.function;
         let is_doubtful = |value| {
@@ -137,7 +137,7 @@ impl Scev<'_> {
         self.any_node(count, &mut |node| matches!(*node, Node::Unknown(it) if is_doubtful(it)))
     }
 
-    /// If the count may mislead, the first iteration is a case of its own.
+    /// Bounds the iteration by `count`. If that may be contradictory, iteration zero is a case of its own.
     fn add_count(&mut self, count: Expr, rules: &mut AtomBounds) -> Option<()> {
         let form = self.linear(count, Unsigned)?;
         if !self.may_be_contradictory(count) {

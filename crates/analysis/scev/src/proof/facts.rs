@@ -19,7 +19,8 @@ use crate::{Expr, Scev, checked_arithmetic};
 pub(crate) struct Bound {
     pub(crate) form: Linear,
     pub(crate) precondition: Option<Linear>,
-    /// It holds only if this is not poison, so it may eliminate this and must not bring it in.
+    /// An expression that must not be poison for the bound to hold. The bound may then eliminate
+    /// that expression from a goal, but never bring it into one.
     pub(crate) subject: Option<Expr>,
 }
 
@@ -29,6 +30,7 @@ impl From<Linear> for Bound {
     }
 }
 
+/// A taken edge, or a boolean with its outcome, as from `llvm.assume` or an arm of a select.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ConditionSource {
     Edge(Edge),
@@ -43,7 +45,7 @@ pub(crate) struct Inequalities {
 }
 
 impl Inequalities {
-    /// An atom shares its bit with its twin, and with some others.
+    /// The bit of an atom in a Bloom filter. Both signednesses of an expression share one.
     #[inline]
     pub(crate) fn bit(atom: Atom) -> u64 {
         1 << (atom.code() / 2 % 61)

@@ -11,7 +11,7 @@ use crate::expr::Exprs;
 use crate::value::NoWrapOp;
 use crate::{Expr, Node, Scev};
 
-/// When a value is looked at.
+/// The circumstances under which a value is turned into a linear form.
 #[derive(Clone, Copy)]
 struct Evaluation<'a> {
     conditions: &'a Conditions,
@@ -67,7 +67,7 @@ impl Scev<'_> {
         })
     }
 
-    /// The top level of `expr` done without wrapping, on its operands as `reading` has them.
+    /// The top level of `expr` done without wrapping, on its operands as `signedness` has them.
     pub(crate) fn congruent(&mut self, expr: Expr, signedness: Signedness) -> Option<Linear> {
         let signed = |scev: &Self, expr| scev.as_constant(expr)?.to_i128(Signed);
         match *self.node(expr) {

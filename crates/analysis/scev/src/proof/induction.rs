@@ -1,4 +1,7 @@
 //! Shows that an inequality holds on a loop's first iteration, and that each back edge keeps it.
+//!
+//! In `for (r = w = 0; r < n; r++) if (keep(r)) w++`, the goal `r - w >= 0` is `0 >= 0` at first.
+//! Along the back edge it is `r + 1 - w` or `r + 1 - (w + 1)`, and the goal itself shows both.
 
 use gyre_fold::is_never_poison;
 use gyre_ir::{Edge, Op};
@@ -58,8 +61,8 @@ impl Scev<'_> {
             })
     }
 
-    /// Whether an atom that is not poison was not on the iteration before either. Only then did the
-    /// goal hold of it there.
+    /// Whether `atom` being defined on one iteration shows that it was not poison on the one before.
+    /// The induction hypothesis says nothing of a poison value, so it may be assumed only then.
     fn was_defined(&mut self, atom: Atom, id: Loop) -> bool {
         let (function, view) = (self.function, self.view(id));
         let Atom::Value(expr, _) = atom else { return true };

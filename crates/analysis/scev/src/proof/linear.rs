@@ -10,6 +10,7 @@ use crate::Expr;
 /// A form has room for this many atoms, so that it never allocates.
 const MOST_TERMS: usize = 4;
 
+/// An unknown of a linear form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Atom {
     /// How many back edges the loop has taken since it was last entered.
@@ -46,6 +47,7 @@ impl Atom {
     }
 }
 
+/// A constant plus a multiple of each of some atoms, over the true integers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Linear {
     pub(crate) constant: i128,

@@ -21,6 +21,7 @@ use gyre_ir::IntPredicate::{self, Eq};
 use gyre_ir::{
     BinaryOp, Block, CastOp, Edge, Flags, Function, Inst, Int, Op, Position, Signedness, Value,
 };
+use gyre_loopinfo::Loop;
 
 pub(crate) use bounds::{AtomBounds, Side};
 pub(crate) use facts::{Bound, ConditionSource, Inequalities};
@@ -111,6 +112,11 @@ impl Premises<'_> {
 }
 
 impl Scev<'_> {
+    /// The program point where a loop is entered.
+    pub fn entry_of(&self, id: Loop) -> ProgramPoint {
+        ProgramPoint::At(Position::Start(self.loops.header(id)))
+    }
+
     /// Whether `claim` always holds at `place`.
     pub fn proves(&mut self, claim: Claim, point: ProgramPoint) -> bool {
         self.proves_assuming(claim, point, None)

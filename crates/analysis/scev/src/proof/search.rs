@@ -5,6 +5,26 @@
 //!
 //! Every atom has to go sooner or later, so only one order is tried: what is computed last goes
 //! first, since what is known of it leads to the others and not the other way round.
+//!
+//! # An example
+//!
+//! ```text
+//!   if (n <= len)
+//!     for (i = 0; i < n; i++)     rotated: the latch's exit count is n - 1
+//!       check(i < len)
+//! ```
+//!
+//! The check is the goal `len - i - 1 >= 0`. Since `i` is `{0,+,1}` and does not wrap, its linear
+//! form is `k`, the loop's iteration.
+//!
+//! ```text
+//!   goal              latest atom   known to be >= 0              goal minus that
+//!   len - k - 1       k             n - 1 - k, by the exit count   len - n
+//!   len - n           n or len      len - n, by the branch         0
+//! ```
+//!
+//! What is left is the constant 0, so the goal is at least 0 and the check always passes. Had the
+//! branch been `n <= len + 1`, it would be -1, and the search would go back and try another bound.
 
 use std::rc::Rc;
 
@@ -37,7 +57,7 @@ struct Search<'a> {
     /// What holds throughout the program point's block.
     above: Rc<[MaskedSource]>,
     assumed: &'a [Bound],
-    /// A hash of the three above.
+    /// A hash of `nearby`, `above` and `assumed`, which tells failed goals of different contexts apart.
     context: u64,
     /// How many more forms may be tried.
     steps: u32,
@@ -46,7 +66,8 @@ struct Search<'a> {
     /// The fingerprints of the facts used on the way to the present form. Using one again, or its
     /// opposite, would go round in circles.
     used: SmallVec<[u64; 8]>,
-    /// Likewise, the expressions that were replaced by what they are made of.
+    /// The expressions on the way to the present form that were replaced by bounds from their
+    /// operands. Replacing one again would go round in circles.
     opened: SmallVec<[Expr; 8]>,
 }
 
@@ -143,7 +164,7 @@ impl Scev<'_> {
         best
     }
 
-    /// Tries each way to be rid of one atom.
+    /// Eliminates the latest atom by a condition, by its own operands, or by its range.
     fn step(&mut self, search: &mut Search, goal: Goal) -> Option<i128> {
         search.steps = if self.cache.progress.take_step() { search.steps - 1 } else { 0 };
         let atom = self.latest_atom(goal.form)?;
@@ -184,7 +205,8 @@ impl Scev<'_> {
         node.fold_operands(own, |latest, operand| latest.max(self.latest_leaf(operand)))
     }
 
-    /// Also tells whether anything speaks of the same expression under the other signedness.
+    /// Eliminates `atom` by each condition that mentions it. Also returns whether the goal or any
+    /// condition mentions the same expression with the other signedness.
     fn use_facts(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> (Option<i128>, bool) {
         let (mask, assumed) = (self.mask_of_atom(atom), search.assumed);
         let has_other_signedness = |form: &Linear| {
@@ -229,7 +251,7 @@ impl Scev<'_> {
         let side = if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above };
         let (rules, depth) = (self.rules(atom, side)?, search.opened.len());
         if let Atom::Value(expr, _) = atom {
-            // Twice, since changing the signedness may come before opening it.
+            // An expression may be replaced twice: by its other signedness, and then by its operands.
             if search.opened.iter().filter(|&&it| it == expr).count() > 1 {
                 return None;
             }
@@ -248,12 +270,12 @@ impl Scev<'_> {
 
     /// Takes the atom at its worst, and goes on with the others.
     fn use_range(&mut self, search: &mut Search, goal: Goal, atom: Atom) -> Option<i128> {
-        /// Giving up less than this is never too much.
+        /// An atom whose worst case costs the goal less than this is always tried.
         const LARGE: i128 = 1 << 30;
         let mut rest = *goal.form;
         let factor = rest.remove(atom);
         let worst = multiply(self.end_of(atom, factor > 0)?, factor.into())?;
-        // The others would have to stay at the very end of their ranges to make up for it.
+        // To make up for such a loss, the other atoms would have to stay at the very end of their ranges.
         let is_ruinous = |it: Interval| -worst >= it.high.saturating_sub(it.low) / 4;
         if -worst >= LARGE && self.interval(&rest).is_some_and(is_ruinous) {
             return None;

@@ -61,7 +61,7 @@ impl<'a> Scev<'a> {
     }
 
     /// If `test` is of a flag that starts out passing it: what holds on `back_edge` when the flag's
-    /// next value passes too, provided that this is more than `knowledge`.
+    /// next value passes too, provided that this is more than `conditions`.
     fn flag_conditions(
         &self,
         test: &Fact,

@@ -86,7 +86,7 @@ impl Scev<'_> {
             .map(|it| it.1)
     }
 
-    /// [`Self::expr_in`], with the choices made that `knowledge` settles.
+    /// [`Self::expr_in`], with the choices made that `conditions` settles.
     pub(crate) fn expr_given(
         &mut self,
         value: Value,
