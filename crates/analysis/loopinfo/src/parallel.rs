@@ -10,12 +10,8 @@ use crate::LoopView;
 const MOST_NODES: u32 = 256;
 
 /// Whether metadata of this kind makes an access part of a parallel loop.
-pub fn marks_parallel_access(function: &Function, kind: MdKind) -> bool {
-    kind == MdKind::AccessGroup || is_legacy_mark(function, kind)
-}
-
-fn is_legacy_mark(function: &Function, kind: MdKind) -> bool {
-    function.module().md_kind_name(kind) == b"llvm.mem.parallel_loop_access"
+pub fn marks_parallel_access(kind: MdKind) -> bool {
+    matches!(kind, MdKind::AccessGroup | MdKind::ParallelLoopAccess)
 }
 
 impl LoopView<'_> {
@@ -24,7 +20,7 @@ impl LoopView<'_> {
     pub fn may_be_parallel_by(self, kind: MdKind) -> bool {
         self.metadata().is_some_and(|list| match kind {
             MdKind::AccessGroup => lists_parallel_accesses(self.function, list),
-            _ => is_legacy_mark(self.function, kind),
+            _ => kind == MdKind::ParallelLoopAccess,
         })
     }
 }

@@ -14,9 +14,9 @@ pub struct Exit {
     pub count: ExitCount,
     /// The iteration on which it leaves at the latest.
     pub latest: Option<u64>,
-    /// The way on, if a branch or switch can be folded to that.
+    /// The edge that stays in the loop, if a branch or switch can be folded to it.
     pub stay: Option<Edge>,
-    /// The way out, likewise.
+    /// The edge that leaves the loop, if a branch or switch can be folded to it.
     pub leave: Option<Edge>,
     /// Whether it leaves on no iteration before the `latest`.
     is_exact: bool,

@@ -1,13 +1,14 @@
 //! What peeling and unrolling share: three ways to copy a loop's iterations.
 //!
 //! ```text
-//!   unwind              repeat               split
+//!   peel_iterations     unroll_by            split
 //!
 //!   0 -> 1 -> [rest]    [0 -> 1 -> 2]        [the first n] -> [the rest]
 //! ```
 //!
-//! Peeling and full unrolling [`peel_iterations`]. Partial unrolling [`unroll_by`]s. Run-time unrolling
-//! [`split`]s and repeats one half, and peeling the last iteration splits and unwinds the second.
+//! Peeling and full unrolling use [`peel_iterations`], and partial unrolling [`unroll_by`]. Run-time
+//! unrolling [`split`]s a loop and unrolls one half. Peeling the last iteration splits it and fully
+//! unrolls the second half.
 //!
 //! Each takes a [`CopyableLoop`], which shows that the loop may be copied, and is one edit that costs
 //! the loop and its copies. Every copy runs exactly when an iteration of the original would have,

@@ -25,9 +25,9 @@ pub struct LoopDeletion;
 /// Why a loop is removed.
 #[derive(Clone, Debug, PartialEq, Eq, strum::AsRefStr)]
 enum Plan {
-    /// With its preheader.
+    /// Only constant branches lead to this preheader, and all go another way.
     NeverEntered(Block),
-    /// With its preheader's edge and one of its exit edges, if any can be taken.
+    /// The preheader's edge can lead straight to where this exit edge does, if any can be taken.
     NoEffect(Edge, Option<Edge>),
     NeverRepeats,
 }

@@ -1,4 +1,5 @@
-//! Replaces a counted exit's test by `counter != limit`, which later passes and back ends like best.
+//! Linear function test replacement (LFTR): a counted exit's test becomes `iv != limit`, which later
+//! passes and back ends like best.
 //!
 //! Only an induction variable that the old test depended on is used. Any other might be poison.
 

@@ -1,4 +1,4 @@
-//! In a loop without effects, only which exit is taken matters, and the counts tell that up front.
+//! Exit predication. In a loop without effects, only which exit is taken matters, and the counts tell that up front.
 //!
 //! Each exit's test becomes "my count is the loop's count". The exit that would have been taken is
 //! then taken on the first iteration, so it must not use any value of the loop.

@@ -6,7 +6,7 @@ use gyre_ir::{Access, Align, Effects, Function, Inst, MdKind, Op, Position, Type
 
 use crate::Refusal;
 use crate::footprint::Footprint;
-use crate::safety::Outline;
+use crate::safety::LoopSafety;
 
 /// Why an instruction may run in the preheader.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,21 +20,21 @@ enum Licence {
 /// Returns how many instructions moved, and why each invariant load did not.
 pub(crate) fn run(
     editor: &mut Editor,
-    outline: &Outline,
+    safety: &LoopSafety,
     footprint: &mut Footprint,
 ) -> (usize, Vec<(Inst, Refusal)>) {
     let (mut count, mut refusals) = (0, Vec::new());
-    for &inst in &outline.own {
-        let (function, view) = (editor.function(), editor.view(outline.id));
+    for &inst in &safety.own {
+        let (function, view) = (editor.function(), editor.view(safety.canonical.id));
         if !function.operands(inst).iter().all(|&it| view.is_invariant(it))
             || !function.has_inst(inst)
             || !is_movable(function, inst)
         {
             continue;
         }
-        match licence(editor, outline, footprint, inst) {
+        match licence(editor, safety, footprint, inst) {
             Ok(licence) => {
-                hoist(editor, outline, footprint, inst, licence);
+                hoist(editor, safety, footprint, inst, licence);
                 count += 1;
             }
             Err(refusal) => refusals.extend(refusal.map(|refusal| (inst, refusal))),
@@ -58,16 +58,16 @@ pub(crate) fn is_movable(function: &Function, inst: Inst) -> bool {
 
 fn licence(
     editor: &Editor,
-    outline: &Outline,
+    safety: &LoopSafety,
     footprint: &mut Footprint,
     inst: Inst,
 ) -> Result<Licence, Option<Refusal>> {
     let function = editor.function();
-    let (effects, is_certain) = (function.effects(inst), || outline.is_certain(editor, inst));
+    let (effects, is_certain) = (function.effects(inst), || safety.is_certain(editor, inst));
     if let Some(location) = footprint.location(function, inst) {
         footprint.check_unchanged(function, &location)?;
         let harmless =
-            || outline.readable(function, &location).map(|it| Licence::Harmless(Some(it)));
+            || safety.readable(function, &location).map(|it| Licence::Harmless(Some(it)));
         return is_certain()
             .then_some(Licence::Certain)
             .or_else(harmless)
@@ -78,20 +78,20 @@ fn licence(
             Err(None)
         }
         _ if is_certain() => Ok(Licence::Certain),
-        _ if effects.is_empty() && outline.speculates => Ok(Licence::Harmless(None)),
+        _ if effects.is_empty() && safety.speculates => Ok(Licence::Harmless(None)),
         _ => Err(None),
     }
 }
 
 fn hoist(
     editor: &mut Editor,
-    outline: &Outline,
+    safety: &LoopSafety,
     footprint: &Footprint,
     inst: Inst,
     licence: Licence,
 ) {
     let function = editor.function();
-    let (op, end) = (function.op(inst), function.terminator(outline.entering.from));
+    let (op, end) = (function.op(inst), function.terminator(safety.canonical.preheader));
     if let (Op::Load(access), Licence::Harmless(known)) = (op, licence) {
         let align = function.alignment(inst).min(known);
         editor.set_op(inst, Op::Load(Access { align, ..access }));

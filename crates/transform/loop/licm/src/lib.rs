@@ -15,13 +15,15 @@ mod promote;
 mod safety;
 mod sink;
 
+use std::fmt;
+
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Attribute, Inst, Op};
 use gyre_loopinfo::Loop;
 use gyre_options::options;
 use gyre_pass::{Context, Culprit, LoopPass, Site, Statistic};
 
-use safety::Outline;
+use safety::LoopSafety;
 
 const NAME: &str = "licm";
 static HOISTED: Statistic = Statistic { pass: NAME, description: "Instructions hoisted" };
@@ -74,14 +76,21 @@ enum Unfit {
     NotCanonical,
 }
 
-#[derive(Debug, thiserror::Error, strum::AsRefStr)]
+#[derive(Debug, strum::AsRefStr)]
 enum Change {
-    #[error("instructions hoisted: {0}")]
     Hoisted(usize),
-    #[error("instructions sunk: {0}")]
     Sunk(usize),
-    #[error("locations kept in registers: {0}")]
     Promoted(usize),
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hoisted(count) => write!(f, "instructions hoisted: {count}"),
+            Self::Sunk(count) => write!(f, "instructions sunk: {count}"),
+            Self::Promoted(count) => write!(f, "locations kept in registers: {count}"),
+        }
+    }
 }
 
 impl LoopPass for Licm {
@@ -91,15 +100,15 @@ impl LoopPass for Licm {
 
     fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
         let site = Site::of(editor.view(id));
-        let Some((outline, mut footprint)) = Outline::of(editor, id, self.speculates) else {
+        let Some((safety, mut footprint)) = LoopSafety::of(editor, id, self.speculates) else {
             return context.refused(NAME, site, &Unfit::NotCanonical);
         };
         // A coroutine that leaves a loop by suspending must not touch its frame again.
         let may_add_to_exits = !editor.function().has(Attribute::PresplitCoroutine);
-        let sunk = if may_add_to_exits { sink::run(editor, &outline) } else { 0 };
-        let (hoisted, refusals) = hoist::run(editor, &outline, &mut footprint);
+        let sunk = if may_add_to_exits { sink::run(editor, &safety) } else { 0 };
+        let (hoisted, refusals) = hoist::run(editor, &safety, &mut footprint);
         let promoted =
-            if may_add_to_exits { promote::run(editor, &outline, &mut footprint) } else { 0 };
+            if may_add_to_exits { promote::run(editor, &safety, &mut footprint) } else { 0 };
         for (counter, count, change) in [
             (&SUNK, sunk, Change::Sunk(sunk)),
             (&HOISTED, hoisted, Change::Hoisted(hoisted)),
@@ -123,7 +132,9 @@ fn culprit(editor: &Editor, refusal: Refusal) -> Option<Culprit> {
     let (Refusal::Stored(inst) | Refusal::Called(inst) | Refusal::Ordered(inst)) = refusal else {
         return None;
     };
-    function.has_inst(inst).then_some(())?;
+    if !function.has_inst(inst) {
+        return None;
+    }
     let target = function
         .operands(inst)
         .get(usize::from(matches!(function.op(inst), Op::Store(_))))

@@ -9,7 +9,7 @@ use gyre_ir::{
 };
 
 use crate::footprint::Footprint;
-use crate::safety::Outline;
+use crate::safety::LoopSafety;
 
 /// How many locations are tried in one loop, since each costs a walk over its blocks.
 const MOST_LOCATIONS: usize = 32;
@@ -23,29 +23,29 @@ struct Group {
     members: Vec<Inst>,
 }
 
-pub(crate) fn run(editor: &mut Editor, outline: &Outline, footprint: &mut Footprint) -> usize {
-    let (function, view) = (editor.function(), editor.view(outline.id));
+pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety, footprint: &mut Footprint) -> usize {
+    let (function, view) = (editor.function(), editor.view(safety.canonical.id));
     let is_candidate = |&it: &Inst| {
         is_store(function, it)
             && view.is_invariant(function.operands(it)[1])
-            && outline.precedes_exits(editor, it)
+            && safety.precedes_exits(editor, it)
     };
     if !footprint.writes().iter().any(is_candidate) {
         return 0;
     }
     let is_written =
         |group: &Group| group.members.iter().any(|&it| is_store(editor.function(), it));
-    let groups: Vec<Group> = groups(editor, outline, footprint)
+    let groups: Vec<Group> = groups(editor, safety, footprint)
         .into_iter()
         .filter(is_written)
         .take(MOST_LOCATIONS)
         .collect();
     let (mut count, mut phis) = (0, Vec::new());
     for group in groups {
-        if let Some(align) = check(editor, outline, footprint, &group) {
+        if let Some(align) = check(editor, safety, footprint, &group) {
             phis.extend(promote(
                 editor,
-                outline,
+                safety,
                 &group,
                 Access { align: Some(align), ..Access::default() },
             ));
@@ -61,10 +61,10 @@ fn is_store(function: &Function, inst: Inst) -> bool {
     matches!(function.op(inst), Op::Store(_))
 }
 
-fn groups(editor: &Editor, outline: &Outline, footprint: &mut Footprint) -> Vec<Group> {
-    let (function, view) = (editor.function(), editor.view(outline.id));
+fn groups(editor: &Editor, safety: &LoopSafety, footprint: &mut Footprint) -> Vec<Group> {
+    let (function, view) = (editor.function(), editor.view(safety.canonical.id));
     let (mut indices, mut groups) = (Map::default(), Vec::<Group>::new());
-    for inst in outline.blocks.iter().flat_map(|&block| function.insts(block)) {
+    for inst in safety.blocks.iter().flat_map(|&block| function.insts(block)) {
         let (value, pointer) = match (function.op(inst), function.operands(inst)) {
             (Op::Load(access), &[pointer]) if access.is_simple() => (inst.value(), pointer),
             (Op::Store(access), &[value, pointer]) if access.is_simple() => (value, pointer),
@@ -91,22 +91,30 @@ fn groups(editor: &Editor, outline: &Outline, footprint: &mut Footprint) -> Vec<
 /// The alignment of the new accesses, if the group may be promoted.
 fn check(
     editor: &Editor,
-    outline: &Outline,
+    safety: &LoopSafety,
     footprint: &mut Footprint,
     group: &Group,
 ) -> Option<Align> {
     let (function, members) = (editor.function(), &group.members);
-    let is_always_run = |&it: &Inst| is_store(function, it) && outline.precedes_exits(editor, it);
-    members.iter().any(is_always_run).then_some(())?;
-    outline.exits.iter().all(|&exit| function.insertion_point(exit).is_some()).then_some(())?;
+    let is_always_run = |&it: &Inst| is_store(function, it) && safety.precedes_exits(editor, it);
+    if !members.iter().any(is_always_run) {
+        return None;
+    }
+    if !safety.exits.iter().all(|&exit| function.insertion_point(exit).is_some()) {
+        return None;
+    }
     // The loop may also be left by unwinding or by ending the program, where no store can be put.
     let object = group.location.object;
     let is_slot = matches!(object, Object::Local(root) if function.as_inst(root).is_some());
     let is_unseen = is_slot && footprint.aliases.is_private(function, object);
-    (is_unseen || !footprint.effects.intersects(Effects::INTERRUPT)).then_some(())?;
+    if !is_unseen && footprint.effects.intersects(Effects::INTERRUPT) {
+        return None;
+    }
     let mut own = members.clone();
     own.sort_unstable();
-    footprint.is_exclusive(function, &group.location, &own).then_some(())?;
+    if !footprint.is_exclusive(function, &group.location, &own) {
+        return None;
+    }
     // Another member's address may be poison where this one's is not.
     let is_same_address =
         members.iter().all(|&it| function.operands(it).last() == Some(&group.pointer));
@@ -115,28 +123,29 @@ fn check(
         .filter_map(|&it| function.alignment(it))
         .min()
         .filter(|_| is_same_address)?;
-    let is_certain = members.iter().any(|&it| outline.is_certain(editor, it));
+    let is_certain = members.iter().any(|&it| safety.is_certain(editor, it));
     if is_certain || members.iter().all(|&it| is_store(function, it)) {
         return Some(align);
     }
-    Some(outline.readable(function, &group.location)?.min(align))
+    Some(safety.readable(function, &group.location)?.min(align))
 }
 
 /// Returns the new phis, many of which are needless.
-fn promote(editor: &mut Editor, outline: &Outline, group: &Group, access: Access) -> Vec<Inst> {
+fn promote(editor: &mut Editor, safety: &LoopSafety, group: &Group, access: Access) -> Vec<Inst> {
     let poison = editor.constant(Constant::poison(group.ty));
     let mut initial = poison;
     if group.members.iter().any(|&it| !is_store(editor.function(), it)) {
-        if !group.members.iter().any(|&it| outline.is_certain(editor, it)) {
+        if !group.members.iter().any(|&it| safety.is_certain(editor, it)) {
             editor.drop_address_flags(group.pointer);
         }
-        let at = Position::Before(editor.function().terminator(outline.entering.from));
+        let at = Position::Before(editor.function().terminator(safety.canonical.preheader));
         initial =
             editor.insert(at, Op::Load(access), Flags::empty(), group.ty, &[group.pointer]).value();
     }
-    let mut at_end: Map<Block, Value> = [(outline.entering.from, initial)].into_iter().collect();
+    let mut at_end: Map<Block, Value> =
+        [(safety.canonical.preheader, initial)].into_iter().collect();
     let (mut phis, mut members) = (Vec::new(), group.members.iter().copied().peekable());
-    for &block in outline.blocks.iter().chain(&outline.exits) {
+    for &block in safety.blocks.iter().chain(&safety.exits) {
         let mut content = match editor.function().edges_into(block) {
             [only] => at_end[&only.from],
             _ => phis.push_mut(editor.insert_phi(block, group.ty, |_| poison)).value(),
@@ -157,7 +166,7 @@ fn promote(editor: &mut Editor, outline: &Outline, group: &Group, access: Access
             editor.set_operand(phi, index, at_end.get(&edge.from).copied().unwrap_or(poison));
         }
     }
-    for &exit in &outline.exits {
+    for &exit in &safety.exits {
         let at = editor.function().insertion_point(exit).expect("there is room");
         editor.insert(
             at,

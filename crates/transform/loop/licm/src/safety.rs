@@ -5,16 +5,15 @@ use std::cell::OnceCell;
 use gyre_alias::{Location, readable_location};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::Set;
-use gyre_ir::{Align, Block, Edge, Effects, Function, Inst};
-use gyre_loopinfo::{Loop, LoopView};
+use gyre_ir::{Align, Block, Effects, Function, Inst};
+use gyre_loopinfo::{CanonicalLoop, Loop, LoopView};
 use smallvec::SmallVec;
 
 use crate::footprint::Footprint;
 
-/// A loop in canonical form.
-pub(crate) struct Outline {
-    pub(crate) id: Loop,
-    pub(crate) entering: Edge,
+/// A canonical loop with dedicated exits, and what it is sure to run.
+pub(crate) struct LoopSafety {
+    pub(crate) canonical: CanonicalLoop,
     /// In reverse postorder.
     pub(crate) blocks: Vec<Block>,
     pub(crate) exits: SmallVec<[Block; 8]>,
@@ -34,10 +33,10 @@ struct Start {
     last: Inst,
 }
 
-impl Outline {
+impl LoopSafety {
     pub(crate) fn of(editor: &Editor, id: Loop, speculates: bool) -> Option<(Self, Footprint)> {
         let (function, view) = (editor.function(), editor.view(id));
-        let entering = view.preheader_edge().filter(|_| view.latch().is_some())?;
+        let canonical = view.canonical()?;
         let blocks = view.ordered_blocks();
         let exits = view.has_dedicated_exits().then(|| view.exit_blocks().collect())?;
         let room = 8 * blocks.len() + 32;
@@ -53,7 +52,7 @@ impl Outline {
         }
         let start = Start::of(view, &blocks, footprint.effects);
         let above_exits = OnceCell::new();
-        let this = Self { id, entering, blocks, exits, own, speculates, start, above_exits };
+        let this = Self { canonical, blocks, exits, own, speculates, start, above_exits };
         Some((this, footprint))
     }
 
@@ -75,7 +74,7 @@ impl Outline {
 
     /// The alignment with which `location` can be read before the loop, whatever the loop does.
     pub(crate) fn readable(&self, function: &Function, location: &Location) -> Option<Align> {
-        let end = function.terminator(self.entering.from);
+        let end = function.terminator(self.canonical.preheader);
         self.speculates.then(|| readable_location(function, location, end))?
     }
 }

@@ -5,23 +5,25 @@ use gyre_ir::{Inst, Op};
 use smallvec::SmallVec;
 
 use crate::hoist::is_movable;
-use crate::safety::Outline;
+use crate::safety::LoopSafety;
 
 /// An instruction that would need more copies stays.
 const MOST_COPIES: usize = 4;
 
-pub(crate) fn run(editor: &mut Editor, outline: &Outline) -> usize {
-    if outline.exits.iter().all(|&exit| editor.function().phis(exit).next().is_none()) {
+pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety) -> usize {
+    if safety.exits.iter().all(|&exit| editor.function().phis(exit).next().is_none()) {
         return 0;
     }
     let mut count = 0;
-    for &inst in outline.own.iter().rev() {
+    for &inst in safety.own.iter().rev() {
         let function = editor.function();
         if !function.users(inst.value()).next().is_some_and(|user| function.is_phi(user)) {
             continue;
         }
-        let Some(phis) = closing_phis(editor, outline, inst) else { continue };
-        phis.into_iter().for_each(|phi| copy_into(editor, inst, phi));
+        let Some(phis) = closing_phis(editor, safety, inst) else { continue };
+        for phi in phis {
+            copy_into(editor, inst, phi);
+        }
         editor.erase(inst);
         count += 1;
     }
@@ -31,10 +33,10 @@ pub(crate) fn run(editor: &mut Editor, outline: &Outline) -> usize {
 /// The users of `inst`, if all are phis after the loop that stand for nothing else.
 fn closing_phis(
     editor: &Editor,
-    outline: &Outline,
+    safety: &LoopSafety,
     inst: Inst,
 ) -> Option<SmallVec<[Inst; MOST_COPIES]>> {
-    let (function, view) = (editor.function(), editor.view(outline.id));
+    let (function, view) = (editor.function(), editor.view(safety.canonical.id));
     let mut phis = SmallVec::new();
     for user in function.users(inst.value()) {
         if !phis.contains(&user) {
@@ -43,7 +45,9 @@ fn closing_phis(
                 && !view.contains(block)
                 && function.operands(user).iter().all(|&it| it == inst.value())
                 && function.insertion_point(block).is_some();
-            (closes && phis.len() < MOST_COPIES).then_some(())?;
+            if !closes || phis.len() >= MOST_COPIES {
+                return None;
+            }
             phis.push(user);
         }
     }

@@ -25,7 +25,7 @@ impl Plan {
             Peeling::First { count, motive, comparisons } => {
                 peel_iterations(editor, copyable, exits, (*count).into(), Rest::Kept);
                 let rest = Some(copyable.id).filter(|&id| editor.loops().exists(id));
-                if let Some(_) = rest {
+                if rest.is_some() {
                     comparison::settle(editor, comparisons);
                 }
                 (rest, *count, matches!(motive, Motive::Forced | Motive::Profile))

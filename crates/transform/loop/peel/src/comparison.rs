@@ -16,7 +16,7 @@ const DEPTH: u32 = 4;
 /// How many iterations are tried for the one on which the sides of an equality meet.
 const MOST_TRIED: u32 = 64;
 
-/// An `icmp`, minimum or maximum, read as `counter predicate bound`.
+/// An `icmp`, minimum or maximum, read as `iv predicate bound`.
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
     pub(crate) inst: Inst,
@@ -110,7 +110,7 @@ impl Comparison {
         if self.step.is_negative() { upward.swapped() } else { upward }
     }
 
-    /// The ways to read the sides.
+    /// The predicate's signedness, or both for an equality.
     pub(crate) fn signednesses(&self) -> impl Iterator<Item = Signedness> + use<> {
         let own = self.predicate.signedness();
         [Unsigned, Signed].into_iter().filter(move |&it| own.is_none_or(|own| own == it))
@@ -171,7 +171,7 @@ impl Comparison {
         (scev.width(count) <= width).then_some(iteration)
     }
 
-    /// Whether `counter passed bound` holds on one iteration, if the induction variable does not wrap.
+    /// Whether `iv passed bound` holds on one iteration, if the induction variable does not wrap.
     fn has_passed(&self, scev: &mut Scev, id: Loop, passed: IntPredicate, iteration: u32) -> bool {
         let number = |it: &Int, signedness| it.to_i128(signedness);
         let travelled = number(&self.step, Signed).and_then(|it| it.checked_mul(iteration.into()));

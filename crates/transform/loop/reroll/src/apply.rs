@@ -208,7 +208,7 @@ impl Shared {
         };
         // Copies that depended on each other are now iterations that do.
         let is_lost = |it: &&Attachment| {
-            marks_parallel_access(function, it.kind)
+            marks_parallel_access(it.kind)
                 || insts.clone().any(|inst| function.attachment(inst, it.kind) != Some(it.node))
         };
         let lost = function.attachments(first).iter().filter(is_lost).map(|it| it.kind).collect();

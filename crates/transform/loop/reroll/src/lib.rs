@@ -10,6 +10,27 @@
 //! body. `seeds` guesses the rows of the effects, and `rows` derives the rest and checks each
 //! against its operands. That shows that unrolling the new body gives the old one's values, however
 //! the guesses were made. `order` then shows that the effects may run in their new order.
+//!
+//! # An example
+//!
+//! ```text
+//!   p0 = &a[i];      x0 = load p0;   y0 = x0 * k;   s0: store y0, p0
+//!   p1 = &a[i + 1];  x1 = load p1;   y1 = k * x1;   s1: store y1, p1;   i += 2
+//! ```
+//!
+//! There are two loads and two stores, so N is 2, and the seed is the row of the stores. Each row's
+//! operands make further rows:
+//!
+//! ```text
+//!   row        how the new body computes it
+//!   s0 s1      a store, of the rows (y0 y1) and (p0 p1)
+//!   y0 y1      a product, of (x0 x1) and (k k), with y1's operands swapped to match
+//!   p0 p1      an induction variable: p1 - p0 is 4 bytes, half of what an old iteration adds
+//!   x0 x1      a load, of (p0 p1)
+//!   k  k       an invariant
+//! ```
+//!
+//! The new body keeps the first value of each row, and runs twice the old trip count.
 
 mod apply;
 mod body;

@@ -76,7 +76,7 @@ fn unrolled(
         if !goes_on {
             break;
         } else if number + 1 == SAMPLE && count > SAMPLE {
-            // They get the benefit of being twice as large as the rest.
+            // Give up only if the result is too large even with later iterations half as large.
             let size = needed_size(editor, copyable, &iterations);
             let [size, executed] =
                 [size, executed].map(|it| Cost(it.times(count).0 / (2 * SAMPLE as u32)));

@@ -49,12 +49,12 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Remainder {
     is_epilogue: bool,
     recipe: Recipe,
-    /// `N`.
+    /// `N`, the number of iterations that get as far as the latch.
     iterations: Part,
     trip_counter: TripCounter,
-    /// The counted exit's way on.
+    /// The counted exit's edge into the loop.
     stay: Edge,
-    /// Its way out, if it is the latch.
+    /// The counted exit's edge out of the loop, if that exit is the latch.
     latch_leaves: Option<Edge>,
 }
 
@@ -215,7 +215,7 @@ fn is_search(scev: &mut Scev, copyable: &CopyableLoop, other: &Exit) -> bool {
         && !effects.intersects(Effects::OBSERVABLE)
 }
 
-/// A prologue would cost the unrolled loop its constant start.
+/// Whether a header phi starts at a constant, which it would no longer do after a prologue.
 fn starts_from_constant(view: LoopView, copyable: &CopyableLoop) -> bool {
     let function = view.function;
     let mut starts =

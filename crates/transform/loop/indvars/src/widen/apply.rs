@@ -26,8 +26,8 @@ pub(super) fn apply(editor: &mut Editor, canonical: CanonicalLoop, plan: &Plan) 
     let mut old: Vec<Value> = Vec::new();
     for (&(comparison, _), operands) in plan.comparisons.iter().zip(compared) {
         old.extend(editor.function().operands(comparison));
-        for index in 0..2 {
-            editor.set_operand(comparison, index, operands[index]);
+        for (index, operand) in operands.into_iter().enumerate() {
+            editor.set_operand(comparison, index, operand);
         }
     }
     for (&extension, twin) in plan.extensions.iter().zip(twins) {
@@ -68,7 +68,7 @@ struct Maker<'a, 'm> {
 }
 
 impl Maker<'_, '_> {
-    /// `reading` is for an invariant. The plan has settled that of any other value.
+    /// The wide form of `value`. An invariant is extended by `signedness`, and anything else as planned.
     fn twin(&mut self, value: Value, signedness: Signedness) -> Value {
         let planned = self
             .editor
