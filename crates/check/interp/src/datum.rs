@@ -1,11 +1,13 @@
 //! The values that a run computes.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use gyre_ir::{Int, Layout, Module, Type};
 
 use crate::Unsupported;
+use crate::machine::Tag;
 use crate::world::ObjectId;
 
 /// The largest vector or aggregate that is held as one value, in bytes and in members.
@@ -36,12 +38,26 @@ pub struct Partial {
 }
 
 /// An address, with the object that it may reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Pointer {
     /// What `ptrtoint` gives.
     pub address: u64,
     /// `None` for one that was made from an integer, and so reaches whatever is at its address.
     pub(crate) object: Option<ObjectId>,
+    /// The latest argument with claims that it is based on. Equality ignores this.
+    pub(crate) tag: Option<Tag>,
+}
+
+impl PartialEq for Pointer {
+    fn eq(&self, other: &Self) -> bool {
+        (self.address, self.object) == (other.address, other.object)
+    }
+}
+
+impl Hash for Pointer {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.address, self.object).hash(state);
+    }
 }
 
 impl Pointer {
@@ -49,7 +65,11 @@ impl Pointer {
     pub(crate) const NULL: Self = Self::at(0);
 
     pub(crate) const fn at(address: u64) -> Self {
-        Self { address, object: None }
+        Self { address, object: None, tag: None }
+    }
+
+    pub(crate) fn in_object(object: ObjectId, address: u64) -> Self {
+        Self { address, object: Some(object), tag: None }
     }
 
     pub(crate) fn plus(self, offset: u64) -> Self {

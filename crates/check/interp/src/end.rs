@@ -66,6 +66,36 @@ pub enum Undefined {
     Exit,
     #[error("an endless loop where progress was promised")]
     NoProgress,
+    #[error("freeing what is no live allocation")]
+    Free,
+    #[error("a breach of {0}")]
+    Claim(#[from] Claim),
+}
+
+/// What an attribute or metadata claims of a function's behaviour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum Claim {
+    #[error("`noalias`")]
+    NoAlias,
+    #[error("`!alias.scope` and `!noalias`")]
+    Scopes,
+    #[error("`!tbaa`")]
+    Types,
+    #[error("`memory(...)`, `readonly`, `writeonly` or `readnone`")]
+    Memory,
+    #[error("`captures(...)`")]
+    Captures,
+    #[error("`nofree`")]
+    NoFree,
+    #[error("`nosync`")]
+    NoSync,
+    #[error("`norecurse`")]
+    NoRecurse,
+    #[error("`willreturn`")]
+    WillReturn,
+    #[error("`returned`")]
+    Returned,
 }
 
 /// Something that the interpreter cannot follow.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use gyre_ir::{Ident, ModRef, Type};
+use gyre_ir::{Ident, MemoryEffects, ModRef, Type};
 
-use crate::world::Wish;
-use crate::{Datum, End};
+use crate::world::{Constraints, ObjectId};
+use crate::{Claim, Datum, End, Pointer};
 
 /// Something that a run does in sight of the outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +27,10 @@ pub enum Action {
     Assembly(Box<[u8]>),
     /// A call of `llvm.experimental.deoptimize`, or a guard that fails.
     Deoptimize,
+    /// Operand: an allocation that some other part of the program made.
+    Free,
+    /// Writing this text by `printf`, `puts` or their like. Operand: the stream, if one is named.
+    Print(Box<[u8]>),
     /// Operand: the address.
     VolatileLoad,
     /// Operands: the value, the address.
@@ -40,6 +44,8 @@ impl fmt::Display for Action {
             Self::IndirectCall => f.write_str("calls a pointer"),
             Self::Assembly(text) => write!(f, "runs {}", String::from_utf8_lossy(text)),
             Self::Deoptimize => f.write_str("deoptimizes"),
+            Self::Free => f.write_str("frees memory"),
+            Self::Print(text) => write!(f, "prints \"{}\"", text.escape_ascii()),
             Self::VolatileLoad => f.write_str("does a volatile load"),
             Self::VolatileStore => f.write_str("does a volatile store"),
         }
@@ -49,28 +55,110 @@ impl fmt::Display for Action {
 /// An event that waits for the outside's reply, and what that reply may be.
 pub(crate) struct Request {
     pub(crate) event: Event,
-    /// What may be done to all memory that unknown code can find.
-    pub(crate) shared: ModRef,
-    pub(crate) loans: Vec<Loan>,
+    /// What may be done apart from using the pointer operands.
+    pub(crate) elsewhere: Permission,
+    pub(crate) pointers: Vec<PassedPointer>,
+    /// The objects that `noalias` keeps from unknown code, unless they are passed to it.
+    pub(crate) unreachable: Vec<ObjectId>,
     pub(crate) result: Expected,
-    pub(crate) may_unwind: bool,
+    pub(crate) unwinding: Unwinding,
+    /// Whether the callee may end the program.
+    pub(crate) may_exit: bool,
 }
 
-/// The use that may be made of the object behind one operand.
-pub(crate) struct Loan {
+/// An operand that is a pointer, and the use that may be made of its object.
+pub(crate) struct PassedPointer {
     pub(crate) operand: usize,
-    pub(crate) access: ModRef,
-    /// Whether unknown code may go on using it afterwards.
-    pub(crate) is_kept: bool,
+    pub(crate) permission: Permission,
+}
+
+/// Where an exception from a call would go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unwinding {
+    Impossible,
+    ToHandler,
+    OutOfRun,
+}
+
+bitflags::bitflags! {
+    /// What unknown code may do.
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub(crate) struct Abilities: u8 {
+        const READ = ModRef::READ.bits();
+        const WRITE = ModRef::WRITE.bits();
+        const READ_INACCESSIBLE = ModRef::READ.bits() << 2;
+        const WRITE_INACCESSIBLE = ModRef::WRITE.bits() << 2;
+        /// Keep a pointer, to use it later.
+        const CAPTURE = 1 << 4;
+        const FREE = 1 << 5;
+        const SYNC = 1 << 6;
+    }
+}
+
+impl From<ModRef> for Abilities {
+    fn from(access: ModRef) -> Self {
+        Self::from_bits_truncate(access.bits())
+    }
+}
+
+impl Abilities {
+    /// What `effects` allow on memory other than that of arguments.
+    pub(crate) fn of(effects: MemoryEffects) -> Self {
+        Self::from_bits_truncate(effects.other.bits() | effects.inaccessible.bits() << 2)
+    }
+}
+
+/// The abilities that a callee's attributes leave it, split by what its callers claim.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Permission {
+    allowed: Abilities,
+    /// Those that would break a caller's claim.
+    denied: Abilities,
+}
+
+impl Permission {
+    pub(crate) fn new(allowed: Abilities) -> Self {
+        Self { allowed, denied: Abilities::empty() }
+    }
+
+    pub(crate) fn allows(self, abilities: Abilities) -> bool {
+        self.allowed.contains(abilities)
+    }
+
+    pub(crate) fn denies(self, abilities: Abilities) -> bool {
+        self.denied.intersects(abilities)
+    }
+
+    /// Denies all but `limit`.
+    pub(crate) fn limit(&mut self, limit: Abilities) {
+        self.denied |= self.allowed - limit;
+        self.allowed &= limit;
+    }
+
+    /// A claim behind this permission that a callee may break with what `original` allows.
+    fn claim_against(self, original: Self) -> Option<Claim> {
+        let excess = (self.denied & original.allowed).iter().next()?;
+        Some(match excess {
+            Abilities::CAPTURE => Claim::Captures,
+            Abilities::FREE => Claim::NoFree,
+            Abilities::SYNC => Claim::NoSync,
+            _ => Claim::Memory,
+        })
+    }
 }
 
 /// What follows an event.
 #[derive(Clone)]
 pub(crate) enum Expected {
     /// A result that the outside chooses.
-    Any(Type, Wish),
+    Any(Type, Constraints),
     /// A result that the machine already knows.
     Known(Datum),
+    /// A return from this `setjmp` of the machine.
+    LongJump {
+        target: usize,
+        value: Datum,
+    },
     End(End),
 }
 
@@ -78,6 +166,34 @@ impl Request {
     /// A request that touches no memory.
     pub(crate) fn new(action: Action, operands: Vec<Datum>, result: Expected) -> Self {
         let event = Event { action, operands };
-        Self { event, shared: ModRef::empty(), loans: Vec::new(), result, may_unwind: false }
+        let (elsewhere, pointers, unreachable) = Default::default();
+        let (unwinding, may_exit) = (Unwinding::Impossible, false);
+        Self { event, elsewhere, pointers, unreachable, result, unwinding, may_exit }
+    }
+
+    /// Holds no claim against the callee.
+    pub(crate) fn forget_denials(&mut self) {
+        for permission in
+            self.pointers.iter_mut().map(|it| &mut it.permission).chain([&mut self.elsewhere])
+        {
+            permission.denied = Abilities::empty();
+        }
+    }
+
+    /// A claim of this request's callers that the callee may break with what `original` allows it.
+    pub(crate) fn claim_against(&self, original: &Self) -> Option<Claim> {
+        let against = |passed: &PassedPointer| {
+            let same = original.pointers.iter().find(|it| it.operand == passed.operand)?;
+            passed.permission.claim_against(same.permission)
+        };
+        self.elsewhere
+            .claim_against(original.elsewhere)
+            .or_else(|| self.pointers.iter().find_map(against))
+    }
+
+    /// The pointer operands that the callee may use in this way, each with its position.
+    pub(crate) fn passed(&self, abilities: Abilities) -> impl Iterator<Item = (usize, Pointer)> {
+        let usable = self.pointers.iter().filter(move |it| it.permission.allows(abilities));
+        usable.filter_map(|it| Some((it.operand, self.event.operands[it.operand].as_pointer()?)))
     }
 }

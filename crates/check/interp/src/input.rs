@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use gyre_ir::Signedness::Signed;
 use gyre_ir::hash::Map;
 use gyre_ir::{Attribute, Function, Int, Op};
 
 use crate::Datum;
-use crate::world::{Dice, Habits, Style, Wish};
+use crate::world::{Constraints, Rng, Room, Style, Traits};
 
 /// How much work is spent on one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +50,11 @@ pub struct Input {
     pub arguments: Vec<Argument>,
     pub(crate) style: Style,
     /// For the keys of some invented values, the seed that is used instead of the style's.
-    pub(crate) second_thoughts: Map<u64, u64>,
+    pub(crate) reseeded: Map<u64, u64>,
+    /// For the keys of some invented objects, their exact extent.
+    pub(crate) room: Map<u64, Room>,
+    /// The number of the event at which the callee ends the program, or throws out of the run.
+    pub(crate) way_out: Option<u64>,
 }
 
 /// What a parameter is given.
@@ -68,20 +73,23 @@ impl Input {
         Self {
             arguments: arguments.into_iter().collect(),
             style: Style::quiet(),
-            second_thoughts: Map::default(),
+            reseeded: Map::default(),
+            room: Map::default(),
+            way_out: None,
         }
     }
 }
 
 /// The inputs that [`check`](crate::check) starts with, if its total fuel lasts.
 ///
-/// They favour small numbers, the extremes, and the function's constants and their neighbours.
+/// They favour small numbers, the extremes, the function's constants and their neighbours,
+/// multiples of vector widths, and the neighbours of other arguments.
 pub fn inputs<'f>(
     function: &'f Function,
     budget: &Budget,
 ) -> impl Iterator<Item = Input> + use<'f> {
     let function: &'f Function<'f> = function;
-    let habits = Arc::new(Habits::of(function));
+    let traits = Arc::new(Traits::of(function));
     let widths = function.arguments().filter_map(|value| function.ty(value).int_width());
     let bits = widths.fold(0, u32::saturating_add);
     let combinations = if bits <= budget.exhaustive_bits.min(31) { 1 << bits } else { 0 };
@@ -94,15 +102,18 @@ pub fn inputs<'f>(
     let seed = budget.seed;
     let arity = function.arguments().len();
     (0..count).map(move |index| {
-        let style = Style::new(Dice::new(seed, index).word(), habits.clone());
+        let style = Style::new(Rng::new(seed, index).word(), traits.clone());
         // An odd factor visits every combination, and spreads them in case the fuel ends early.
         let mut combination = (index < combinations).then(|| index.wrapping_mul(0x9E37_79B1));
         let has_poison =
             index % 16 == 15 || index >= count.saturating_sub(arity as u64).max(count / 2);
         let poisoned = has_poison.then(|| (index + index / 16) as usize % arity.max(1));
         let argument = |position| argument(function, position, &style, &mut combination, poisoned);
-        let arguments = (0..arity).map(argument).collect();
-        Input { arguments, style, second_thoughts: Map::default() }
+        let mut arguments: Vec<Argument> = (0..arity).map(argument).collect();
+        if index >= combinations && index % 4 == 2 {
+            relate(function, &mut arguments, &mut Rng::new(style.seed, u64::MAX - 1));
+        }
+        Input { arguments, style, reseeded: Map::default(), room: Map::default(), way_out: None }
     })
 }
 
@@ -125,8 +136,30 @@ fn argument(
     if poisoned == Some(position) && !attributes.has(Attribute::NoUndef) {
         return Argument::Given(Datum::Poison);
     }
-    let mut dice = Dice::new(style.seed, position as u64);
-    Argument::Given(Datum::Bits(style.argument(&mut dice, width, &Wish::of(&[attributes]))))
+    let mut rng = Rng::new(style.seed, position as u64);
+    Argument::Given(Datum::Bits(style.argument(&mut rng, width, &Constraints::of(&[attributes]))))
+}
+
+/// Makes one integer argument nearly equal to another, or to a product of two.
+///
+/// So a length is sometimes just enough for a loop or a nest, and sometimes just short.
+pub(crate) fn relate(function: &Function, arguments: &mut [Argument], rng: &mut Rng) {
+    let integer = |(position, argument): (usize, &Argument)| match argument {
+        Argument::Given(Datum::Bits(value)) if value.width() > 1 => Some((position, value.clone())),
+        _ => None,
+    };
+    let integers: Vec<(usize, Int)> = arguments.iter().enumerate().filter_map(integer).collect();
+    if integers.is_empty() {
+        return;
+    }
+    let (position, old) = rng.pick(&integers);
+    let mut value = rng.pick(&integers).1.resize(old.width(), Signed);
+    if rng.chance(25) {
+        value = value.mul(&rng.pick(&integers).1.resize(old.width(), Signed));
+    }
+    let value = value.add(&Int::from_i64(old.width(), rng.pick(&[-2, -1, -1, 0, 0, 1, 1, 2])));
+    let constraints = Constraints::of(&[function.argument_attributes(position)]);
+    arguments[position] = Argument::Given(Datum::Bits(constraints.fit(rng, value)));
 }
 
 /// Whether the integer arguments alone decide a run.

@@ -35,10 +35,10 @@ mod world;
 
 pub use check::{
     Comparison, Difference, DifferenceKind, Evidence, ModuleSide, NotChecked, Reach, Verdict,
-    check, check_definition, check_module,
+    check, check_definition, check_module, explore, replay,
 };
 pub use datum::{Datum, Partial, Pointer};
-pub use end::{End, Undefined, Unsupported};
+pub use end::{Claim, End, Undefined, Unsupported};
 pub use event::{Action, Event};
 pub use input::{Argument, Budget, Input, inputs};
 pub use program::Side;

@@ -2,9 +2,9 @@
 
 use gyre_ir::{Block, Edge, Value};
 
-use crate::machine::{Callees, Freezing, Machine};
+use crate::machine::{Callees, Machine, Role};
 use crate::program::Program;
-use crate::world::{World, respond};
+use crate::world::{Rules, World, respond};
 use crate::{Datum, End, Event, Input, Side};
 
 /// Is told what happens in the function that was asked for, and not in its callees.
@@ -38,9 +38,10 @@ pub struct Outcome {
 ///
 /// Panics unless `input` has one argument for each parameter.
 pub fn run(side: Side, input: &Input, fuel: u64, observer: &mut dyn Observer) -> Outcome {
-    let program = Program::new(side, side.function.module());
-    let world = World::new(input, Callees::Followed);
-    let mut machine = match Machine::new(&program, &world, Freezing::Seeded, fuel, observer) {
+    let program = Program::new(side, side.function);
+    let world =
+        World::new(input, Rules { callees: Callees::Followed, has_scopes: false, shift: 0 });
+    let mut machine = match Machine::new(&program, &world, Role::Alone, fuel, observer) {
         Ok(machine) => machine,
         Err(kind) => return Outcome { end: kind.into(), events: Vec::new(), steps: 0 },
     };

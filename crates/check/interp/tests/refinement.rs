@@ -149,9 +149,10 @@ fn events_keep_their_order_and_see_memory() {
 }
 
 #[test]
-fn an_original_that_is_undefined_later_decides_nothing() {
-    let verdict =
-        verdict(HEAD, "call void @use(i8 1); unreachable", "call void @use(i8 2); ret i8 0");
+fn an_original_that_is_sure_to_be_undefined_later_decides_nothing() {
+    differs(Events, "call void @use(i8 1); unreachable", "call void @use(i8 2); ret i8 0");
+    let before = "call void @use(i8 1) willreturn nounwind; unreachable";
+    let verdict = verdict(HEAD, before, "call void @use(i8 2); ret i8 0");
     assert!(matches!(verdict, Verdict::NotChecked(NotChecked::AlwaysUndefined)));
 }
 

@@ -128,7 +128,7 @@ fn undef_is_tracked_by_the_bit() {
          i8: shl i8 1, undef => poison
          i8: select i1 undef, i8 4, i8 5 => 4 with the bits of 1 undef
          i8: %p = alloca i8; load i8, ptr %p => undef
-         i8: %p = alloca i8; store i8 1, ptr %p; call void @llvm.lifetime.start.p0(ptr %p); load i8, ptr %p => undef
+         i8: %p = alloca i8; call void @llvm.lifetime.start.p0(ptr %p); store i8 1, ptr %p; call void @llvm.lifetime.start.p0(ptr %p); load i8, ptr %p => undef
          i8: %p = alloca i8; store i8 1, ptr %p; call void @llvm.lifetime.end.p0(ptr %p); load i8, ptr %p => poison",
     );
 }

@@ -1,15 +1,16 @@
 //! Whether what the new function shows refines what the original shows.
 //!
-//! The two may have different stack objects. Those that the outside gets to see are paired when
+//! The two may have different stack and heap objects. Those that the outside gets to see are paired when
 //! it first sees them, and the rest are never compared.
 
-use gyre_ir::ModRef;
+use std::fmt::Display;
+
 use gyre_ir::hash::Map;
 
 use super::DifferenceKind;
-use crate::event::{Expected, Request};
+use crate::event::{Abilities, Expected, Request};
 use crate::machine::Machine;
-use crate::world::{Byte, CHUNK, Exposure, Fill, ObjectId, Origin, Place, World};
+use crate::world::{Byte, CHUNK, Exposure, Fill, Location, ObjectId, Origin, World};
 use crate::{Datum, Pointer};
 
 /// What each side does where they first differ.
@@ -21,7 +22,7 @@ pub(super) struct Mismatch {
 
 pub(super) struct Comparer<'a> {
     world: &'a World<'a>,
-    /// The new function's stack object for each of the original's.
+    /// The new function's allocated object for each of the original's.
     pairs: Map<ObjectId, ObjectId>,
     /// The original's objects that are still to be compared at this point.
     pending: Vec<ObjectId>,
@@ -50,17 +51,19 @@ impl<'a> Comparer<'a> {
         old: &mut Machine,
         new: &mut Machine,
     ) -> Result<(), Mismatch> {
-        let loans = request.loans.iter().filter(|loan| loan.access.contains(ModRef::READ));
-        let lent = loans.filter_map(|loan| request.event.operands[loan.operand].as_pointer());
-        self.pending.extend(lent.filter_map(|pointer| self.world.target(pointer)));
         if request.event.action == crate::Action::Deoptimize {
             // The runtime finishes the call from here, and returns to the caller.
-            request.event.operands.iter().for_each(|operand| self.expose(operand));
+            for operand in &request.event.operands {
+                self.expose(operand);
+            }
             self.add_written(old, new, |exposure| exposure != Exposure::Hidden);
-        } else if request.shared.contains(ModRef::READ) {
+        } else if request.elsewhere.allows(Abilities::READ) {
             self.add_written(old, new, |exposure| exposure == Exposure::Shared);
+            self.pending.retain(|id| !request.unreachable.contains(id));
         }
-        self.compare_pending(old, new, &format!("when it {}", request.event.action))
+        let passed = request.passed(Abilities::READ);
+        self.pending.extend(passed.filter_map(|(_, pointer)| self.world.target(pointer)));
+        self.compare_pending(old, new, &request.event.action)
     }
 
     pub(super) fn at_return(
@@ -78,7 +81,7 @@ impl<'a> Comparer<'a> {
             self.expose(expected);
         }
         self.add_written(old, new, |exposure| exposure != Exposure::Hidden);
-        self.compare_pending(old, new, "when it returns")
+        self.compare_pending(old, new, &"returns")
     }
 
     /// Compares what is left when an exception leaves the function.
@@ -88,7 +91,7 @@ impl<'a> Comparer<'a> {
         new: &mut Machine,
     ) -> Result<(), Mismatch> {
         self.add_written(old, new, |exposure| exposure == Exposure::Shared);
-        self.compare_pending(old, new, "when it throws")
+        self.compare_pending(old, new, &"throws")
     }
 
     fn refines(&mut self, old: &Datum, new: &Datum) -> bool {
@@ -111,12 +114,12 @@ impl<'a> Comparer<'a> {
         if old.object.is_some_and(|id| matches!(self.world.object(id).origin, Origin::Label(_))) {
             return new.address != 0;
         }
-        let (Some(old_id), Some(new_id)) = (old.object, new.object) else {
+        let (Some(old_id), Some(new_id)) = (self.world.target(old), self.world.target(new)) else {
             return old.address == new.address;
         };
         let (old_object, new_object) = (self.world.object(old_id), self.world.object(new_id));
         match (&old_object.origin, &new_object.origin) {
-            (Origin::Stack, Origin::Stack) => {
+            (Origin::Stack | Origin::Heap, Origin::Stack | Origin::Heap) => {
                 old.address.wrapping_sub(old_object.base)
                     == new.address.wrapping_sub(new_object.base)
                     && *self.pairs.entry(old_id).or_insert(new_id) == new_id
@@ -132,12 +135,17 @@ impl<'a> Comparer<'a> {
     /// The outside has got hold of the pointers in one of the original's values.
     fn expose(&mut self, datum: &Datum) {
         match datum {
-            Datum::Members(members) => members.iter().for_each(|member| self.expose(member)),
-            Datum::Pointer(Pointer { object: Some(id), .. })
-                if self.world.exposure(*id) != Exposure::Shared =>
-            {
-                self.world.escape(*id, self.counterpart(*id));
-                self.pending.push(*id);
+            Datum::Members(members) => {
+                for member in &**members {
+                    self.expose(member);
+                }
+            }
+            Datum::Pointer(pointer) => {
+                let is_private = |&id: &ObjectId| self.world.exposure(id) != Exposure::Shared;
+                if let Some(id) = self.world.target(*pointer).filter(is_private) {
+                    self.world.escape(id, self.counterpart(id));
+                    self.pending.push(id);
+                }
             }
             _ => {}
         }
@@ -147,7 +155,7 @@ impl<'a> Comparer<'a> {
         let by_old = old.memory.written().iter().filter(|&&id| old.memory.has_fresh(id));
         let by_new = new.memory.written().iter().filter(|&&id| new.memory.has_fresh(id));
         let in_original = |&id: &ObjectId| match self.world.object(id).origin {
-            Origin::Stack => {
+            Origin::Stack | Origin::Heap => {
                 self.pairs.iter().filter(|pair| *pair.1 == id).map(|pair| *pair.0).min()
             }
             _ => Some(id),
@@ -160,7 +168,7 @@ impl<'a> Comparer<'a> {
         &mut self,
         old: &mut Machine,
         new: &mut Machine,
-        moment: &str,
+        moment: &dyn Display,
     ) -> Result<(), Mismatch> {
         while let Some(id) = self.pending.pop() {
             let counterpart = self.counterpart(id);
@@ -174,15 +182,21 @@ impl<'a> Comparer<'a> {
             for index in chunks {
                 let offset = index * CHUNK as u64;
                 let written = [old.memory.chunk(id, index), new.memory.chunk(counterpart, index)];
-                let expected = old.read(Place { object: id, offset }, CHUNK as u64);
-                let actual = new.read(Place { object: counterpart, offset }, CHUNK as u64);
-                let (Ok(expected), Ok(actual)) = (expected, actual) else { continue };
-                let mut touched =
-                    (0..CHUNK).filter(|&at| written.iter().any(|chunk| chunk[at].is_some()));
+                let is_plain = |byte: &Option<Byte>| !matches!(byte, Some(Byte::Address { .. }));
+                if written[0] == written[1] && written[0].iter().all(is_plain) {
+                    continue;
+                }
+                let written = written.map(|chunk| chunk.map(|byte| byte.is_some()));
+                let expected = old.read(Location { object: id, offset }, CHUNK as u64);
+                let actual = new.read(Location { object: counterpart, offset }, CHUNK as u64);
+                let (Ok(mut expected), Ok(mut actual)) = (expected, actual) else { continue };
+                read_as_pointer(&mut expected, &actual);
+                read_as_pointer(&mut actual, &expected);
+                let mut touched = (0..CHUNK).filter(|&at| written.iter().any(|chunk| chunk[at]));
                 if let Some(at) = touched.find(|&at| !self.byte_refines(expected[at], actual[at])) {
-                    let place = Place { object: id, offset: offset + at as u64 };
+                    let location = Location { object: id, offset: offset + at as u64 };
                     let [before, after] =
-                        [expected[at], actual[at]].map(|it| self.describe(place, it, moment));
+                        [expected[at], actual[at]].map(|it| self.describe(location, it, moment));
                     return Err(Mismatch { kind: DifferenceKind::Memory, before, after });
                 }
             }
@@ -210,10 +224,10 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    fn describe(&self, place: Place, byte: Byte, moment: &str) -> String {
-        let address = self.world.object(place.object).base + place.offset;
+    fn describe(&self, location: Location, byte: Byte, moment: &dyn Display) -> String {
+        let address = self.world.object(location.object).base + location.offset;
         let address =
-            self.world.describe(&Datum::Pointer(Pointer { address, object: Some(place.object) }));
+            self.world.describe(&Datum::Pointer(Pointer::in_object(location.object, address)));
         let contents = match self.world.force(byte) {
             Byte::Address { pointer, .. } => {
                 format!("a part of {}", self.world.describe(&Datum::Pointer(pointer)))
@@ -222,6 +236,26 @@ impl<'a> Comparer<'a> {
             Byte::Bits { .. } => "undef".into(),
             Byte::Poison | Byte::Unread { .. } => "poison".into(),
         };
-        format!("the byte at {address} is {contents} {moment}")
+        format!("the byte at {address} is {contents} when it {moment}")
+    }
+}
+
+/// Where `other` is a whole pointer and `bytes` are a plain number, makes that a pointer too.
+///
+/// An optimizer may copy a pointer as an integer, and the two sides' objects may lie apart.
+fn read_as_pointer(bytes: &mut [Byte], other: &[Byte]) {
+    let mut address = 0;
+    for (byte, other) in bytes.iter().zip(other) {
+        let (&Byte::Bits { ones, open: 0 }, &Byte::Address { index: index @ ..8, .. }) =
+            (byte, other)
+        else {
+            return;
+        };
+        address |= u64::from(ones) << (8 * index);
+    }
+    for (byte, other) in bytes.iter_mut().zip(other) {
+        if let &Byte::Address { index, .. } = other {
+            *byte = Byte::Address { pointer: Pointer::at(address), index };
+        }
     }
 }

@@ -2,8 +2,11 @@
 
 use gyre_ir::{Bodies, GlobalId, Module};
 
-use super::{Difference, Verdict, changes, check};
+use super::{Difference, Verdict, changes, check, check_callees};
 use crate::{Budget, Side};
+
+/// A whole program gets this many times the fuel of one function.
+const MAIN_FUEL: u64 = 16;
 
 /// A module with its bodies. The two sides of a check may share the module, and differ in the bodies.
 #[derive(Clone, Copy)]
@@ -30,7 +33,8 @@ pub enum Comparison {
     Unchanged,
     /// The second module does not define it.
     Removed,
-    /// The second module has another body or other attributes, which were tested.
+    /// The second module has another body or other attributes, which were tested. Or the function
+    /// is `main`, and behaves differently because of its callees.
     Changed(Verdict),
 }
 
@@ -69,17 +73,25 @@ pub fn check_definition(
     else {
         return Some(Comparison::Removed);
     };
-    if !changes::differ(&old, &new) {
-        return Some(Comparison::Unchanged);
-    }
-    Some(Comparison::Changed(match reach {
-        Reach::Function => check(Side::alone(&old), Side::alone(&new), budget),
-        Reach::Module => check(
+    let (old_side, new_side) = match reach {
+        Reach::Function => (Side::alone(&old), Side::alone(&new)),
+        Reach::Module => (
             Side { function: &old, bodies: before.bodies },
             Side { function: &new, bodies: after.bodies },
-            budget,
         ),
-    }))
+    };
+    if changes::differ(&old, &new) {
+        return Some(Comparison::Changed(check(old_side, new_side, budget)));
+    }
+    // `main` gives the other functions the very inputs that the program cares about.
+    if reach == Reach::Module && old.global().name().as_bytes() == Some(b"main") {
+        let fuel = budget.fuel.saturating_mul(MAIN_FUEL);
+        let budget = Budget { runs: budget.runs.div_ceil(16), fuel, total_fuel: fuel, ..*budget };
+        if let differs @ Verdict::Differs(_) = check_callees(old_side, new_side, &budget) {
+            return Some(Comparison::Changed(differs));
+        }
+    }
+    Some(Comparison::Unchanged)
 }
 
 impl<'m> ModuleSide<'_, 'm> {

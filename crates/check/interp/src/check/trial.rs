@@ -1,21 +1,24 @@
 //! Both functions on one input, side by side.
 
-use gyre_ir::{Function, Op};
+use gyre_ir::hash::Map;
+use gyre_ir::{Align, Flags, Function, MdKind, Op};
 use gyre_ir_text::{Names, inst_text};
 
 use super::compare::{Comparer, Mismatch};
-use super::guide::Trace;
-use super::{Difference, DifferenceKind};
+use super::corpus::Trace;
+use super::{Difference, DifferenceKind, insts};
 use crate::event::{Expected, Request};
-use crate::machine::{CHOICE_BITS, Callees, Freezing, Machine, arguments};
-use crate::program::{Code, is_internal};
-use crate::world::{World, respond};
-use crate::{End, Input};
+use crate::machine::{CHOICE_BITS, Callees, Machine, Role, arguments};
+use crate::program::Code;
+use crate::world::{Room, Rules, World, respond};
+use crate::{Claim, End, Input};
 
 /// The new function gets this many times the original's fuel, and then some, before it has
 /// "run far past" it.
 const PATIENCE: u64 = 8;
 const EXTRA_FUEL: u64 = 10_000;
+/// In how many other places objects are tried, to see whether a difference rests on their addresses.
+const SHIFTS: u64 = 3;
 
 /// What one input shows.
 pub(super) enum Finding {
@@ -30,17 +33,34 @@ pub(super) enum Finding {
 pub(super) struct Trial<'a> {
     pub(super) before: &'a dyn Code,
     after: &'a dyn Code,
-    callees: Callees,
+    rules: Rules,
     /// What the original may use on any input.
     full_fuel: u64,
     /// What it may use on the next.
     pub(super) fuel: u64,
-    /// Whether stack objects have the same addresses on both sides.
-    is_stack_alike: bool,
+    /// Whether allocated objects have the same addresses on both sides.
+    are_addresses_alike: bool,
+    /// Whether the original may round in more than one way.
+    has_fast_math: bool,
     /// The fuel that the original has used on all inputs.
     pub(super) steps: u64,
-    /// What it did on the last.
+    /// What the functions did on the last.
     pub(super) trace: Trace,
+    /// What the original needed of each invented object on the last.
+    pub(super) needed_room: Map<u64, Room>,
+    /// The last event on that input at which the callee could have ended the run.
+    pub(super) last_way_out: Option<u64>,
+    /// Whether the functions differed on it, though that may decide nothing.
+    pub(super) has_diverged: bool,
+}
+
+/// One run of both machines.
+struct Attempt {
+    finding: Finding,
+    /// Whether the original's `freeze` had a choice.
+    has_chosen: bool,
+    /// Whether the original saw an address that the new function need not share.
+    has_seen_address: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -50,60 +70,94 @@ impl<'a> Trial<'a> {
         callees: Callees,
         fuel: u64,
     ) -> Self {
-        let is_stack_alike =
-            callees == Callees::Unknown && allocas(before.top()) == allocas(after.top());
-        let trace = Trace::default();
-        Self { before, after, callees, full_fuel: fuel, fuel, is_stack_alike, steps: 0, trace }
-    }
-
-    /// A difference stands only if it does for everything that the original's `freeze` may choose.
-    pub(super) fn run(&mut self, input: &Input) -> Finding {
-        let (first, choices) = self.run_choosing(input, 0);
-        if choices == 0 || !matches!(first, Finding::Different(_)) {
-            return first;
+        let (old, new) = (before.top().function, after.top().function);
+        let has_scopes = |function: &Function| {
+            let mut attachments = insts(function).flat_map(|inst| function.attachments(inst));
+            attachments.any(|it| matches!(it.kind, MdKind::AliasScope | MdKind::NoAlias))
+        };
+        let approximates = Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN;
+        Self {
+            before,
+            after,
+            rules: Rules { callees, has_scopes: has_scopes(old) || has_scopes(new), shift: 0 },
+            full_fuel: fuel,
+            fuel,
+            are_addresses_alike: callees == Callees::Unknown && slots(old).eq(slots(new)),
+            has_fast_math: insts(old).any(|inst| {
+                old.types().scalar(old.ty(inst.value())).is_float()
+                    && old.flags(inst).intersects(approximates)
+            }),
+            steps: 0,
+            trace: Trace::default(),
+            needed_room: Map::default(),
+            last_way_out: None,
+            has_diverged: false,
         }
-        let mut others = (1..1 << CHOICE_BITS).map(|choice| self.run_choosing(input, choice).0);
-        others.find(|finding| !matches!(finding, Finding::Different(_))).unwrap_or(first)
     }
 
-    /// Also says how many bits of `choice` were used.
-    fn run_choosing(&mut self, input: &Input, choice: u64) -> (Finding, u32) {
-        let world = World::new(input, self.callees);
+    /// A difference stands only if it does for everything that the original's `freeze` may choose,
+    /// and if the original does the same wherever its objects lie.
+    pub(super) fn run(&mut self, input: &Input) -> Finding {
+        let first = self.attempt(input, 0, 0);
+        let Finding::Different(difference) = &first.finding else { return first.finding };
+        for choices in (1..1 << CHOICE_BITS).filter(|_| first.has_chosen) {
+            match self.attempt(input, choices, 0).finding {
+                Finding::Different(_) => {}
+                other => return other,
+            }
+        }
+        for shift in (1..=SHIFTS).filter(|_| first.has_seen_address) {
+            let finding = self.attempt(input, 0, shift).finding;
+            if !matches!(finding, Finding::Different(it) if it.before == difference.before) {
+                return Finding::Open;
+            }
+        }
+        first.finding
+    }
+
+    fn attempt(&mut self, input: &Input, choices: u64, shift: u64) -> Attempt {
+        let early = |finding| Attempt { finding, has_chosen: false, has_seen_address: false };
+        let world = World::new(input, Rules { shift, ..self.rules });
         let (unwatched, also_unwatched) = (&mut (), &mut ());
         let new_fuel = self.full_fuel.saturating_mul(PATIENCE).saturating_add(EXTRA_FUEL);
-        let old = Machine::new(self.before, &world, Freezing::Chosen(choice), self.fuel, unwatched);
-        let new = Machine::new(self.after, &world, Freezing::Seeded, new_fuel, also_unwatched);
+        let old =
+            Machine::new(self.before, &world, Role::Original { choices }, self.fuel, unwatched);
+        let new = Machine::new(self.after, &world, Role::Candidate, new_fuel, also_unwatched);
         let (mut old, mut new) = match (old, new) {
             (Ok(old), Ok(new)) => (old, new),
-            (Err(what), _) | (_, Err(what)) => return (Finding::Stopped(what.into()), 0),
+            (Err(what), _) | (_, Err(what)) => return early(Finding::Stopped(what.into())),
         };
         // An optimizer that sees every caller may know that they never pass such arguments.
-        if new.rejects_arguments
-            && self.callees == Callees::Followed
-            && is_internal(self.after.top().global())
-        {
-            return (Finding::Open, 0);
+        let is_local = self.after.top().function.global().linkage.is_local();
+        if new.rejects_arguments && self.rules.callees == Callees::Followed && is_local {
+            return early(Finding::Open);
         }
-        let result = keep_step(&world, &mut old, &mut new);
+        let result = run_in_lockstep(&world, &mut old, &mut new);
         // The original may yet be undefined, which allows anything.
         let end = run_out(&world, &mut old);
         self.steps += old.steps();
-        self.trace = Trace { entered: old.reached().collect(), invented: world.invented.take() };
-        let is_open = old.is_loose.get() || old.shows_stack.get() && !self.is_stack_alike;
+        let entered = [&old, &new].map(|machine| machine.reached().collect());
+        self.trace = Trace { entered, invented: world.invented.take() };
+        (self.needed_room, self.last_way_out) = (world.needed_room(), world.last_way_out.get());
+        self.has_diverged = matches!(result, Err(Stop::Mismatch(..)));
+        let is_open = old.is_nondeterministic()
+            || self.has_fast_math && new.is_nondeterministic()
+            || old.orders_objects.get() && !self.are_addresses_alike;
         let finding = match result {
             _ if !end.is_decisive() => Finding::Stopped(end),
             _ if is_open => Finding::Open,
-            Err(Parting::Stopped(end)) => Finding::Stopped(end),
-            Err(Parting::Mismatch(mismatch, events)) => {
+            Err(Stop::Undecided(end)) => Finding::Stopped(end),
+            Err(Stop::Mismatch(mismatch, events)) => {
                 Finding::Different(self.report(&world, mismatch, events))
             }
             Ok(()) => Finding::Same,
         };
-        (finding, old.choices)
+        let has_seen_address = old.exposes_address.get() && !self.are_addresses_alike;
+        Attempt { finding, has_chosen: old.choices > 0, has_seen_address }
     }
 
     fn report(&self, world: &World, mismatch: Mismatch, common_events: u64) -> Box<Difference> {
-        let function = self.before.top();
+        let function = self.before.top().function;
         let (names, values) =
             (Names::new(function), arguments(function, world).unwrap_or_default());
         let argument = |(value, datum)| {
@@ -122,36 +176,40 @@ impl<'a> Trial<'a> {
 }
 
 /// Why two machines were not followed to a common end.
-enum Parting {
-    Stopped(End),
+enum Stop {
+    /// A side ended in a way from which nothing follows.
+    Undecided(End),
     /// They differ, after this many equal events.
     Mismatch(Mismatch, u64),
 }
 
 /// Runs both machines from event to event. The original is left ready to go on.
-fn keep_step<'a>(
+fn run_in_lockstep<'a>(
     world: &World,
     old: &mut Machine<'a>,
     new: &mut Machine<'a>,
-) -> Result<(), Parting> {
-    let mut comparison = Comparer::new(world);
+) -> Result<(), Stop> {
+    let mut comparer = Comparer::new(world);
     loop {
         let events = world.replies();
         let expected = old.advance();
         if let Err(end) = &expected
             && !end.is_decisive()
         {
-            return Err(Parting::Stopped(end.clone()));
+            return Err(Stop::Undecided(end.clone()));
         }
         let actual = new.advance();
         let agreement = match (&expected, &actual) {
-            (Ok(expected), Ok(actual)) if comparison.are_alike(expected, actual) => {
-                comparison.at_event(expected, old, new)
+            (Ok(expected), Ok(actual)) if comparer.are_alike(expected, actual) => {
+                match actual.claim_against(expected) {
+                    Some(claim) => Err(denial(world, expected, claim)),
+                    None => comparer.at_event(expected, old, new),
+                }
             }
             (Err(End::Returned(expected)), Err(End::Returned(actual))) => {
-                comparison.at_return(expected.as_ref().zip(actual.as_ref()), old, new)
+                comparer.at_return(expected.as_ref().zip(actual.as_ref()), old, new)
             }
-            (Err(End::Unwound), Err(End::Unwound)) => comparison.shared_memory(old, new),
+            (Err(End::Unwound), Err(End::Unwound)) => comparer.shared_memory(old, new),
             (Err(expected), Err(actual)) if expected == actual => Ok(()),
             _ => Err(divergence(world, &expected, &actual, new)),
         };
@@ -172,8 +230,8 @@ fn keep_step<'a>(
         }
         return match (expected, actual) {
             (_, Err(end @ End::Unsupported(_)))
-            | (Err(End::Forever), Err(end @ End::OutOfFuel)) => Err(Parting::Stopped(end)),
-            _ => agreement.map_err(|mismatch| Parting::Mismatch(mismatch, events)),
+            | (Err(End::Forever), Err(end @ End::OutOfFuel)) => Err(Stop::Undecided(end)),
+            _ => agreement.map_err(|mismatch| Stop::Mismatch(mismatch, events)),
         };
     }
 }
@@ -181,7 +239,9 @@ fn keep_step<'a>(
 /// What the new function gets back from an event: the original's result, in its own types.
 fn agreed_result(expected: &Request, actual: &Request) -> Expected {
     match (&expected.result, &actual.result) {
-        (Expected::Any(_, wish), Expected::Any(ty, _)) => Expected::Any(*ty, wish.clone()),
+        (Expected::Any(_, constraints), Expected::Any(ty, _)) => {
+            Expected::Any(*ty, constraints.clone())
+        }
         (Expected::End(end), _) => Expected::End(end.clone()),
         (_, own) => own.clone(),
     }
@@ -203,6 +263,13 @@ fn run_out(world: &World, machine: &mut Machine) -> End {
 
 type Pause = Result<Request, End>;
 
+/// The new function claims not to do what an unknown callee may do.
+fn denial(world: &World, request: &Request, claim: Claim) -> Mismatch {
+    let before = describe_event(world, request);
+    let after = format!("does the same, though the callee may break {claim}");
+    Mismatch { kind: DifferenceKind::Undefined(claim.into()), before, after }
+}
+
 /// The two did different kinds of thing.
 fn divergence(world: &World, expected: &Pause, actual: &Pause, new: &Machine) -> Mismatch {
     let (before, mut after) = (describe(world, expected), describe(world, actual));
@@ -222,11 +289,7 @@ fn divergence(world: &World, expected: &Pause, actual: &Pause, new: &Machine) ->
 
 fn describe(world: &World, pause: &Pause) -> String {
     match pause {
-        Ok(Request { event, .. }) => {
-            let operands: Vec<String> =
-                event.operands.iter().map(|it| world.describe(it)).collect();
-            format!("{} with ({})", event.action, operands.join(", "))
-        }
+        Ok(request) => describe_event(world, request),
         Err(End::Returned(Some(result))) => format!("returns {}", world.describe(result)),
         Err(End::Returned(None)) => "returns".into(),
         Err(End::Unwound) => "throws".into(),
@@ -238,7 +301,15 @@ fn describe(world: &World, pause: &Pause) -> String {
     }
 }
 
-fn allocas(function: &Function) -> usize {
-    let insts = function.blocks().flat_map(|block| function.insts(block));
-    insts.filter(|&inst| matches!(function.op(inst), Op::Alloca { .. })).count()
+fn describe_event(world: &World, Request { event, .. }: &Request) -> String {
+    let operands: Vec<String> = event.operands.iter().map(|it| world.describe(it)).collect();
+    format!("{} with ({})", event.action, operands.join(", "))
+}
+
+/// The size and alignment of each `alloca`.
+fn slots<'f>(function: &'f Function<'f>) -> impl Iterator<Item = (Option<u64>, Option<Align>)> {
+    insts(function).filter_map(|inst| match function.op(inst) {
+        Op::Alloca { ty, align, .. } => Some((function.module().layout()?.alloc_size(ty), align)),
+        _ => None,
+    })
 }

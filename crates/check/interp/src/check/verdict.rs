@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use thiserror::Error;
-
 use crate::{Input, Undefined, Unsupported};
 
 /// The result of [`check`](crate::check).
@@ -31,20 +29,20 @@ pub struct Evidence {
 }
 
 /// Why no run was decisive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum NotChecked {
-    #[error("its type changed")]
+    #[strum(to_string = "its type changed")]
     SignatureChanged,
-    #[error("the data layouts differ")]
+    #[strum(to_string = "the data layouts differ")]
     LayoutChanged,
-    #[error("the original is undefined on every input tried")]
+    #[strum(to_string = "the original is undefined on every input tried")]
     AlwaysUndefined,
-    #[error("it runs out of fuel wherever the original is defined")]
+    #[strum(to_string = "it runs out of fuel wherever the original is defined")]
     OutOfFuel,
-    #[error("the original allows too many results")]
+    #[strum(to_string = "the original allows too many results")]
     ManyBehaviours,
-    #[error("the interpreter does not support {0}")]
+    #[strum(to_string = "the interpreter does not support {0}")]
     Unsupported(Unsupported),
 }
 
@@ -81,18 +79,18 @@ pub struct Difference {
 }
 
 /// The kinds of [`Difference`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum DifferenceKind {
-    #[error("the result differs")]
+    #[strum(to_string = "the result differs")]
     Result,
-    #[error("memory differs")]
+    #[strum(to_string = "memory differs")]
     Memory,
-    #[error("the events differ")]
+    #[strum(to_string = "the events differ")]
     Events,
-    #[error("only one of them ends")]
+    #[strum(to_string = "only one of them ends")]
     Termination,
-    #[error("there is new undefined behaviour")]
+    #[strum(to_string = "there is new undefined behaviour")]
     Undefined(Undefined),
 }
 

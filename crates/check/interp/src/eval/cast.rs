@@ -23,7 +23,7 @@ pub(super) fn convert(
     let resized = |signedness| Datum::from_bits(ty, bits.map(|bits| bits.resize(to, signedness)));
     let fits = |it| !bits.open.is_zero() || bits.ones.resize(to, it).resize(from, it) == bits.ones;
     Ok(match op {
-        Trunc if !integer::promised(flags, fits) => Datum::Poison,
+        Trunc if !integer::no_wrap_holds(flags, fits) => Datum::Poison,
         AddrSpaceCast | BitCast if from == to => value.clone(),
         // A pointer keeps its object in every address space that can hold its address.
         AddrSpaceCast if bits.open.is_zero() && fits(Unsigned) => value.clone(),

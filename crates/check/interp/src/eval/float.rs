@@ -1,7 +1,7 @@
 //! Floating-point arithmetic, in software.
 //!
 //! The language leaves some results open: the bits of a NaN, and whatever fast-math flags permit.
-//! Such an operation gives its IEEE result and marks the run as loose.
+//! Such an operation gives its IEEE result and marks the run as nondeterministic.
 
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Flags, FloatKind, Int, Intrinsic, Op, Type};
@@ -71,7 +71,7 @@ fn to_host(ty: Type, bits: &Int) -> Result<f64, Unsupported> {
     Ok(f64::from_bits(low_word(&narrow::<ieee::Double>(exact_value(ty, bits)?)?)))
 }
 
-fn breaks_promise(flags: Flags, ty: Type, bits: &Int) -> bool {
+fn breaks_flags(flags: Flags, ty: Type, bits: &Int) -> bool {
     flags.intersects(Flags::NNAN | Flags::NINF)
         && exact_value(ty, bits).is_ok_and(|value| {
             flags.contains(Flags::NNAN) && value.is_nan()
@@ -80,14 +80,14 @@ fn breaks_promise(flags: Flags, ty: Type, bits: &Int) -> bool {
 }
 
 /// Makes poison of each lane of a result that `nnan` or `ninf` rules out.
-pub(crate) fn keep_promises(operation: Operation, result: Datum) -> Datum {
+pub(crate) fn apply_flags(operation: Operation, result: Datum) -> Datum {
     let ty = operation.module.types().scalar(operation.ty);
     match &result {
         _ if !operation.flags.intersects(Flags::NNAN | Flags::NINF) => result,
-        Datum::Bits(bits) if breaks_promise(operation.flags, ty, bits) => Datum::Poison,
-        Datum::Members(lanes) => Datum::Members(
-            lanes.iter().map(|lane| keep_promises(operation, lane.clone())).collect(),
-        ),
+        Datum::Bits(bits) if breaks_flags(operation.flags, ty, bits) => Datum::Poison,
+        Datum::Members(lanes) => {
+            Datum::Members(lanes.iter().map(|lane| apply_flags(operation, lane.clone())).collect())
+        }
         _ => result,
     }
 }
@@ -97,15 +97,15 @@ fn finish<F: Float>(operation: Operation, result: StatusAnd<F>) -> Datum {
     let is_open = value.is_nan()
         || operation.flags.intersects(APPROXIMATE) && status.contains(Status::INEXACT)
         || operation.flags.contains(Flags::NSZ) && value.is_zero();
-    let datum = keep_promises(operation, Datum::Bits(bits_of(value)));
+    let datum = apply_flags(operation, Datum::Bits(bits_of(value)));
     if is_open && datum != Datum::Poison {
-        operation.is_loose.set(true);
+        operation.is_nondeterministic.set(true);
     }
     datum
 }
 
-fn any_breaks_promise(operation: Operation, operands: &[&Int]) -> bool {
-    operands.iter().any(|bits| breaks_promise(operation.flags, operation.operand_ty, bits))
+fn any_breaks_flags(operation: Operation, operands: &[&Int]) -> bool {
+    operands.iter().any(|bits| breaks_flags(operation.flags, operation.operand_ty, bits))
 }
 
 /// `fneg`, `fcmp` and the binary operations.
@@ -114,7 +114,7 @@ pub(super) fn operation(
     op: Op,
     operands: &[&Int],
 ) -> Result<Datum, Unsupported> {
-    if any_breaks_promise(operation, operands) {
+    if any_breaks_flags(operation, operands) {
         return Ok(Datum::Poison);
     }
     by_format!(operation.operand_ty.float_kind(), arithmetic(operation, op, operands))
@@ -150,8 +150,10 @@ pub(super) fn convert(operation: Operation, op: CastOp, bits: &Int) -> Result<Da
         }
         _ => {
             let value = exact_value(operand_ty, bits)?;
-            operation.is_loose.set(operation.is_loose.get() || value.is_nan());
-            Ok(keep_promises(operation, Datum::Bits(by_format!(ty.float_kind(), narrow(value))?)))
+            operation
+                .is_nondeterministic
+                .set(operation.is_nondeterministic.get() || value.is_nan());
+            Ok(apply_flags(operation, Datum::Bits(by_format!(ty.float_kind(), narrow(value))?)))
         }
     }
 }
@@ -201,9 +203,7 @@ pub(super) fn intrinsic(
         Intrinsic::FpToSiSat | Intrinsic::FpToUiSat => Ok(Datum::Bits(
             to_integer(operation, which == Intrinsic::FpToSiSat, operands[0])?.value,
         )),
-        _ if which != Intrinsic::PowI && any_breaks_promise(operation, operands) => {
-            Ok(Datum::Poison)
-        }
+        _ if which != Intrinsic::PowI && any_breaks_flags(operation, operands) => Ok(Datum::Poison),
         _ => by_format!(operation.operand_ty.float_kind(), library(operation, which, operands)),
     }
 }
@@ -215,7 +215,9 @@ fn library<F: Float>(
 ) -> Result<Datum, Unsupported> {
     use Intrinsic::*;
     let at = |index: usize| read::<F>(operands[index]);
-    let loosen = |is_open: bool| operation.is_loose.set(operation.is_loose.get() || is_open);
+    let note_choice = |is_open: bool| {
+        operation.is_nondeterministic.set(operation.is_nondeterministic.get() || is_open)
+    };
     let result = match which {
         FAbs => return Ok(Datum::Bits(bits_of(at(0).abs()))),
         CopySign => return Ok(Datum::Bits(bits_of(at(0).copy_sign(at(1))))),
@@ -228,12 +230,12 @@ fn library<F: Float>(
         Fma => at(0).mul_add(at(1), at(2)),
         FMulAdd => {
             let separate = (at(0) * at(1)).value + at(2);
-            loosen(!separate.value.bitwise_eq(at(0).mul_add(at(1), at(2)).value));
+            note_choice(!separate.value.bitwise_eq(at(0).mul_add(at(1), at(2)).value));
             separate
         }
         MinNum | MaxNum => {
             let are_zeros = at(0).is_zero() && at(1).is_zero() && !at(0).bitwise_eq(at(1));
-            loosen(are_zeros || at(0).is_signaling() || at(1).is_signaling());
+            note_choice(are_zeros || at(0).is_signaling() || at(1).is_signaling());
             Status::OK.and(if which == MinNum { at(0).min(at(1)) } else { at(0).max(at(1)) })
         }
         Minimum => Status::OK.and(at(0).minimum(at(1))),
@@ -241,6 +243,14 @@ fn library<F: Float>(
         _ => Status::INEXACT.and(read(&on_host(operation.operand_ty, which, operands)?)),
     };
     Ok(finish(operation, result))
+}
+
+/// Whether a float is in one of `classes`, a mask as for `llvm.is.fpclass`.
+pub(crate) fn is_in_classes(ty: Type, bits: &Int, classes: u16) -> bool {
+    fn class<F: Float>(bits: &Int) -> Result<u32, Unsupported> {
+        Ok(class_bit(read::<F>(bits)))
+    }
+    by_format!(ty.float_kind(), class(bits)).is_ok_and(|bit| classes >> bit & 1 == 1)
 }
 
 /// The bit that stands for the class of `value` in the mask of `llvm.is.fpclass`.

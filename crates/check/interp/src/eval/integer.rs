@@ -35,13 +35,17 @@ fn may_trap(op: BinaryOp, left: &Datum, right: &Datum) -> bool {
 }
 
 /// `None` is poison. A division must not trap.
-pub(super) fn defined(op: BinaryOp, flags: Flags, left: &Int, right: &Int) -> Option<Int> {
+#[inline]
+pub(crate) fn defined(op: BinaryOp, flags: Flags, left: &Int, right: &Int) -> Option<Int> {
     let signedness = if matches!(op, SDiv | SRem | AShr) { Signed } else { Unsigned };
     let is_exact = flags.contains(Flags::EXACT);
     match op {
-        Add => promised(flags, |it| left.checked_add(right, it).is_some()).then(|| left.add(right)),
-        Sub => promised(flags, |it| left.checked_sub(right, it).is_some()).then(|| left.sub(right)),
-        Mul => promised(flags, |it| left.checked_mul(right, it).is_some()).then(|| left.mul(right)),
+        Add => no_wrap_holds(flags, |it| left.checked_add(right, it).is_some())
+            .then(|| left.add(right)),
+        Sub => no_wrap_holds(flags, |it| left.checked_sub(right, it).is_some())
+            .then(|| left.sub(right)),
+        Mul => no_wrap_holds(flags, |it| left.checked_mul(right, it).is_some())
+            .then(|| left.mul(right)),
         UDiv | SDiv => {
             let quotient = left.checked_div(right, signedness)?;
             (!is_exact || quotient.mul(right) == *left).then_some(quotient)
@@ -50,7 +54,7 @@ pub(super) fn defined(op: BinaryOp, flags: Flags, left: &Int, right: &Int) -> Op
         Shl => {
             let amount = shift_amount(right)?;
             let shifted = left.shl(amount);
-            promised(flags, |it| shifted.shr(amount, it) == *left).then_some(shifted)
+            no_wrap_holds(flags, |it| shifted.shr(amount, it) == *left).then_some(shifted)
         }
         LShr | AShr => {
             let amount = shift_amount(right)?;
@@ -65,8 +69,8 @@ pub(super) fn defined(op: BinaryOp, flags: Flags, left: &Int, right: &Int) -> Op
     }
 }
 
-/// Whether `nuw` and `nsw` are kept, where `fits` says that nothing wraps when read one way.
-pub(super) fn promised(flags: Flags, fits: impl Fn(Signedness) -> bool) -> bool {
+/// Whether `nuw` and `nsw` are kept, where `fits` says that nothing wraps with that signedness.
+pub(super) fn no_wrap_holds(flags: Flags, fits: impl Fn(Signedness) -> bool) -> bool {
     (!flags.contains(Flags::NUW) || fits(Unsigned)) && (!flags.contains(Flags::NSW) || fits(Signed))
 }
 

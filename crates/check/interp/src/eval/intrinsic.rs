@@ -61,7 +61,7 @@ impl Operation<'_> {
         }
     }
 
-    fn reduce(
+    pub(super) fn reduce(
         self,
         operands: &[&Datum],
         combine: impl Fn(Self, &[&Datum]) -> Result<Datum, End>,

@@ -2,9 +2,10 @@
 
 mod cast;
 pub(crate) mod float;
-mod integer;
+pub(crate) mod integer;
 mod intrinsic;
 mod undef;
+mod vector;
 
 use std::cell::Cell;
 
@@ -12,6 +13,7 @@ use gyre_ir::{Flags, Int, Module, Op, Type};
 use smallvec::SmallVec;
 
 pub(crate) use cast::bitcast;
+pub(crate) use vector::VectorIntrinsic;
 
 use crate::datum::{layout_of, low_word, scalar_width};
 use crate::{Datum, End, Unsupported};
@@ -26,7 +28,7 @@ pub(crate) struct Operation<'a> {
     /// The type of the first operand.
     pub(crate) operand_ty: Type,
     /// Set when the result is only one of several that the language allows, such as a NaN.
-    pub(crate) is_loose: &'a Cell<bool>,
+    pub(crate) is_nondeterministic: &'a Cell<bool>,
 }
 
 impl Operation<'_> {
@@ -102,7 +104,7 @@ impl Operation<'_> {
                     Datum::Poison => Datum::poison(self.module, self.ty)?,
                     _ => self.either(self.ty, on_true, on_false)?,
                 };
-                float::keep_promises(self, chosen)
+                float::apply_flags(self, chosen)
             }
             _ => return Err(Unsupported::Operation(op.keyword()).into()),
         })

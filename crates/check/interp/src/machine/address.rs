@@ -82,17 +82,19 @@ impl Machine<'_> {
     }
 
     /// The address of `pointer` becomes a number.
-    pub(super) fn show(&self, pointer: Pointer) {
-        if self.world.is_stack(pointer) {
-            self.shows_stack.set(true);
+    pub(super) fn expose_address(&self, pointer: Pointer) {
+        if self.world.is_allocated(pointer) {
+            self.exposes_address.set(true);
         }
     }
 
     /// Ordering pointers into two objects shows where those lie.
     pub(super) fn note_comparison(&self, op: Op, left: Pointer, right: Pointer) {
-        if left.object != right.object && matches!(op, Op::ICmp(it) if it.signedness().is_some()) {
-            self.show(left);
-            self.show(right);
+        if left.object != right.object
+            && matches!(op, Op::ICmp(it) if it.signedness().is_some())
+            && (self.world.is_allocated(left) || self.world.is_allocated(right))
+        {
+            self.orders_objects.set(true);
         }
     }
 }
@@ -117,8 +119,9 @@ impl Sum {
                 let is_whole =
                     count.width() <= width || index.resize(count.width(), signedness) == *count;
                 let goes_down = signedness == Signed && offset.is_negative();
-                (is_whole && address.compare(&self.address, Unsigned).is_lt() == goes_down)
-                    .then_some(())?;
+                if !is_whole || address.compare(&self.address, Unsigned).is_lt() != goes_down {
+                    return None;
+                }
             }
         }
         (self.total, self.address) = (self.total.add(&offset), address);

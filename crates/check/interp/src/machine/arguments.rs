@@ -2,8 +2,7 @@
 
 use gyre_ir::{Attribute, Function, Value};
 
-use super::promises::mentions;
-use crate::world::{Exposure, Wish, World, derive_key};
+use crate::world::{Constraints, Exposure, World, derive_key};
 use crate::{Argument, Datum, Unsupported};
 
 /// The values of the world's arguments. The first function to ask decides what is invented.
@@ -15,18 +14,18 @@ pub(crate) fn arguments(function: &Function, world: &World) -> Result<Vec<Datum>
         if let Argument::Given(datum) = &given[position] {
             return Ok(datum.clone());
         }
-        let mut wish = Wish::of(&[attributes]);
+        let mut constraints = Constraints::of(&[attributes]);
         let pointee = attributes.pointee.and_then(|ty| module.layout()?.alloc_size(ty));
-        wish.size = wish.size.max(pointee.unwrap_or(0));
+        constraints.size = constraints.size.max(pointee.unwrap_or(0));
         let is_discarded =
-            attributes.has(Attribute::ByVal) || mentions(attributes, "dead_on_return");
-        wish.is_unique |= is_discarded;
+            attributes.has(Attribute::ByVal) || attributes.has(Attribute::DeadOnReturn);
+        constraints.is_unique |= is_discarded;
         let exposure = if is_discarded { Exposure::Hidden } else { Exposure::Caller };
         world.invent(
             module,
             function.ty(value),
             derive_key(position as u64, "argument"),
-            &wish,
+            &constraints,
             exposure,
         )
     };

@@ -1,20 +1,17 @@
 //! Calling, returning and unwinding.
 
-use gyre_ir::{Attribute, Call, ConstantKind, Function, GlobalId, Intrinsic, Op};
+use gyre_ir::{Attribute, Call, ConstantKind, GlobalId, Intrinsic, Op, Type};
 
+use super::builtins::Handled;
 use super::{Callees, Frame, Machine};
-use crate::world::{Exposure, Fill, Origin, Wish, derive_key};
+use crate::program::Routine;
+use crate::world::{Constraints, Exposure, Fill, Origin, derive_key};
 use crate::{Action, Datum, End, Undefined, Unsupported};
 
 /// A deeper chain of calls counts as running out of fuel.
 const DEEPEST: usize = 256;
 
 impl<'a> Machine<'a> {
-    pub(super) fn current_call(&self) -> Option<Call<'a>> {
-        let (function, inst) = self.position();
-        function.as_call(inst)
-    }
-
     pub(super) fn call(&mut self) -> Result<(), End> {
         let (function, inst) = self.position();
         let call = function.as_call(inst).expect("the instruction has a call site");
@@ -23,8 +20,12 @@ impl<'a> Machine<'a> {
         }
         let mut arguments = Vec::with_capacity(call.arguments().len());
         for (index, &argument) in call.arguments().iter().enumerate() {
-            let argument = self.value(argument)?;
-            arguments.push(self.keep_attributes(argument, &call.argument_attributes(index))?);
+            let datum = self.value(argument)?;
+            arguments.push(self.apply_attributes(
+                function.ty(argument),
+                datum,
+                &call.argument_attributes(index),
+            )?);
         }
         if let Some(ConstantKind::InlineAsm(asm)) =
             function.as_constant(call.callee()).map(|it| &it.kind)
@@ -34,15 +35,18 @@ impl<'a> Machine<'a> {
         let Some(callee) = self.callee(call)? else {
             return self.call_unknown(call, Action::IndirectCall, None, arguments);
         };
-        if let Some(result) = self.builtin(call, callee, &arguments)? {
-            return self.finish_call(result);
+        match self.builtin(call, callee, &arguments)? {
+            Handled::Result(result) => return self.finish_call(result),
+            Handled::Waiting => return Ok(()),
+            Handled::No => {}
         }
         let global = self.module.global(callee);
-        let is_followed = self.world.callees == Callees::Followed
+        if self.world.rules.callees == Callees::Followed
             && global.value_type == call.site.function_type
-            && !global.is_interposable();
-        let body = is_followed.then(|| self.code.body(callee)).flatten();
-        if let Some(body) = body.filter(|body| !body.function_type().variadic) {
+            && !global.is_interposable()
+            && let Some(body) = self.code.body(callee)
+            && !body.function.function_type().variadic
+        {
             return self.push(body, arguments);
         }
         let action = match global.intrinsic() {
@@ -69,20 +73,20 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn push(&mut self, body: &'a Function<'a>, mut arguments: Vec<Datum>) -> Result<(), End> {
+    fn push(&mut self, body: Routine<'a>, mut arguments: Vec<Datum>) -> Result<(), End> {
         if self.callers.len() == DEEPEST {
             return Err(End::OutOfFuel);
         }
-        self.spend(body.value_capacity() as u64 / 16)?;
-        self.callers.push(std::mem::replace(&mut self.frame, Frame::new(body)));
+        self.spend(body.decoded.registers as u64 / 16)?;
+        self.callers.push(std::mem::replace(&mut self.frame, Frame::new(body, self.steps)));
         for (index, argument) in arguments.iter_mut().enumerate() {
-            let attributes = body.argument_attributes(index);
+            let attributes = body.function.argument_attributes(index);
             if let Some(ty) = attributes.pointee.filter(|_| attributes.has(Attribute::ByVal)) {
                 let size = self.layout.alloc_size(ty).ok_or(Unsupported::Type)?;
-                let copy = Datum::Pointer(
-                    self.allocate(size, attributes.align.map_or(1, |it| it.bytes()))?,
-                );
-                self.copy(&copy, argument, size)?;
+                let align = self.slot_alignment(ty, attributes.align);
+                let copy =
+                    Datum::Pointer(self.allocate(Origin::Stack, size, align, Fill::Undef)?);
+                self.transfer(Intrinsic::MemCpy, &copy, argument, size)?;
                 *argument = copy;
             }
         }
@@ -90,18 +94,19 @@ impl<'a> Machine<'a> {
     }
 
     /// Begins the current frame's function.
-    pub(super) fn start(&mut self, arguments: Vec<Datum>) -> Result<(), End> {
-        let function = self.frame.function;
+    pub(super) fn start(&mut self, mut arguments: Vec<Datum>) -> Result<(), End> {
+        let (function, is_first) = (self.frame.function, self.callers.is_empty());
+        self.begin_claims(&mut arguments)?;
         for (index, (value, datum)) in function.arguments().zip(arguments).enumerate() {
-            let attributes = function.argument_attributes(index);
-            if let Some(pointer) = datum.as_pointer().filter(|_| self.callers.is_empty()) {
+            if let Some(pointer) = datum.as_pointer().filter(|_| is_first) {
                 self.check_addressable(pointer, function.ty(value))?;
-                if attributes.has(Attribute::NoAlias) && attributes.has(Attribute::ReadOnly) {
-                    pointer.object.into_iter().for_each(|id| self.world.make_constant(id));
-                }
             }
-            let kept = self.keep_attributes(datum.clone(), &[attributes]);
-            self.rejects_arguments |= self.callers.is_empty() && kept != Ok(datum);
+            let kept = self.apply_attributes(
+                function.ty(value),
+                datum.clone(),
+                &[function.argument_attributes(index)],
+            );
+            self.rejects_arguments |= is_first && kept != Ok(datum);
             self.define(value, kept?);
         }
         self.enter(function.entry(), None);
@@ -113,53 +118,72 @@ impl<'a> Machine<'a> {
         if function.has(Attribute::NoReturn) {
             return Err(Undefined::Exit.into());
         }
-        let result = result
-            .map(|it| self.keep_attributes(it, &[function.result_attributes()]))
-            .transpose()?;
-        if !self.pop() {
+        let (ty, attributes) = (function.function_type().result, [function.result_attributes()]);
+        let result = result.map(|it| self.apply_attributes(ty, it, &attributes)).transpose()?;
+        self.check_return(result.as_ref())?;
+        if !self.pop()? {
             return Err(End::Returned(result));
         }
         self.finish_call(result.unwrap_or(Datum::Poison))
     }
 
-    /// Ends the current frame's stack objects, and goes back to its caller if it has one.
-    fn pop(&mut self) -> bool {
-        self.watch.leave(self.callers.len());
-        self.frame.stack.drain(..).for_each(|id| self.memory.refill(id, Fill::Dead));
-        self.callers.pop().map(|caller| self.frame = caller).is_some()
+    /// Ends the current frame. Returns whether it had a caller, which is then the current frame.
+    pub(super) fn pop(&mut self) -> Result<bool, Undefined> {
+        let depth = self.callers.len();
+        self.cycles.leave(depth);
+        self.jump_targets.retain(|target| target.depth < depth);
+        for id in self.frame.stack.drain(..) {
+            self.memory.refill(id, Fill::Dead);
+        }
+        self.end_claims()?;
+        let Some(caller) = self.callers.pop() else { return Ok(false) };
+        self.frame = caller;
+        Ok(true)
     }
 
     /// Gives the current call, or volatile access, its result.
     pub(super) fn finish_call(&mut self, mut result: Datum) -> Result<(), End> {
-        if let Some(call) = self.current_call() {
-            result = self.keep_attributes(result, &call.result_attributes())?;
+        if let Some(call) = self.frame.call() {
+            result =
+                self.apply_attributes(self.result_type(), result, &call.result_attributes())?;
         }
-        let result = self.keep_metadata(result)?;
-        self.finish(result)
+        self.finish_load(result)
     }
 
     /// An exception comes out of the current call.
     pub(super) fn unwind_call(&mut self) -> Result<(), End> {
         let (function, inst) = self.position();
         match function.op(inst) {
+            _ if self.frame.call().is_some_and(|it| it.has(Attribute::NoUnwind)) => {
+                Err(Undefined::Exit.into())
+            }
             Op::Invoke(_) => self.take_edge(1),
             _ => self.unwind_frame(),
         }
     }
 
+    /// Runs `resume`.
+    pub(super) fn rethrow(&mut self, ty: Type, exception: Datum) -> Result<(), End> {
+        self.exception = Some((ty, exception));
+        self.unwind_frame()
+    }
+
     /// An exception leaves the current function.
-    pub(super) fn unwind_frame(&mut self) -> Result<(), End> {
+    fn unwind_frame(&mut self) -> Result<(), End> {
         if self.frame.function.has(Attribute::NoUnwind) {
             return Err(Undefined::Exit.into());
         }
-        if self.pop() { self.unwind_call() } else { Err(End::Unwound) }
+        if self.pop()? { self.unwind_call() } else { Err(End::Unwound) }
     }
 
     /// The value of a `landingpad`.
     pub(super) fn exception(&mut self) -> Result<Datum, Unsupported> {
-        let (function, inst) = self.position();
-        let wish = Wish { is_non_null: true, ..Wish::default() };
+        let ty = self.result_type();
+        if let Some((_, resumed)) = self.exception.take().filter(|it| it.0 == ty) {
+            return Ok(resumed);
+        }
+        let constraints = Constraints { is_non_null: true, ..Constraints::default() };
         let key = derive_key(self.world.replies(), "exception");
-        self.world.invent(self.module, function.ty(inst.value()), key, &wish, Exposure::Shared)
+        self.world.invent(self.module, ty, key, &constraints, Exposure::Shared)
     }
 }

@@ -5,8 +5,9 @@ use gyre_ir::{Constant, ConstantKind, GlobalId, GlobalKind, Int, Linkage};
 use super::{Callees, Machine};
 use crate::datum::{member_count, scalar_width};
 use crate::eval::Operation;
-use crate::program::is_internal;
-use crate::world::{Byte, Exposure, Object, ObjectId, Origin, derive_key, encode, member_offset};
+use crate::world::{
+    Alignment, Byte, Exposure, Object, ObjectId, Origin, derive_key, encode, member_offset,
+};
 use crate::{Datum, End, Partial, Pointer, Unsupported};
 
 /// The size that is assumed of a variable that is declared without one, such as `extern int a[]`.
@@ -41,14 +42,19 @@ impl<'a> Machine<'a> {
                 let operands = expr.operands.iter().map(|operand| self.constant(operand));
                 let operands = operands.collect::<Result<smallvec::SmallVec<[_; 3]>, _>>()?;
                 let (flags, operand_ty) = (expr.flags, expr.operands[0].ty);
-                let operation =
-                    Operation { module, flags, ty, operand_ty, is_loose: &self.is_loose };
+                let operation = Operation {
+                    module,
+                    flags,
+                    ty,
+                    operand_ty,
+                    is_nondeterministic: &self.is_nondeterministic,
+                };
                 self.compute(expr.op, operation, &operands.iter().collect::<Vec<_>>())?
             }
             ConstantKind::BlockAddress(function, label) => {
                 let key = derive_key(0, (module.global(*function).name(), label));
                 let label = Object::new(Origin::Label((**label).clone()), key, 0, Exposure::Shared);
-                Datum::Pointer(self.world.place(label, 1)?)
+                Datum::Pointer(self.world.place(label, Alignment::AtLeast(1))?)
             }
             ConstantKind::PtrAuth(_) => return Err(Unsupported::Operation("ptrauth").into()),
             ConstantKind::InlineAsm(_) => return Err(Unsupported::Operation("asm").into()),
@@ -67,14 +73,20 @@ impl<'a> Machine<'a> {
                 let size = self.layout.alloc_size(global.value_type);
                 let size =
                     size.filter(|&size| size > 0 || global.is_definition).unwrap_or(UNKNOWN_SIZE);
-                let object =
-                    Object { is_constant: variable.is_constant, ..self.global_object(id, size) };
-                let pointer =
-                    self.world.place(object, variable.align.map_or(1, |it| it.bytes()))?;
+                let object = Object {
+                    is_constant: variable.is_constant || self.is_constant_in_peer(id),
+                    ..self.global_object(id, size)
+                };
+                let pointer = self
+                    .world
+                    .place(object, Alignment::AtLeast(variable.align.map_or(1, |it| it.bytes())))?;
                 self.variables.extend(pointer.object.map(|object| (object, id)));
                 pointer
             }
-            _ => self.world.place(Object { is_constant: true, ..self.global_object(id, 0) }, 1)?,
+            _ => self.world.place(
+                Object { is_constant: true, ..self.global_object(id, 0) },
+                Alignment::AtLeast(1),
+            )?,
         };
         self.check_addressable(pointer, gyre_ir::Type::pointer(global.address_space))?;
         self.globals.insert(id, pointer);
@@ -87,30 +99,37 @@ impl<'a> Machine<'a> {
         // Only the other side may have named it so far.
         let id = self.variables.get(&object).copied().or_else(|| self.module.find_global(name))?;
         let global = self.module.global(id);
-        let GlobalKind::Variable(variable) = global.kind else { return None };
+        let GlobalKind::Variable(_) = global.kind else { return None };
         // An optimizer that sees every body may know what an internal variable can hold.
-        let is_known = is_internal(global) && self.world.callees == Callees::Followed;
-        let is_fresh = variable.is_constant || is_known || self.world.style().is_startup;
-        is_fresh.then(|| self.module.initializer(id))?
+        let is_known = global.linkage.is_local() && self.world.rules.callees == Callees::Followed;
+        let is_fresh =
+            self.world.object(object).is_constant || is_known || self.world.style().is_startup;
+        if is_fresh { self.module.initializer(id) } else { None }
+    }
+
+    /// An optimizer may have found that nothing writes a variable. Then unknown code does not either.
+    fn is_constant_in_peer(&self, id: GlobalId) -> bool {
+        let peer = self.code.peer().module();
+        let twin =
+            peer.find_global(self.module.global(id).name()).map(|twin| &peer.global(twin).kind);
+        matches!(twin, Some(GlobalKind::Variable(variable)) if variable.is_constant)
+    }
+
+    /// Whether `object` is a variable that this module lets be written.
+    pub(super) fn is_variable(&self, object: ObjectId) -> bool {
+        let kind = self.variables.get(&object).map(|&id| &self.module.global(id).kind);
+        matches!(kind, Some(GlobalKind::Variable(variable)) if !variable.is_constant)
     }
 
     /// Whether there is only one module.
     pub(super) fn is_own_peer(&self) -> bool {
-        std::ptr::eq(self.module, self.code.peer())
-    }
-
-    /// Whether the other side has a global of the same name and type.
-    pub(super) fn has_twin(&self, id: GlobalId) -> bool {
-        let (global, peer) = (self.module.global(id), self.code.peer());
-        let ty = |twin| peer.types().spelling(peer.global(twin).value_type);
-        peer.find_global(global.name()).map(ty)
-            == Some(self.module.types().spelling(global.value_type))
+        self.module.shares_ids_with(self.code.peer().module())
     }
 
     /// Refuses an unnamed global whose number evidently means something else on the other side.
     pub(super) fn check_matched(&self, id: GlobalId) -> Result<(), Unsupported> {
         let is_named = self.module.global(id).name().as_bytes().is_some();
-        if is_named || self.has_twin(id) { Ok(()) } else { Err(Unsupported::Renumbered) }
+        if is_named || self.code.has_twin(id) { Ok(()) } else { Err(Unsupported::Renumbered) }
     }
 
     /// Globals are matched by name, and strings whose address does not matter by their text.

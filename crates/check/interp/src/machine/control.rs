@@ -4,7 +4,7 @@ use gyre_ir::entity::Entity;
 use gyre_ir::{Block, Edge, Op, Type};
 use smallvec::SmallVec;
 
-use super::Machine;
+use super::{Machine, Role};
 use crate::eval::{Operation, float};
 use crate::world::Origin;
 use crate::{Datum, End, Undefined, Unsupported};
@@ -16,7 +16,10 @@ impl Machine<'_> {
         let condition = || operand.as_ref().and_then(Datum::as_int).ok_or(Undefined::Branch);
         let successor = match op {
             Op::Ret => return self.leave(operand),
-            Op::Resume => return self.unwind_frame(),
+            Op::Resume => {
+                let ty = function.ty(function.operands(inst)[0]);
+                return self.rethrow(ty, operand.expect("`resume` has an operand"));
+            }
             Op::Unreachable => return Err(Undefined::Unreachable.into()),
             Op::Jump => 0,
             Op::Branch => usize::from(condition()?.is_zero()),
@@ -45,28 +48,33 @@ impl Machine<'_> {
         let (function, inst) = self.position();
         let edge = Edge::new(function.block_of(inst), index);
         let block = function.target(edge);
+        if !self.frame.decoded.scopes.is_empty() {
+            self.renew_scopes(edge.from);
+        }
         // Every phi reads its input before any is written.
         let mut inputs = SmallVec::<[Datum; 8]>::new();
         for phi in function.phis(block) {
             inputs.push(self.value(function.phi_input(phi, edge))?);
         }
         self.enter(block, Some(edge));
-        for (phi, input) in function.phis(block).zip(inputs) {
+        for (phi, mut input) in function.phis(block).zip(inputs.drain(..)) {
             let (flags, ty) = (function.flags(phi), function.ty(phi.value()));
-            let operation = Operation { flags, ty, ..self.operation(Type::VOID) };
-            let input = float::keep_promises(operation, input);
+            if !flags.is_empty() {
+                input = float::apply_flags(
+                    Operation { flags, ty, ..self.operation(Type::VOID) },
+                    input,
+                );
+            }
             self.define(phi.value(), input);
         }
         self.check_progress(block)
     }
 
     pub(super) fn enter(&mut self, block: Block, edge: Option<Edge>) {
-        let function = self.frame.function;
-        if self.callers.is_empty() {
+        if self.role == Role::Alone && self.callers.is_empty() {
             self.observer.enter(block, edge);
         }
         self.frame.entered[block.index()] = self.steps + 1;
-        self.frame.inst =
-            function.insts(block).find(|&it| !function.is_phi(it)).expect("a block ends");
+        self.move_to(self.frame.decoded.start(block));
     }
 }

@@ -2,20 +2,10 @@
 
 use gyre_ir::{Int, Type};
 
-use super::Machine;
+use super::{Machine, Role};
 use crate::datum::scalar_width;
-use crate::world::{Wish, derive_key};
+use crate::world::{Constraints, derive_key};
 use crate::{Datum, Partial, Unsupported};
-
-/// What `freeze` makes of poison and `undef`.
-#[derive(Clone, Copy)]
-pub(crate) enum Freezing {
-    /// Some value that the seed picks.
-    Seeded,
-    /// The next of these bits, as long as [`CHOICE_BITS`] last. After that it is `undef`, which
-    /// allows at least what any value would.
-    Chosen(u64),
-}
 
 /// How many frozen bits of one run are tried in every combination.
 pub(crate) const CHOICE_BITS: u32 = 6;
@@ -34,13 +24,13 @@ impl Machine<'_> {
         let width = scalar_width(self.layout, ty);
         let any = || Partial { ones: Int::zero(width), open: Int::all_ones(width) };
         let bits = value.partial(width).unwrap_or_else(any);
-        let choice = match self.freezing {
-            Freezing::Seeded => {
-                let mut dice = self.world.dice(derive_key(self.steps, "freeze"));
-                self.world.style().integer(&mut dice, width, &Wish::default())
+        let choice = match self.role {
+            Role::Alone | Role::Candidate => {
+                let mut rng = self.world.rng(derive_key(self.steps, "freeze"));
+                self.world.style().integer(&mut rng, width, &Constraints::default())
             }
-            Freezing::Chosen(_) if self.choices + width > CHOICE_BITS => return Ok(bits.into()),
-            Freezing::Chosen(choices) => {
+            Role::Original { .. } if self.choices + width > CHOICE_BITS => return Ok(bits.into()),
+            Role::Original { choices } => {
                 self.choices += width;
                 Int::new(width, choices >> (self.choices - width))
             }

@@ -5,48 +5,55 @@ mod address;
 mod arguments;
 mod builtins;
 mod calls;
+mod claims;
 mod constants;
 mod control;
+mod frame;
 mod freeze;
 mod progress;
-mod promises;
+mod pure;
+mod shortcuts;
 mod unknown;
 
 use std::cell::Cell;
 
-use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{CastOp, Function, GlobalId, Inst, Layout, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
-pub(crate) use arguments::arguments;
-pub(crate) use freeze::{CHOICE_BITS, Freezing};
-
+pub(crate) use self::arguments::arguments;
+pub(crate) use self::builtins::Builtin;
+pub(crate) use self::claims::Tag;
+use self::frame::Frame;
+pub(crate) use self::freeze::CHOICE_BITS;
 use crate::datum::layout_of;
 use crate::eval::Operation;
 use crate::event::Request;
-use crate::program::Code;
+use crate::program::{Code, Operand};
 use crate::world::{Memory, ObjectId, World};
 use crate::{Datum, End, Observer, Pointer, Unsupported};
 
-/// What is done with a call to a function that has a body.
+/// Which calls are run. Any other goes to an unknown function.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Callees {
-    /// It is an unknown function, like one that is only declared.
+    /// None but intrinsics.
     Unknown,
-    /// It is run.
+    /// Those to the library functions that the interpreter knows.
+    Library,
+    /// Those too, and those to functions with a body.
     Followed,
 }
 
-/// One call that has not returned.
-struct Frame<'a> {
-    function: &'a Function<'a>,
-    values: Vec<Datum>,
-    /// The instruction that runs next, or that waits for a call or an event.
-    inst: Inst,
-    stack: Vec<ObjectId>,
-    /// For each block, the step after which it was last entered. Zero if it never was.
-    entered: Vec<u64>,
+/// What a machine runs for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Its own sake. The seed decides what `freeze` gives.
+    Alone,
+    /// To show what is allowed. `freeze` gives the next of these bits, as long as [`CHOICE_BITS`]
+    /// last. After that it gives `undef`, which allows at least what any value would.
+    Original { choices: u64 },
+    /// To be compared with an original. The seed decides what `freeze` gives.
+    Candidate,
 }
 
 pub(crate) struct Machine<'a> {
@@ -55,25 +62,35 @@ pub(crate) struct Machine<'a> {
     layout: Layout<'a>,
     world: &'a World<'a>,
     observer: &'a mut dyn Observer,
+    role: Role,
     pub(crate) memory: Memory,
     frame: Frame<'a>,
     callers: Vec<Frame<'a>>,
+    claims: claims::Claims,
     globals: Map<GlobalId, Pointer>,
     variables: Map<ObjectId, GlobalId>,
-    /// How many stack objects of each size were made.
-    stack_counts: Map<u64, u64>,
+    /// How many objects of each size were allocated.
+    allocation_counts: Map<u64, u64>,
+    jump_targets: Vec<builtins::JumpTarget>,
+    /// The stack objects that a volatile store has written.
+    volatile_slots: Vec<ObjectId>,
+    /// The objects that a load with `!invariant.load` has read.
+    invariant_objects: Vec<ObjectId>,
+    /// The operand of the `resume` that is unwinding, with its type.
+    exception: Option<(Type, Datum)>,
     steps: u64,
     fuel: u64,
-    freezing: Freezing,
     /// How many bits `freeze` has chosen.
     pub(crate) choices: u32,
     /// Whether some result was only one of several that the language allows.
-    pub(crate) is_loose: Cell<bool>,
-    /// Whether the address of a stack object, which depends on the others, became a number.
-    pub(crate) shows_stack: Cell<bool>,
+    is_nondeterministic: Cell<bool>,
+    /// Whether the address of an object that the run allocated became a number.
+    pub(crate) exposes_address: Cell<bool>,
+    /// Whether such an address was ordered against that of another object.
+    pub(crate) orders_objects: Cell<bool>,
     /// Whether an argument of the function that was asked for broke one of its attributes.
     pub(crate) rejects_arguments: bool,
-    watch: progress::Watch,
+    cycles: progress::CycleDetector,
     request: Option<Request>,
     end: Option<End>,
 }
@@ -82,31 +99,37 @@ impl<'a> Machine<'a> {
     pub(crate) fn new(
         code: &'a dyn Code,
         world: &'a World<'a>,
-        freezing: Freezing,
+        role: Role,
         fuel: u64,
         observer: &'a mut dyn Observer,
     ) -> Result<Self, Unsupported> {
-        let (function, module) = (code.top(), code.top().module());
+        let (function, module) = (code.top().function, code.top().function.module());
         let mut machine = Self {
             code,
             module,
             layout: layout_of(module)?,
             world,
             observer,
+            role,
             memory: Memory::default(),
-            frame: Frame::new(function),
+            frame: Frame::new(code.top(), 0),
             callers: Vec::new(),
+            claims: claims::Claims::default(),
             globals: Map::default(),
             variables: Map::default(),
-            stack_counts: Map::default(),
+            allocation_counts: Map::default(),
+            jump_targets: Vec::new(),
+            volatile_slots: Vec::new(),
+            invariant_objects: Vec::new(),
+            exception: None,
             steps: 0,
             fuel,
-            freezing,
             choices: 0,
-            is_loose: Cell::new(false),
-            shows_stack: Cell::new(false),
+            is_nondeterministic: Cell::new(false),
+            exposes_address: Cell::new(false),
+            orders_objects: Cell::new(false),
             rejects_arguments: false,
-            watch: progress::Watch::default(),
+            cycles: progress::CycleDetector::default(),
             request: None,
             end: None,
         };
@@ -121,8 +144,8 @@ impl<'a> Machine<'a> {
             if let Some(end) = &self.end {
                 return Err(end.clone());
             }
-            if let Some(request) = self.request.take() {
-                return Ok(request);
+            if self.request.is_some() {
+                return Ok(self.request.take().expect("it is there"));
             }
             if let Err(end) = self.step() {
                 self.end = Some(end);
@@ -134,9 +157,15 @@ impl<'a> Machine<'a> {
         self.steps.min(self.fuel)
     }
 
+    /// Whether the run so far is only one of several that the language allows.
+    pub(crate) fn is_nondeterministic(&self) -> bool {
+        self.is_nondeterministic.get()
+            || self.invariant_objects.iter().any(|&id| self.memory.writes(id) > 0)
+    }
+
     /// The instruction that it has stopped at.
     pub(crate) fn position(&self) -> (&'a Function<'a>, Inst) {
-        (self.frame.function, self.frame.inst)
+        (self.frame.function, self.frame.step.inst)
     }
 
     /// For each block index of the function that was asked for, whether it was entered.
@@ -144,13 +173,25 @@ impl<'a> Machine<'a> {
         self.callers.first().unwrap_or(&self.frame).entered.iter().map(|&step| step != 0)
     }
 
+    /// The frames from the innermost outward.
+    fn frames(&self) -> impl Iterator<Item = &Frame<'a>> {
+        [&self.frame].into_iter().chain(self.callers.iter().rev())
+    }
+
     fn spend(&mut self, fuel: u64) -> Result<(), End> {
         self.steps = self.steps.saturating_add(fuel);
         if self.steps > self.fuel { Err(End::OutOfFuel) } else { Ok(()) }
     }
 
+    #[inline]
     fn step(&mut self) -> Result<(), End> {
-        self.spend(1)?;
+        self.spend(self.frame.step.fuel.into())?;
+        self.frame.step_start = self.steps;
+        self.try_shortcut().unwrap_or_else(|| self.general_step())
+    }
+
+    #[inline(never)]
+    fn general_step(&mut self) -> Result<(), End> {
         let (function, inst) = self.position();
         let op = function.op(inst);
         if op.call_site().is_some() {
@@ -169,7 +210,7 @@ impl<'a> Machine<'a> {
             Op::Alloca { ty, align, .. } => self.alloca(ty, align, operands.first())?,
             Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw(..) => self.atomic(op, &operands)?,
             Op::LandingPad { .. } => self.exception()?,
-            Op::Freeze => self.freeze(function.ty(inst.value()), &operands[0])?,
+            Op::Freeze => self.freeze(self.result_type(), &operands[0])?,
             _ => {
                 let operand_ty =
                     function.operands(inst).first().map_or(Type::VOID, |&it| function.ty(it));
@@ -180,76 +221,77 @@ impl<'a> Machine<'a> {
         self.finish(result)
     }
 
+    fn result_type(&self) -> Type {
+        self.frame.function.ty(self.frame.step.inst.value())
+    }
+
     /// The current instruction as an operation on a first operand of this type.
     fn operation(&self, operand_ty: Type) -> Operation<'_> {
-        let (function, inst) = self.position();
-        let (flags, ty) = (function.flags(inst), function.ty(inst.value()));
-        Operation { module: self.module, flags, ty, operand_ty, is_loose: &self.is_loose }
+        let (flags, ty) = (self.frame.function.flags(self.frame.step.inst), self.result_type());
+        Operation {
+            module: self.module,
+            flags,
+            ty,
+            operand_ty,
+            is_nondeterministic: &self.is_nondeterministic,
+        }
     }
 
     fn compute(&self, op: Op, operation: Operation, operands: &[&Datum]) -> Result<Datum, End> {
-        match op {
-            Op::GetElementPtr(source) => {
+        match (op, operands) {
+            (Op::GetElementPtr(source), _) => {
                 return operation
                     .each_lane(operands, |lane, it| Ok(self.element(lane, source, it)?));
             }
-            Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => {
-                operands[0]
-                    .members()
-                    .iter()
-                    .filter_map(Datum::as_pointer)
-                    .for_each(|it| self.show(it));
-            }
-            Op::ICmp(_) => {
-                if let [Datum::Pointer(left), Datum::Pointer(right)] = operands {
-                    self.note_comparison(op, *left, *right);
+            (Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr), [pointers]) => {
+                for pointer in pointers.members().iter().filter_map(Datum::as_pointer) {
+                    self.expose_address(pointer);
                 }
+            }
+            (Op::ICmp(_), [Datum::Pointer(left), Datum::Pointer(right)]) => {
+                self.note_comparison(op, *left, *right)
             }
             _ => {}
         }
         operation.compute(op, operands)
     }
 
+    #[inline]
     fn value(&mut self, value: Value) -> Result<Datum, End> {
-        let function = self.frame.function;
-        match function.as_constant(value) {
-            Some(constant) => self.constant(constant),
-            None => Ok(self.frame.values[value.index()].clone()),
+        match self.frame.get(self.frame.decoded.operand(value)) {
+            Some(datum) => Ok(datum.clone()),
+            None => match self.frame.function.as_constant(value) {
+                Some(constant) => self.constant(constant),
+                None => Ok(Datum::Poison),
+            },
         }
     }
 
+    /// Gives a value its datum, unless it is `void`.
+    #[inline]
     fn define(&mut self, value: Value, datum: Datum) {
-        if self.callers.is_empty() {
+        let Operand::Register(register) = self.frame.decoded.operand(value) else { return };
+        if self.role == Role::Alone && self.callers.is_empty() {
             self.observer.define(value, &datum);
         }
-        self.frame.values[value.index()] = datum;
+        self.frame.registers[register as usize] = datum;
     }
 
-    /// Gives the current instruction its result, unless it is `void`, and moves on.
+    /// Makes the step at `index` the current one.
+    #[inline]
+    fn move_to(&mut self, index: usize) {
+        (self.frame.index, self.frame.step) = (index, &self.frame.decoded.steps[index]);
+    }
+
+    /// Gives the current instruction its result, and moves on.
+    #[inline]
     fn finish(&mut self, result: Datum) -> Result<(), End> {
         let (function, inst) = self.position();
-        if function.ty(inst.value()) != Type::VOID {
-            self.define(inst.value(), result);
-        }
+        self.define(inst.value(), result);
         if function.op(inst).is_terminator() {
             return self.take_edge(0);
         }
-        let mut rest =
-            std::iter::successors(function.next_inst(inst), |&it| function.next_inst(it));
-        self.frame.inst =
-            rest.find(|&it| !function.op(it).is_debug()).expect("a terminator follows");
+        self.move_to(self.frame.index + 1);
         Ok(())
-    }
-}
-
-impl<'a> Frame<'a> {
-    fn new(function: &'a Function<'a>) -> Self {
-        Self {
-            function,
-            values: vec![Datum::Poison; function.value_capacity()],
-            inst: function.first_non_phi(function.entry()),
-            stack: Vec::new(),
-            entered: vec![0; function.block_capacity()],
-        }
     }
 }

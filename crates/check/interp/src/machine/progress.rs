@@ -2,19 +2,20 @@
 
 use gyre_domtree::DomTree;
 use gyre_ir::entity::Entity;
-use gyre_ir::{Attribute, Block, MdKind};
+use gyre_ir::{Attribute, Block, Inst, MdKind};
 use gyre_loopinfo::{LoopForest, loop_property};
 
 use super::Machine;
+use crate::program::Operand;
 use crate::{Datum, End, Undefined};
 
-/// Most runs are over by this step, and so never pay for a snapshot.
+/// Most runs are over by this step, and so never pay for a snapshot. Large frames wait longer.
 const FIRST_SNAPSHOT: u64 = 64;
 
 const PROMISE: &str = "llvm.loop.mustprogress";
 
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct CycleDetector {
     snapshot: Option<Snapshot>,
     /// The step at which the last snapshot was taken.
     taken: u64,
@@ -29,7 +30,7 @@ struct Snapshot {
     values: Vec<Datum>,
 }
 
-impl Watch {
+impl CycleDetector {
     /// The state so far cannot come back: there was an event, or its frame has ended.
     pub(super) fn forget(&mut self) {
         self.snapshot = None;
@@ -48,13 +49,17 @@ impl Machine<'_> {
     /// Ends the run if `block` has been entered in this very state before.
     pub(super) fn check_progress(&mut self, block: Block) -> Result<(), End> {
         let (depth, memory_version) = (self.callers.len(), self.memory.version());
-        let (function, values) = (self.frame.function, &self.frame.values);
-        if let Some(old) = &self.watch.snapshot
+        let (function, values) = (self.frame.function, &self.frame.registers);
+        if let Some(old) = &self.cycles.snapshot
+            && let is_unchanged = (|phi: Inst| match self.frame.decoded.operand(phi.value()) {
+                Operand::Register(it) => old.values[it as usize] == values[it as usize],
+                _ => true,
+            })
             && (old.depth, old.block, old.memory_version) == (depth, block, memory_version)
-            && function.phis(block).all(|phi| old.values[phi.index()] == values[phi.index()])
+            && function.phis(block).all(is_unchanged)
             && old.values == *values
         {
-            return Err(if self.watch.has_synchronized {
+            return Err(if self.cycles.has_synchronized {
                 End::Forever
             } else {
                 self.end_of_cycle(block)
@@ -62,9 +67,10 @@ impl Machine<'_> {
         }
         // A caller's loop may go round through callees, so it is watched from the caller if possible.
         let interval = if depth == 0 { 2 } else { 3 };
-        if self.steps >= FIRST_SNAPSHOT.max(self.watch.taken.saturating_mul(interval)) {
+        let first = FIRST_SNAPSHOT.max(values.len() as u64);
+        if self.steps >= first.max(self.cycles.taken.saturating_mul(interval)) {
             let snapshot = Some(Snapshot { depth, block, memory_version, values: values.clone() });
-            self.watch = Watch { snapshot, taken: self.steps, has_synchronized: false };
+            self.cycles = CycleDetector { snapshot, taken: self.steps, has_synchronized: false };
         }
         Ok(())
     }
@@ -72,9 +78,8 @@ impl Machine<'_> {
     /// What it means to repeat forever the cycle since the snapshot, which passes `block`.
     fn end_of_cycle(&self, block: Block) -> End {
         let function = self.frame.function;
-        let mut frames = self.callers.iter().chain([&self.frame]);
         if function.has(Attribute::MustProgress)
-            || frames.any(|it| it.function.has(Attribute::WillReturn))
+            || self.frames().any(|it| it.function.has(Attribute::WillReturn))
         {
             return Undefined::NoProgress.into();
         }
@@ -82,7 +87,7 @@ impl Machine<'_> {
         let around =
             |block| loops.ancestors(loops.loop_of(block)).map(|id| (id, loops.view(function, id)));
         let mut cycle =
-            function.blocks().filter(|it| self.frame.entered[it.index()] > self.watch.taken);
+            function.blocks().filter(|it| self.frame.entered[it.index()] > self.cycles.taken);
         let is_promised = around(block).any(|(id, view)| {
             cycle.clone().all(|block| loops.contains(id, block)) && view.property(PROMISE).is_some()
         });

@@ -1,31 +1,90 @@
 //! Calls to functions that are known by their attributes alone.
 //!
-//! One that may write memory, or never returns, is an event. Any other may be dropped, moved or
-//! merged, so its result is a function of its arguments and of the memory that it may read.
+//! One that may write memory, or never returns, is an event. What either module declares of the
+//! callee holds on both sides, since an optimizer may have learnt more than it was told.
 
 use gyre_ir::{
-    Attribute, AttributeSet, Call, Global, GlobalId, Intrinsic, MdKind, MemoryEffects, ModRef, Op,
-    Type,
+    Attribute, AttributeSet, Attributes, Call, Captured, GlobalId, Intrinsic, MdKind,
+    MemoryEffects, ModRef, Op, Signature, Type,
 };
 
-use super::Machine;
-use super::promises::{any_has, mentions};
-use crate::event::{Expected, Loan, Request};
-use crate::world::{Byte, CHUNK, Exposure, Fill, ObjectId, Place, Response, Wish, derive_key};
-use crate::{Action, Datum, End, Event, Pointer};
+use super::claims::argument_access;
+use super::{Builtin, Machine};
+use crate::event::{Abilities, Expected, PassedPointer, Permission, Request, Unwinding};
+use crate::world::{Byte, Bytes, CHUNK, Constraints, Exposure, Response, derive_key};
+use crate::{Action, Claim, Datum, End, Event, Undefined};
 
-impl Machine<'_> {
+/// A call with what the call site, the callee and the other side's callee state at each position.
+#[derive(Clone, Copy)]
+struct UnknownCall<'a> {
+    call: Call<'a>,
+    builtin: Option<Builtin>,
+    /// The callee as this module and as the other declare it.
+    declarations: [Option<(&'a gyre_ir::Module, &'a Signature)>; 2],
+}
+
+impl<'a> UnknownCall<'a> {
+    fn stated(
+        self,
+        own: [&'a AttributeSet; 2],
+        position: impl Fn(&Signature) -> Attributes,
+    ) -> [&'a AttributeSet; 4] {
+        let [here, there] = self.declarations.map(|it| {
+            it.map_or(own[0], |(module, signature)| module.attributes(position(signature)))
+        });
+        [own[0], own[1], here, there]
+    }
+
+    fn function(self) -> [&'a AttributeSet; 4] {
+        self.stated(self.call.function_attributes(), |signature| signature.function)
+    }
+
+    fn argument(self, index: usize) -> [&'a AttributeSet; 4] {
+        self.stated(self.call.argument_attributes(index), |signature| signature.param(index))
+    }
+
+    fn has(self, attribute: Attribute) -> bool {
+        self.function().iter().any(|set| set.has(attribute))
+    }
+
+    fn effects(self) -> MemoryEffects {
+        // A bundle adds to what the callee does, and a known intrinsic does what the table says.
+        let adds = !self.call.site.bundles.is_empty()
+            || self.call.intrinsic().is_some_and(|it| it != Intrinsic::Unknown);
+        let declared = self.function().into_iter().skip(2).filter(|_| !adds);
+        declared.fold(self.call.memory(), |effects, set| effects.intersection(set.memory))
+    }
+}
+
+impl<'a> Machine<'a> {
     pub(super) fn call_unknown(
         &mut self,
-        call: Call,
+        call: Call<'a>,
         action: Action,
         callee: Option<GlobalId>,
         mut operands: Vec<Datum>,
     ) -> Result<(), End> {
-        let (function, inst) = self.position();
-        let effects = self.effects(call, callee);
-        let loans = self.loans(call, effects, &operands);
-        let result = self.expected(call, callee, &action, &operands);
+        let declaration = callee.map(|callee| self.code.declaration(callee));
+        let own =
+            callee.and_then(|id| self.module.global(id).signature()).map(|it| (self.module, it));
+        let twin = declaration.and_then(|it| it.twin).map(|it| (self.code.peer().module(), it));
+        let unknown = UnknownCall {
+            call,
+            builtin: declaration.and_then(|it| it.builtin),
+            declarations: [own, twin],
+        };
+        if let (Some(Builtin::SetJump), Some(buffer)) = (unknown.builtin, operands.first()) {
+            self.set_jump(buffer)?;
+        }
+        let (effects, result) = (unknown.effects(), self.expected(unknown, &action, &operands));
+        let is_event = effects.overall().contains(ModRef::WRITE)
+            || !matches!(result, Expected::Known(_) | Expected::Any(..));
+        let pointers = if action == Action::Deoptimize {
+            Vec::new()
+        } else {
+            self.passed_pointers(unknown, effects, &operands)
+        };
+        self.initialize(unknown, &operands)?;
         if call.intrinsic() == Some(Intrinsic::Guard) {
             operands.remove(0);
         }
@@ -34,100 +93,155 @@ impl Machine<'_> {
         for value in observed.flat_map(|bundle| bundle.1).copied().chain(pointer) {
             operands.push(self.value(value)?);
         }
-        let request = Request {
-            shared: if self.is_scoped() { ModRef::empty() } else { effects.other },
-            loans: if action == Action::Deoptimize { Vec::new() } else { loans },
-            may_unwind: matches!(function.op(inst), Op::Invoke(_))
-                && !call.has(Attribute::NoUnwind),
+        let is_function = call.intrinsic().is_none() && !matches!(action, Action::Assembly(_));
+        let mut request = Request {
+            elsewhere: Permission::new(self.abilities(unknown, effects)),
+            pointers,
+            unreachable: Vec::new(),
+            unwinding: if is_function && !unknown.has(Attribute::NoUnwind) {
+                self.unwinding()
+            } else {
+                Unwinding::Impossible
+            },
+            may_exit: is_function && !unknown.has(Attribute::WillReturn) && !self.must_return(),
             event: Event { action, operands },
             result,
         };
+        self.limit_request(&mut request);
+        if call.intrinsic().is_some() {
+            // An optimizer knows more of an intrinsic than its declaration says.
+            request.forget_denials();
+        }
         match &request.result {
-            _ if effects.overall().contains(ModRef::WRITE) => self.ask(request),
-            Expected::End(_) => self.ask(request),
-            Expected::Known(result) => self.finish_call(result.clone()),
-            Expected::Any(ty, wish) => {
-                let result = self.pure_result(&request, *ty, wish, effects)?;
+            Expected::Known(result) if !is_event => self.finish_call(result.clone()),
+            Expected::Any(ty, constraints) if !is_event => {
+                let result = self.pure_result(&request, *ty, constraints)?;
                 self.finish_call(result)
             }
+            _ => self.ask(request),
         }
     }
 
-    /// What each module says of `callee`. An optimizer may have learnt more than it was told.
-    fn declarations(&self, callee: Option<GlobalId>) -> impl Iterator<Item = &AttributeSet> {
-        let global = callee.map(|id| self.module.global(id));
-        let name = global
-            .filter(|it| it.intrinsic().is_none_or(|it| it == Intrinsic::Unknown))
-            .map(Global::name);
-        [self.module, self.code.peer()].into_iter().filter_map(move |module| {
-            let signature = module.global(module.find_global(name?)?).signature()?;
-            Some(module.attributes(signature.function))
-        })
+    fn abilities(&self, call: UnknownCall, effects: MemoryEffects) -> Abilities {
+        let mut abilities = Abilities::of(effects);
+        if self.is_scoped() {
+            abilities -= Abilities::READ | Abilities::WRITE;
+        }
+        let writes = effects.overall().contains(ModRef::WRITE);
+        abilities.set(Abilities::FREE, writes && !call.has(Attribute::NoFree));
+        abilities.set(Abilities::SYNC, writes && !call.has(Attribute::NoSync));
+        abilities
     }
 
-    fn effects(&self, call: Call, callee: Option<GlobalId>) -> MemoryEffects {
-        // A bundle adds to what the callee does.
-        let declared = self.declarations(callee.filter(|_| call.site.bundles.is_empty()));
-        declared.fold(call.memory(), |effects, set| effects.intersection(set.memory))
-    }
-
-    /// Whether metadata on the call rules out accesses, which ones being more than is modelled.
-    fn is_scoped(&self) -> bool {
+    /// Whether metadata on the call rules out accesses. The callee then makes none that could break it.
+    pub(super) fn is_scoped(&self) -> bool {
         let (function, inst) = self.position();
-        let mut kinds = function.attachments(inst).iter().map(|attachment| attachment.kind);
-        kinds.any(|kind| matches!(kind, MdKind::NoAlias | MdKind::AliasScope | MdKind::Tbaa))
+        self.frames().any(|frame| frame.step.scopes.is_some())
+            || function.attachment(inst, MdKind::Tbaa).is_some()
     }
 
-    fn loans(&self, call: Call, effects: MemoryEffects, arguments: &[Datum]) -> Vec<Loan> {
-        let loan = |(operand, argument): (usize, &Datum)| {
-            argument.as_pointer().filter(|&it| !self.is_scoped() || self.world.is_stack(it))?;
-            let sets = call.argument_attributes(operand);
-            let says = |word| sets.iter().any(|set| mentions(set, word));
-            let has = |attribute| any_has(&sets, attribute);
-            let mut access = effects.arguments;
-            if has(Attribute::ReadNone) || has(Attribute::ReadOnly) || has(Attribute::ByVal) {
-                access.remove(ModRef::WRITE);
-            }
-            if has(Attribute::ReadNone) || has(Attribute::WriteOnly) || says("initializes(") {
-                access.remove(ModRef::READ);
-            }
-            let is_kept = access.is_all() && !has(Attribute::NoCapture) && !says("captures(");
-            Some(Loan { operand, access, is_kept })
-        };
-        arguments.iter().enumerate().filter_map(loan).collect()
-    }
-
-    fn expected(
+    fn passed_pointers(
         &self,
-        call: Call,
-        callee: Option<GlobalId>,
-        action: &Action,
+        call: UnknownCall,
+        effects: MemoryEffects,
         arguments: &[Datum],
-    ) -> Expected {
+    ) -> Vec<PassedPointer> {
+        let (mut pointers, is_scoped) = (Vec::new(), self.is_scoped());
+        for (operand, argument) in arguments.iter().enumerate() {
+            let Some(pointer) =
+                argument.as_pointer().filter(|&it| !is_scoped || self.world.is_stack(it))
+            else {
+                continue;
+            };
+            let sets = call.argument(operand);
+            let mut abilities = Abilities::from(effects.arguments & argument_access(&sets));
+            let is_captured =
+                sets.iter().all(|set| set.captures.other.contains(Captured::PROVENANCE));
+            abilities
+                .set(Abilities::CAPTURE, is_captured && effects.overall().contains(ModRef::WRITE));
+            let is_nofree =
+                call.has(Attribute::NoFree) || sets.iter().any(|set| set.has(Attribute::NoFree));
+            abilities.set(Abilities::FREE, !is_nofree && abilities.contains(Abilities::WRITE));
+            if sets.iter().any(|set| set.has(Attribute::ByVal)) {
+                abilities = Abilities::READ;
+            }
+            if pointer.object.is_some_and(|id| self.world.object(id).is_constant) {
+                abilities = Abilities::empty();
+            }
+            pointers.push(PassedPointer { operand, permission: Permission::new(abilities) });
+        }
+        pointers
+    }
+
+    /// Writes the bytes that the callee `initializes`, before it could read them.
+    fn initialize(&mut self, call: UnknownCall, arguments: &[Datum]) -> Result<(), End> {
+        for (index, argument) in arguments.iter().enumerate() {
+            let Some(pointer) = argument.as_pointer() else { continue };
+            for &(start, end) in call.argument(index).into_iter().flat_map(|set| &set.initializes) {
+                let (address, size) =
+                    (Datum::Pointer(pointer.plus(start as u64)), end.abs_diff(start));
+                self.locate(&address, size, 1)?;
+                self.spend(size / CHUNK as u64)?;
+                let fill = derive_key(self.world.replies(), ("initializes", index));
+                let bytes: Bytes =
+                    (start..end).map(|it| Byte::Unread { fill, offset: it as u32 }).collect();
+                self.write_through(&address, 1, &bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where an exception from the current call would go.
+    fn unwinding(&self) -> Unwinding {
+        for frame in self.frames() {
+            if frame.call().is_some_and(|call| call.has(Attribute::NoUnwind)) {
+                return Unwinding::Impossible;
+            }
+            if matches!(frame.function.op(frame.step.inst), Op::Invoke(_)) {
+                return Unwinding::ToHandler;
+            }
+            if frame.function.has(Attribute::NoUnwind) {
+                return Unwinding::Impossible;
+            }
+        }
+        Unwinding::OutOfRun
+    }
+
+    /// Whether a function or call around the current call is `willreturn`.
+    fn must_return(&self) -> bool {
+        self.frames().any(|frame| frame.function.has(Attribute::WillReturn))
+            || self
+                .callers
+                .iter()
+                .any(|frame| frame.call().is_some_and(|it| it.has(Attribute::WillReturn)))
+    }
+
+    fn expected(&self, unknown: UnknownCall, action: &Action, arguments: &[Datum]) -> Expected {
+        let (call, ty) = (unknown.call, self.result_type());
         let is_trap = matches!(call.intrinsic(), Some(Intrinsic::Trap | Intrinsic::UbsanTrap));
-        let is_returned = |&index: &usize| call.argument_has(index, Attribute::Returned);
-        let ty = self.operation(Type::VOID).ty;
+        let is_returned =
+            |&index: &usize| unknown.argument(index).iter().any(|set| set.has(Attribute::Returned));
         if *action == Action::Deoptimize {
             Expected::End(End::Deoptimized)
-        } else if is_trap
-            || call.has(Attribute::NoReturn)
-            || self.declarations(callee).any(|set| set.has(Attribute::NoReturn))
-        {
+        } else if unknown.builtin == Some(Builtin::LongJump) {
+            self.expected_jump(arguments).unwrap_or(Expected::End(End::Exited))
+        } else if is_trap || unknown.has(Attribute::NoReturn) {
             Expected::End(End::Exited)
-        } else if let Some(index) = (0..arguments.len()).find(is_returned) {
-            Expected::Known(arguments[index].clone())
         } else if ty == Type::VOID {
             Expected::Known(Datum::Poison)
+        } else if let Some(index) = (0..arguments.len()).find(is_returned) {
+            Expected::Known(arguments[index].clone())
         } else {
-            let mut wish = Wish::of(&call.result_attributes());
-            wish.range = wish.range.or_else(|| self.load_wish().range);
-            Expected::Any(ty, wish)
+            let mut constraints =
+                Constraints::of(&unknown.stated(call.result_attributes(), |it| it.result));
+            constraints.range = constraints.range.or_else(|| self.metadata_constraints().range);
+            Expected::Any(ty, constraints)
         }
     }
 
     /// Stops for an event.
     pub(super) fn ask(&mut self, request: Request) -> Result<(), End> {
-        self.watch.forget();
+        self.cycles.forget();
         self.request = Some(request);
         Ok(())
     }
@@ -138,102 +252,31 @@ impl Machine<'_> {
     }
 
     fn receive(&mut self, expected: &Expected, response: Response) -> Result<(), End> {
-        let result = match expected {
-            _ if response.unwinds => return self.unwind_call(),
-            Expected::End(end) => return Err(end.clone()),
-            Expected::Known(result) => result.clone(),
-            Expected::Any(ty, wish) => {
-                self.world.invent(self.module, *ty, response.key, wish, Exposure::Hidden)?
+        let result = match (response, expected) {
+            (Response::Unwind, _) => return self.unwind_call(),
+            (Response::Exit, _) | (_, Expected::End(End::Exited)) => {
+                return Err(if self.must_return() {
+                    Undefined::from(Claim::WillReturn).into()
+                } else {
+                    End::Exited
+                });
+            }
+            (_, Expected::End(end)) => return Err(end.clone()),
+            (_, Expected::LongJump { target, value }) => {
+                return self.long_jump(*target, value.clone());
+            }
+            (_, Expected::Known(result)) => result.clone(),
+            (Response::Return(key), Expected::Any(ty, constraints)) => {
+                let result =
+                    self.world.invent(self.module, *ty, key, constraints, Exposure::Hidden)?;
+                if let Some(fresh) =
+                    result.as_pointer().and_then(|it| it.object).filter(|_| constraints.is_unique)
+                {
+                    self.memory.set_birth(fresh, self.steps + 1);
+                }
+                result
             }
         };
         self.finish_call(result)
-    }
-
-    fn pure_result(
-        &mut self,
-        request: &Request,
-        ty: Type,
-        wish: &Wish,
-        effects: MemoryEffects,
-    ) -> Result<Datum, End> {
-        let Event { action, operands } = &request.event;
-        if !operands.iter().all(Datum::is_defined) {
-            // Whatever a better defined argument gives must refine this.
-            let is_poison = operands.iter().flat_map(Datum::members).any(|it| *it == Datum::Poison);
-            let open = |width| if is_poison { Datum::Poison } else { Datum::undef(width) };
-            return Ok(Datum::build(self.module, ty, &mut |_, width| Ok(open(width)))?);
-        }
-        let mut key = derive_key(0, action);
-        for operand in operands.iter().flat_map(Datum::members) {
-            key = match operand {
-                Datum::Pointer(pointer) => derive_key(key, self.stable_address(*pointer)),
-                _ => derive_key(key, operand),
-            };
-        }
-        // Where metadata lets the call move past stores, it must not see them.
-        if !self.world.style().habits.has_scopes && !self.is_scoped() {
-            key = derive_key(key, self.memory_read(request, effects)?);
-        }
-        let wish = Wish { is_unique: false, ..wish.clone() };
-        Ok(self.world.invent(self.module, ty, key, &wish, Exposure::Shared)?)
-    }
-
-    /// An address that is the same on both sides, whatever other stack objects they have.
-    fn stable_address(&self, pointer: Pointer) -> u64 {
-        match pointer.object.filter(|_| self.world.is_stack(pointer)) {
-            Some(id) => pointer.address.wrapping_sub(self.world.object(id).base),
-            None => pointer.address,
-        }
-    }
-
-    /// A digest of the memory that a call may read.
-    fn memory_read(&mut self, request: &Request, effects: MemoryEffects) -> Result<u64, End> {
-        let mut digest = 0u64;
-        for loan in request.loans.iter().filter(|loan| loan.access.contains(ModRef::READ)) {
-            let pointer = request.event.operands[loan.operand].as_pointer();
-            if let Some(id) = pointer.and_then(|pointer| self.world.target(pointer)) {
-                let fill = match self.memory.fill(id) {
-                    Fill::Rewritten(key) => key,
-                    _ => 0,
-                };
-                digest = derive_key(digest, (fill, self.changes(id)?));
-            }
-        }
-        if effects.other.contains(ModRef::READ) {
-            for id in self.memory.written().to_vec() {
-                if self.world.object(id).exposure == Exposure::Shared {
-                    let changes = self.changes(id)?;
-                    digest =
-                        digest.wrapping_add(changes.wrapping_mul(self.world.object(id).key | 1));
-                }
-            }
-            digest = derive_key(digest, self.world.clobbers());
-        }
-        Ok(digest)
-    }
-
-    /// A digest of the bytes of an object that this machine has changed. Zero if there are none.
-    fn changes(&mut self, object: ObjectId) -> Result<u64, End> {
-        let mut digest = 0u64;
-        for index in self.memory.chunks(object).collect::<Vec<_>>() {
-            self.spend(1)?;
-            for (offset, byte) in (index * CHUNK as u64..).zip(self.memory.chunk(object, index)) {
-                let Some(byte) = byte.map(|byte| self.world.force(byte)) else { continue };
-                let old = self.unwritten(Place { object, offset })?;
-                let part = match byte {
-                    _ if byte == self.world.force(old) => 0,
-                    Byte::Address { pointer, .. } => {
-                        derive_key(offset, self.stable_address(pointer))
-                    }
-                    Byte::Bits { ones, open: 0 } => derive_key(offset, ones),
-                    _ => {
-                        self.is_loose.set(true);
-                        0
-                    }
-                };
-                digest = digest.wrapping_add(part);
-            }
-        }
-        Ok(digest)
     }
 }

@@ -2,9 +2,10 @@
 
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Compound, Int, Module, Type};
+use num_bigint::BigUint;
 use smallvec::SmallVec;
 
-use crate::datum::{layout_of, low_word, member_count, scalar_width};
+use crate::datum::{layout_of, member_count, scalar_width};
 use crate::eval::bitcast;
 use crate::{Datum, Partial, Pointer, Unsupported};
 
@@ -75,7 +76,7 @@ pub(crate) fn encode(module: &Module, ty: Type, datum: &Datum) -> Result<Bytes, 
     let layout = layout_of(module)?;
     let size = layout.store_size(ty).ok_or(Unsupported::Type)? as usize;
     let Datum::Members(members) = datum else {
-        let mut bytes: Bytes = (0..size).map(|index| scalar_byte(datum, index)).collect();
+        let mut bytes = scalar_bytes(datum, size);
         if layout.is_big_endian() {
             bytes.reverse();
         }
@@ -98,16 +99,25 @@ fn locate_member(module: &Module, ty: Type, index: u64) -> Result<(Type, usize),
     module.types().member(ty, index).zip(offset).ok_or(Unsupported::Type)
 }
 
-fn scalar_byte(datum: &Datum, index: usize) -> Byte {
-    let part = |bits: &Int| match bits.to_u64() {
-        Some(word) => byte_of(word, index),
-        None => low_word(&bits.shr(8 * index as u32, Unsigned)) as u8,
+/// The `size` bytes of a scalar, least significant first.
+fn scalar_bytes(datum: &Datum, size: usize) -> Bytes {
+    let digits = |bits: &Int| {
+        let digits: SmallVec<[u8; 8]> = match bits.to_u64() {
+            Some(word) => word.to_le_bytes().into(),
+            None => bits.to_big(Unsigned).to_bytes_le().1.into(),
+        };
+        digits.into_iter().chain(std::iter::repeat(0)).take(size)
     };
     match datum {
-        Datum::Bits(bits) => Byte::exactly(part(bits)),
-        Datum::Undef(bits) => Byte::Bits { ones: part(&bits.ones), open: part(&bits.open) },
-        &Datum::Pointer(pointer) => Byte::Address { pointer, index: index as u8 },
-        Datum::Poison | Datum::Members(_) => Byte::Poison,
+        Datum::Bits(bits) => digits(bits).map(Byte::exactly).collect(),
+        Datum::Undef(bits) => digits(&bits.ones)
+            .zip(digits(&bits.open))
+            .map(|(ones, open)| Byte::Bits { ones, open })
+            .collect(),
+        &Datum::Pointer(pointer) => {
+            (0..size).map(|index| Byte::Address { pointer, index: index as u8 }).collect()
+        }
+        Datum::Poison | Datum::Members(_) => Bytes::from_elem(Byte::Poison, size),
     }
 }
 
@@ -139,15 +149,15 @@ fn decode_scalar(ty: Type, width: u32, bytes: &[Byte]) -> Datum {
     {
         return Datum::Pointer(pointer);
     }
-    let mut bits = Partial::exactly(Int::zero(width));
-    for group in bytes.chunks(8).rev() {
-        let (mut ones, mut open) = (0, 0);
-        for byte in group.iter().rev() {
-            let Some(part) = byte.bits() else { return Datum::Poison };
-            (ones, open) = (ones << 8 | u64::from(part.0), open << 8 | u64::from(part.1));
-        }
-        let append = |high: &Int, low| high.shl(64).or(&Int::new(width, low));
-        bits = Partial { ones: append(&bits.ones, ones), open: append(&bits.open, open) };
+    let (mut ones, mut open) = (SmallVec::<[u8; 8]>::new(), SmallVec::<[u8; 8]>::new());
+    for byte in bytes {
+        let Some(part) = byte.bits() else { return Datum::Poison };
+        ones.push(part.0);
+        open.push(part.1);
     }
-    Datum::from_bits(ty, bits)
+    let number = |digits: &[u8]| match digits.len() {
+        ..=8 => Int::new(width, digits.iter().rfold(0, |high, &it| high << 8 | u64::from(it))),
+        _ => Int::from_big(width, BigUint::from_bytes_le(digits)),
+    };
+    Datum::from_bits(ty, Partial { ones: number(&ones), open: number(&open) })
 }

@@ -1,5 +1,7 @@
 //! What one machine has written.
 
+use std::ops::Range;
+
 use gyre_ir::entity::SideTable;
 use gyre_ir::hash::Map;
 
@@ -13,9 +15,25 @@ pub(crate) type ChunkBytes = [Option<Byte>; CHUNK];
 
 /// A byte of an object.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) object: ObjectId,
     pub(crate) offset: u64,
+}
+
+impl Location {
+    pub(crate) fn plus(self, offset: u64) -> Self {
+        Self { offset: self.offset + offset, ..self }
+    }
+}
+
+/// The chunks that `size` bytes at `offset` lie in, each with the range of them that it holds.
+pub(crate) fn pieces(offset: u64, size: u64) -> impl Iterator<Item = (u64, Range<usize>)> {
+    let (chunk, end) = (CHUNK as u64, offset + size);
+    let indices = offset / chunk..if size == 0 { 0 } else { end.div_ceil(chunk) };
+    indices.map(move |index| {
+        let start = index * chunk;
+        (index, offset.saturating_sub(start) as usize..(end - start).min(chunk) as usize)
+    })
 }
 
 /// What an object holds where the machine has not written.
@@ -27,6 +45,7 @@ pub(crate) enum Fill {
     /// What the world invents under this key, since unknown code has written the object.
     Rewritten(u64),
     Undef,
+    Zero,
     /// Nothing: its life has ended.
     Dead,
 }
@@ -38,6 +57,10 @@ struct Contents {
     /// The chunks that were written since they were last compared.
     fresh: Vec<u64>,
     is_listed: bool,
+    /// How often it was written or refilled.
+    writes: u64,
+    /// When this machine allocated it, in units of fuel. Zero if it was there before.
+    birth: u64,
 }
 
 #[derive(Clone, Default)]
@@ -68,13 +91,32 @@ impl Memory {
         let contents = &mut self.objects[object];
         self.version += u64::from(contents.fill != fill || !contents.chunks.is_empty());
         contents.fill = fill;
+        contents.writes += 1;
         contents.chunks.clear();
         contents.fresh.clear();
     }
 
     /// What was written to one chunk of `object`.
-    pub(crate) fn chunk(&self, object: ObjectId, index: u64) -> ChunkBytes {
-        self.objects[object].chunks.get(&index).map_or([None; CHUNK], |chunk| chunk.bytes)
+    pub(crate) fn chunk(&self, object: ObjectId, index: u64) -> &ChunkBytes {
+        self.objects[object].chunks.get(&index).map_or(&[None; CHUNK], |chunk| &chunk.bytes)
+    }
+
+    /// What was written at `location`.
+    pub(crate) fn byte(&self, location: Location) -> Option<Byte> {
+        self.chunk(location.object, location.offset / CHUNK as u64)
+            [location.offset as usize % CHUNK]
+    }
+
+    pub(crate) fn writes(&self, object: ObjectId) -> u64 {
+        self.objects[object].writes
+    }
+
+    pub(crate) fn birth(&self, object: ObjectId) -> u64 {
+        self.objects[object].birth
+    }
+
+    pub(crate) fn set_birth(&mut self, object: ObjectId, time: u64) {
+        self.objects[object].birth = time;
     }
 
     /// The chunks of `object` that were written, in no order.
@@ -82,22 +124,22 @@ impl Memory {
         self.objects[object].chunks.keys().copied()
     }
 
-    pub(crate) fn write(&mut self, place: Place, mut bytes: &[Byte]) {
-        let contents = &mut self.objects[place.object];
+    pub(crate) fn write(&mut self, location: Location, mut bytes: &[Byte]) {
+        let contents = &mut self.objects[location.object];
         if !std::mem::replace(&mut contents.is_listed, true) {
-            self.written.push(place.object);
+            self.written.push(location.object);
         }
-        let (mut index, mut start) = (place.offset / CHUNK as u64, place.offset as usize % CHUNK);
-        while !bytes.is_empty() {
+        contents.writes += 1;
+        for (index, range) in pieces(location.offset, bytes.len() as u64) {
             let chunk = contents.chunks.entry(index).or_default();
             if !std::mem::replace(&mut chunk.is_fresh, true) {
                 contents.fresh.push(index);
             }
-            let (part, rest) = bytes.split_at(bytes.len().min(CHUNK - start));
-            for (slot, &byte) in chunk.bytes[start..].iter_mut().zip(part) {
+            let part;
+            (part, bytes) = bytes.split_at(range.len());
+            for (slot, &byte) in chunk.bytes[range].iter_mut().zip(part) {
                 self.version += u64::from(slot.replace(byte) != Some(byte));
             }
-            (index, start, bytes) = (index + 1, 0, rest);
         }
     }
 

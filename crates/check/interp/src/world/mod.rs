@@ -5,33 +5,30 @@
 //! same objects at the same addresses with the same bytes, in whatever order they look.
 
 mod bytes;
+mod describe;
+mod invent;
 mod memory;
 mod respond;
 mod style;
 
 use std::cell::{Cell, Ref, RefCell};
 
-use gyre_ir::entity::{Entity, Table};
+use gyre_ir::Ident;
+use gyre_ir::entity::Table;
 use gyre_ir::hash::Map;
-use gyre_ir::{Ident, Module, Type};
 
 pub(crate) use bytes::{Byte, Bytes, decode, encode, member_offset};
-pub(crate) use memory::{CHUNK, ChunkBytes, Fill, Memory, Place};
+pub(crate) use invent::Room;
+pub(crate) use memory::{CHUNK, ChunkBytes, Fill, Location, Memory, pieces};
 pub(crate) use respond::{Response, respond};
-pub(crate) use style::{Dice, Habits, Style, Wish, derive_key};
+pub(crate) use style::{Constraints, Rng, Style, Traits, derive_key};
 
-use crate::eval::float;
 use crate::machine::Callees;
 use crate::{Datum, Input, Pointer, Unsupported};
 
-/// The bytes before and after an invented pointer that may be accessed.
-const ROOM_BEFORE: u64 = 1 << 10;
-const ROOM_AFTER: u64 = 1 << 16;
 /// The least alignment of an object, and the least distance between two.
 const SPACING: u64 = 1 << 8;
 const FIRST_ADDRESS: u64 = 1 << 12;
-/// How many invented values are remembered for a report.
-const NOTES: usize = 12;
 
 gyre_ir::entity! {
     /// An [`Object`] of a world.
@@ -45,6 +42,8 @@ pub(crate) enum Origin {
     /// The block with this label.
     Label(Ident),
     Stack,
+    /// An allocator that the run followed.
+    Heap,
     /// Some other part of the program made it.
     Invented,
 }
@@ -72,46 +71,86 @@ pub(crate) struct Object {
     pub(crate) is_constant: bool,
     /// How it started out. [`World::exposure`] says how it is now.
     pub(crate) exposure: Exposure,
+    /// The least and the greatest offset from `base` that the original has needed.
+    pub(crate) needed: Cell<Option<(u64, u64)>>,
+}
+
+impl Origin {
+    /// Whether the run itself allocates such objects, so that the two sides may have different ones.
+    pub(crate) fn is_allocated(&self) -> bool {
+        matches!(self, Self::Stack | Self::Heap)
+    }
+}
+
+/// How the address of an object is aligned, in bytes.
+#[derive(Clone, Copy)]
+pub(crate) enum Alignment {
+    AtLeast(u64),
+    /// To this and no more, so that an access which assumes more is misaligned.
+    Exactly(u64),
+}
+
+/// What is the same for all inputs of a search.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules {
+    pub(crate) callees: Callees,
+    /// Whether either function has alias scopes, which let calls move past stores.
+    pub(crate) has_scopes: bool,
+    /// Zero for the usual addresses. Any other number moves every object.
+    pub(crate) shift: u64,
 }
 
 impl Object {
     pub(crate) fn new(origin: Origin, key: u64, size: u64, exposure: Exposure) -> Self {
-        Self { origin, key, base: 0, size, anchor: 0, is_constant: false, exposure }
+        Self {
+            origin,
+            key,
+            base: 0,
+            size,
+            anchor: 0,
+            is_constant: false,
+            exposure,
+            needed: Cell::new(None),
+        }
     }
 }
 
 pub(crate) struct World<'i> {
     pub(crate) input: &'i Input,
-    pub(crate) callees: Callees,
+    pub(crate) rules: Rules,
     objects: RefCell<Table<ObjectId, Object>>,
     by_key: RefCell<Map<u64, ObjectId>>,
     /// The bytes invented so far, by the key of their [`Fill`] and their chunk.
     contents: RefCell<Map<(u64, u64), ChunkBytes>>,
     /// The pointers invented so far, by key.
     pointers: RefCell<Map<u64, Pointer>>,
-    last_shared: Cell<Option<Pointer>>,
+    /// The last two of them that point to objects of their own and may be overlapped.
+    recent: Cell<[Option<Pointer>; 2]>,
     /// Each object that the original let escape, and the new function's counterpart of it.
     escaped: RefCell<Map<ObjectId, ObjectId>>,
     /// The key of each value that was asked for, in order.
     pub(crate) invented: RefCell<Vec<u64>>,
     replies: Cell<u64>,
+    /// The number of the last event at which the callee could have ended the run.
+    pub(crate) last_way_out: Cell<Option<u64>>,
     clobbers: Cell<u64>,
     notes: RefCell<Vec<(Pointer, Datum)>>,
 }
 
 impl<'i> World<'i> {
-    pub(crate) fn new(input: &'i Input, callees: Callees) -> Self {
+    pub(crate) fn new(input: &'i Input, rules: Rules) -> Self {
         Self {
             input,
-            callees,
+            rules,
             objects: RefCell::default(),
             by_key: RefCell::default(),
             contents: RefCell::default(),
             pointers: RefCell::default(),
-            last_shared: Cell::new(None),
+            recent: Cell::default(),
             escaped: RefCell::default(),
             invented: RefCell::default(),
             replies: Cell::new(0),
+            last_way_out: Cell::new(None),
             clobbers: Cell::new(0),
             notes: RefCell::default(),
         }
@@ -121,8 +160,8 @@ impl<'i> World<'i> {
         &self.input.style
     }
 
-    pub(crate) fn dice(&self, key: u64) -> Dice {
-        Dice::new(self.style().seed, key)
+    pub(crate) fn rng(&self, key: u64) -> Rng {
+        Rng::new(self.style().seed, key)
     }
 
     /// How many events have been answered.
@@ -135,23 +174,30 @@ impl<'i> World<'i> {
         self.clobbers.get()
     }
 
-    pub(crate) fn make_constant(&self, id: ObjectId) {
-        self.objects.borrow_mut()[id].is_constant = true;
-    }
-
     pub(crate) fn object(&self, id: ObjectId) -> Ref<'_, Object> {
         Ref::map(self.objects.borrow(), |objects| &objects[id])
     }
 
     /// Gives `object` an address, unless one with its key has one, and points at its anchor.
-    pub(crate) fn place(&self, mut object: Object, align: u64) -> Result<Pointer, Unsupported> {
+    pub(crate) fn place(
+        &self,
+        mut object: Object,
+        alignment: Alignment,
+    ) -> Result<Pointer, Unsupported> {
         let (mut objects, mut by_key) = (self.objects.borrow_mut(), self.by_key.borrow_mut());
         let id = match by_key.get(&object.key) {
             Some(&id) => id,
             None => {
-                let last = objects.keys().next_back().map(|last| &objects[last]);
-                let free = last.map_or(FIRST_ADDRESS, |last| last.base + last.size + SPACING);
-                let anchor = (free + object.anchor).next_multiple_of(align.max(SPACING));
+                let (last, shift) =
+                    (objects.keys().next_back().map(|last| &objects[last]), self.rules.shift);
+                let free = last.map_or(FIRST_ADDRESS + shift * 0x0101_0100, |last| {
+                    last.base + last.size + SPACING * (1 + shift)
+                });
+                let (multiple, skew) = match alignment {
+                    Alignment::Exactly(align) if shift % 2 == 0 => (2 * align, align),
+                    Alignment::Exactly(align) | Alignment::AtLeast(align) => (align, 0),
+                };
+                let anchor = (free + object.anchor).next_multiple_of(multiple.max(SPACING)) + skew;
                 object.base = anchor - object.anchor;
                 if object.size.saturating_add(object.base) >= 1 << 46 {
                     return Err(Unsupported::AddressSpace);
@@ -159,7 +205,7 @@ impl<'i> World<'i> {
                 *by_key.entry(object.key).or_insert(objects.push(object))
             }
         };
-        Ok(Pointer { address: objects[id].base + objects[id].anchor, object: Some(id) })
+        Ok(Pointer::in_object(id, objects[id].base + objects[id].anchor))
     }
 
     /// The object that `pointer` may reach.
@@ -173,6 +219,25 @@ impl<'i> World<'i> {
 
     pub(crate) fn is_stack(&self, pointer: Pointer) -> bool {
         pointer.object.is_some_and(|id| self.object(id).origin == Origin::Stack)
+    }
+
+    /// Whether `pointer` is into an object that the run has allocated.
+    pub(crate) fn is_allocated(&self, pointer: Pointer) -> bool {
+        pointer.object.is_some_and(|id| self.object(id).origin.is_allocated())
+    }
+
+    /// For the key of each invented object, the bytes around its anchor that the original needed.
+    pub(crate) fn needed_room(&self) -> Map<u64, Room> {
+        let objects = self.objects.borrow();
+        let invented =
+            objects.keys().map(|id| &objects[id]).filter(|it| it.origin == Origin::Invented);
+        let room = |object: &Object| {
+            let (start, end) = object.needed.get()?;
+            let (before, after) =
+                (object.anchor.saturating_sub(start), end.saturating_sub(object.anchor));
+            Some((object.key, Room { before, after }))
+        };
+        invented.filter_map(room).collect()
     }
 
     pub(crate) fn exposure(&self, id: ObjectId) -> Exposure {
@@ -195,72 +260,17 @@ impl<'i> World<'i> {
         self.escaped.borrow().get(&id).copied()
     }
 
-    /// The value of type `ty` that belongs to `key`. A unique pointer's object gets `exposure`.
-    pub(crate) fn invent(
-        &self,
-        module: &Module,
-        ty: Type,
-        key: u64,
-        wish: &Wish,
-        exposure: Exposure,
-    ) -> Result<Datum, Unsupported> {
-        self.invented.borrow_mut().push(key);
-        let other = self.input.second_thoughts.get(&key).map(|&seed| self.style().reseeded(seed));
-        let style = other.as_ref().unwrap_or(self.style());
-        let mut dice = Dice::new(style.seed, key);
-        Datum::build(module, ty, &mut |ty, width| {
-            Ok(if ty.is_pointer() {
-                Datum::Pointer(self.invent_pointer(style, dice.word(), wish, exposure)?)
-            } else if let Some(kind) = ty.float_kind() {
-                Datum::Bits(float::from_host(kind, style.float(&mut dice))?)
-            } else {
-                Datum::Bits(style.integer(&mut dice, width, wish))
-            })
-        })
-    }
-
-    fn invent_pointer(
-        &self,
-        style: &Style,
-        key: u64,
-        wish: &Wish,
-        unique: Exposure,
-    ) -> Result<Pointer, Unsupported> {
-        if let Some(&pointer) = self.pointers.borrow().get(&key) {
-            return Ok(pointer);
+    /// Replaces the unread bytes that have been decided.
+    pub(crate) fn resolve(&self, bytes: &mut [Byte]) {
+        let (contents, mut last) = (self.contents.borrow(), None);
+        for byte in bytes {
+            let Byte::Unread { fill, offset } = *byte else { continue };
+            let key = (fill, u64::from(offset) / CHUNK as u64);
+            last.take_if(|(known, _)| *known != key);
+            if let (_, Some(chunk)) = *last.get_or_insert_with(|| (key, contents.get(&key))) {
+                *byte = chunk[offset as usize % CHUNK].unwrap_or(*byte);
+            }
         }
-        let mut dice = self.dice(key);
-        let may_overlap = !wish.is_unique && !self.style().is_cramped && wish.size < ROOM_AFTER / 2;
-        let pointer = match self.last_shared.get() {
-            _ if !wish.is_non_null && dice.chance(style.null) => Pointer::NULL,
-            Some(last) if may_overlap && wish.align <= SPACING && dice.chance(style.overlap) => {
-                let stride = dice.pick(&[4, 8, 8, 16]).max(wish.align);
-                last.plus(dice.pick(&[0, 0, 1, 1, 2, 3, 4, 6, -1i64 as u64]).wrapping_mul(stride))
-            }
-            _ => {
-                let cramped = (0, dice.pick(&[0, 1, 4, 8, 16, 24, 64]));
-                let (anchor, room) =
-                    if style.is_cramped { cramped } else { (ROOM_BEFORE, ROOM_AFTER) };
-                let exposure = if wish.is_unique { unique } else { Exposure::Shared };
-                let size = room.max(wish.size).saturating_add(anchor);
-                let object =
-                    Object { anchor, ..Object::new(Origin::Invented, key, size, exposure) };
-                let pointer = self.place(object, wish.align)?;
-                if !wish.is_unique {
-                    self.last_shared.set(Some(pointer));
-                }
-                pointer
-            }
-        };
-        self.pointers.borrow_mut().insert(key, pointer);
-        Ok(pointer)
-    }
-
-    /// What an unread byte is, if that has been decided. Any other byte is itself.
-    pub(crate) fn peek(&self, byte: Byte) -> Byte {
-        let Byte::Unread { fill, offset } = byte else { return byte };
-        let (chunk, index) = (u64::from(offset) / CHUNK as u64, offset as usize % CHUNK);
-        self.contents.borrow().get(&(fill, chunk)).and_then(|chunk| chunk[index]).unwrap_or(byte)
     }
 
     /// What an unread byte is, deciding for `proposal` if it is still open.
@@ -270,46 +280,16 @@ impl<'i> World<'i> {
         *self.contents.borrow_mut().entry((fill, chunk)).or_default()[index].get_or_insert(proposal)
     }
 
+    /// [`Self::settle`] for each byte.
+    pub(crate) fn settle_all(&self, bytes: &mut [Byte], proposals: &[Byte]) {
+        for (byte, &proposal) in bytes.iter_mut().zip(proposals) {
+            *byte = self.settle(*byte, proposal);
+        }
+    }
+
     /// [`Self::settle`] where no type suggests anything.
     pub(crate) fn force(&self, byte: Byte) -> Byte {
         let Byte::Unread { fill, offset } = byte else { return byte };
-        self.settle(byte, Byte::exactly(self.dice(derive_key(fill, offset)).word() as u8))
-    }
-
-    /// Remembers that `datum` was invented for the memory at `pointer`.
-    pub(crate) fn note(&self, pointer: Pointer, datum: &Datum) {
-        let mut notes = self.notes.borrow_mut();
-        if notes.len() < NOTES {
-            notes.push((pointer, datum.clone()));
-        }
-    }
-
-    /// The first values that were invented for memory, for a person to read.
-    pub(crate) fn describe_memory(&self) -> Vec<String> {
-        let describe = |(pointer, datum): &(Pointer, Datum)| {
-            format!("[{}] = {}", self.describe(&Datum::Pointer(*pointer)), self.describe(datum))
-        };
-        self.notes.borrow().iter().map(describe).collect()
-    }
-
-    /// A value, with each pointer as the name of an object and an offset.
-    pub(crate) fn describe(&self, datum: &Datum) -> String {
-        if let Datum::Members(members) = datum {
-            let members: Vec<String> = members.iter().map(|it| self.describe(it)).collect();
-            return format!("{{{}}}", members.join(", "));
-        }
-        let target = datum.as_pointer().and_then(|it| Some((it.address, self.target(it)?)));
-        let Some((address, id)) = target else { return datum.to_string() };
-        let object = self.object(id);
-        let name = match &object.origin {
-            Origin::Global(name) => format!("@{name}"),
-            Origin::Label(name) => format!("label %{name}"),
-            Origin::Stack => format!("stack{}", id.index()),
-            Origin::Invented => format!("object{}", id.index()),
-        };
-        match address.wrapping_sub(object.base + object.anchor) as i64 {
-            0 => name,
-            offset => format!("{name}{offset:+}"),
-        }
+        self.settle(byte, Byte::exactly(self.rng(derive_key(fill, offset)).word() as u8))
     }
 }
