@@ -76,7 +76,7 @@ impl Auditor {
         checks: Checks,
     ) -> Result<(), Fault> {
         let function = editor.function();
-        if checks.each_pass || checks.refinement.is_some() {
+        if checks.each_pass {
             check_links(function)?;
             self.verify(function)?;
         }

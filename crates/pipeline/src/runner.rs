@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::time::Instant;
 
 use gyre_edit::{Edit, Editor, LoopForm};
+use gyre_interp::Input;
 use gyre_ir::{Attribute, Function};
 use gyre_ir_text::function_text;
 use gyre_loopinfo::Loop;
@@ -13,8 +14,8 @@ use gyre_report::Symbol;
 use crate::fault::{Auditor, Fault, catching};
 use crate::observer::Observer;
 use crate::pipeline::Step;
-use crate::validate::validate;
-use crate::{Error, Graph, LoopTally, PassChoice, Pipeline, Report, Settings, Times};
+use crate::validate::{History, validate_change};
+use crate::{Checks, Error, Graph, LoopTally, PassChoice, Pipeline, Report, Settings, Times};
 
 /// Runs a pipeline on one function after another. Each thread needs its own.
 pub(crate) struct Runner<'a> {
@@ -26,10 +27,19 @@ pub(crate) struct Runner<'a> {
     graphs: Vec<Graph>,
     /// The pass that is running, or that ran last.
     pass: &'static str,
+    /// How many runs of passes have changed the function since it was last recorded for `--validate`.
+    changes: usize,
+    rerun: Option<Rerun>,
     pub(crate) auditor: Auditor,
     pub(crate) times: Times,
     /// What printers, dumps and remarks have said. The caller empties it.
     pub(crate) log: String,
+}
+
+/// A second run of a function that checks every change, to find the pass behind a fault.
+struct Rerun {
+    /// The input on which the function went wrong, if that was the fault.
+    input: Option<Input>,
 }
 
 impl<'a> Runner<'a> {
@@ -42,7 +52,20 @@ impl<'a> Runner<'a> {
             ..Context::default()
         };
         let (loops, graphs, auditor, times, log) = Default::default();
-        Self { pipeline, settings, context, observer, loops, graphs, pass: "", auditor, times, log }
+        Self {
+            pipeline,
+            settings,
+            context,
+            observer,
+            loops,
+            graphs,
+            pass: "",
+            changes: 0,
+            rerun: None,
+            auditor,
+            times,
+            log,
+        }
     }
 
     /// Runs the pipeline on a valid function, and verifies it again if it changed.
@@ -50,7 +73,13 @@ impl<'a> Runner<'a> {
     /// An `optnone` function is only printed and verified.
     pub(crate) fn run(&mut self, editor: &mut Editor) -> Result<(), Error> {
         let _listening = self.observer.as_mut().map(|observer| observer.start(editor));
-        catching(|| self.run_steps(editor)).flatten().map_err(|fault| {
+        let budget = self.settings.checks.refinement;
+        let mut history = budget.map(|budget| History::new(editor.function(), budget));
+        catching(|| self.run_steps(editor, history.as_mut())).flatten().map_err(|fault| {
+            let fault = match history {
+                Some(history) => self.find_culprit(history.into_original(), fault),
+                None => fault,
+            };
             self.observer.iter().for_each(|it| it.log_events(editor, self.pass, &mut self.log));
             let function = editor.function().global().name().to_string();
             Error::Internal { function, pass: self.pass, fault }
@@ -68,7 +97,28 @@ impl<'a> Runner<'a> {
         self.settings.times_passes.then(Instant::now)
     }
 
-    fn run_steps(&mut self, editor: &mut Editor) -> Result<(), Fault> {
+    /// Runs the pipeline again in silence, and returns the first fault that a single pass shows.
+    fn find_culprit(&mut self, original: Function, fault: Fault) -> Fault {
+        let input = if let Fault::Miscompiled(it) = &fault { Some(it.input.clone()) } else { None };
+        let mut quiet = Self {
+            observer: None,
+            rerun: Some(Rerun { input }),
+            ..Self::new(self.pipeline, self.settings)
+        };
+        let Err(first) = catching(|| quiet.run_steps(&mut Editor::new(original), None)).flatten()
+        else {
+            self.pass = "the pipeline";
+            return fault;
+        };
+        self.pass = quiet.pass;
+        first
+    }
+
+    fn run_steps<'m>(
+        &mut self,
+        editor: &mut Editor<'m>,
+        mut history: Option<&mut History<'m>>,
+    ) -> Result<(), Fault> {
         let (before, is_skipped) = (editor.revision(), editor.function().has(Attribute::OptNone));
         self.loops.add(editor.loops().capacity(), is_skipped);
         for step in &self.pipeline.steps {
@@ -90,6 +140,16 @@ impl<'a> Runner<'a> {
                 }
                 Step::Loops(passes) => self.run_on_loops(editor, passes)?,
             }
+            if let (Some(history), changes @ 1..) =
+                (&mut history, std::mem::take(&mut self.changes))
+            {
+                self.auditor
+                    .after_change(editor, Checks { each_pass: true, ..Checks::default() })?;
+                history.push(editor.function(), changes);
+            }
+        }
+        if let Some(history) = history {
+            history.validate(&mut self.context)?;
         }
         if self.settings.checks.input_and_output && editor.revision() != before {
             let start = self.start_timing();
@@ -144,7 +204,7 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Fault> {
         self.pass = pass;
         self.dump("Before", &self.settings.dump_before, editor.function());
-        let original = self.settings.checks.refinement.map(|it| (editor.function().clone(), it));
+        let original = self.rerun.as_ref().map(|_| editor.function().clone());
         self.observer.iter_mut().for_each(|observer| observer.before_pass(editor, id));
         let values = editor.function().value_capacity();
         let (before, start) = (editor.revision(), self.start_timing());
@@ -163,10 +223,18 @@ impl<'a> Runner<'a> {
         if editor.revision() == before {
             return Ok(());
         }
-        self.auditor.after_change(editor, self.settings.checks)?;
-        original.map_or(Ok(()), |(original, budget)| {
-            validate(&original, editor.function(), &budget, &mut self.context)
-        })
+        self.changes += 1;
+        let checks = self.settings.checks;
+        self.auditor.after_change(
+            editor,
+            Checks { each_pass: checks.each_pass || self.rerun.is_some(), ..checks },
+        )?;
+        match (original, &self.rerun, checks.refinement) {
+            (Some(original), Some(Rerun { input: Some(input) }), Some(budget)) => {
+                validate_change(&original, editor.function(), input, &budget)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn dump(&mut self, moment: &str, passes: &PassChoice, function: &Function) {

@@ -69,7 +69,7 @@ pub struct Checks {
     pub loops: bool,
     /// LCSSA form, after each pass that changes a function which is meant to have it.
     pub lcssa: bool,
-    /// That the function still does what it did, by running it after each pass that changes it.
+    /// That the function still does what it did, by running it after each step of the pipeline.
     pub refinement: Option<Budget>,
     /// What scalar evolution remembers, after each pass that changes the function.
     pub evolution: bool,

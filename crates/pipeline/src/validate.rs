@@ -1,6 +1,11 @@
-//! `--validate`: tests that a pass kept the meaning of a function.
+//! `--validate`: tests that passes kept the meaning of a function.
+//!
+//! Searching for inputs is the costly part, so it is done once, between the function as it came and
+//! as it leaves. The inputs that got furthest are then replayed across each step of the pipeline,
+//! which shows a fault that a later step hides. A loop pipeline is one step, whatever the number of
+//! loops. Only after a fault are the passes run again and checked change by change, to name one.
 
-use gyre_interp::{Budget, Side, Verdict, check};
+use gyre_interp::{Budget, Input, Side, Verdict, explore, replay};
 use gyre_ir::Function;
 use gyre_pass::{Context, Statistic};
 
@@ -9,17 +14,68 @@ use crate::Fault;
 static CHECKED: Statistic = Statistic { pass: "validate", description: "Changes checked" };
 static NOT_CHECKED: Statistic = Statistic { pass: "validate", description: "Changes not checked" };
 
-/// Both functions are well formed. No pass looks into a callee, so no callee's body is run.
-pub(crate) fn validate(
+/// The versions of one function, from before the first step. All are well formed.
+pub(crate) struct History<'m> {
+    budget: Budget,
+    versions: Vec<Function<'m>>,
+    /// For each version but the first, how many runs of passes led to it from the one before.
+    changes: Vec<usize>,
+}
+
+impl<'m> History<'m> {
+    pub(crate) fn new(function: &Function<'m>, budget: Budget) -> Self {
+        Self { budget, versions: vec![function.clone()], changes: Vec::new() }
+    }
+
+    pub(crate) fn push(&mut self, function: &Function<'m>, changes: usize) {
+        self.versions.push(function.clone());
+        self.changes.push(changes);
+    }
+
+    pub(crate) fn into_original(mut self) -> Function<'m> {
+        self.versions.swap_remove(0)
+    }
+
+    /// No function pass looks into a callee, so no callee's body is run.
+    pub(crate) fn validate(&self, context: &mut Context) -> Result<(), Fault> {
+        let [first, .., last] = &self.versions[..] else { return Ok(()) };
+        let (whole, inputs) = explore(Side::alone(first), Side::alone(last), &self.budget);
+        let is_whole_checked = is_checked(whole)?;
+        for (pair, &changes) in self.versions.windows(2).zip(&self.changes) {
+            let (before, after) = (Side::alone(&pair[0]), Side::alone(&pair[1]));
+            let is_step_checked = if self.changes.len() == 1 {
+                is_whole_checked
+            } else if is_whole_checked {
+                is_checked(replay(before, after, &inputs, &self.budget))?
+            } else {
+                is_checked(explore(before, after, &self.budget).0)?
+            };
+            context.count(if is_step_checked { &CHECKED } else { &NOT_CHECKED }, changes);
+        }
+        Ok(())
+    }
+}
+
+/// Tests one change on the input that has shown a fault.
+pub(crate) fn validate_change(
     before: &Function,
     after: &Function,
+    input: &Input,
     budget: &Budget,
-    context: &mut Context,
 ) -> Result<(), Fault> {
-    match check(Side::alone(before), Side::alone(after), budget) {
-        Verdict::Differs(difference) => return Err(Fault::Miscompiled(difference)),
-        Verdict::NoDifference(_) => context.count(&CHECKED, 1),
-        Verdict::NotChecked(_) => context.count(&NOT_CHECKED, 1),
-    }
+    is_checked(replay(
+        Side::alone(before),
+        Side::alone(after),
+        std::slice::from_ref(input),
+        budget,
+    ))?;
     Ok(())
+}
+
+fn is_checked(verdict: Verdict) -> Result<bool, Fault> {
+    match verdict {
+        Verdict::Differs(difference) => Err(Fault::Miscompiled(difference)),
+        Verdict::NoDifference(_) => Ok(true),
+        Verdict::NotChecked(_) => Ok(false),
+    }
 }
