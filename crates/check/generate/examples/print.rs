@@ -1,7 +1,9 @@
 //! Prints the module of a seed: `cargo run -p gyre-generate --example print 7 [STRATEGY]`.
 
+use std::fmt::{Debug, Display};
+
 use gyre_generate::*;
-use proptest::strategy::{Strategy, ValueTree};
+use proptest::strategy::BoxedStrategy;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);
@@ -19,7 +21,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-fn print(modules: impl Strategy<Value: std::fmt::Display>, seed: u64) {
-    let tree = modules.new_tree(&mut runner(seed, 1)).expect("no case is filtered out");
-    print!("{}", tree.current());
+fn print<T: Debug + Display>(modules: BoxedStrategy<T>, seed: u64) {
+    print!("{}", Seeded::draw(seed, &modules).program());
 }

@@ -1,6 +1,8 @@
 //! Programs from a plain seed, for use outside a property.
 
-use proptest::strategy::{Strategy, ValueTree};
+use std::fmt::{Debug, Display};
+
+use proptest::strategy::{BoxedStrategy, Strategy, ValueTree};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::{Features, Program, programs};
@@ -24,22 +26,29 @@ impl Program {
     }
 }
 
-/// The program of a seed, with the means to shrink it.
-pub struct Seeded(Box<dyn ValueTree<Value = Program>>);
+/// The module of a seed, with the means to shrink it.
+pub struct Seeded<T = Program>(Box<dyn ValueTree<Value = T>>);
 
 impl Seeded {
-    /// The same arguments always give the same program.
+    /// Draws from [`programs`]. The same arguments always give the same program.
     pub fn new(seed: u64, features: Features) -> Self {
-        Self(programs(features).new_tree(&mut runner(seed, 1)).expect("no case is filtered out"))
+        Self::draw(seed, &programs(features))
+    }
+}
+
+impl<T: Debug + Display> Seeded<T> {
+    /// Draws from any strategy.
+    pub fn draw(seed: u64, strategy: &BoxedStrategy<T>) -> Self {
+        Self(strategy.new_tree(&mut runner(seed, 1)).expect("no case is filtered out"))
     }
 
-    /// The program.
-    pub fn program(&self) -> Program {
+    /// The module.
+    pub fn program(&self) -> T {
         self.0.current()
     }
 
     /// A smallest program that still `fails`, given that this one does.
-    pub fn shrink(mut self, mut fails: impl FnMut(&Program) -> bool) -> Program {
+    pub fn shrink(mut self, mut fails: impl FnMut(&T) -> bool) -> T {
         let mut smallest = self.program();
         let mut has_next = self.0.simplify();
         while has_next {

@@ -1,7 +1,6 @@
 //! Csmith's programs must print the same checksum under `lli` before and after `gyre-opt`.
 
 use std::fs;
-use std::os::unix::process::ExitStatusExt;
 
 use anyhow::{Context, Result, ensure};
 
@@ -31,12 +30,11 @@ const PREPARE: &str = "-passes=cgscc(inline,function(sroa,early-cse,simplifycfg,
 const ORIGINAL_SECONDS: u32 = 1;
 const OPTIMIZED_SECONDS: u32 = 10;
 const REDUCTION_LIMIT: &str = "180s";
-const SIGKILL: i32 = 9;
 
 pub(super) fn trial(trial: &Trial) -> Result<Finding> {
     generate(trial)?;
     let original = trial.lli("input.ll", ORIGINAL_SECONDS).output()?;
-    if original.status.signal() == Some(SIGKILL) {
+    if super::is_out_of_time(&original) {
         return Ok(Finding::Undecided);
     }
     let expected = String::from_utf8(original.stdout)?;
