@@ -25,14 +25,22 @@ mod job;
 #[cfg(feature = "cli")]
 mod stream;
 
-pub use gyre_ir_text::Document;
+pub use gyre_ir_text::{Document, ParseError, Print, function_text, module_text};
 pub use gyre_pipeline::{
-    Checks, Config, ConfigError, Error, Fault, Graph, KnownPass, Level, LoopTally, Options,
-    PassChoice, PassKind, Pipeline, PipelineError, Processor, Report, Settings, Stories,
-    Suggestion, Times, is_llvm_pass, known_passes, optimize,
+    Checks, Config, ConfigError, Error, Fault, Graph, KnownPass, Level, LoopTally, Optimized,
+    Options, PassChoice, PassKind, Pipeline, PipelineError, Processor, Report, Settings, Stories,
+    Suggestion, Times, is_llvm_pass, known_passes, optimize, optimize_function, optimize_module,
+    verify,
 };
+pub use gyre_report::Trips;
 pub use gyre_target::Target;
+pub use gyre_verify::VerifyError;
+pub use regex_lite::Regex;
+pub use {
+    gyre_callgraph as callgraph, gyre_cost as cost, gyre_domtree as dominators, gyre_fold as fold,
+};
 pub use {gyre_edit as edit, gyre_interp as interp, gyre_ir as ir};
+pub use {gyre_ir_text as text, gyre_report as report, gyre_verify as verifier};
 pub use {gyre_loopinfo as loops, gyre_options as options, gyre_pass as pass, gyre_scev as scev};
 
 pub use compare::{CompareSettings, Comparison, Verified, compare};
@@ -44,3 +52,12 @@ pub use input::{Input, read_text};
 pub use job::{Job, RemarkFile, RemarkFormat, remove_drafts_on_signal};
 #[cfg(feature = "cli")]
 pub use stream::{completions, print_error, print_usage, write_all};
+
+/// The types of the fields of [`Options`].
+pub mod passes {
+    pub use gyre_indvars::{ExitValues, IndVars};
+    pub use gyre_inline::Inline;
+    pub use gyre_loop_peel::LoopPeel;
+    pub use gyre_loop_rotate::LoopRotate;
+    pub use gyre_loop_unroll::UnrollOptions;
+}

@@ -80,7 +80,9 @@ impl<'m> Body<'m> {
 
     /// Erases instructions that nothing but each other and unreachable code uses.
     pub(crate) fn erase_all(&mut self, insts: &[Inst]) {
-        insts.iter().for_each(|&inst| self.function.clear_operands(inst));
+        for &inst in insts {
+            self.function.clear_operands(inst);
+        }
         for &inst in insts {
             self.function.replace_with_poison(inst.value());
             self.erase(inst);
@@ -137,7 +139,9 @@ impl<'m> Body<'m> {
     }
 
     pub(crate) fn clear_edges(&mut self, block: Block) {
-        self.function.edges_from(block).rev().for_each(|edge| self.swap_remove_edge(edge));
+        for edge in self.function.edges_from(block).rev() {
+            self.swap_remove_edge(edge);
+        }
     }
 
     pub(crate) fn move_edges(&mut self, from: Block, to: Block) {
@@ -148,7 +152,9 @@ impl<'m> Body<'m> {
 
     /// Deletes blocks that are entered only from each other. A pinned one is emptied instead.
     pub(crate) fn delete_blocks(&mut self, blocks: &[Block]) {
-        blocks.iter().for_each(|&block| self.clear_edges(block));
+        for &block in blocks {
+            self.clear_edges(block);
+        }
         let insts = blocks.iter().flat_map(|&block| self.function.insts_and_records(block));
         self.erase_all(&insts.collect::<Vec<_>>());
         for &block in blocks {

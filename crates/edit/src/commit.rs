@@ -4,6 +4,24 @@
 //! rest of the function sees no difference, and only its own blocks need looking at. Losing an exit
 //! is the hard case: a loop around it may shrink or vanish, and an irreducible cycle further on
 //! may lose its second entry. Then the search widens, to the whole nest or the whole function.
+//!
+//! # Example
+//!
+//! Peeling one iteration off the loop `{h, l}`, whose preheader is `p` and whose exit is `x`:
+//!
+//! ```text
+//!   p -> h -> l -> x                p -> h' -> l' -> h -> l -> x
+//!        ^____|             =>                 |     ^____|    ^
+//!                                              |_______________|
+//! ```
+//!
+//! 1. The changed edges are `p→h` (gone), `p→h'`, `h'→l'`, `l'→h` and `l'→x`. Each starts in the
+//!    extent `{p, h, l}` or in a new block, and ends there or at the old exit, so the edit is local.
+//! 2. The dominator tree is updated from those edges: `l'` now dominates `h` and `x` directly.
+//! 3. The extent still leaves to `x` alone, so loops are looked for among its own blocks only.
+//! 4. Blocks that became unreachable are deleted. Here there are none.
+//! 5. Values get their LCSSA phis, and the edges `l'→h` and `l→x` are split, so that the loop has
+//!    a preheader and a dedicated exit again.
 
 use std::mem;
 
@@ -35,8 +53,12 @@ impl Extent {
         let Scope::Loop(id) = scope else { return };
         let view = loops.view(function, id);
         self.entry = view.preheader();
-        view.blocks().chain(self.entry).for_each(|block| _ = self.blocks.insert(block));
-        view.exit_edges().for_each(|edge| _ = self.targets.insert(function.target(edge)));
+        for block in view.blocks().chain(self.entry) {
+            self.blocks.insert(block);
+        }
+        for edge in view.exit_edges() {
+            self.targets.insert(function.target(edge));
+        }
     }
 
     fn new_blocks(&self, function: &Function) -> impl Iterator<Item = Block> + use<> {
@@ -66,7 +88,9 @@ impl Editor<'_> {
             return self.remove_unreachable_blocks();
         }
         let mut extent = mem::take(&mut self.extent);
-        extent.new_blocks(self.function()).for_each(|block| _ = extent.blocks.insert(block));
+        for block in extent.new_blocks(self.function()) {
+            extent.blocks.insert(block);
+        }
         let mut dead = Vec::new();
         let mut blocks = match extent.entry.filter(|_| extent.covers(&self.body.changed_edges)) {
             Some(entry) => {
@@ -119,7 +143,9 @@ impl Editor<'_> {
         let (entry, around) = match self.reach(extent, entry, dead) {
             Reach::Extent => (entry, self.loops.loop_of(entry)),
             Reach::Nest(top) => {
-                self.loops.blocks(top).for_each(|block| _ = extent.blocks.insert(block));
+                for block in self.loops.blocks(top) {
+                    extent.blocks.insert(block);
+                }
                 (self.loops.header(top), None)
             }
             Reach::Function => return self.update_all_loops(dead),
@@ -140,14 +166,8 @@ impl Editor<'_> {
         let is_outside = |block: &Block| *block == entry || !extent.blocks.contains(*block);
         let targets =
             |block: &Block| function.successors(*block).iter().copied().filter(is_outside);
-        let mut kept = SmallVec::<[Block; 8]>::new();
-        extent
-            .blocks
-            .keys()
-            .iter()
-            .filter(|it| is_live(it))
-            .flat_map(targets)
-            .for_each(|it| kept.push(it));
+        let live = extent.blocks.keys().iter().filter(|it| is_live(it));
+        let mut kept: SmallVec<[Block; 8]> = live.flat_map(targets).collect();
         kept.sort_unstable();
         kept.dedup();
         if kept.len() == extent.targets.keys().len() {
@@ -173,9 +193,9 @@ impl Editor<'_> {
         if self.form.is_lcssa() {
             unsettled.sort_unstable();
             unsettled.dedup();
-            self.close_values(unsettled);
-            self.close_blocks(blocks);
-            self.close_operands(blocks);
+            self.form_lcssa(unsettled);
+            self.form_lcssa_for_blocks(blocks);
+            self.form_lcssa_for_operands(blocks);
         }
         if self.form.is_simplified() {
             self.simplify_loops(blocks);

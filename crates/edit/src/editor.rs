@@ -20,7 +20,7 @@ pub enum LoopForm {
     Simplified,
     /// LCSSA: its values, tokens apart, are used outside it only by phis in its exit blocks.
     Lcssa,
-    /// Both simplified and closed. Loop passes get this.
+    /// Both simplified and in LCSSA form. Loop passes get this.
     Canonical,
 }
 
@@ -80,6 +80,12 @@ impl<'m> Editor<'m> {
         read(self.body.change())?;
         self.analyze();
         Ok(())
+    }
+
+    /// Goes on with another function, keeping the buffers of the analyses.
+    pub fn replace_function(&mut self, function: Function<'m>) {
+        *self.body.change() = function;
+        self.analyze();
     }
 
     fn analyze(&mut self) {
@@ -167,7 +173,7 @@ impl<'m> Editor<'m> {
             self.simplify_loops(&in_loops(self));
         }
         if closes {
-            self.close_blocks(&in_loops(self));
+            self.form_lcssa_for_blocks(&in_loops(self));
         }
     }
 
@@ -209,14 +215,14 @@ impl<'m> Owner<'m> for Editor<'m> {
     #[inline]
     fn settle_value(&mut self, value: Value) {
         if self.form.is_lcssa() {
-            self.close_values(vec![value]);
+            self.form_lcssa(vec![value]);
         }
     }
 
     #[inline]
     fn settle_use(&mut self, site: Use) {
         if self.form.is_lcssa() && self.escapes(site) {
-            self.close_values(vec![self.function().used_value(site)]);
+            self.form_lcssa(vec![self.function().used_value(site)]);
         }
     }
 }

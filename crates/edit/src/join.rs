@@ -10,7 +10,7 @@ use gyre_ir::hash::Map;
 use gyre_ir::{Block, Constant, DebugKind, Inst, Op, Position, Use, Value};
 use smallvec::SmallVec;
 
-use crate::{Copies, Edit, Reshape};
+use crate::{Copies, Edit, Reshape, SsaUpdater};
 
 impl Reshape<'_, '_> {
     /// Merges the values of `original` with their copies by phis in `join`.
@@ -26,15 +26,21 @@ impl Reshape<'_, '_> {
             let debug_sites: SmallVec<[Use; 8]> =
                 function.debug_uses(value).filter(is_later).collect();
             if sites.is_empty() {
-                debug_sites.into_iter().for_each(|site| self.end_debug_use(site));
+                for site in debug_sites {
+                    self.end_debug_use(site);
+                }
                 continue;
             }
-            let (ty, name, copy) = (function.ty(value), function.name(value), copies.value(value));
-            let phi =
-                self.insert_phi(join, ty, |edge| if edge.from == original { value } else { copy });
-            self.name_after(phi.value(), name, "");
-            sites.into_iter().chain(debug_sites).for_each(|site| self.set_use(site, phi.value()));
-            merged.insert(value, phi.value());
+            let mut variable = SsaUpdater::new(function.ty(value), function.name(value));
+            for source in function.predecessors(join) {
+                variable
+                    .define(source, if source == original { value } else { copies.value(value) });
+            }
+            let joined = variable.at_start(self, join);
+            for site in sites.into_iter().chain(debug_sites) {
+                self.set_use(site, joined);
+            }
+            merged.insert(value, joined);
         }
         self.restate_variables(original, join, &merged);
     }

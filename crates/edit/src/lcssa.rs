@@ -1,4 +1,4 @@
-//! Closes loops: routes each use of a value outside its loop through phis in the exit blocks.
+//! Forms LCSSA: routes each use of a value outside its loop through phis in the exit blocks.
 //!
 //! The work is driven by uses. Walk up the dominator tree from a use until the next step would be
 //! in the loop: the block reached is a *gate*, an exit or a join of several. The value cannot be
@@ -29,8 +29,8 @@ struct Gates {
 }
 
 impl Editor<'_> {
-    /// Checks that every loop is closed, whatever form is being kept.
-    pub fn check_closed(&self) -> Result<(), EscapingValue> {
+    /// Checks that every loop is in LCSSA form, whatever form is being kept.
+    pub fn check_lcssa(&self) -> Result<(), EscapingValue> {
         let function = self.function();
         let mut insts = function.blocks().flat_map(|block| function.insts(block));
         let escaping =
@@ -68,8 +68,8 @@ impl Editor<'_> {
             && (dominators.dominates_use(function, site) || is_in_doubt())
     }
 
-    /// Closes the values that `blocks` define.
-    pub(crate) fn close_blocks(&mut self, blocks: &[Block]) {
+    /// Adds the LCSSA phis of the values that `blocks` define.
+    pub(crate) fn form_lcssa_for_blocks(&mut self, blocks: &[Block]) {
         let function = self.function();
         let mut escaping = Vec::new();
         for &block in blocks {
@@ -83,11 +83,11 @@ impl Editor<'_> {
                 }
             }
         }
-        self.close_values(escaping);
+        self.form_lcssa(escaping);
     }
 
-    /// Closes the values that `blocks` use, or pass to the phis of their successors.
-    pub(crate) fn close_operands(&mut self, blocks: &[Block]) {
+    /// Adds the LCSSA phis of the values that `blocks` use, or pass to the phis of their successors.
+    pub(crate) fn form_lcssa_for_operands(&mut self, blocks: &[Block]) {
         let function = self.function();
         let mut escaping = Vec::new();
         for &block in blocks {
@@ -101,7 +101,9 @@ impl Editor<'_> {
             };
             for inst in function.insts(block).filter(|&inst| !function.is_phi(inst)) {
                 let operands = function.operands(inst).iter().enumerate();
-                operands.for_each(|(index, &value)| visit(inst, index, value));
+                for (index, &value) in operands {
+                    visit(inst, index, value);
+                }
             }
             for edge in function.edges_from(block) {
                 for phi in function.phis(function.target(edge)) {
@@ -111,22 +113,22 @@ impl Editor<'_> {
         }
         escaping.sort_unstable();
         escaping.dedup();
-        self.close_values(escaping);
+        self.form_lcssa(escaping);
     }
 
-    pub(crate) fn close_values(&mut self, mut values: Vec<Value>) {
+    pub(crate) fn form_lcssa(&mut self, mut values: Vec<Value>) {
         let mut gates = Gates::default();
         // A new phi may itself be in a loop, so it joins the list.
         let mut next = 0;
         while let Some(&value) = values.get(next) {
             next += 1;
             if let Some(home) = self.home(value) {
-                self.close_value(value, home, &mut gates, &mut values);
+                self.form_lcssa_for_value(value, home, &mut gates, &mut values);
             }
         }
     }
 
-    fn close_value(
+    fn form_lcssa_for_value(
         &mut self,
         value: Value,
         home: Loop,
@@ -142,18 +144,18 @@ impl Editor<'_> {
         } else if !sites.iter().all(|&site| self.dominators.dominates_use(function, site)) {
             self.dominators.recompute(&self.body.function);
             gates.of_loop.clear();
-            return self.close_value(value, home, gates, reopened);
+            return self.form_lcssa_for_value(value, home, gates, reopened);
         }
         if sites.iter().any(|&site| function.is_lifetime_marker(function.user(site))) {
             self.body.drop_lifetime_markers(value);
-            return self.close_value(value, home, gates, reopened);
+            return self.form_lcssa_for_value(value, home, gates, reopened);
         }
         gates.phis = self.existing_phis(value, home);
         let mut used_phis = Vec::new();
         while let Some(site) = sites.pop() {
             let gate = self.gate_above(self.function().use_block(site), home, gates);
             let phi = *gates.phis.entry(gate).or_insert_with(|| {
-                let phi = self.insert_closing_phi(value, gate);
+                let phi = self.insert_lcssa_phi(value, gate);
                 let inputs = (0..self.function().operands(phi).len())
                     .map(|n| self.function().operand_use(phi, n));
                 sites.extend(inputs.filter(|&input| self.is_outside(home, input)));
@@ -186,7 +188,7 @@ impl Editor<'_> {
         phis.map(|phi| (function.block_of(phi), phi.value())).collect()
     }
 
-    fn insert_closing_phi(&mut self, value: Value, gate: Block) -> Inst {
+    fn insert_lcssa_phi(&mut self, value: Value, gate: Block) -> Inst {
         let function = self.function();
         let inputs = SmallVec::<[Value; 4]>::from_elem(value, function.edges_into(gate).len());
         let (ty, name) = (function.ty(value), function.name(value));

@@ -26,6 +26,7 @@ mod reshape;
 mod scopes;
 mod simplify;
 mod split;
+mod ssa;
 mod weights;
 
 pub use cloner::{Copies, CopyEntry, CopyPlan, ImportPlan, Imported};
@@ -35,4 +36,5 @@ pub use instructions::Edit;
 pub use lcssa::EscapingValue;
 pub use reshape::{Reshape, Scope};
 pub use split::can_split;
+pub use ssa::SsaUpdater;
 pub use weights::BranchWeights;

@@ -100,7 +100,9 @@ impl<'m> Reshape<'_, 'm> {
             Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr
         ));
         let others = self.function().edges_from(edge.from).rev().filter(|&other| other != edge);
-        others.for_each(|other| self.body.swap_remove_edge(other));
+        for other in others {
+            self.body.swap_remove_edge(other);
+        }
         let condition = self.function().operands(terminator).first().copied();
         let metadata = self.function().attachment(terminator, MdKind::Loop);
         let function = self.body.change();
@@ -108,7 +110,9 @@ impl<'m> Reshape<'_, 'm> {
         function.set_op(terminator, Op::Jump);
         function.set_attachments(terminator, &[]);
         function.set_attachment(terminator, MdKind::Loop, metadata);
-        condition.into_iter().for_each(|condition| self.erase_if_dead(condition));
+        if let Some(condition) = condition {
+            self.erase_if_dead(condition);
+        }
         Edge::new(edge.from, 0)
     }
 

@@ -111,7 +111,9 @@ impl Reshape<'_, '_> {
         let mut renewal = Renewal::of_scopes_declared_in(self, blocks);
         let function = self.function();
         let insts: Vec<Inst> = blocks.iter().flat_map(|&block| function.insts(block)).collect();
-        insts.into_iter().for_each(|inst| renewal.apply(self, inst));
+        for inst in insts {
+            renewal.apply(self, inst);
+        }
     }
 }
 

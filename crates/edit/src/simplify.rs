@@ -37,7 +37,9 @@ impl Editor<'_> {
             let targets = function.successors(block).iter().copied();
             exits.extend(targets.filter(|&to| !loops.contains(id, to) && seen.insert(to)));
         }
-        exits.into_iter().for_each(|exit| self.dedicate_exit(exit));
+        for exit in exits {
+            self.dedicate_exit(exit);
+        }
     }
 
     fn split_header_edges(&mut self, id: Loop, edges: &Edges, suffix: &str) -> Option<Block> {

@@ -196,7 +196,7 @@ fn check(editor: &Editor) {
         }
     }
     if editor.form().is_lcssa() {
-        editor.check_closed().unwrap();
+        editor.check_lcssa().unwrap();
     }
     for id in editor.loops().iter() {
         let view = editor.view(id);

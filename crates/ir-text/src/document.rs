@@ -8,10 +8,10 @@ use bytes::Bytes;
 use gyre_ir::{Bodies, Function, GlobalId, Inst, Md, MdOperand, Mention, Module};
 
 use crate::error::Fault;
+use crate::indexed_text::IndexedText;
 use crate::parse::Parser;
 use crate::print::Text;
 use crate::scan::{Definition, Outline, mentions, scan};
-use crate::source::Source;
 use crate::{ParseError, Printed, Printer, Reader, Writer};
 
 /// How a module is read.
@@ -24,7 +24,7 @@ pub struct Options {
 /// A module's text and its [`Module`]. Everything but the bodies has been checked.
 pub struct Document {
     module: Module,
-    source: Source,
+    source: IndexedText,
     outline: Outline,
 }
 
@@ -48,7 +48,7 @@ impl Document {
         let text = Bytes::from_owner(text);
         let (mut module, index, outline) =
             scan(&text, options).map_err(|it| ParseError::new(it, &text))?;
-        let source = Source { text, index: Arc::new(index) };
+        let source = IndexedText { text, index: Arc::new(index) };
         module.set_decoder(Box::new(source.clone()));
         if has_flag(&module, &source.index.flags, b"SemanticInterposition") {
             module.allow_interposition();
@@ -116,7 +116,7 @@ impl Document {
         reader.span_of(inst)
     }
 
-    /// Calls `visit` for each mention of a global in the text of `id`, whose own name comes first.
+    /// Calls `visit` for each mention of a global in the text of `id`, after its own name.
     ///
     /// No body is read for this, and what is not defined is left for the reader to report.
     pub fn visit_mentions(&self, id: GlobalId, visit: impl FnMut(GlobalId, Mention)) {
@@ -158,10 +158,11 @@ impl Document {
         Writer::new(self, module, sink)
     }
 
-    /// The whole module with these bodies. Panics unless they are [`Self::definitions`], in order.
+    /// The whole module with these bodies. Panics unless they are all that their module defines, in order.
     pub fn to_text(&self, functions: &[Function]) -> String {
         let (mut printer, mut printed) = (self.printer(), Printed::default());
-        let mut writer = self.writer(Vec::new());
+        let module = functions.first().map_or(&self.module, Function::module);
+        let mut writer = self.writer_of(module, Vec::new());
         let written = functions.iter().try_for_each(|function| {
             printer.print(function, &mut printed);
             writer.write(&printed)

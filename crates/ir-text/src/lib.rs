@@ -21,16 +21,16 @@ mod document;
 mod error;
 mod flags;
 mod float;
+mod indexed_text;
 pub mod limits;
 mod parse;
 mod print;
 mod read;
 mod scan;
-mod source;
 mod tables;
 mod target;
 
 pub use document::{Document, Options};
 pub use error::{ErrorKind, Limit, LineColumn, ParseError};
-pub use print::{Names, Printed, Printer, Writer, function_text, inst_text, module_text};
+pub use print::{Names, Print, Printed, Printer, Writer, function_text, inst_text, module_text};
 pub use read::Reader;

@@ -118,7 +118,12 @@ impl Function<'_> {
             Intrinsic::Guard => module.types().variadic_function(result, &[Type::I1]),
             _ => module.types().function(result, &params),
         };
-        let id = module.declare_intrinsic(&intrinsic.name(module.types(), overloads)?, ty);
+        let mut id = module.declare_intrinsic(&intrinsic.name(module.types(), overloads)?, ty);
+        if module.global(id).value_type != ty {
+            // The input has an older form under that name. LLVM completes a name that has no suffix.
+            id =
+                module.implied_intrinsic(&intrinsic.name(module.types(), &[])?.as_str().into(), ty);
+        }
         let site = module.intern_call_site(&CallSite::plain(ty, arguments.len()));
         let callee = self.constant(module.address_of(id));
         Some((Op::Call(site), [callee].iter().chain(arguments).copied().collect()))
@@ -228,6 +233,22 @@ impl<'f> Call<'f> {
                 Captures { result: Captured::all(), ..own.captures.intersection(declared.captures) }
             }
             _ => own.captures.intersection(declared.captures),
+        }
+    }
+
+    /// What the callee may do through one pointer argument, as far as that argument's attributes say.
+    #[inline]
+    pub fn access_through(self, index: usize) -> ModRef {
+        let [own, declared] = self.argument_attributes(index);
+        let has = |attribute| own.has(attribute) || declared.has(attribute);
+        match self.intrinsic() {
+            Some(Intrinsic::MemCpy | Intrinsic::MemMove) if index == 1 => ModRef::READ,
+            Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet) => ModRef::WRITE,
+            _ if has(Attribute::ByVal) => ModRef::READ,
+            _ if has(Attribute::ReadNone) => ModRef::empty(),
+            _ if has(Attribute::ReadOnly) => ModRef::READ,
+            _ if has(Attribute::WriteOnly) => ModRef::WRITE,
+            _ => ModRef::all(),
         }
     }
 

@@ -37,13 +37,17 @@ pub fn hash_bytes(bytes: &[u8]) -> u64 {
     hasher.write_usize(bytes.len());
     if let Some(&last) = bytes.last_chunk() {
         let (words, _) = bytes[..bytes.len() - 1].as_chunks();
-        words.iter().for_each(|&word| hasher.write_u64(u64::from_le_bytes(word)));
+        for &word in words {
+            hasher.write_u64(u64::from_le_bytes(word));
+        }
         hasher.write_u64(u64::from_be_bytes(last));
     } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         hasher.write_u32(u32::from_le_bytes(first));
         hasher.write_u32(u32::from_be_bytes(last));
     } else {
-        bytes.iter().for_each(|&byte| hasher.write_u8(byte));
+        for &byte in bytes {
+            hasher.write_u8(byte);
+        }
     }
     // Names differ in any byte, and a product's high bits are the ones that depend on all of them.
     let hash = hasher.finish();

@@ -151,6 +151,12 @@ impl Module {
         &mut self.globals[id.index()]
     }
 
+    /// Adds an external function with no attributes, unless its name is taken.
+    pub fn add_function(&mut self, name: &str, result: Type, params: &[Type]) -> Option<GlobalId> {
+        let ty = self.types().function(result, params);
+        self.add_global(Global::new(name.into(), ty, GlobalKind::Function(Signature::default())))
+    }
+
     /// Adds a global, unless its name is taken. Panics once an undeclared intrinsic has an id.
     pub fn add_global(&mut self, global: Global) -> Option<GlobalId> {
         assert!(

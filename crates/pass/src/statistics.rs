@@ -29,7 +29,9 @@ impl Statistics {
 
     /// Adds another worker's totals.
     pub fn merge(&mut self, other: &Self) {
-        other.totals.iter().for_each(|&(statistic, amount)| self.add(statistic, amount));
+        for &(statistic, amount) in &other.totals {
+            self.add(statistic, amount);
+        }
     }
 
     /// The totals that are not zero, by pass and description.

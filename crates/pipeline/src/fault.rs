@@ -87,7 +87,7 @@ impl Auditor {
             editor.loops().check(function)?;
         }
         if checks.lcssa && editor.form().is_lcssa() {
-            editor.check_closed()?;
+            editor.check_lcssa()?;
         }
         if checks.evolution {
             editor.scev().check()?;

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use gyre_edit::{Edit, Editor, LoopForm};
+use gyre_ir::{Function, GlobalId};
 use gyre_loopinfo::Loop;
-use gyre_pass::Remark;
+use gyre_pass::{CallRemark, Remark};
 use gyre_report::{FunctionStory, Interest, Kind, Record, Recorder, Symbol};
 use tracing::dispatcher::DefaultGuard;
 
@@ -19,6 +20,7 @@ pub(crate) struct Observer<'a> {
     /// Whether `-filter-print-funcs` includes that function.
     is_watched: bool,
     pub(crate) stories: Vec<FunctionStory>,
+    pub(crate) calls: Vec<(GlobalId, Record)>,
 }
 
 impl<'a> Observer<'a> {
@@ -32,13 +34,15 @@ impl<'a> Observer<'a> {
             recorder: None,
             is_watched: false,
             stories: Vec::new(),
+            calls: Vec::new(),
         })
     }
 
     /// Keep the result until the function is done.
-    pub(crate) fn start(&mut self, editor: &mut Editor) -> Option<DefaultGuard> {
+    pub(crate) fn start(&mut self, editor: &mut Editor, tells_story: bool) -> Option<DefaultGuard> {
         self.is_watched = self.settings.watches(&Symbol::of(editor.function()));
-        self.recorder = self.interest().map(|interest| Recorder::new(editor, interest));
+        self.recorder =
+            self.interest().filter(|_| tells_story).map(|interest| Recorder::new(editor, interest));
         self.debug.as_ref().map(DebugLog::listen)
     }
 
@@ -80,6 +84,20 @@ impl<'a> Observer<'a> {
         self.log_events(editor, pass, log);
         if let Some(recorder) = &mut self.recorder {
             log_remarks(self.settings, recorder.after_pass(editor, pass, remarks), log);
+        }
+    }
+
+    pub(crate) fn after_calls(
+        &mut self,
+        function: &Function,
+        remarks: Vec<CallRemark>,
+        log: &mut String,
+    ) {
+        let records: Vec<Record> =
+            remarks.into_iter().map(|it| Record::of_call(function, it)).collect();
+        log_remarks(self.settings, &records, log);
+        if self.settings.stories != Stories::None {
+            self.calls.extend(records.into_iter().map(|record| (function.id(), record)));
         }
     }
 

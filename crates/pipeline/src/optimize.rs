@@ -1,33 +1,19 @@
-//! Runs a pipeline on a whole module: each function is read, verified, optimized and printed by one
-//! worker, and the results are written in input order.
+//! Runs a pipeline on a module's text, on a module in memory, or on one function.
 
+use std::fmt;
 use std::io::Write;
-use std::sync::Mutex;
 
-use gyre_edit::{Edit, Editor};
-use gyre_ir::{Function, GlobalId};
-use gyre_ir_text::{Document, Printed, Printer, Reader};
+use gyre_domtree::DomTree;
+use gyre_edit::Editor;
+use gyre_ir::{Forks, Function, Module};
+use gyre_ir_text::{Document, module_text};
+use gyre_verify::Verifier;
 
-use crate::fault::catching;
-use crate::runner::Runner;
-use crate::schedule::{Schedule, starting_order, thread_count};
+use crate::runner::{Duties, Runner};
+use crate::stages::{Run, Store};
 use crate::{Error, Pipeline, Report, Settings};
 
-/// Small functions are handed out together, up to about this much input.
-const BATCH_BYTES: usize = 32 << 10;
-
-/// What became of some functions in a row. Its buffers go round and round.
-#[derive(Default)]
-struct Batch {
-    printed: Vec<Printed>,
-    /// How many of `printed` are in use.
-    count: usize,
-    log: String,
-    /// What stopped the work after those.
-    error: Option<Error>,
-}
-
-/// Runs `pipeline` on every function of `document`. The output is the same for any thread count.
+/// Runs `pipeline` on `document`. The output is the same for any thread count.
 ///
 /// `log` gets what printers, dumps and remarks say, and its own errors are ignored.
 pub fn optimize(
@@ -37,108 +23,76 @@ pub fn optimize(
     output: Option<&mut (dyn Write + Send)>,
     log: &mut (dyn Write + Send),
 ) -> Result<Report, Error> {
-    let ids: Vec<GlobalId> = document.definitions().collect();
-    let batches = batches(document, &ids);
-    let mut writer = output.map(|sink| document.writer(sink));
-    let (prints, spare) = (writer.is_some(), Mutex::new(Vec::<Batch>::new()));
-    let spare = || spare.lock().expect("nothing panics while holding it");
-    let deliver = |mut batch: Batch| {
-        _ = log.write_all(batch.log.as_bytes());
-        batch.error.take().map_or(Ok(()), Err)?;
-        if let Some(writer) = &mut writer {
-            batch.printed[..batch.count].iter().try_for_each(|printed| writer.write(printed))?;
-        }
-        spare().push(batch);
-        Ok::<(), Error>(())
-    };
-    let threads = if batches.len() > 1 { thread_count(settings.jobs) } else { 1 };
-    let size = |ids: &&[GlobalId]| ids.iter().map(|&id| document.span(id).len()).sum();
-    let order = starting_order(&batches.iter().map(size).collect::<Vec<_>>(), threads);
-    let reports = Schedule::new(order, deliver).run(threads, |schedule| {
-        let mut worker = Worker::new(document, Runner::new(pipeline, settings), settings, prints);
-        schedule.work(|index| {
-            let batch = spare().pop();
-            worker.fill(batch.unwrap_or_default(), batches[index])
-        });
-        worker.runner.into_report()
-    })?;
-    writer.map(|writer| writer.finish()).transpose()?;
-    let mut total = Report::default();
-    reports.into_iter().for_each(|report| total.merge(report));
-    Ok(total)
+    let forks = Forks::default();
+    let mut run = Run::new(Store::of_document(document), &forks, pipeline, settings, log);
+    run.write(output)?;
+    Ok(run.report)
 }
 
-fn batches<'a>(document: &Document, ids: &'a [GlobalId]) -> Vec<&'a [GlobalId]> {
-    let mut bytes = 0;
-    let is_full = |id: &GlobalId| {
-        bytes = if bytes < BATCH_BYTES { bytes } else { 0 } + document.span(*id).len();
-        bytes >= BATCH_BYTES
-    };
-    ids.split_inclusive(is_full).collect()
+/// A module that has been optimized in memory. It displays as LLVM assembly.
+pub struct Optimized<'m> {
+    /// Its globals, some of which may have changed or [gone](gyre_ir::Global::is_removed). They have the input's ids.
+    pub module: &'m Module,
+    /// The bodies that are left, in the order of their globals.
+    pub functions: Vec<Function<'m>>,
+    /// What the run gathered.
+    pub report: Report,
 }
 
-struct Worker<'a> {
-    document: &'a Document,
-    verifies: bool,
-    reader: Reader<'a>,
-    editor: Option<Editor<'a>>,
-    runner: Runner<'a>,
-    printer: Option<Printer<'a>>,
+impl fmt::Display for Optimized<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&module_text(self.module, &self.functions))
+    }
 }
 
-impl<'a> Worker<'a> {
-    fn new(document: &'a Document, runner: Runner<'a>, settings: &Settings, prints: bool) -> Self {
-        let checks = settings.checks;
-        let (verifies, printer) = (
-            checks.input_and_output || checks.refinement.is_some(),
-            prints.then(|| document.printer()),
-        );
-        Self { document, verifies, reader: document.reader(), editor: None, runner, printer }
-    }
+/// Runs `pipeline` on a module whose bodies are `functions`, and gives the IR back.
+///
+/// `module` itself does not change. It keeps the changed globals alive until it is dropped.
+pub fn optimize_module<'m>(
+    module: &'m Module,
+    functions: Vec<Function<'m>>,
+    pipeline: &Pipeline,
+    settings: &Settings,
+    log: &mut (dyn Write + Send),
+) -> Result<Optimized<'m>, Error> {
+    let store = Store::of_functions(module, functions, module.forks());
+    let mut run = Run::new(store, module.forks(), pipeline, settings, log);
+    run.keep()?;
+    let Run { store, report, .. } = run;
+    Ok(Optimized { module: store.module, functions: store.into_functions(), report })
+}
 
-    fn fill(&mut self, mut batch: Batch, ids: &[GlobalId]) -> Batch {
-        batch.count = ids.len();
-        batch.printed.resize_with(batch.printed.len().max(ids.len()), Printed::default);
-        batch.error = ids
-            .iter()
-            .zip(&mut batch.printed)
-            .try_for_each(|(&id, printed)| self.process_safely(id, printed))
-            .err();
-        batch.log = std::mem::take(&mut self.runner.log);
-        batch
+/// Runs `pipeline` on one function, on this thread, at a cost that does not depend on its module.
+///
+/// Passes over the call graph or the module have nothing to work on, so nothing is inlined.
+pub fn optimize_function<'m>(
+    function: Function<'m>,
+    pipeline: &Pipeline,
+    settings: &Settings,
+    log: &mut dyn Write,
+) -> Result<Function<'m>, Error> {
+    if settings.checks.input_and_output || function.blocks().next().is_none() {
+        verify(&function)?;
     }
+    let (mut editor, mut runner) = (Editor::new(function), Runner::new(pipeline, settings));
+    for (index, stage) in pipeline.stages.iter().enumerate() {
+        let outcome = runner.run(&mut editor, stage.steps(), Duties::of(pipeline, index), None);
+        _ = log.write_all(std::mem::take(&mut runner.log).as_bytes());
+        outcome?;
+    }
+    if settings.checks.input_and_output {
+        runner.verify_output(&editor)?;
+    }
+    Ok(editor.into_function())
+}
 
-    /// The runner catches what goes wrong in a pass, and this what goes wrong around it.
-    fn process_safely(&mut self, id: GlobalId, printed: &mut Printed) -> Result<(), Error> {
-        catching(|| self.process(id, printed)).unwrap_or_else(|fault| {
-            let function = self.document.module().global(id).name().to_string();
-            Err(Error::Internal { function, pass: "(read or print)", fault })
-        })
+/// Checks that a function is well formed. The error has no span.
+pub fn verify(function: &Function) -> Result<(), Error> {
+    let mut dominators = DomTree::default();
+    if function.blocks().next().is_some() {
+        dominators.recompute(function);
     }
-
-    fn process(&mut self, id: GlobalId, printed: &mut Printed) -> Result<(), Error> {
-        let Self { document, reader, runner, .. } = self;
-        let editor =
-            self.editor.get_or_insert_with(|| Editor::new(Function::new(document.module(), id)));
-        let start = runner.start_timing();
-        editor.load(|function| reader.read(id, function))?;
-        runner.times.add_since("(read)", start);
-        if self.verifies {
-            let start = runner.start_timing();
-            runner.auditor.verifier.verify(editor.function(), editor.dominators()).map_err(
-                |error| {
-                    let span = error.inst().and_then(|inst| reader.span_of(inst));
-                    Error::Invalid { error, span: span.unwrap_or_else(|| document.span(id)) }
-                },
-            )?;
-            runner.times.add_since("(verify)", start);
-        }
-        runner.run(editor)?;
-        if let Some(printer) = &mut self.printer {
-            let start = runner.start_timing();
-            printer.print(editor.function(), printed);
-            runner.times.add_since("(print)", start);
-        }
-        Ok(())
-    }
+    Verifier::default()
+        .verify(function, &dominators)
+        .map_err(|error| Error::Invalid { error, span: 0..0 })
 }

@@ -2,7 +2,10 @@
 
 use gyre_cleanup::{Dce, InstSimplify, SimplifyCfg};
 use gyre_early_cse::EarlyCse;
+use gyre_function_attrs::{FunctionAttrs, InferAttrs};
+use gyre_globals::{ElimAvailExtern, GlobalDce, GlobalOpt};
 use gyre_indvars::IndVars;
+use gyre_inline::Inline;
 use gyre_lcssa::Lcssa;
 use gyre_licm::Licm;
 use gyre_loop_deletion::LoopDeletion;
@@ -10,16 +13,19 @@ use gyre_loop_reroll::LoopReroll;
 use gyre_loop_rotate::LoopRotate;
 use gyre_loop_simplify::LoopSimplify;
 use gyre_loop_unroll::{LoopUnroll, LoopUnrollFull, UnrollOptions};
+use gyre_lower::{LowerConstantIntrinsics, LowerExpect};
 use gyre_mem2reg::Mem2Reg;
 use gyre_options::options;
 use gyre_sroa::Sroa;
 
-use crate::pipeline::{Entry, function_pass, loop_pass};
+use crate::pipeline::{Entry, call_graph_pass, function_pass, loop_pass, module_pass};
 
 options! {
     /// The options of every built-in pass. A pass's parameters in a pipeline override them.
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct Options in "Counters" {
+        /// For `inline`.
+        pub inline: Inline,
         /// For `loop-rotate`.
         pub rotate: LoopRotate,
         /// For `indvars`.
@@ -33,6 +39,17 @@ options! {
 
 /// Each row makes its pass from the [`Options`], and from the parameters that the pipeline gives it.
 pub(crate) const PASSES: &[Entry] = &[
+    module_pass("elim-avail-extern", |_, _| Box::new(ElimAvailExtern)),
+    module_pass("globaldce", |_, _| Box::new(GlobalDce)),
+    module_pass("globalopt", |_, _| Box::new(GlobalOpt)),
+    module_pass("inferattrs", |_, _| Box::new(InferAttrs)),
+    call_graph_pass("always-inline", |options, _| {
+        Box::new(Inline { is_mandatory_only: true, ..options.inline })
+    }),
+    call_graph_pass("function-attrs", |_, _| Box::new(FunctionAttrs)),
+    call_graph_pass("inline", |options, given| Box::new(given.apply(options.inline))),
+    function_pass("lower-constant-intrinsics", |_, _| Box::new(LowerConstantIntrinsics)),
+    function_pass("lower-expect", |_, _| Box::new(LowerExpect)),
     function_pass("dce", |_, _| Box::new(Dce)),
     // It always looks past writes to other memory, which `memssa` asks for.
     function_pass("early-cse", |_, _| Box::new(EarlyCse)).meeting(&["memssa"]),

@@ -2,7 +2,7 @@
 
 use gyre_ir::GlobalId;
 use gyre_pass::Statistics;
-use gyre_report::{FunctionStory, Symbol};
+use gyre_report::{FunctionStory, Record, Symbol};
 
 use crate::Times;
 
@@ -17,6 +17,8 @@ pub struct Report {
     pub loops: LoopTally,
     /// Each function that has a loop, if [`Settings::stories`](crate::Settings::stories) asks.
     pub stories: Vec<FunctionStory>,
+    /// The remarks about calls, each with its caller, if stories are asked for.
+    pub calls: Vec<(GlobalId, Record)>,
     /// What `dot-cfg` drew.
     pub graphs: Vec<Graph>,
 }
@@ -56,6 +58,8 @@ impl Report {
         self.loops.skipped += other.loops.skipped;
         self.stories.extend(other.stories);
         self.stories.sort_by_key(|story| story.id);
+        self.calls.extend(other.calls);
+        self.calls.sort_by_key(|call| call.0);
         self.graphs.extend(other.graphs);
         self.graphs.sort_by_key(|graph| graph.id);
     }

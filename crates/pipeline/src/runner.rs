@@ -5,19 +5,40 @@ use std::time::Instant;
 
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_interp::Input;
-use gyre_ir::{Attribute, Function};
+use gyre_ir::{Attribute, Function, Inst};
 use gyre_ir_text::function_text;
 use gyre_loopinfo::Loop;
-use gyre_pass::{Context, LoopPass, LoopQueue};
+use gyre_pass::{Callees, Context, LoopPass, LoopQueue};
 use gyre_report::Symbol;
 
 use crate::fault::{Auditor, Fault, catching};
 use crate::observer::Observer;
-use crate::pipeline::Step;
-use crate::validate::{History, validate_change};
+use crate::pipeline::{Stage, Step};
+use crate::validate::{Earlier, History, validate_change};
 use crate::{Checks, Error, Graph, LoopTally, PassChoice, Pipeline, Report, Settings, Times};
 
-/// Runs a pipeline on one function after another. Each thread needs its own.
+/// What a stage does besides running its passes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Duties {
+    /// Whether it tells what becomes of loops.
+    tells_stories: bool,
+}
+
+impl Duties {
+    /// Stories are told where loops are worked on, or else at the end. `stage` may be one past the last.
+    pub(crate) fn of(pipeline: &Pipeline, stage: usize) -> Self {
+        let stages = &pipeline.stages;
+        let tells_stories = match stages.iter().any(Stage::works_on_loops) {
+            true => stages.get(stage).is_some_and(Stage::works_on_loops),
+            false => stages
+                .get(stage)
+                .is_none_or(|it| stage + 1 == stages.len() && matches!(it, Stage::Functions(_))),
+        };
+        Self { tells_stories }
+    }
+}
+
+/// Runs the steps of a pipeline on one function after another. Each thread needs its own.
 pub(crate) struct Runner<'a> {
     pipeline: &'a Pipeline,
     settings: &'a Settings,
@@ -25,6 +46,8 @@ pub(crate) struct Runner<'a> {
     observer: Option<Observer<'a>>,
     loops: LoopTally,
     graphs: Vec<Graph>,
+    /// Inside `devirt`, the calls that were indirect after a pass over the call graph.
+    indirect_calls: Option<Vec<Inst>>,
     /// The pass that is running, or that ran last.
     pass: &'static str,
     /// How many runs of passes have changed the function since it was last recorded for `--validate`.
@@ -49,9 +72,10 @@ impl<'a> Runner<'a> {
         let context = Context {
             size_goal: pipeline.size_goal,
             remarks: observer.as_ref().map(|_| Vec::new()),
+            call_remarks: observer.as_ref().map(|_| Vec::new()),
             ..Context::default()
         };
-        let (loops, graphs, auditor, times, log) = Default::default();
+        let (loops, graphs, indirect_calls, auditor, times, log) = Default::default();
         Self {
             pipeline,
             settings,
@@ -59,6 +83,7 @@ impl<'a> Runner<'a> {
             observer,
             loops,
             graphs,
+            indirect_calls,
             pass: "",
             changes: 0,
             rerun: None,
@@ -68,45 +93,50 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Runs the pipeline on a valid function, and verifies it again if it changed.
-    ///
-    /// An `optnone` function is only printed and verified.
-    pub(crate) fn run(&mut self, editor: &mut Editor) -> Result<(), Error> {
-        let _listening = self.observer.as_mut().map(|observer| observer.start(editor));
+    /// Runs `steps` on a valid function. Only those over the call graph change an `optnone` one.
+    pub(crate) fn run<'m>(
+        &mut self,
+        editor: &mut Editor<'m>,
+        steps: &[Step],
+        duties: Duties,
+        callees: Option<&Callees<'m>>,
+    ) -> Result<(), Error> {
+        let _listening = self.observer.as_mut().map(|it| it.start(editor, duties.tells_stories));
         let budget = self.settings.checks.refinement;
         let mut history = budget.map(|budget| History::new(editor.function(), budget));
-        catching(|| self.run_steps(editor, history.as_mut())).flatten().map_err(|fault| {
-            let fault = match history {
-                Some(history) => self.find_culprit(history.into_original(), fault),
-                None => fault,
-            };
-            self.observer.iter().for_each(|it| it.log_events(editor, self.pass, &mut self.log));
-            let function = editor.function().global().name().to_string();
-            Error::Internal { function, pass: self.pass, fault }
-        })
+        let outcome = catching(|| {
+            self.run_steps(editor, steps, callees, &mut history)?;
+            if let Some(history) = &history {
+                history.validate(callees, &mut self.context)?;
+            }
+            if let Some(observer) = &mut self.observer {
+                observer.finish(editor, &mut self.log);
+            }
+            Ok(())
+        });
+        let Err(mut fault) = outcome.flatten() else { return Ok(()) };
+        if let Some(history) = history {
+            fault = self.find_culprit(history.into_original(), steps, callees, fault);
+        }
+        Err(self.blame(editor, fault))
     }
 
-    /// What has been measured so far.
-    pub(crate) fn into_report(self) -> Report {
-        let Self { context, times, loops, graphs, .. } = self;
-        let stories = self.observer.map(|observer| observer.stories).unwrap_or_default();
-        Report { statistics: context.statistics, times, loops, stories, graphs }
-    }
-
-    pub(crate) fn start_timing(&self) -> Option<Instant> {
-        self.settings.times_passes.then(Instant::now)
-    }
-
-    /// Runs the pipeline again in silence, and returns the first fault that a single pass shows.
-    fn find_culprit(&mut self, original: Function, fault: Fault) -> Fault {
+    /// Runs the steps again in silence, and returns the first fault that a single pass shows.
+    fn find_culprit<'m>(
+        &mut self,
+        original: Function<'m>,
+        steps: &[Step],
+        callees: Option<&Callees<'m>>,
+        fault: Fault,
+    ) -> Fault {
         let input = if let Fault::Miscompiled(it) = &fault { Some(it.input.clone()) } else { None };
         let mut quiet = Self {
             observer: None,
             rerun: Some(Rerun { input }),
             ..Self::new(self.pipeline, self.settings)
         };
-        let Err(first) = catching(|| quiet.run_steps(&mut Editor::new(original), None)).flatten()
-        else {
+        let rerun = || quiet.run_steps(&mut Editor::new(original), steps, callees, &mut None);
+        let Err(first) = catching(rerun).flatten() else {
             self.pass = "the pipeline";
             return fault;
         };
@@ -114,14 +144,51 @@ impl<'a> Runner<'a> {
         first
     }
 
+    /// Verifies a function that passes have changed.
+    pub(crate) fn verify_output(&mut self, editor: &Editor) -> Result<(), Error> {
+        let start = self.start_timing();
+        self.auditor.verify(editor.function()).map_err(|fault| self.blame(editor, fault))?;
+        self.times.add_since("(verify)", start);
+        Ok(())
+    }
+
+    /// Counts the loops of a function that has just been read.
+    pub(crate) fn count_loops(&mut self, editor: &Editor) {
+        self.loops.add(editor.loops().capacity(), editor.function().has(Attribute::OptNone));
+    }
+
+    fn blame(&mut self, editor: &Editor, fault: Fault) -> Error {
+        if let Some(observer) = &self.observer {
+            observer.log_events(editor, self.pass, &mut self.log);
+        }
+        Error::Internal {
+            function: editor.function().global().name().to_string(),
+            pass: self.pass,
+            fault,
+        }
+    }
+
+    /// What has been measured so far.
+    pub(crate) fn into_report(self) -> Report {
+        let Self { context, times, loops, graphs, .. } = self;
+        let (stories, calls) = self.observer.map(|it| (it.stories, it.calls)).unwrap_or_default();
+        Report { statistics: context.statistics, times, loops, stories, calls, graphs }
+    }
+
+    pub(crate) fn start_timing(&self) -> Option<Instant> {
+        self.settings.times_passes.then(Instant::now)
+    }
+
     fn run_steps<'m>(
         &mut self,
         editor: &mut Editor<'m>,
-        mut history: Option<&mut History<'m>>,
+        steps: &[Step],
+        callees: Option<&Callees<'m>>,
+        history: &mut Option<History<'m>>,
     ) -> Result<(), Fault> {
-        let (before, is_skipped) = (editor.revision(), editor.function().has(Attribute::OptNone));
-        self.loops.add(editor.loops().capacity(), is_skipped);
-        for step in &self.pipeline.steps {
+        let (is_skipped, mut has_changed) = (editor.function().has(Attribute::OptNone), true);
+        for step in steps {
+            let before = editor.revision();
             match step {
                 Step::Inspect(inspection) => {
                     self.pass = inspection.into();
@@ -131,33 +198,72 @@ impl<'a> Runner<'a> {
                     self.graphs.extend(drawn.filter(|graph| self.settings.watches(&graph.symbol)));
                     self.dump("After", &self.settings.dump_after, editor.function());
                 }
+                Step::CallGraph(pass) => {
+                    let Some(callees) = callees else { continue };
+                    editor.keep(LoopForm::Any);
+                    self.watch(
+                        pass.name(),
+                        Subject::Caller(callees),
+                        editor,
+                        |editor, context| pass.run(editor, callees, context),
+                    )?;
+                    self.note_indirect_calls(editor.function());
+                }
+                Step::Devirtualize(repeats, steps) => {
+                    self.repeat(editor, *repeats, steps, callees, history)?
+                }
+                Step::IfChanged(steps) if has_changed => {
+                    self.run_steps(editor, steps, callees, history)?
+                }
+                Step::IfChanged(_) => {}
                 _ if is_skipped => {}
                 Step::Function(pass) => {
                     self.prepare(editor, pass.loop_form())?;
-                    self.watch(pass.name(), None, editor, |editor, context| {
+                    self.watch(pass.name(), Subject::Function, editor, |editor, context| {
                         pass.run(editor, context)
                     })?;
                 }
                 Step::Loops(passes) => self.run_on_loops(editor, passes)?,
             }
+            has_changed = editor.revision() != before;
             if let (Some(history), changes @ 1..) =
-                (&mut history, std::mem::take(&mut self.changes))
+                (&mut *history, std::mem::take(&mut self.changes))
             {
                 self.auditor
                     .after_change(editor, Checks { each_pass: true, ..Checks::default() })?;
                 history.push(editor.function(), changes);
             }
         }
-        if let Some(history) = history {
-            history.validate(&mut self.context)?;
-        }
-        if self.settings.checks.input_and_output && editor.revision() != before {
-            let start = self.start_timing();
-            self.auditor.verify(editor.function())?;
-            self.times.add_since("(verify)", start);
-        }
-        self.observer.iter_mut().for_each(|observer| observer.finish(editor, &mut self.log));
         Ok(())
+    }
+
+    /// Runs `steps`, and again while they turn an indirect call into a direct one.
+    fn repeat<'m>(
+        &mut self,
+        editor: &mut Editor<'m>,
+        repeats: usize,
+        steps: &[Step],
+        callees: Option<&Callees<'m>>,
+        history: &mut Option<History<'m>>,
+    ) -> Result<(), Fault> {
+        for _ in 0..=repeats {
+            self.indirect_calls = Some(Vec::new());
+            self.run_steps(editor, steps, callees, history)?;
+            let (function, calls) = (editor.function(), self.indirect_calls.take());
+            let is_direct =
+                |&call: &Inst| function.has_inst(call) && !is_indirect_call(function, call);
+            if !calls.unwrap_or_default().iter().any(is_direct) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_indirect_calls(&mut self, function: &Function) {
+        if let Some(calls) = &mut self.indirect_calls {
+            let insts = function.blocks().flat_map(|block| function.insts(block));
+            calls.extend(insts.filter(|&inst| is_indirect_call(function, inst)));
+        }
     }
 
     /// Brings the loops into the form that a pass needs, as passes of their own.
@@ -166,10 +272,10 @@ impl<'a> Runner<'a> {
             let simplify = |editor: &mut Editor, context: &mut Context| {
                 gyre_loop_simplify::simplify(editor, LoopForm::Simplified, context);
             };
-            self.watch("loop-simplify", None, editor, simplify)?;
+            self.watch("loop-simplify", Subject::Function, editor, simplify)?;
         }
         if form.is_lcssa() && !editor.form().is_lcssa() {
-            self.watch("lcssa", None, editor, |editor, _| editor.keep(form))?;
+            self.watch("lcssa", Subject::Function, editor, |editor, _| editor.keep(form))?;
         }
         editor.keep(form);
         Ok(())
@@ -185,7 +291,7 @@ impl<'a> Runner<'a> {
         while let Some(id) = queue.next(editor.loops()) {
             for pass in passes {
                 if editor.loops().exists(id) {
-                    self.watch(pass.name(), Some(id), editor, |editor, context| {
+                    self.watch(pass.name(), Subject::Loop(id), editor, |editor, context| {
                         pass.run(editor, id, context)
                     })?;
                 }
@@ -194,18 +300,25 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Runs one pass once, with whatever the settings want before and after it. `id` is its loop.
-    fn watch(
+    /// Runs one pass once, with whatever the settings want before and after it.
+    fn watch<'m>(
         &mut self,
         pass: &'static str,
-        id: Option<Loop>,
-        editor: &mut Editor,
-        run: impl FnOnce(&mut Editor, &mut Context),
+        subject: Subject<'_, 'm>,
+        editor: &mut Editor<'m>,
+        run: impl FnOnce(&mut Editor<'m>, &mut Context),
     ) -> Result<(), Fault> {
+        let (id, callees) = match subject {
+            Subject::Function => (None, None),
+            Subject::Loop(id) => (Some(id), None),
+            Subject::Caller(callees) => (None, Some(callees)),
+        };
         self.pass = pass;
         self.dump("Before", &self.settings.dump_before, editor.function());
         let original = self.rerun.as_ref().map(|_| editor.function().clone());
-        self.observer.iter_mut().for_each(|observer| observer.before_pass(editor, id));
+        if let Some(observer) = &mut self.observer {
+            observer.before_pass(editor, id);
+        }
         let values = editor.function().value_capacity();
         let (before, start) = (editor.revision(), self.start_timing());
         run(editor, &mut self.context);
@@ -218,6 +331,8 @@ impl<'a> Runner<'a> {
         }
         if let (Some(observer), Some(remarks)) = (&mut self.observer, &mut self.context.remarks) {
             observer.after_pass(editor, pass, std::mem::take(remarks), &mut self.log);
+            let calls = self.context.call_remarks.replace(Vec::new()).unwrap_or_default();
+            observer.after_calls(editor.function(), calls, &mut self.log);
         }
         self.dump("After", &self.settings.dump_after, editor.function());
         if editor.revision() == before {
@@ -230,9 +345,13 @@ impl<'a> Runner<'a> {
             Checks { each_pass: checks.each_pass || self.rerun.is_some(), ..checks },
         )?;
         match (original, &self.rerun, checks.refinement) {
-            (Some(original), Some(Rerun { input: Some(input) }), Some(budget)) => {
-                validate_change(&original, editor.function(), input, &budget)
-            }
+            (Some(original), Some(Rerun { input: Some(input) }), Some(budget)) => validate_change(
+                &original,
+                editor.function(),
+                &Earlier::new(&original, callees),
+                input,
+                &budget,
+            ),
             _ => Ok(()),
         }
     }
@@ -243,4 +362,17 @@ impl<'a> Runner<'a> {
             _ = write!(self.log, "; *** IR Dump {moment} {} on {name} ***\n{text}", self.pass);
         }
     }
+}
+
+/// What a pass is given.
+#[derive(Clone, Copy)]
+enum Subject<'a, 'm> {
+    Function,
+    Loop(Loop),
+    Caller(&'a Callees<'m>),
+}
+
+fn is_indirect_call(function: &Function, inst: Inst) -> bool {
+    function.op(inst).call_site().is_some()
+        && function.as_constant(function.operands(inst)[0]).is_none()
 }

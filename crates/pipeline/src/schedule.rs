@@ -15,6 +15,20 @@ pub fn thread_count(jobs: Option<NonZeroUsize>) -> usize {
     jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
+/// Runs `work` on up to `threads` threads, this one among them, and returns what each gave.
+pub(crate) fn on_threads<W: Send>(threads: usize, work: impl Fn() -> W + Sync) -> Vec<W> {
+    thread::scope(|scope| {
+        let spawn =
+            |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work).ok();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        let own = work();
+        let others = others
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)));
+        others.chain([own]).collect()
+    })
+}
+
 /// The jobs of one run. Every thread calls [`Self::work`].
 pub struct Schedule<T, E, S> {
     /// The jobs, in the order in which they are started.
@@ -55,20 +69,7 @@ impl<T: Send, E: Send, S: FnMut(T) -> Result<(), E> + Send> Schedule<T, E, S> {
         threads: usize,
         worker: impl Fn(&Self) -> W + Sync,
     ) -> Result<Vec<W>, E> {
-        let results = thread::scope(|scope| {
-            let spawn = |_| {
-                thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, || worker(&self))
-                    .ok()
-            };
-            let others: Vec<_> = (1..threads.min(self.order.len())).map_while(spawn).collect();
-            let own = worker(&self);
-            let others = others
-                .into_iter()
-                .map(|it| it.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)));
-            others.chain([own]).collect()
-        });
+        let results = on_threads(threads.min(self.order.len()), || worker(&self));
         self.deliver();
         self.delivery.into_inner().expect("no worker panicked").error.map_or(Ok(results), Err)
     }

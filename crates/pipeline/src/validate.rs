@@ -6,13 +6,35 @@
 //! loops. Only after a fault are the passes run again and checked change by change, to name one.
 
 use gyre_interp::{Budget, Input, Side, Verdict, explore, replay};
-use gyre_ir::Function;
-use gyre_pass::{Context, Statistic};
+use gyre_ir::{Bodies, Function, GlobalId};
+use gyre_pass::{Callees, Context, Statistic};
 
 use crate::Fault;
 
 static CHECKED: Statistic = Statistic { pass: "validate", description: "Changes checked" };
 static NOT_CHECKED: Statistic = Statistic { pass: "validate", description: "Changes not checked" };
+
+/// The bodies that a pass may have looked into.
+pub(crate) struct Earlier<'a, 'm> {
+    caller: &'a Function<'m>,
+    callees: Option<&'a Callees<'m>>,
+}
+
+impl<'a, 'm> Earlier<'a, 'm> {
+    pub(crate) fn new(caller: &'a Function<'m>, callees: Option<&'a Callees<'m>>) -> Self {
+        Self { caller, callees }
+    }
+
+    fn side(&'a self, function: &'a Function<'m>) -> Side<'a, 'm> {
+        Side { function, bodies: self }
+    }
+}
+
+impl<'m> Bodies<'m> for Earlier<'_, 'm> {
+    fn body(&self, id: GlobalId) -> Option<Function<'m>> {
+        Some(self.callees?.get(self.caller, id)?.body.clone())
+    }
+}
 
 /// The versions of one function, from before the first step. All are well formed.
 pub(crate) struct History<'m> {
@@ -36,13 +58,18 @@ impl<'m> History<'m> {
         self.versions.swap_remove(0)
     }
 
-    /// No function pass looks into a callee, so no callee's body is run.
-    pub(crate) fn validate(&self, context: &mut Context) -> Result<(), Fault> {
+    /// The bodies of callees are run only where the passes had `callees`.
+    pub(crate) fn validate(
+        &self,
+        callees: Option<&Callees<'m>>,
+        context: &mut Context,
+    ) -> Result<(), Fault> {
         let [first, .., last] = &self.versions[..] else { return Ok(()) };
-        let (whole, inputs) = explore(Side::alone(first), Side::alone(last), &self.budget);
+        let bodies = Earlier::new(first, callees);
+        let (whole, inputs) = explore(bodies.side(first), bodies.side(last), &self.budget);
         let is_whole_checked = is_checked(whole)?;
         for (pair, &changes) in self.versions.windows(2).zip(&self.changes) {
-            let (before, after) = (Side::alone(&pair[0]), Side::alone(&pair[1]));
+            let (before, after) = (bodies.side(&pair[0]), bodies.side(&pair[1]));
             let is_step_checked = if self.changes.len() == 1 {
                 is_whole_checked
             } else if is_whole_checked {
@@ -57,15 +84,16 @@ impl<'m> History<'m> {
 }
 
 /// Tests one change on the input that has shown a fault.
-pub(crate) fn validate_change(
-    before: &Function,
-    after: &Function,
+pub(crate) fn validate_change<'m>(
+    before: &Function<'m>,
+    after: &Function<'m>,
+    bodies: &Earlier<'_, 'm>,
     input: &Input,
     budget: &Budget,
 ) -> Result<(), Fault> {
     is_checked(replay(
-        Side::alone(before),
-        Side::alone(after),
+        bodies.side(before),
+        bodies.side(after),
         std::slice::from_ref(input),
         budget,
     ))?;

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use gyre_pass::Verdict;
+use gyre_ir::Function;
+use gyre_pass::{CallRemark, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::Position;
+use crate::{Position, Symbol};
 
 /// LLVM's three kinds of remark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -39,12 +40,28 @@ pub struct Record {
     pub name: String,
     /// The function's symbol, still mangled.
     pub function: String,
-    /// The header that the loop had in the input, such as `%for.cond`.
+    /// The header that the loop had in the input, such as `%for.cond`. A remark about a call has none.
     pub header: String,
     /// Where the loop was written.
     pub position: Option<Position>,
     /// Its sentence.
     pub message: String,
+}
+
+impl Record {
+    /// The record of a remark about a call in `function`.
+    pub fn of_call(function: &Function, remark: CallRemark) -> Self {
+        let callee = function.module().global(remark.callee).name();
+        Self {
+            kind: remark.verdict.into(),
+            pass: remark.pass.to_owned(),
+            name: remark.name,
+            function: Symbol::of(function).raw(),
+            header: String::new(),
+            position: remark.location.and_then(|location| Position::of(function, location)),
+            message: format!("@{callee} is {}", remark.message),
+        }
+    }
 }
 
 impl fmt::Display for Record {
@@ -58,7 +75,10 @@ impl fmt::Display for Record {
             .function
             .parse()
             .map_or_else(|_| self.function.as_str().into(), gyre_ir::Ident::Numbered);
-        write!(f, "{pass}: @{function}, loop {header}: {message}")
+        match header.is_empty() {
+            true => write!(f, "{pass}: @{function}: {message}"),
+            false => write!(f, "{pass}: @{function}, loop {header}: {message}"),
+        }
     }
 }
 

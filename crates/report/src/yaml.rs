@@ -24,7 +24,9 @@ fn write_record(record: &Record, out: &mut String) -> fmt::Result {
     writeln!(out, "Function:        {}", YamlScalar(&record.function))?;
     writeln!(out, "Args:")?;
     writeln!(out, "  - String:          'loop '")?;
-    writeln!(out, "  - Loop:            {}", YamlScalar(&record.header))?;
+    if !record.header.is_empty() {
+        writeln!(out, "  - Loop:            {}", YamlScalar(&record.header))?;
+    }
     writeln!(out, "  - String:          ': '")?;
     writeln!(out, "  - String:          {}", YamlScalar(&record.message))?;
     writeln!(out, "...")

@@ -10,11 +10,21 @@ use crate::object::sources;
 const MOST_CHOICES: usize = 64;
 
 pub(crate) fn escapes(function: &Function, root: Value) -> bool {
+    escapes_but_for(function, root, None)
+}
+
+/// Whether the function may leave a copy of `root` anywhere but in its own result.
+pub fn escapes_other_than_by_return(function: &Function, root: Value) -> bool {
+    escapes_but_for(function, root, Some(Op::Ret))
+}
+
+fn escapes_but_for(function: &Function, root: Value, allowed: Option<Op>) -> bool {
     let (mut pending, mut choices) = (SmallVec::<[_; 8]>::from_slice(&[root]), Set::default());
     while let Some(pointer) = pending.pop() {
         for site in function.uses(pointer) {
             let user = function.user(site).value();
             match sources(function, user) {
+                [] if Some(function.op(function.user(site))) == allowed => {}
                 [] if !only_accesses(function, site) => return true,
                 [] => {}
                 [_] => pending.push(user),

@@ -18,6 +18,7 @@ mod tbaa;
 use gyre_ir::hash::Map;
 use gyre_ir::{Function, GlobalKind, Inst, MdKind, ModRef, Value};
 
+pub use escape::escapes_other_than_by_return;
 pub use location::{Basis, Location, has_offset};
 pub use mod_ref::ModRefInfo;
 pub use object::Object;

@@ -77,10 +77,7 @@ impl ModRefInfo {
         let size = length.and_then(|it| function.as_int(it)?.to_u64());
         for (index, &argument) in call.arguments().iter().enumerate() {
             if function.types().scalar(function.ty(argument)).is_pointer() {
-                let is_source = index == 1 && matches!(intrinsic, Some(MemCpy | MemMove));
-                let is_read = is_source || only_reads(call, index);
-                let access =
-                    if is_read { memory.arguments & ModRef::READ } else { memory.arguments };
+                let access = memory.arguments & call.access_through(index);
                 let location = Location::at(function, argument, size);
                 info.basis = info.basis.max(location.basis);
                 info.pointers.push((location, access));
@@ -94,7 +91,9 @@ impl ModRefInfo {
 #[inline]
 pub(crate) fn only_slot(function: &Function, inst: Inst) -> Option<Value> {
     let &[_, pointer] = function.operands(inst) else { return None };
-    matches!(function.op(function.as_inst(pointer)?), Op::Alloca { .. }).then_some(())?;
+    if !matches!(function.op(function.as_inst(pointer)?), Op::Alloca { .. }) {
+        return None;
+    }
     let is_plain = match function.op(inst) {
         Op::Store(access) => access.is_unordered(),
         _ => matches!(
@@ -103,9 +102,4 @@ pub(crate) fn only_slot(function: &Function, inst: Inst) -> Option<Value> {
         ),
     };
     is_plain.then_some(pointer)
-}
-
-#[inline]
-fn only_reads(call: Call, index: usize) -> bool {
-    call.argument_has(index, Attribute::ByVal) || call.argument_has(index, Attribute::ReadOnly)
 }

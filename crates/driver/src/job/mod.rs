@@ -72,7 +72,7 @@ impl Job {
         let mut report = self.optimize(&input, pipeline, settings, module.as_mut(), log)?;
         let mut finished = Vec::new();
         if let Some((output, file)) = remarks.zip(self.remarks.as_ref()) {
-            finished.push(output.finish(file.text(&report.stories).as_bytes())?);
+            finished.push(output.finish(file.text(&report).as_bytes())?);
         }
         if let Some(output) = page {
             report.stories.retain(|story| settings.watches(&story.symbol));

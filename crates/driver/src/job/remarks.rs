@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use gyre_report::{FunctionStory, ron_records, yaml_records};
+use gyre_report::{ron_records, yaml_records};
 use regex_lite::Regex;
+
+use crate::Report;
 
 /// A file of remarks.
 #[derive(Clone, Debug)]
@@ -27,8 +29,9 @@ pub enum RemarkFormat {
 }
 
 impl RemarkFile {
-    pub(super) fn text(&self, stories: &[FunctionStory]) -> String {
-        let records = stories.iter().flat_map(|story| &story.records);
+    pub(super) fn text(&self, report: &Report) -> String {
+        let calls = report.calls.iter().map(|call| &call.1);
+        let records = calls.chain(report.stories.iter().flat_map(|story| &story.records));
         let records = records
             .filter(|it| self.filter.as_ref().is_none_or(|filter| filter.is_match(&it.pass)));
         match self.format {

@@ -1,6 +1,6 @@
 //! The one expander: turns expressions of scalar evolution into instructions.
 //!
-//! An [`Expander`] only plans. It gives a [`Recipe`] or refuses, and [`Editor::follow`] carries the
+//! An [`Expander`] only plans. It gives a [`Recipe`] or refuses, and [`Editor::expand`] carries the
 //! recipe out. What it makes is safe to run anywhere:
 //!
 //! - It has no flags, and a divisor that is not a constant is frozen and clamped to one.
@@ -8,9 +8,9 @@
 //!   reused for a part of it, only if that is sure. One that may be `undef` is used at most once.
 //! - A frozen value has lost what was known of it, so one that a count needs facts about is refused.
 //!
-//! [`Editor::follow`]: crate::Editor::follow
+//! [`Editor::expand`]: crate::Editor::expand
 
-mod follow;
+mod emit;
 mod plan;
 mod poison;
 
@@ -45,18 +45,18 @@ pub enum Unexpandable {
 
 /// Something that a recipe has or makes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part(Source);
+pub struct Part(PartOrigin);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Source {
+enum PartOrigin {
     Existing(Value),
     Constant(Int),
-    Step(usize),
+    RecipeStep(usize),
 }
 
 impl From<Value> for Part {
     fn from(value: Value) -> Self {
-        Self(Source::Existing(value))
+        Self(PartOrigin::Existing(value))
     }
 }
 
@@ -67,11 +67,11 @@ enum Action {
     /// The same operation and flags as this instruction.
     Copy(Inst),
     /// A new phi of this loop. Operands: start, step.
-    Counter(Loop),
+    InductionVariable(Loop),
 }
 
 #[derive(Clone, Debug)]
-struct Step {
+struct RecipeStep {
     action: Action,
     ty: Type,
     operands: SmallVec<[Part; 2]>,
@@ -82,7 +82,7 @@ struct Step {
 /// Instructions to insert. It stays good until something that it mentions is erased.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    steps: Vec<Step>,
+    steps: Vec<RecipeStep>,
     cost: u32,
 }
 
@@ -140,7 +140,9 @@ impl<'s, 'a> Expander<'s, 'a> {
             made,
         };
         let above = expander.scev.dominators.ancestors(function.block_of(before)).skip(1);
-        above.take(NEAREST_BRANCHES).for_each(|block| expander.rely_on(function.terminator(block)));
+        for block in above.take(NEAREST_BRANCHES) {
+            expander.rely_on(function.terminator(block));
+        }
         expander.conditions.reverse();
         expander
     }
@@ -255,8 +257,13 @@ impl<'s, 'a> Expander<'s, 'a> {
         cost: u32,
     ) -> Result<Part, Unexpandable> {
         self.recipe.cost += cost;
-        self.recipe.steps.push(Step { action, ty, operands: operands.into(), before: self.before });
-        let part = Part(Source::Step(self.recipe.steps.len() - 1));
+        self.recipe.steps.push(RecipeStep {
+            action,
+            ty,
+            operands: operands.into(),
+            before: self.before,
+        });
+        let part = Part(PartOrigin::RecipeStep(self.recipe.steps.len() - 1));
         (self.recipe.cost <= self.budget)
             .then_some(part)
             .ok_or(Unexpandable::TooCostly(self.budget))

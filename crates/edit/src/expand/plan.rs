@@ -7,7 +7,7 @@ use gyre_loopinfo::Loop;
 use gyre_scev::{Affine, Division, Expr, MinMax, Node};
 use smallvec::SmallVec;
 
-use super::{Action, Expander, Part, Source, Unexpandable};
+use super::{Action, Expander, Part, PartOrigin, Unexpandable};
 
 const DIVISION_COST: u32 = 4;
 /// How many phis of a header are tried before a new counter is made.
@@ -16,7 +16,7 @@ const MOST_PHIS: usize = 16;
 type Planned = Result<Part, Unexpandable>;
 
 fn constant(value: Int) -> Part {
-    Part(Source::Constant(value))
+    Part(PartOrigin::Constant(value))
 }
 
 impl Expander<'_, '_> {
@@ -52,7 +52,9 @@ impl Expander<'_, '_> {
             let home = function.defining_block(value).and_then(|block| loops.loop_of(block));
             home.is_none_or(|home| loops.contains(home, function.block_of(self.before)))
         };
-        self.scev.as_constant(expr).is_none().then_some(())?;
+        if self.scev.as_constant(expr).is_some() {
+            return None;
+        }
         let is_usable =
             |&it: &Value| function.ty(it).is_int() && is_current(it) && self.is_available(it);
         let values: SmallVec<[Value; 4]> = self.scev.values_of(expr).filter(is_usable).collect();
@@ -93,7 +95,9 @@ impl Expander<'_, '_> {
 
     fn leaf(&mut self, value: Value, ty: Type) -> Planned {
         let (function, mut part) = (self.scev.function, Part::from(value));
-        self.is_available(value).then_some(()).ok_or(Unexpandable::Unavailable)?;
+        if !self.is_available(value) {
+            return Err(Unexpandable::Unavailable);
+        }
         if let Some(space) = function.ty(value).address_space() {
             function
                 .module()
@@ -216,7 +220,7 @@ impl Expander<'_, '_> {
         let inside = std::mem::replace(&mut self.before, function.terminator(preheader));
         let operands = self.part(start).and_then(|start| Ok([start, self.part(step)?]));
         self.before = inside;
-        self.step(Action::Counter(id), ty, &operands?, 2)
+        self.step(Action::InductionVariable(id), ty, &operands?, 2)
     }
 }
 

@@ -17,8 +17,8 @@ pub(crate) use vocabulary::is_node_name;
 
 use crate::cursor::Cursor;
 use crate::error::{ErrorKind, Fault, Limit, Parsed, excerpt};
+use crate::indexed_text::Index;
 use crate::limits::MAX_NESTING;
-use crate::source::Index;
 use crate::tables::TextMap;
 use crate::target::Spaces;
 

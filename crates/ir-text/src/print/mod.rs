@@ -17,6 +17,7 @@ mod text;
 mod writer;
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
@@ -145,6 +146,18 @@ pub fn function_text(function: &Function) -> String {
     let mut joiner = Joiner::new(function.module());
     joiner.add_function(&printed);
     joiner.into_string()
+}
+
+/// Lets a [`Function`], whose crate knows no text, be formatted.
+pub trait Print {
+    /// Its LLVM assembly, as [`function_text`] gives it.
+    fn display(&self) -> impl fmt::Display;
+}
+
+impl Print for Function<'_> {
+    fn display(&self) -> impl fmt::Display {
+        function_text(self)
+    }
 }
 
 /// One instruction, without indentation or line's end.

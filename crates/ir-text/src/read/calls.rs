@@ -8,7 +8,7 @@ use gyre_ir::{
 };
 use smallvec::SmallVec;
 
-use super::Body;
+use super::BodyReader;
 use super::repeats::Direct;
 use crate::cursor::unescape;
 use crate::error::Parsed;
@@ -23,7 +23,7 @@ enum Callee {
 
 type Types = SmallVec<[Type; 8]>;
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     pub(super) fn tail_call(&mut self, tail: TailKind) -> Parsed<Inst> {
         self.p.expect_word("call")?;
         self.call(Some(tail))

@@ -2,10 +2,10 @@
 
 use gyre_ir::{Block, Compound, Inst, Op, Type, Value};
 
-use super::Body;
+use super::BodyReader;
 use crate::error::Parsed;
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     #[inline(never)]
     fn terminate(&mut self, op: Op, operands: &[Value], successors: &[Block]) -> Inst {
         self.b.terminate(op, Type::VOID, operands, successors)

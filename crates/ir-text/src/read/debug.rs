@@ -4,7 +4,7 @@ use gyre_ir::{
     DebugAssign, DebugKind, DebugPlace, DebugRecord, Inst, Md, MdNode, MdOperand, MdOrigin, Type,
 };
 
-use super::Body;
+use super::BodyReader;
 use crate::error::Parsed;
 
 /// How the fields of a record are written.
@@ -15,7 +15,7 @@ enum Syntax {
     Call,
 }
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     /// `#dbg_value(...)` and its like.
     pub(super) fn debug_record(&mut self) -> Parsed<Inst> {
         self.p.at += 1;

@@ -5,10 +5,10 @@ use gyre_ir::{
 };
 use smallvec::SmallVec;
 
-use super::Body;
+use super::BodyReader;
 use crate::error::{Fault, Parsed};
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     #[inline]
     pub(super) fn instruction(&mut self) -> Parsed<Inst> {
         self.buffers.operands.clear();

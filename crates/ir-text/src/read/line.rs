@@ -7,19 +7,19 @@
 
 use gyre_ir::{Md, MdOrigin};
 
-use super::Body;
+use super::BodyReader;
 use super::locals::Key;
 use crate::cursor::{Class, name_length};
 use crate::decimal;
 use crate::error::Parsed;
 
 pub(super) struct Line<'b, 'r, 'd> {
-    pub(super) body: &'b mut Body<'r, 'd>,
+    pub(super) body: &'b mut BodyReader<'r, 'd>,
     /// The text from the cursor on.
     pub(super) rest: &'d [u8],
 }
 
-impl<'r, 'd> Body<'r, 'd> {
+impl<'r, 'd> BodyReader<'r, 'd> {
     /// Runs `read` from the next token on. The cursor stays where it is if that gives nothing.
     #[inline(always)]
     pub(super) fn plainly<T>(
@@ -63,7 +63,7 @@ impl<'r, 'd> Line<'_, 'r, 'd> {
     #[inline(always)]
     pub(super) fn generally<T>(
         &mut self,
-        read: impl FnOnce(&mut Body<'r, 'd>) -> Parsed<T>,
+        read: impl FnOnce(&mut BodyReader<'r, 'd>) -> Parsed<T>,
     ) -> Option<T> {
         let result = self.body.read_at(self.at(), read)?;
         self.rest = self.body.p.text.get(self.body.p.passed..)?;
@@ -112,7 +112,7 @@ impl Line<'_, '_, '_> {
     }
 }
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     /// The position and the length of the name that `text` starts with.
     #[inline(never)]
     fn bare_name(&mut self, text: &[u8]) -> Option<(u32, u32)> {

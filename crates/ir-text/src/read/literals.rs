@@ -4,7 +4,7 @@
 use gyre_ir::hash::hash_of;
 use gyre_ir::{Constant, Type, Value};
 
-use super::{Body, Visit};
+use super::{BodyReader, Visit};
 use crate::cursor::Class;
 use crate::error::Parsed;
 
@@ -60,7 +60,7 @@ impl Literal {
     }
 }
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     /// The constant that `bytes` start with, and its length, if this body has had it lately.
     #[inline(always)]
     fn known_literal(&self, bytes: &[u8; 8], ty: Type) -> Option<(Value, usize)> {

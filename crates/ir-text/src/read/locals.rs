@@ -4,7 +4,7 @@ use gyre_ir::hash::{hash_bytes, hash_of};
 use gyre_ir::{Block, Name, Type, Value};
 use hashbrown::HashTable;
 
-use super::Body;
+use super::BodyReader;
 use crate::cursor::{RawName, unescape};
 use crate::error::{ErrorKind, Parsed};
 use crate::tables::NumberMap;
@@ -107,7 +107,7 @@ impl Locals {
 }
 
 /// Operands.
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     #[inline(always)]
     pub(super) fn typed_value(&mut self) -> Parsed<Value> {
         let ty = self.p.value_type()?;
@@ -232,7 +232,7 @@ impl Body<'_, '_> {
 }
 
 /// Definitions.
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     /// The name that an instruction or parameter is given, if any. An empty one is none.
     pub(super) fn eat_defined_name(&mut self) -> Parsed<Option<Key>> {
         if self.p.peek() != b'%' {

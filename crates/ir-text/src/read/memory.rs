@@ -2,11 +2,11 @@
 
 use gyre_ir::{Access, Align, Inst, Op, Ordering, RmwOp, Type};
 
-use super::Body;
+use super::BodyReader;
 use crate::cursor::unescape;
 use crate::error::Parsed;
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     pub(super) fn alloca(&mut self) -> Parsed<Inst> {
         let (inalloca, swifterror) = (self.p.eat_word("inalloca"), self.p.eat_word("swifterror"));
         let ty = self.p.value_type()?;

@@ -29,7 +29,7 @@ use crate::{Document, ParseError};
 /// Reads the bodies of one [`Document`]. Keep one for each thread: it holds buffers and caches.
 pub struct Reader<'d> {
     document: &'d Document,
-    /// A [`Body`] has these while it is read.
+    /// A [`BodyReader`] has these while it is read.
     tools: Option<(Parser<'d>, Buffers)>,
 }
 
@@ -72,9 +72,9 @@ impl<'d> Reader<'d> {
         buffers.locals.reset(definition.body.len());
         buffers.visit.0 += 1;
         buffers.spans.clear();
-        let mut body = Body { p, b: Builder::new(function), buffers };
+        let mut body = BodyReader { p, b: Builder::new(function), buffers };
         let result = body.read(self.document, definition);
-        let Body { p, b, buffers } = body;
+        let BodyReader { p, b, buffers } = body;
         let result = result.and_then(|()| {
             b.finish().map_err(|mismatch| {
                 let (BuildError::PhiMismatch(inst) | BuildError::Placeholder(inst)) = mismatch;
@@ -100,13 +100,13 @@ impl Buffers {
 }
 
 /// The state of reading one body. It owns what it can, so that the cursor stays in registers.
-struct Body<'r, 'd> {
+struct BodyReader<'r, 'd> {
     p: Parser<'d>,
     b: Builder<'r, 'd>,
     buffers: Buffers,
 }
 
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     fn read(&mut self, document: &Document, definition: &Definition) -> Parsed<()> {
         let outline = document.outline();
         let names = &outline.parameter_names[definition.first_parameter..];

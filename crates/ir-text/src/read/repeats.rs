@@ -8,7 +8,7 @@ use gyre_ir::hash::{Map, hash_bytes};
 use gyre_ir::{CallSiteId, GlobalId, TailKind, Type, Value};
 
 use super::line::Line;
-use super::{Body, Visit};
+use super::{BodyReader, Visit};
 use crate::cursor::find;
 
 /// How many patterns may share a head, which bounds the cost of a call that matches none.
@@ -63,7 +63,7 @@ struct Argument {
 }
 
 /// Remembering.
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     /// Starts on the call that comes next. It has no head unless it may be direct.
     pub(super) fn call_head(&mut self) -> Option<Head> {
         let repeats = &mut self.buffers.repeats;
@@ -114,7 +114,7 @@ impl Body<'_, '_> {
 }
 
 /// Recognizing.
-impl Body<'_, '_> {
+impl BodyReader<'_, '_> {
     /// Reads the operands of the next call into the buffer, if it repeats an earlier one.
     pub(super) fn repeated_call(&mut self, head: Head, tail: Option<TailKind>) -> Option<Direct> {
         let mut position = *self.buffers.repeats.newest.get(&head)? as usize;
@@ -165,7 +165,7 @@ impl Line<'_, '_, '_> {
     #[inline(always)]
     fn argument(&mut self, ty: Type) -> Option<Value> {
         match self.rest.first_chunk::<4>()? {
-            [b'!', ..] if ty == Type::METADATA => self.generally(Body::metadata_argument),
+            [b'!', ..] if ty == Type::METADATA => self.generally(BodyReader::metadata_argument),
             _ if ty == Type::METADATA => None,
             // Any other word is most likely one more attribute.
             word @ [b'a'..=b'z', ..]

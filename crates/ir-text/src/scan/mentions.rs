@@ -13,7 +13,7 @@ pub(crate) fn visit(
     module: &Module,
     mut visit: impl FnMut(GlobalId, Mention),
 ) {
-    let mut at = span.start;
+    let (mut at, mut is_own_name) = (span.start, true);
     while let Some(offset) = text.get(at..span.end).and_then(|it| memchr3(b'@', b'"', b'/', it)) {
         let next = at + offset;
         // Nearly every label has a `;` after it, so one is looked for only on the line that matters.
@@ -23,7 +23,8 @@ pub(crate) fn visit(
             b'"' => string_end(text, mark).unwrap_or(span.end),
             b'@' => {
                 let mut cursor = Cursor::new(text, mark);
-                if let Some(id) = cursor.name(b'@').ok().and_then(|name| name.find_in(module)) {
+                let name = cursor.name(b'@').ok().filter(|_| !std::mem::take(&mut is_own_name));
+                if let Some(id) = name.and_then(|name| name.find_in(module)) {
                     let is_called = cursor.peek() == b'(';
                     visit(id, if is_called { Mention::Call } else { Mention::Address });
                 }

@@ -21,9 +21,9 @@ pub(crate) use resolve::block_address_operands;
 use crate::Options;
 use crate::cursor::{Cursor, unescape, window};
 use crate::error::{ErrorKind, Fault, Limit, Parsed};
+use crate::indexed_text::Index;
 use crate::limits::{MAX_INPUT_BYTES, MAX_TYPE_ALIAS_BYTES};
 use crate::parse::Parser;
-use crate::source::Index;
 
 /// A part of a global that is decoded after the scan, with its offset.
 type DeferredPart = (GlobalId, globals::Deferred, usize);

@@ -4,9 +4,9 @@
 //! `parse::metadata`, which gets every other line and reports every fault.
 
 use crate::cursor::{Class, digits, find, window};
+use crate::indexed_text::NodeState;
 use crate::limits::MAX_METADATA_NUMBER;
 use crate::parse::is_node_name;
-use crate::source::NodeState;
 use crate::tables::NumberMap;
 
 pub(super) struct PlainNode {

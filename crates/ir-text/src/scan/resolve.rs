@@ -9,9 +9,9 @@ use super::globals::Deferred;
 use super::{DeferredPart, Outline, Scanner};
 use crate::cursor::{Cursor, RawName};
 use crate::error::{ErrorKind, Limit, Parsed, excerpt};
+use crate::indexed_text::{Index, NodeState};
 use crate::limits::MAX_NESTING;
 use crate::parse::{Forward, Parser};
-use crate::source::{Index, NodeState};
 
 impl Scanner<'_> {
     /// Ends the scan proper, and returns its notes for [`globals`].

@@ -202,7 +202,9 @@ impl Function<'_> {
         let data = &mut self.values[inst.value()];
         data.first_attachment = self.attachments.len() as u32;
         data.attachment_count = attachments.len().try_into().expect("few attachments");
-        attachments.iter().for_each(|&attachment| self.attachments.push(attachment));
+        for &attachment in attachments {
+            self.attachments.push(attachment);
+        }
     }
 
     /// Sets or removes the metadata of one kind on `inst`.

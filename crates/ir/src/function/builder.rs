@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Block, Function, Inst, Kind, Value, ValueData};
 use crate::entity::Entity;
-use crate::{BinaryOp, Constant, Flags, Int, IntPredicate, Op, Type};
+use crate::{Op, Type};
 
 /// Appends instructions to an empty [`Function`], which it dereferences to.
 ///
@@ -160,42 +160,6 @@ impl<'f, 'm> Builder<'f, 'm> {
             }
         }
         Ok(())
-    }
-}
-
-/// Shorthands.
-impl Builder<'_, '_> {
-    /// An integer constant.
-    pub fn int(&mut self, width: u32, value: i64) -> Value {
-        self.constant(Constant::int(Int::from_i64(width, value)))
-    }
-
-    /// Appends a binary operation.
-    pub fn binary(&mut self, op: BinaryOp, flags: Flags, left: Value, right: Value) -> Value {
-        let inst = self.append(Op::Binary(op), self.ty(left), &[left, right]);
-        self.set_flags(inst, flags);
-        inst.value()
-    }
-
-    /// Appends an integer comparison.
-    pub fn icmp(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        let ty = self.types().with_scalar(self.ty(left), Type::I1);
-        self.append(Op::ICmp(predicate), ty, &[left, right]).value()
-    }
-
-    /// Appends an unconditional branch.
-    pub fn jump(&mut self, target: Block) -> Inst {
-        self.terminate(Op::Jump, Type::VOID, &[], &[target])
-    }
-
-    /// Appends a conditional branch.
-    pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) -> Inst {
-        self.terminate(Op::Branch, Type::VOID, &[condition], &[if_true, if_false])
-    }
-
-    /// Appends a return.
-    pub fn ret(&mut self, result: Option<Value>) -> Inst {
-        self.append(Op::Ret, Type::VOID, result.as_slice())
     }
 }
 

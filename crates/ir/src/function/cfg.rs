@@ -162,7 +162,9 @@ impl Function<'_> {
 
     /// Removes every edge that leaves `block`, with its phi inputs.
     pub fn clear_edges(&mut self, block: Block) {
-        self.edges_from(block).rev().for_each(|edge| self.swap_remove_edge(edge));
+        for edge in self.edges_from(block).rev() {
+            self.swap_remove_edge(edge);
+        }
     }
 
     /// Hands every successor of `from` to `to`, which has none. Phis keep their inputs.
@@ -170,7 +172,9 @@ impl Function<'_> {
         debug_assert!(self.successors(to).is_empty());
         self.blocks[to].successors = mem::take(&mut self.blocks[from].successors);
         self.blocks[to].slots = mem::take(&mut self.blocks[from].slots);
-        self.edges_from(to).for_each(|edge| self.relabel(edge));
+        for edge in self.edges_from(to) {
+            self.relabel(edge);
+        }
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod compact;
 mod decoded;
 mod mentions;
 mod order;
+mod shorthands;
 mod uses;
 mod values;
 
@@ -237,6 +238,11 @@ impl<'m> Function<'m> {
     /// Whether [`Self::signature`] is no longer its global's.
     pub fn has_own_signature(&self) -> bool {
         self.own_signature.is_some()
+    }
+
+    /// Takes its global's signature as its own.
+    pub fn adopt_declared_signature(&mut self) {
+        self.own_signature = None;
     }
 
     /// Replaces its signature.

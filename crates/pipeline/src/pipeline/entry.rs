@@ -1,6 +1,6 @@
 //! A row of the registry, and what it tells of its pass.
 
-use gyre_pass::{FunctionPass, LoopPass};
+use gyre_pass::{CallGraphPass, FunctionPass, LoopPass, ModulePass};
 use strum::VariantNames;
 
 use super::parameters::Parameters;
@@ -12,6 +12,10 @@ use crate::registry::{OLD_NAMES, PASSES};
 /// What a name in a pipeline stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PassKind {
+    /// A pass over the globals of a module.
+    Module,
+    /// A pass over functions, callees first.
+    CallGraph,
     /// A pass over functions.
     Function,
     /// A pass over loops.
@@ -37,9 +41,30 @@ pub(crate) struct Entry {
 
 type Construct<Pass> = fn(&Options, &mut Parameters) -> Box<Pass>;
 
+/// A pass that a row has made.
+pub(super) enum Made {
+    Module(Box<dyn ModulePass>),
+    /// A step that needs its callees to be done.
+    BottomUp(Step),
+    Anywhere(Step),
+}
+
 enum Constructor {
+    Module(Construct<dyn ModulePass>),
+    CallGraph(Construct<dyn CallGraphPass>),
     Function(Construct<dyn FunctionPass>),
     Loop(Construct<dyn LoopPass>),
+}
+
+pub(crate) const fn module_pass(name: &'static str, new: Construct<dyn ModulePass>) -> Entry {
+    Entry { name, constructor: Constructor::Module(new), always_met: &[] }
+}
+
+pub(crate) const fn call_graph_pass(
+    name: &'static str,
+    new: Construct<dyn CallGraphPass>,
+) -> Entry {
+    Entry { name, constructor: Constructor::CallGraph(new), always_met: &[] }
 }
 
 pub(crate) const fn function_pass(name: &'static str, new: Construct<dyn FunctionPass>) -> Entry {
@@ -66,17 +91,19 @@ impl Entry {
         &self,
         options: &Options,
         mut given: Parameters,
-    ) -> Result<Step, PipelineError> {
+    ) -> Result<Made, PipelineError> {
         let step = self.construct(options, &mut given);
         given.finish()?;
         Ok(step)
     }
 
-    fn construct(&self, options: &Options, given: &mut Parameters) -> Step {
+    fn construct(&self, options: &Options, given: &mut Parameters) -> Made {
         given.last_of(self.always_met);
         match self.constructor {
-            Constructor::Function(new) => Step::Function(new(options, given)),
-            Constructor::Loop(new) => Step::Loops(vec![new(options, given)]),
+            Constructor::Module(new) => Made::Module(new(options, given)),
+            Constructor::CallGraph(new) => Made::BottomUp(Step::CallGraph(new(options, given))),
+            Constructor::Function(new) => Made::Anywhere(Step::Function(new(options, given))),
+            Constructor::Loop(new) => Made::Anywhere(Step::Loops(vec![new(options, given)])),
         }
     }
 }
@@ -95,6 +122,8 @@ impl KnownPass {
 /// Every built-in pass, printer and verifier.
 pub fn known_passes() -> impl Iterator<Item = KnownPass> {
     let passes = PASSES.iter().map(|&Entry { name, ref constructor, .. }| match constructor {
+        Constructor::Module(_) => KnownPass { name, kind: PassKind::Module },
+        Constructor::CallGraph(_) => KnownPass { name, kind: PassKind::CallGraph },
         Constructor::Function(_) => KnownPass { name, kind: PassKind::Function },
         Constructor::Loop(_) => KnownPass { name, kind: PassKind::Loop },
     });

@@ -7,7 +7,7 @@ use super::{Options, Pipeline};
 /// An optimization level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 pub enum Level {
-    /// No passes.
+    /// Only what `alwaysinline` demands.
     O0,
     /// The cheap loop passes.
     O1,
@@ -27,7 +27,9 @@ impl Level {
         macro_rules! pipeline {
             ($last_loop_passes:literal, $unrolling:literal) => {
                 concat!(
-                    "sroa,early-cse,simplifycfg,",
+                    "inferattrs,cgscc(function(lower-expect,sroa,early-cse,simplifycfg),",
+                    "devirt<4>(inline,if-changed(sroa,early-cse,simplifycfg)),function-attrs),",
+                    "elim-avail-extern,globalopt,globaldce,lower-constant-intrinsics,",
                     "loop(licm,loop-rotate,licm,indvars,loop-deletion,",
                     $last_loop_passes,
                     "),loop-unroll<",
@@ -37,7 +39,7 @@ impl Level {
             };
         }
         match self {
-            Self::O0 => "",
+            Self::O0 => "always-inline,globaldce",
             Self::O1 => pipeline!("loop-unroll-full", "O1;no-partial;no-runtime;no-upperbound"),
             Self::O2 => pipeline!("loop-unroll-full", "O2"),
             Self::O3 => pipeline!("loop-unroll-full", "O3"),
@@ -66,7 +68,10 @@ impl Pipeline {
         let mut options = options.clone();
         options.rotate.repeats.get_or_insert(true);
         options.unroll.is_aggressive = level == Level::O3;
-        self.steps.extend(Self::parse(level.passes(), &options).expect("a level is valid").steps);
+        options.inline.is_aggressive = level == Level::O3;
+        for stage in Self::parse(level.passes(), &options).expect("a level is valid").stages {
+            self.add_stage(stage);
+        }
         self.size_goal = self.size_goal.max(level.size_goal());
     }
 }

@@ -6,9 +6,9 @@ mod parameters;
 mod resolve;
 mod syntax;
 
-use gyre_pass::{FunctionPass, LoopPass, SizeGoal};
+use gyre_pass::{CallGraphPass, FunctionPass, LoopPass, ModulePass, SizeGoal};
 
-pub(crate) use entry::{Entry, function_pass, loop_pass};
+pub(crate) use entry::{Entry, call_graph_pass, function_pass, loop_pass, module_pass};
 pub use entry::{KnownPass, PassKind, known_passes};
 pub use levels::Level;
 pub use resolve::PipelineError;
@@ -21,12 +21,54 @@ pub(crate) enum Step {
     /// Passes that all run on one loop before any runs on the next.
     Loops(Vec<Box<dyn LoopPass>>),
     Inspect(Inspection),
+    CallGraph(Box<dyn CallGraphPass>),
+    /// `devirt<N>(...)`: steps that run again, up to so many times, when a call has turned direct.
+    Devirtualize(usize, Vec<Step>),
+    /// `if-changed(...)`: steps that run only if the step before them changed the function.
+    IfChanged(Vec<Step>),
 }
 
-/// A list of passes. Each function goes through all of it before the next is read.
+impl Step {
+    /// Whether `holds` for this step, or for one inside it.
+    fn any(&self, holds: &impl Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Devirtualize(_, steps) | Self::IfChanged(steps) => {
+                steps.iter().any(|it| it.any(holds))
+            }
+            _ => holds(self),
+        }
+    }
+}
+
+/// What the whole module goes through before anything goes further.
+pub(crate) enum Stage {
+    Functions(Vec<Step>),
+    BottomUp(Vec<Step>),
+    Module(Box<dyn ModulePass>),
+}
+
+impl Stage {
+    pub(crate) fn steps(&self) -> &[Step] {
+        match self {
+            Self::Functions(steps) | Self::BottomUp(steps) => steps,
+            Self::Module(_) => &[],
+        }
+    }
+
+    /// Whether it has a pass over loops.
+    pub(crate) fn works_on_loops(&self) -> bool {
+        let is_on_loops = |step: &Step| match step {
+            Step::Function(pass) => pass.loop_form() != gyre_edit::LoopForm::Any,
+            step => matches!(step, Step::Loops(_)),
+        };
+        self.steps().iter().any(|step| step.any(&is_on_loops))
+    }
+}
+
+/// A list of passes. A function goes through all that stand in a row before the next is read.
 #[derive(Default)]
 pub struct Pipeline {
-    pub(crate) steps: Vec<Step>,
+    pub(crate) stages: Vec<Stage>,
     pub(crate) size_goal: SizeGoal,
 }
 
@@ -38,23 +80,38 @@ impl Pipeline {
         Ok(pipeline)
     }
 
-    /// Whether it has a pass that may change a function.
+    fn has_step(&self, holds: impl Fn(&Step) -> bool) -> bool {
+        self.stages.iter().flat_map(Stage::steps).any(|step| step.any(&holds))
+    }
+
+    /// Whether it has a pass over functions or loops.
     pub fn transforms(&self) -> bool {
-        self.steps.iter().any(|step| !matches!(step, Step::Inspect(_)))
+        self.has_step(|step| matches!(step, Step::Function(_) | Step::Loops(_)))
     }
 
     /// Whether it has `dot-cfg` or `dot-cfg-only`.
     pub fn draws(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Inspect(it) if it.draws()))
+        self.has_step(|step| matches!(step, Step::Inspect(it) if it.draws()))
     }
 
     /// Appends a pass, which may be your own.
     pub fn push(&mut self, pass: impl FunctionPass + 'static) {
-        self.steps.push(Step::Function(Box::new(pass)));
+        self.add_stage(Stage::Functions(vec![Step::Function(Box::new(pass))]));
     }
 
     /// Appends passes that all run on one loop before any runs on the next.
     pub fn push_loop_passes(&mut self, passes: Vec<Box<dyn LoopPass>>) {
-        self.steps.push(Step::Loops(passes));
+        self.add_stage(Stage::Functions(vec![Step::Loops(passes)]));
+    }
+
+    /// Function passes join the stage after them, so that a function is visited once for both.
+    fn add_stage(&mut self, mut stage: Stage) {
+        if let Stage::Functions(steps) | Stage::BottomUp(steps) = &mut stage
+            && let Some(Stage::Functions(earlier)) =
+                self.stages.pop_if(|it| matches!(it, Stage::Functions(_)))
+        {
+            steps.splice(..0, earlier);
+        }
+        self.stages.push(stage);
     }
 }

@@ -3,9 +3,10 @@
 use gyre_pass::LoopPass;
 use strum::VariantNames;
 
+use super::entry::Made;
 use super::parameters::Parameters;
 use super::syntax::Element;
-use super::{Entry, Level, Options, Pipeline, Step, known_passes};
+use super::{Entry, Level, Options, Pipeline, Stage, Step, known_passes};
 use crate::inspect::Inspection;
 use crate::{Suggestion, is_llvm_pass};
 
@@ -25,8 +26,10 @@ pub enum PipelineError {
     UnknownParameter { pass: String, name: String, suggestion: Suggestion },
     #[error("`{name}` is no loop pass, so it cannot stand inside `loop(...)`")]
     NotLoopPass { name: String },
+    #[error("`{name}` works on more than one function, so it cannot stand inside `{adaptor}(...)`")]
+    Misplaced { name: String, adaptor: &'static str },
     #[error(
-        "`{name}(...)` is not one of `module(...)`, `function(...)`, `loop(...)` and `loop-mssa(...)`"
+        "`{name}(...)` is not one of `module`, `cgscc`, `devirt<N>`, `function`, `if-changed`, `loop` and `loop-mssa`"
     )]
     NotAdaptor { name: String },
 }
@@ -78,23 +81,80 @@ impl Pipeline {
 
     fn add(&mut self, element: &Element, options: &Options) -> Result<(), PipelineError> {
         match (element.text, &element.nested) {
-            // No function's analyses outlive its turn, which is what `eager-inv` asks for.
-            ("module" | "function" | "function<eager-inv>", Some(nested)) => {
+            ("module", Some(nested)) => self.add_all(nested, options)?,
+            // A level may stand wherever a function pass may, at the top.
+            (_, Some(nested))
+                if is_function(element) && nested.iter().any(|it| it.name() == "default") =>
+            {
                 self.add_all(nested, options)?
             }
-            ("loop" | "loop-mssa", Some(nested)) => {
-                self.push_loop_passes(loop_passes(nested, options)?)
+            (_, Some(_)) => {
+                let steps = steps(std::slice::from_ref(element), Nest::CallGraph, options)?;
+                let is_bottom_up = matches!(element.name(), "cgscc" | "devirt");
+                self.add_stage(if is_bottom_up {
+                    Stage::BottomUp(steps)
+                } else {
+                    Stage::Functions(steps)
+                });
             }
-            (name, Some(_)) => return Err(PipelineError::NotAdaptor { name: name.to_owned() }),
             (_, None) if element.name() == "default" => {
                 let level =
                     last_parameter(element, Level::VARIANTS)?.and_then(|it| it.parse().ok());
                 self.add_level(level.unwrap_or(Level::O2), options);
             }
-            (_, None) => self.steps.extend(step(element, options)?),
+            (_, None) => match pass(element, options)? {
+                Some(Made::Module(pass)) => self.add_stage(Stage::Module(pass)),
+                Some(Made::BottomUp(step)) => self.add_stage(Stage::BottomUp(vec![step])),
+                Some(Made::Anywhere(step)) => self.add_stage(Stage::Functions(vec![step])),
+                None => {}
+            },
         }
         Ok(())
     }
+}
+
+/// What some elements stand inside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Nest {
+    CallGraph,
+    Function,
+}
+
+/// No function's analyses outlive its turn, which is what `eager-inv` asks for.
+fn is_function(element: &Element) -> bool {
+    matches!(element.text, "function" | "function<eager-inv>")
+}
+
+fn steps(elements: &[Element], nest: Nest, options: &Options) -> Result<Vec<Step>, PipelineError> {
+    let mut all = Vec::new();
+    for element in elements {
+        let adaptor = if nest == Nest::Function { "function" } else { "cgscc" };
+        let misplaced = || PipelineError::Misplaced { name: element.text.to_owned(), adaptor };
+        let Some(nested) = &element.nested else {
+            match pass(element, options)? {
+                Some(Made::Anywhere(step)) => all.push(step),
+                Some(Made::BottomUp(step)) if nest == Nest::CallGraph => all.push(step),
+                Some(_) => return Err(misplaced()),
+                None => {}
+            }
+            continue;
+        };
+        let repeats =
+            element.text.strip_prefix("devirt<").and_then(|it| it.strip_suffix('>')?.parse().ok());
+        match (element.text, repeats) {
+            _ if is_function(element) => all.extend(steps(nested, Nest::Function, options)?),
+            ("loop" | "loop-mssa", _) => all.push(Step::Loops(loop_passes(nested, options)?)),
+            ("if-changed", _) => all.push(Step::IfChanged(steps(nested, Nest::Function, options)?)),
+            ("cgscc", _) | (_, Some(_)) if nest == Nest::Function => return Err(misplaced()),
+            ("module", _) => return Err(misplaced()),
+            ("cgscc", _) => all.extend(steps(nested, nest, options)?),
+            (_, Some(repeats)) => {
+                all.push(Step::Devirtualize(repeats, steps(nested, nest, options)?))
+            }
+            (name, None) => return Err(PipelineError::NotAdaptor { name: name.to_owned() }),
+        }
+    }
+    Ok(all)
 }
 
 fn loop_passes(
@@ -104,9 +164,9 @@ fn loop_passes(
     let mut passes = Vec::new();
     for element in elements {
         let misplaced = || PipelineError::NotLoopPass { name: element.text.to_owned() };
-        match step(element, options) {
+        match pass(element, options) {
             _ if element.nested.is_some() => return Err(misplaced()),
-            Ok(Some(Step::Loops(pass))) => passes.extend(pass),
+            Ok(Some(Made::Anywhere(Step::Loops(pass)))) => passes.extend(pass),
             Ok(Some(_)) => return Err(misplaced()),
             Ok(None) => {}
             Err(error) => return Err(error),
@@ -115,12 +175,12 @@ fn loop_passes(
     Ok(passes)
 }
 
-fn step(element: &Element, options: &Options) -> Result<Option<Step>, PipelineError> {
+fn pass(element: &Element, options: &Options) -> Result<Option<Made>, PipelineError> {
     if let Ok(mut inspection) = element.text.parse() {
         if let Inspection::PrintEvolution(classifies) = &mut inspection {
             *classifies = options.classifies_expressions;
         }
-        return Ok(Some(Step::Inspect(inspection)));
+        return Ok(Some(Made::Anywhere(Step::Inspect(inspection))));
     }
     if matches!(element.name(), "require" | "invalidate") {
         return last_parameter(element, ANALYSES).map(|_| None);

@@ -11,24 +11,31 @@ use gyre_scev::{ExitCount, Expr, Scev};
 use crate::names::InputNames;
 
 /// How often a loop's body runs. A last test at the loop's start, which leaves it, is not counted.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::AsRefStr)]
 pub enum Trips {
     /// This number or formula.
-    #[error("runs {}", times(.0))]
     #[strum(serialize = "TripCount")]
     Exactly(String),
     /// This number or formula is a bound, and this hides the rest.
-    #[error("runs at most {}; {}", times(.0), .1)]
     #[strum(serialize = "MaxTripCount")]
     AtMost(String, String),
     /// No exit is ever taken.
-    #[error("never leaves, unless a call does")]
     #[strum(serialize = "Endless")]
     Endless,
     /// This hides it.
-    #[error("trip count unknown: {0}")]
     #[strum(serialize = "UnknownTripCount")]
     Unknown(String),
+}
+
+impl std::fmt::Display for Trips {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exactly(count) => write!(f, "runs {}", times(count)),
+            Self::AtMost(bound, cause) => write!(f, "runs at most {}; {cause}", times(bound)),
+            Self::Endless => f.write_str("never leaves, unless a call does"),
+            Self::Unknown(cause) => write!(f, "trip count unknown: {cause}"),
+        }
+    }
 }
 
 /// How much [`Trips`] say, from least to most.
@@ -60,6 +67,12 @@ impl Trips {
             ExitCount::Never => Self::Endless,
             ExitCount::Unknown => Self::Unknown(hidden(scev)),
         }
+    }
+
+    /// Those of a loop of the editor's function.
+    pub fn of_loop(editor: &mut gyre_edit::Editor, id: Loop) -> Self {
+        let names = InputNames::new(gyre_edit::Edit::function(editor));
+        Self::of(&mut editor.scev(), id, &names)
     }
 
     pub(crate) fn precision(&self) -> Precision {

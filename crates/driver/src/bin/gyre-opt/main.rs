@@ -105,6 +105,8 @@ fn read_ron<T>(path: &Path, parse: fn(&str) -> Result<T, ConfigError>) -> Result
 fn pass_list() -> String {
     let mut list = String::new();
     for (title, kind) in [
+        ("Module passes", PassKind::Module),
+        ("Call-graph passes", PassKind::CallGraph),
         ("Function passes", PassKind::Function),
         ("Loop passes", PassKind::Loop),
         ("Printers and verifiers", PassKind::Inspection),

@@ -32,7 +32,7 @@ pub(crate) fn replace(editor: &mut Editor, canonical: CanonicalLoop, budget: u32
     log.done(Change::ExitTest, plans.len());
     let mut old = Vec::new();
     for (test, iv, recipe, part) in plans {
-        let [limit] = editor.follow(&recipe, [&part]);
+        let [limit] = editor.expand(&recipe, [&part]);
         let op = Op::ICmp(if test.stays_if { IntPredicate::Ne } else { IntPredicate::Eq });
         let condition = editor
             .insert(Position::Before(test.branch), op, Flags::empty(), Type::I1, &[iv, limit])

@@ -80,7 +80,7 @@ pub(crate) fn rewrite(
 fn apply(editor: &mut Editor, plans: Vec<Plan>) {
     let mut old = Vec::new();
     for Plan { phi, edge, recipe, part } in plans {
-        let [value] = editor.follow(&recipe, [&part]);
+        let [value] = editor.expand(&recipe, [&part]);
         let function = editor.function();
         if function.as_inst(value).is_some()
             && function.name(value).is_none()

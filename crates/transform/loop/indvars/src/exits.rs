@@ -77,7 +77,7 @@ pub(crate) fn fold(editor: &mut Editor, canonical: CanonicalLoop, budget: u32, l
     for (test, decision) in plans {
         let condition = match decision {
             Decision::Stays(stays) => editor.constant(Constant::bool(stays == test.stays_if)),
-            Decision::AtFirst(recipe, part) => editor.follow(&recipe, [&part])[0],
+            Decision::AtFirst(recipe, part) => editor.expand(&recipe, [&part])[0],
         };
         old.push(test.set(editor, condition));
     }

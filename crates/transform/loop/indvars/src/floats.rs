@@ -110,7 +110,7 @@ fn last_value(start: i64, step: i64, bound: i64, stays: IntPredicate) -> Option<
 fn apply(editor: &mut Editor, canonical: CanonicalLoop, plan: &Plan) {
     let [start, step, bound] = [plan.start, plan.step, plan.bound]
         .map(|it| editor.constant(Constant::int(Int::from_i64(32, it))));
-    let iv = editor.insert_counter(canonical.id, start, step);
+    let iv = editor.insert_induction_variable(canonical.id, start, step);
     let (function, old) = (editor.function(), plan.phi.value());
     let (ty, name, next) =
         (function.ty(old), function.name(old), function.phi_input(plan.phi, canonical.back_edge));

@@ -18,7 +18,7 @@ const BUDGET: u32 = 64;
 pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
     let Some((tests, recipe, parts)) = plan(&mut editor.scev(), canonical) else { return 0 };
     end_variables(editor, canonical, &tests);
-    let conditions = editor.follow_all(&recipe, &parts);
+    let conditions = editor.expand_all(&recipe, &parts);
     let old: Vec<_> =
         tests.iter().zip(conditions).map(|(test, condition)| test.set(editor, condition)).collect();
     for condition in old {

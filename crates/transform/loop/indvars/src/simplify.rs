@@ -231,7 +231,7 @@ fn apply(editor: &mut Editor, inst: Inst, rewrite: Rewrite) -> Option<Value> {
     let replacement = match rewrite {
         Rewrite::Constant(constant) => editor.constant(constant),
         Rewrite::Operand(index) => editor.function().operands(inst)[index],
-        Rewrite::Invariant(recipe, part) => editor.follow(&recipe, [&part])[0],
+        Rewrite::Invariant(recipe, part) => editor.expand(&recipe, [&part])[0],
         Rewrite::Unchecked(op, signedness) => {
             return Some(remove_check(editor, inst, op, signedness));
         }

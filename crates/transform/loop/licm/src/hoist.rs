@@ -99,8 +99,8 @@ fn hoist(
     }
     if licence == Licence::Certain {
         editor.retain_attachments(inst, |kind| {
-            !matches!(kind, MdKind::AccessGroup | MdKind::ParallelLoopAccess)
-                && !(footprint.declares_scopes() && SCOPE_KINDS.contains(&kind))
+            !(matches!(kind, MdKind::AccessGroup | MdKind::ParallelLoopAccess)
+                || footprint.declares_scopes() && SCOPE_KINDS.contains(&kind))
         });
         editor.move_inst(inst, Position::Before(end));
     } else {

@@ -2,11 +2,9 @@
 
 use gyre_alias::{Location, Object};
 use gyre_cleanup::simplify_insts;
-use gyre_edit::{Edit, Editor};
+use gyre_edit::{Edit, Editor, SsaUpdater};
 use gyre_ir::hash::Map;
-use gyre_ir::{
-    Access, Align, Block, Constant, Effects, Flags, Function, Inst, Op, Position, Type, Value,
-};
+use gyre_ir::{Access, Align, Constant, Effects, Flags, Function, Inst, Op, Position, Type, Value};
 
 use crate::footprint::Footprint;
 use crate::safety::LoopSafety;
@@ -142,39 +140,42 @@ fn promote(editor: &mut Editor, safety: &LoopSafety, group: &Group, access: Acce
         initial =
             editor.insert(at, Op::Load(access), Flags::empty(), group.ty, &[group.pointer]).value();
     }
-    let mut at_end: Map<Block, Value> =
-        [(safety.canonical.preheader, initial)].into_iter().collect();
-    let (mut phis, mut members) = (Vec::new(), group.members.iter().copied().peekable());
-    for &block in safety.blocks.iter().chain(&safety.exits) {
-        let mut content = match editor.function().edges_into(block) {
-            [only] => at_end[&only.from],
-            _ => phis.push_mut(editor.insert_phi(block, group.ty, |_| poison)).value(),
-        };
-        while let Some(member) = members.next_if(|&it| editor.function().block_of(it) == block) {
-            if is_store(editor.function(), member) {
-                content = editor.function().operands(member)[0];
-                editor.erase(member);
+    let (function, mut content) = (editor.function(), SsaUpdater::new(group.ty, None));
+    content.define(safety.canonical.preheader, initial);
+    // Each load, with the store before it in its block.
+    let mut loads = Vec::new();
+    for members in group.members.chunk_by(|&a, &b| function.block_of(a) == function.block_of(b)) {
+        let mut stored = None;
+        for &member in members {
+            if is_store(function, member) {
+                stored = Some(member);
+                content.define(function.block_of(member), function.operands(member)[0]);
             } else {
-                editor.replace(member, content);
+                loads.push((member, stored));
             }
-        }
-        at_end.insert(block, content);
-    }
-    for &phi in &phis {
-        let edges = editor.function().edges_into(editor.function().block_of(phi)).to_vec();
-        for (index, edge) in edges.into_iter().enumerate() {
-            editor.set_operand(phi, index, at_end.get(&edge.from).copied().unwrap_or(poison));
         }
     }
     for &exit in &safety.exits {
+        let operands = [content.at_start(editor, exit), group.pointer];
         let at = editor.function().insertion_point(exit).expect("there is room");
-        editor.insert(
-            at,
-            Op::Store(access),
-            Flags::empty(),
-            Type::VOID,
-            &[at_end[&exit], group.pointer],
-        );
+        editor.insert(at, Op::Store(access), Flags::empty(), Type::VOID, &operands);
     }
-    phis
+    let mut reaching = |(load, stored): (Inst, Option<Inst>)| match stored {
+        Some(store) => (load, editor.function().operands(store)[0]),
+        None => (load, content.at_start(editor, editor.function().block_of(load))),
+    };
+    let loads: Vec<(Inst, Value)> = loads.into_iter().map(&mut reaching).collect();
+    // What was stored may be an earlier one of the loads.
+    let mut replaced = Map::default();
+    for (load, value) in loads {
+        let value = replaced.get(&value).copied().unwrap_or(value);
+        editor.replace(load, value);
+        replaced.insert(load.value(), value);
+    }
+    for &member in &group.members {
+        if editor.function().has_inst(member) {
+            editor.erase(member);
+        }
+    }
+    content.into_phis()
 }

@@ -95,7 +95,7 @@ fn holds_before(
 impl Plan {
     /// Returns the loop that runs the other iterations.
     pub(crate) fn apply(&self, editor: &mut Editor, copyable: &CopyableLoop) -> Option<Loop> {
-        let [length] = editor.follow(&self.recipe, [&self.count]);
+        let [length] = editor.expand(&self.recipe, [&self.count]);
         let zero = editor.constant(Constant::zero(editor.function().ty(length)));
         let (before, op) =
             (editor.function().terminator(copyable.preheader), Op::ICmp(IntPredicate::Ne));

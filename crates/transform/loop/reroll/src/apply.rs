@@ -14,7 +14,7 @@ use crate::rows::{Reduction, Row, RowDefinition};
 
 pub(crate) fn apply(editor: &mut Editor, plan: &Plan) {
     let Plan { body, found, .. } = plan;
-    let made = editor.follow_all(&plan.recipe, &plan.parts);
+    let made = editor.expand_all(&plan.recipe, &plan.parts);
     let (&trips, ivs) = made.split_last().expect("the count is planned");
     let first = editor.function().first_non_phi(body.header);
     let index = count_to(editor, plan, trips);

@@ -137,7 +137,7 @@ impl Remainder {
 
     /// Computes, in the preheader, where the loop is split.
     fn place(&self, editor: &mut Editor, copyable: &CopyableLoop, factor: u32) -> Split<'static> {
-        let [iterations] = editor.follow(&self.recipe, [&self.iterations]);
+        let [iterations] = editor.expand(&self.recipe, [&self.iterations]);
         let (before, ty) =
             (editor.function().terminator(copyable.preheader), editor.function().ty(iterations));
         let mut math = Math { editor, before, ty };

@@ -37,14 +37,14 @@ pub(crate) struct Candidate {
 }
 
 /// A candidate, with what the analyses said of its block before the round began.
-pub(crate) struct Site {
+pub(crate) struct CallContext {
     pub(crate) call: Inst,
     is_imported: bool,
     temperature: Temperature,
     is_in_loop: bool,
 }
 
-impl Site {
+impl CallContext {
     /// `None` if the call is gone or can never run.
     pub(crate) fn of(editor: &Editor, temperatures: &Temperatures, it: Candidate) -> Option<Self> {
         let function = editor.function();
@@ -129,7 +129,7 @@ impl<'a, 'm> Judge<'a, 'm> {
     pub(crate) fn decide(
         &mut self,
         caller: &Function<'m>,
-        site: &Site,
+        site: &CallContext,
     ) -> Result<(&'a Callee<'m>, Reason), Option<Refusal>> {
         let call = caller.as_call(site.call).ok_or(None)?;
         let id = call.direct_callee().ok_or(None)?;
@@ -162,7 +162,12 @@ impl<'a, 'm> Judge<'a, 'm> {
         Ok((callee, reason))
     }
 
-    fn weigh(&mut self, call: Call, site: &Site, callee: &Callee) -> Result<Reason, Refusal> {
+    fn weigh(
+        &mut self,
+        call: Call,
+        site: &CallContext,
+        callee: &Callee,
+    ) -> Result<Reason, Refusal> {
         let (caller, summary) = (call.caller(), callee.summary());
         compatible::check_attributes(caller, callee).map_err(Refusal::Incompatible)?;
         if summary.has_dynamic_slots {
@@ -187,7 +192,7 @@ impl<'a, 'm> Judge<'a, 'm> {
         Ok(Reason::Cheap { cost: (i64::from(size.0) - saved) * UNIT, threshold })
     }
 
-    fn threshold(&self, call: Call, site: &Site, callee: &Callee) -> i64 {
+    fn threshold(&self, call: Call, site: &CallContext, callee: &Callee) -> i64 {
         let level = if self.options.is_aggressive { AGGRESSIVE } else { USUAL };
         let mut threshold = match (self.options.threshold, self.size_goal) {
             _ if site.temperature == Temperature::Fatal => return 0,

@@ -22,10 +22,11 @@ mod unwind;
 
 use gyre_edit::{Edit, Editor, Scope};
 use gyre_ir::{Function, Inst};
+use gyre_options::options;
 use gyre_pass::{CallGraphPass, Callees, Context, Statistic, Verdict};
 
 use apply::Inliner;
-use decision::{Candidate, Judge, Site};
+use decision::{CallContext, Candidate, Judge};
 use temperature::Temperatures;
 
 static INLINED: Statistic = Statistic { pass: "inline", description: "Calls inlined" };
@@ -33,16 +34,17 @@ static INLINED: Statistic = Statistic { pass: "inline", description: "Calls inli
 /// How deeply calls that come in with a body are inlined in turn.
 const MOST_ROUNDS: usize = 5;
 
-/// The pass, with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Inline {
-    /// What a callee may cost, where a simple instruction costs 5. If it is given, it holds
-    /// whatever the level and the caller's size attributes.
-    pub threshold: Option<i32>,
-    /// Whether the threshold is that of `-O3`.
-    pub is_aggressive: bool,
-    /// True for `always-inline`, which takes only the calls that are marked so.
-    pub is_mandatory_only: bool,
+options! {
+    /// The pass, with its options.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Inline in "Inlining" {
+        /// What a callee may cost, where a simple instruction costs 5. Unless this is set, the level decides.
+        pub threshold: Option<u32> = None => flag("inline-threshold"),
+        /// Whether the threshold is that of `-O3`.
+        pub is_aggressive: bool = false,
+        /// Inline only the calls that are `alwaysinline`.
+        pub is_mandatory_only: bool = false => parameter("only-mandatory"),
+    }
 }
 
 impl CallGraphPass for Inline {
@@ -58,8 +60,8 @@ impl CallGraphPass for Inline {
                 break;
             }
             let temperatures = Temperatures::of(editor, &candidates);
-            let sites = candidates.iter().map(|&it| Site::of(editor, &temperatures, it));
-            let sites: Vec<Site> = sites.flatten().collect();
+            let sites = candidates.iter().map(|&it| CallContext::of(editor, &temperatures, it));
+            let sites: Vec<CallContext> = sites.flatten().collect();
             candidates = editor.reshape(Scope::Function, |reshape| {
                 round(Inliner::new(reshape), &mut judge, &sites, context)
             });
@@ -92,7 +94,7 @@ fn may_be_inlined(function: &Function, inst: Inst) -> bool {
 fn round<'m>(
     mut inliner: Inliner<'_, '_, 'm>,
     judge: &mut Judge<'_, 'm>,
-    sites: &[Site],
+    sites: &[CallContext],
     context: &mut Context,
 ) -> Vec<Candidate> {
     let mut splitting = Vec::new();

@@ -41,7 +41,9 @@ impl FunctionPass for EarlyCse {
     fn run(&self, editor: &mut Editor, context: &mut Context) {
         let function = editor.function();
         let mut blocks = SmallVec::<[Block; 32]>::with_capacity(function.block_capacity());
-        editor.dominators().preorder(function.entry()).for_each(|block| blocks.push(block));
+        for block in editor.dominators().preorder(function.entry()) {
+            blocks.push(block);
+        }
         let (mut walk, mut removed) = (Walk::new(function), 0);
         for &block in &blocks {
             walk.writes.enter(editor, block);
@@ -57,7 +59,7 @@ impl FunctionPass for EarlyCse {
 
 /// A pointer, an offset from it, and the type there.
 #[derive(PartialEq, Eq, Hash)]
-struct Place(Value, i32, Type);
+struct AccessKey(Value, i32, Type);
 
 gyre_ir::entity! {
     /// A place in [`Walk::accesses`].
@@ -77,7 +79,7 @@ struct Walk {
     computed: Computed,
     accesses: Vec<Access>,
     /// The latest access to each place.
-    latest: Map<Place, Option<AccessId>>,
+    latest: Map<AccessKey, Option<AccessId>>,
 }
 
 impl Walk {
@@ -131,7 +133,7 @@ impl Walk {
         let location =
             if has_offset(function, pointer) { Location::of(function, inst) } else { None };
         let (base, offset) = location.as_ref().map_or((pointer, 0), |it| (it.base, it.offset));
-        let key = Place(base, offset, function.ty(content(function, inst)));
+        let key = AccessKey(base, offset, function.ty(content(function, inst)));
         let latest = self.latest.entry(key).or_default();
         let access = |id: Option<AccessId>| id.map(|id| &self.accesses[id.index()]);
         while let Some(gone) = access(*latest).filter(|it| !dominates(editor, it.inst, inst)) {

@@ -168,7 +168,9 @@ impl Writes {
                 Found::Passed(range) => &self.passed[wide(range)],
                 Found::NotYet => unreachable!("they were just found"),
             };
-            (self.joined.len() - start + writes.len() <= MOST_WRITES).then_some(())?;
+            if self.joined.len() - start + writes.len() > MOST_WRITES {
+                return None;
+            }
             self.joined.extend_from_slice(writes);
         }
         Some(start as u32..self.joined.len() as u32)

@@ -140,7 +140,7 @@ impl Maker<'_, '_> {
         let width = self.plan.wide.int_width().expect("it is an integer type");
         let step = self.editor.constant(Constant::int(Int::from_i64(width, step)));
         self.phis.push(phi);
-        self.editor.insert_counter(self.canonical.id, start, step)
+        self.editor.insert_induction_variable(self.canonical.id, start, step)
     }
 
     /// Debug records move to the twin, whose low bits are the same, since the narrow value may die.

@@ -1,11 +1,11 @@
 //! Carries out a recipe.
 
 use gyre_fold::Simplifier;
-use gyre_ir::{BinaryOp, CallSite, Constant, Flags, Inst, Intrinsic, Op, Position, Type, Value};
+use gyre_ir::{BinaryOp, Constant, Flags, Inst, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
 use smallvec::SmallVec;
 
-use super::{Action, Part, Recipe, Source};
+use super::{Action, Part, PartOrigin, Recipe};
 use crate::{Edit, Editor};
 
 /// How many users of an operand are searched for an instruction that need not be made again.
@@ -13,31 +13,31 @@ const MOST_USERS: usize = 16;
 
 impl Editor<'_> {
     /// Inserts the instructions of `recipe`, and returns the values of some of its parts.
-    pub fn follow<const N: usize>(&mut self, recipe: &Recipe, wanted: [&Part; N]) -> [Value; N] {
-        let made = self.follow_steps(recipe);
+    pub fn expand<const N: usize>(&mut self, recipe: &Recipe, wanted: [&Part; N]) -> [Value; N] {
+        let made = self.expand_steps(recipe);
         wanted.map(|part| self.value_of(part, &made))
     }
 
-    /// [`Self::follow`] for any number of parts.
-    pub fn follow_all(&mut self, recipe: &Recipe, wanted: &[Part]) -> Vec<Value> {
-        let made = self.follow_steps(recipe);
+    /// [`Self::expand`] for any number of parts.
+    pub fn expand_all(&mut self, recipe: &Recipe, wanted: &[Part]) -> Vec<Value> {
+        let made = self.expand_steps(recipe);
         wanted.iter().map(|part| self.value_of(part, &made)).collect()
     }
 
-    fn follow_steps(&mut self, recipe: &Recipe) -> Vec<Value> {
+    fn expand_steps(&mut self, recipe: &Recipe) -> Vec<Value> {
         let mut made = Vec::new();
         for step in &recipe.steps {
             let mut operands: SmallVec<[Value; 4]> =
                 step.operands.iter().map(|it| self.value_of(it, &made)).collect();
             let (op, flags) = match step.action {
-                Action::Counter(id) => {
-                    made.push(self.insert_counter(id, operands[0], operands[1]));
+                Action::InductionVariable(id) => {
+                    made.push(self.insert_induction_variable(id, operands[0], operands[1]));
                     continue;
                 }
                 Action::Op(op) => (op, Flags::empty()),
                 Action::Copy(inst) => (self.function().op(inst), self.function().flags(inst)),
                 Action::Call(intrinsic) => {
-                    let (op, callee) = self.binary_intrinsic(intrinsic, step.ty);
+                    let (op, callee) = self.binary_intrinsic(intrinsic, step.ty, &operands);
                     operands.insert(0, callee);
                     (op, Flags::empty())
                 }
@@ -49,23 +49,21 @@ impl Editor<'_> {
 
     fn value_of(&mut self, part: &Part, made: &[Value]) -> Value {
         match &part.0 {
-            Source::Existing(value) => *value,
-            Source::Constant(value) => self.constant(Constant::int(value.clone())),
-            Source::Step(index) => made[*index],
+            PartOrigin::Existing(value) => *value,
+            PartOrigin::Constant(value) => self.constant(Constant::int(value.clone())),
+            PartOrigin::RecipeStep(index) => made[*index],
         }
     }
 
-    fn binary_intrinsic(&mut self, intrinsic: Intrinsic, ty: Type) -> (Op, Value) {
-        let module = self.function().module();
-        let function_type = module.types().function(ty, &[ty, ty]);
-        let name = format!(
-            "llvm.{}.{}",
-            intrinsic.stem().expect("it is a known one"),
-            module.types().spelling(ty)
-        );
-        let callee =
-            self.constant(module.address_of(module.declare_intrinsic(&name, function_type)));
-        (Op::Call(module.intern_call_site(&CallSite::plain(function_type, 2))), callee)
+    fn binary_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        ty: Type,
+        operands: &[Value],
+    ) -> (Op, Value) {
+        let call = self.body.function.intrinsic_call(intrinsic, &[ty], ty, operands);
+        let (op, operands) = call.expect("an integer has a name");
+        (op, operands[0])
     }
 
     /// The result of an operation that has no effects at all, for use at `before`.
@@ -120,7 +118,7 @@ impl Editor<'_> {
     }
 
     /// Adds a phi that starts at `start` and gains `step`, to a loop with a preheader and one latch.
-    pub fn insert_counter(&mut self, id: Loop, start: Value, step: Value) -> Value {
+    pub fn insert_induction_variable(&mut self, id: Loop, start: Value, step: Value) -> Value {
         let (view, ty) = (self.view(id), self.function().ty(start));
         let (header, latch) = (view.header(), view.latch().expect("the loop is simplified"));
         let slots: SmallVec<[usize; 2]> =
@@ -129,7 +127,9 @@ impl Editor<'_> {
         let end = Position::Before(self.function().terminator(latch));
         let next =
             self.insert(end, Op::Binary(BinaryOp::Add), Flags::empty(), ty, &[phi.value(), step]);
-        slots.into_iter().for_each(|slot| self.set_operand(phi, slot, next.value()));
+        for slot in slots {
+            self.set_operand(phi, slot, next.value());
+        }
         phi.value()
     }
 }

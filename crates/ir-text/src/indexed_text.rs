@@ -68,13 +68,13 @@ impl NodeState {
 }
 
 #[derive(Clone)]
-pub(crate) struct Source {
+pub(crate) struct IndexedText {
     pub(crate) text: Bytes,
     pub(crate) index: Arc<Index>,
 }
 
 /// The scan has checked everything that is decoded here, so a fault means "nothing of that kind".
-impl Decoder for Source {
+impl Decoder for IndexedText {
     fn node(&self, module: &Module, md: Md) -> Option<MdNode> {
         let (text, at) = match md.origin() {
             MdOrigin::Numbered(number) => match self.index.nodes.get(number) {

@@ -1,0 +1,168 @@
+//! The attributes of a function itself: `memory`, `nounwind`, `nofree`, `nosync`, `willreturn`, `norecurse` and `noreturn`.
+
+use gyre_alias::{Location, Object};
+use gyre_ir::{
+    Attribute, Call, Def, Effects, Function, GlobalKind, Inst, MemoryEffects, ModRef, Op,
+    Signature, Value,
+};
+
+use crate::is_self_call;
+
+/// All that the instructions so far may do.
+struct Behaviour<'f> {
+    function: &'f Function<'f>,
+    memory: MemoryEffects,
+    /// What the function's calls of itself touch, if it touches what its arguments point to.
+    passed_to_itself: MemoryEffects,
+    effects: Effects,
+    frees: bool,
+    recurses: bool,
+    returns: bool,
+}
+
+pub(crate) fn infer(function: &Function, has_cycle: bool, signature: &mut Signature) {
+    use Attribute::*;
+    let (memory, passed_to_itself, effects) =
+        (MemoryEffects::NONE, MemoryEffects::NONE, Effects::empty());
+    let mut all = Behaviour {
+        function,
+        memory,
+        passed_to_itself,
+        effects,
+        frees: false,
+        recurses: false,
+        returns: false,
+    };
+    for inst in function.blocks().flat_map(|block| function.insts(block)) {
+        all.add(inst);
+    }
+    let through_itself =
+        all.passed_to_itself.intersection(MemoryEffects::everywhere(all.memory.arguments));
+    let memory = all.memory.union(through_itself).intersection(function.attributes().memory);
+    // A function that must make progress, and has no way to but by returning, returns.
+    let must_end = function.has(MustProgress)
+        && !memory.overall().contains(ModRef::WRITE)
+        && !all.effects.contains(Effects::SYNC);
+    let inferred = [
+        (NoUnwind, !all.effects.contains(Effects::UNWIND)),
+        (NoSync, !all.effects.intersects(Effects::SYNC | Effects::CONVERGENT)),
+        (NoFree, !all.frees),
+        (NoRecurse, !all.recurses),
+        (
+            WillReturn,
+            must_end && all.returns || !has_cycle && !all.effects.contains(Effects::NOT_RETURN),
+        ),
+        (NoReturn, !all.returns),
+    ];
+    let is_new = |&(attribute, holds): &(Attribute, bool)| holds && !function.has(attribute);
+    if memory != function.attributes().memory || inferred.iter().any(is_new) {
+        signature.function = function.module().change_attributes(signature.function, |set| {
+            set.set_memory(memory);
+            for (attribute, _) in inferred.into_iter().filter(is_new) {
+                set.add(attribute);
+            }
+        });
+    }
+    // LLVM refuses `writable` on a parameter of a function that writes none.
+    if !memory.arguments.contains(ModRef::WRITE) {
+        for set in signature
+            .params
+            .iter_mut()
+            .filter(|it| function.module().attributes(**it).has(Writable))
+        {
+            *set = function.module().change_attributes(*set, |set| set.remove(Writable));
+        }
+    }
+}
+
+impl Behaviour<'_> {
+    fn add(&mut self, inst: Inst) {
+        let function = self.function;
+        if let Some(call) = function.as_call(inst) {
+            return self.add_call(inst, call);
+        }
+        let (op, effects) = (function.op(inst), function.effects(inst));
+        self.effects |= effects;
+        self.returns |= op == Op::Ret;
+        match (op, function.operands(inst)) {
+            (Op::Load(access), &[pointer]) if access.is_unordered() => {
+                self.touch(pointer, ModRef::READ)
+            }
+            (Op::Store(access), &[_, pointer]) if access.is_unordered() => {
+                self.touch(pointer, ModRef::WRITE)
+            }
+            _ if effects.intersects(Effects::READ | Effects::WRITE) => {
+                self.memory = MemoryEffects::default()
+            }
+            // The search for a handler can see past a pad that only cleans up.
+            (Op::LandingPad { .. } | Op::CleanupPad, _) => self.effects |= Effects::UNWIND,
+            _ => {}
+        }
+    }
+
+    fn add_call(&mut self, inst: Inst, call: Call) {
+        let function = self.function;
+        let pointers = call.arguments().iter().enumerate();
+        let pointers =
+            pointers.filter(|it| function.types().scalar(function.ty(*it.1)).is_pointer());
+        if is_self_call(call)
+            && !(0..call.arguments().len()).any(|it| call.argument_has(it, Attribute::ByVal))
+        {
+            (self.recurses, self.effects) = (true, self.effects | Effects::NOT_RETURN);
+            for (_, &pointer) in pointers {
+                self.passed_to_itself =
+                    self.passed_to_itself.union(self.effect(pointer, ModRef::all()));
+            }
+            return;
+        }
+        self.effects |= function.effects(inst);
+        if call.is_volatile() {
+            self.effects |= Effects::SYNC;
+        }
+        self.frees |= call.may_free();
+        let is_leaf = call.intrinsic().is_some_and(|it| {
+            it != gyre_ir::Intrinsic::Unknown && !function.effects(inst).contains(Effects::UNWIND)
+        });
+        self.recurses |= !is_leaf && !calls_nothing_back(call);
+        let memory = call.memory();
+        // What a callee reaches through a pointer that has escaped may be an argument's.
+        self.memory = self.memory.union(MemoryEffects { arguments: memory.other, ..memory });
+        for (index, &pointer) in pointers.filter(|_| !memory.arguments.is_empty()) {
+            self.touch(pointer, memory.arguments & call.access_through(index));
+        }
+    }
+
+    fn touch(&mut self, pointer: Value, access: ModRef) {
+        self.memory = self.memory.union(self.effect(pointer, access));
+    }
+
+    /// How an access through `pointer` looks to a caller.
+    fn effect(&self, pointer: Value, access: ModRef) -> MemoryEffects {
+        let (function, none) = (self.function, MemoryEffects::NONE);
+        let is_constant = |id| matches!(function.module().global(id).kind, GlobalKind::Variable(it) if it.is_constant);
+        match Location::at(function, pointer, None).object {
+            Object::Local(root) if matches!(function.def(root), Def::Inst(slot) if matches!(function.op(slot), Op::Alloca { .. })) => {
+                none
+            }
+            Object::Local(root) if matches!(function.def(root), Def::Argument(_)) => {
+                MemoryEffects { arguments: access, ..none }
+            }
+            Object::Argument => MemoryEffects { arguments: access, ..none },
+            Object::Global(id) if access == ModRef::READ && is_constant(id) => none,
+            Object::Global(_) => MemoryEffects { other: access, ..none },
+            _ => MemoryEffects { arguments: access, other: access, ..none },
+        }
+    }
+}
+
+/// Whether the callee can never lead back to the caller.
+fn calls_nothing_back(call: Call) -> bool {
+    let function = call.caller();
+    let Some(callee) = call.direct_callee().map(|id| function.module().global(id)) else {
+        return false;
+    };
+    // If it could reach the caller, which calls it, it would reach itself.
+    call.direct_callee() != Some(function.id())
+        && (call.function_attributes()[1].has(Attribute::NoRecurse)
+            || !callee.is_definition && call.has(Attribute::NoCallback))
+}

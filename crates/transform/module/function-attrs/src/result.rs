@@ -1,0 +1,63 @@
+//! The attributes of a pointer result: `nonnull` and `noalias`.
+
+use gyre_alias::escapes_other_than_by_return;
+use gyre_fold::is_known_non_zero;
+use gyre_ir::{Attribute, ConstantKind, Function, Op, Signature, Value};
+use smallvec::SmallVec;
+
+/// How many values are followed back from the returns.
+const MOST_VALUES: usize = 32;
+
+pub(crate) fn infer(function: &Function, signature: &mut Signature) {
+    if !function.function_type().result.is_pointer() {
+        return;
+    }
+    let terminators = function.blocks().map(|block| function.terminator(block));
+    let returns = terminators.filter(|&inst| function.op(inst) == Op::Ret);
+    let results: SmallVec<[Value; 8]> = returns.map(|inst| function.operands(inst)[0]).collect();
+    let Some(sources) = sources(function, results).filter(|it| !it.is_empty()) else { return };
+    for (attribute, holds) in [
+        (Attribute::NonNull, sources.iter().all(|&it| is_known_non_zero(function, it))),
+        (Attribute::NoAlias, sources.iter().all(|&it| is_fresh(function, it))),
+    ] {
+        if holds && !function.result_attributes().has(attribute) {
+            signature.result =
+                function.module().change_attributes(signature.result, |set| set.add(attribute));
+        }
+    }
+}
+
+/// What `values` choose among, through phis and selects.
+fn sources(function: &Function, mut values: SmallVec<[Value; 8]>) -> Option<SmallVec<[Value; 8]>> {
+    let (mut sources, mut next) = (SmallVec::new(), 0);
+    while let Some(&value) = values.get(next) {
+        let choices = match function.as_op(value) {
+            Some((Op::Phi, inputs)) => inputs,
+            Some((Op::Select, operands)) => &operands[1..],
+            _ => {
+                sources.push(value);
+                &[]
+            }
+        };
+        if values.len() + choices.len() > MOST_VALUES {
+            return None;
+        }
+        for &choice in choices {
+            if !values.contains(&choice) {
+                values.push(choice);
+            }
+        }
+        next += 1;
+    }
+    Some(sources)
+}
+
+/// Whether `value` is null, or a new allocation of which the function keeps no copy.
+fn is_fresh(function: &Function, value: Value) -> bool {
+    if let Some(constant) = function.as_constant(value) {
+        return constant.kind == ConstantKind::Zero && !function.has(Attribute::NullPointerIsValid);
+    }
+    let call = function.as_inst(value).and_then(|inst| function.as_call(inst));
+    call.is_some_and(|call| call.result_attributes().iter().any(|it| it.has(Attribute::NoAlias)))
+        && !escapes_other_than_by_return(function, value)
+}

@@ -1,0 +1,117 @@
+//! `globalopt`: makes an internal variable constant if nothing can write it.
+//!
+//! That is so if each use of its address only loads, compares, takes an offset, or passes it to a
+//! parameter that is `readonly` and keeps no copy.
+
+use gyre_ir::hash::Set;
+use gyre_ir::{
+    Attribute, Constant, ConstantKind, Function, GlobalId, GlobalKind, Inst, Intrinsic, Module, Op,
+};
+use gyre_pass::{Context, Definitions, ModulePass, Statistic};
+
+const NAME: &str = "globalopt";
+static MARKED: Statistic = Statistic { pass: NAME, description: "Variables made constant" };
+
+/// How many pointers are followed from one use of a variable.
+const MOST_POINTERS: usize = 64;
+
+/// The pass.
+pub struct GlobalOpt;
+
+impl ModulePass for GlobalOpt {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn run(&self, module: &mut Module, definitions: &dyn Definitions, context: &mut Context) {
+        let mut unwritten: Set<GlobalId> =
+            module.global_ids().filter(|&id| is_candidate(module, id)).collect();
+        for id in module.global_ids() {
+            match definitions.body(id) {
+                _ if unwritten.is_empty() => return,
+                Some(body) => remove_written(body, &mut unwritten),
+                None => definitions.visit_mentions(id, &mut |it| _ = unwritten.remove(&it)),
+            }
+        }
+        context.count(&MARKED, unwritten.len());
+        for id in unwritten {
+            if let GlobalKind::Variable(variable) = &mut module.global_mut(id).kind {
+                variable.is_constant = true;
+            }
+        }
+    }
+}
+
+/// A section that is named may have to be writable, and code outside may find what is in it.
+fn is_candidate(module: &Module, id: GlobalId) -> bool {
+    let global = module.global(id);
+    matches!(global.kind, GlobalKind::Variable(it) if !it.is_constant && !it.is_externally_initialized)
+        && global.is_definition
+        && global.linkage.is_local()
+        && global.placement.section.is_none()
+        && global.thread_local.is_none()
+}
+
+fn remove_written(body: &Function, unwritten: &mut Set<GlobalId>) {
+    let mut names_any = false;
+    for (_, constant) in body.constants() {
+        constant.visit_globals(&mut |id| names_any |= unwritten.contains(&id));
+    }
+    for constant in body.signature().constants() {
+        constant.visit_globals(&mut |id| _ = unwritten.remove(&id));
+    }
+    for inst in body.blocks().filter(|_| names_any).flat_map(|block| body.insts(block)) {
+        for (index, &operand) in body.operands(inst).iter().enumerate() {
+            let Some(constant) = body.as_constant(operand) else { continue };
+            constant.visit_globals(&mut |id| {
+                if unwritten.contains(&id)
+                    && !(is_offset_from(constant, id) && only_reads(body, inst, index))
+                {
+                    unwritten.remove(&id);
+                }
+            });
+        }
+    }
+}
+
+fn is_offset_from(constant: &Constant, id: GlobalId) -> bool {
+    match &constant.kind {
+        ConstantKind::Expr(expr) if matches!(expr.op, Op::GetElementPtr(_)) => {
+            expr.operands[1..].iter().all(|it| it.as_int().is_some())
+                && is_offset_from(&expr.operands[0], id)
+        }
+        kind => *kind == ConstantKind::Global(id),
+    }
+}
+
+/// Whether nothing is written through operand `index` of `inst`, or through a pointer that comes from it.
+fn only_reads(body: &Function, inst: Inst, index: usize) -> bool {
+    let (mut pending, mut seen) = (vec![(inst, index)], Set::default());
+    while let Some((inst, index)) = pending.pop() {
+        match body.op(inst) {
+            Op::Load(access) if access.is_simple() => {}
+            Op::ICmp(_) => {}
+            Op::GetElementPtr(_) | Op::Phi | Op::Select if seen.len() < MOST_POINTERS => {
+                if seen.insert(inst) {
+                    pending.extend(
+                        body.uses(inst.value()).map(|it| (body.user(it), body.operand_index(it))),
+                    );
+                }
+            }
+            _ if index > 0 && is_read_argument(body, inst, index - 1) => {}
+            _ => return false,
+        }
+    }
+    true
+}
+
+fn is_read_argument(body: &Function, inst: Inst, index: usize) -> bool {
+    use Attribute::*;
+    body.as_call(inst).filter(|call| index < call.arguments().len()).is_some_and(|call| {
+        let is_source =
+            index == 1 && matches!(call.intrinsic(), Some(Intrinsic::MemCpy | Intrinsic::MemMove));
+        let is_read =
+            is_source || [ReadOnly, ReadNone, ByVal].iter().any(|&it| call.argument_has(index, it));
+        is_read && !call.captures(index).keeps_provenance()
+    })
+}

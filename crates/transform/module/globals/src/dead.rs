@@ -1,0 +1,56 @@
+//! `globaldce`: removes the globals that nothing outside the module can reach.
+//!
+//! The roots are the definitions that other modules may name, and whatever metadata names. The
+//! members of a comdat live or die together, as they do in the linker.
+
+use gyre_ir::hash::{Map, Set};
+use gyre_ir::{GlobalId, Ident, Module};
+use gyre_pass::{Context, Definitions, ModulePass, Statistic};
+
+const NAME: &str = "globaldce";
+static REMOVED: Statistic = Statistic { pass: NAME, description: "Globals removed" };
+
+/// The pass.
+pub struct GlobalDce;
+
+impl ModulePass for GlobalDce {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn run(&self, module: &mut Module, definitions: &dyn Definitions, context: &mut Context) {
+        let live = live_globals(module, definitions);
+        for id in module.global_ids().filter(|id| !live.contains(id)) {
+            // A later pass may call an intrinsic by the declaration that it finds.
+            let global = module.global(id);
+            if !global.is_removed() && global.intrinsic().is_none() {
+                module.remove_global(id);
+                context.count(&REMOVED, 1);
+            }
+        }
+    }
+}
+
+fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId> {
+    let (mut live, mut comdats) =
+        (module.named_by_metadata(), Map::<&Ident, Vec<GlobalId>>::default());
+    for id in module.global_ids().filter(|&id| !module.global(id).is_removed()) {
+        let global = module.global(id);
+        if global.is_definition && !global.linkage.is_discardable() {
+            live.insert(id);
+        }
+        if let Some(comdat) = &global.placement.comdat {
+            comdats.entry(comdat).or_default().push(id);
+        }
+    }
+    let mut pending: Vec<GlobalId> = live.iter().copied().collect();
+    while let Some(id) = pending.pop() {
+        let mut reach = |other| pending.extend(live.insert(other).then_some(other));
+        definitions.visit_mentions(id, &mut reach);
+        let comdat = module.global(id).placement.comdat.as_ref();
+        for member in comdat.and_then(|it| comdats.remove(it)).unwrap_or_default() {
+            reach(member);
+        }
+    }
+    live
+}
