@@ -9,7 +9,7 @@ use gyre_ir::{Block, Effects, Inst, Value};
 use gyre_loopinfo::Loop;
 
 use crate::memo::{Key, Memo};
-use crate::proof::{Atom, Bound, ConditionSource, Linear, MaskedSource};
+use crate::proof::{Atom, Bound, ConditionSource, Inequalities, Linear, MaskedSource};
 use crate::value::BackEdge;
 use crate::{
     Cache, ExitCount, Expr, InductionVariable, Interval, LoopCounts, LoopEffects, Node, Scev,
@@ -136,7 +136,7 @@ impl Fresh<'_> {
             (
                 Table::Inequality,
                 self.any(&old.inequalities, |fresh, source, it| {
-                    fresh.are_stale_inequalities(source, &it.bounds)
+                    fresh.are_stale_inequalities(source, it)
                 }),
             ),
             (
@@ -227,6 +227,10 @@ impl Fresh<'_> {
         if self.dangles(expr) {
             return true;
         }
+        // Of a loop that is never entered, anything can be proven.
+        if self.0.is_no_wrap(expr, signedness) {
+            return false;
+        }
         let last = self.constant_count(id).and_then(|count| {
             let line = self.0.congruent(expr, signedness)?;
             line.substitute(Atom::Iteration(id), &count.into())?.as_constant()
@@ -249,19 +253,11 @@ impl Fresh<'_> {
             })
     }
 
-    fn are_stale_inequalities(&mut self, source: ConditionSource, old: &[Bound]) -> bool {
-        if self.is_gone_source(source) || self.has_gone_atom(old) {
-            return true;
-        }
-        let Some(new) = self.0.inequalities(source) else { return false };
-        let opposes = |old: &Bound, new: &Bound| {
-            let sum = old.form.plus(&new.form).and_then(|sum| sum.as_constant());
-            old.precondition.or(new.precondition).is_none() && sum.is_some_and(|sum| sum < 0)
-        };
-        // The facts of an edge that is never taken may contradict each other.
-        let mut lost = old.iter().filter(|old| !new.bounds.contains(old));
-        lost.any(|old| new.bounds.iter().any(|new| opposes(old, new)))
-            && !old.iter().any(|one| old.iter().any(|other| opposes(one, other)))
+    /// The bounds themselves are not compared: on an edge that is never taken, two true ones may contradict.
+    fn are_stale_inequalities(&self, source: ConditionSource, old: &Inequalities) -> bool {
+        self.is_gone_source(source)
+            || self.has_gone_atom(&old.bounds)
+            || self.0.conditions_of(source).facts != old.facts
     }
 
     /// Whether a loop is gone, or is sure to take more back edges than `most`.

@@ -7,6 +7,7 @@ use gyre_fold::ConstantRange;
 use gyre_ir::IntPredicate::{Eq, Ne};
 use gyre_ir::entity::Entity;
 use gyre_ir::{BinaryOp, Edge, Op, Signedness, Value};
+use smallvec::SmallVec;
 
 use super::{Atom, Claim, Interval, Linear, ProgramPoint, Term};
 use crate::budget;
@@ -42,6 +43,8 @@ pub(crate) struct Inequalities {
     /// The [`Self::bit`] of each atom in the bounds.
     pub(crate) atoms: u64,
     pub(crate) bounds: Vec<Bound>,
+    /// The facts that the bounds were made from, by which a check tells that they are stale.
+    pub(crate) facts: SmallVec<[Fact; 4]>,
 }
 
 impl Inequalities {
@@ -63,7 +66,7 @@ impl Key for ConditionSource {
 }
 
 impl Scev<'_> {
-    fn conditions_of(&self, source: ConditionSource) -> Conditions {
+    pub(crate) fn conditions_of(&self, source: ConditionSource) -> Conditions {
         let mut collector = self.collector();
         match source {
             ConditionSource::Edge(edge) => collector.edge(edge),
@@ -79,12 +82,14 @@ impl Scev<'_> {
             |cache| &mut cache.inequalities,
             source,
             |scev| {
-                let mut bounds = scev.bounds_of(&scev.conditions_of(source));
+                let conditions = scev.conditions_of(source);
+                let mut bounds = scev.bounds_of(&conditions);
                 bounds.retain_mut(|bound| scev.is_of_use(bound));
                 let atoms = bounds.iter().flat_map(|bound| bound.form.atoms());
                 Rc::new(Inequalities {
                     atoms: atoms.fold(0, |all, it| all | Inequalities::bit(it)),
                     bounds,
+                    facts: conditions.facts,
                 })
             },
         )
