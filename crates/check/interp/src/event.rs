@@ -70,6 +70,9 @@ pub(crate) struct Request {
 pub(crate) struct PassedPointer {
     pub(crate) operand: usize,
     pub(crate) permission: Permission,
+    /// For a temporary that the callee does not keep, its size. A pointer to other memory with the
+    /// same contents would do as well.
+    pub(crate) temporary: Option<u64>,
 }
 
 /// Where an exception from a call would go.
@@ -127,6 +130,11 @@ impl Permission {
 
     pub(crate) fn denies(self, abilities: Abilities) -> bool {
         self.denied.intersects(abilities)
+    }
+
+    /// The callee happens not to use these abilities.
+    pub(crate) fn forgo(&mut self, abilities: Abilities) {
+        self.allowed -= abilities;
     }
 
     /// Denies all but `limit`.

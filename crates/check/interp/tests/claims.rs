@@ -375,3 +375,54 @@ fn wide_integers_cost_fuel() {
     let outcome = gyre_interp::run(gyre_interp::Side::alone(function), &input, 20_000, &mut blocks);
     assert_eq!((outcome.end, blocks.0 < 10), (gyre_interp::End::OutOfFuel, true));
 }
+
+#[test]
+fn a_temporary_that_is_not_kept_may_be_replaced_by_its_destination() {
+    let text = |body: &str| {
+        format!(
+            "declare void @fill(ptr captures(none)) define void @f(ptr noalias dereferenceable(2) %p) nounwind {{ %t = alloca i8; {body}; ret void }}"
+        )
+    };
+    let copying = text("call void @fill(ptr %t); %v = load i8, ptr %t; store i8 %v, ptr %p");
+    refines(&copying, &text("call void @fill(ptr %p)"));
+    differs(
+        Memory,
+        &copying,
+        &text("%q = getelementptr i8, ptr %p, i64 1; call void @fill(ptr %q)"),
+    );
+}
+
+#[test]
+fn local_globals_may_be_merged_and_split() {
+    let returning = |name| {
+        format!(
+            r#"@a = internal constant [2 x i8] c"a\00" @b = private unnamed_addr constant [2 x i8] c"b\00"
+        define ptr @f() {{ ret ptr @{name} }}"#
+        )
+    };
+    let merged =
+        r#"@c = private unnamed_addr constant [2 x i8] c"a\00" define ptr @f() { ret ptr @c }"#;
+    refines(&returning("a"), merged);
+    differs(Result, &returning("b"), merged);
+    let counting = |global, ty, step| {
+        format!("@{global} = internal global {ty} zeroinitializer
+        define i8 @f() {{ %v = load i8, ptr @{global}; %w = add i8 %v, {step}; store i8 %w, ptr @{global}; call void @use(i8 0); ret i8 %w }}")
+    };
+    refines(&counting("pair", "[2 x i8]", 1), &counting("pair.0", "i8", 1));
+    differs(Result, &counting("pair", "[2 x i8]", 1), &counting("pair.0", "i8", 2));
+}
+
+#[test]
+fn an_allocation_may_be_published_as_an_integer() {
+    let text = |setup, value| {
+        format!(
+            "define void @f(ptr %p) {{ {setup} %m = call ptr @malloc(i64 1); store i8 {value}, ptr %m; store ptr %m, ptr %p; ret void }}"
+        )
+    };
+    let as_integer = |value| {
+        text("", value).replace("store ptr %m", "%n = ptrtoint ptr %m to i64; store i64 %n")
+    };
+    let before = text("call ptr @malloc(i64 1); ", 1);
+    refines(&before, &as_integer(1));
+    differs(Memory, &before, &as_integer(2));
+}

@@ -8,10 +8,13 @@ use std::fmt::Display;
 use gyre_ir::hash::Map;
 
 use super::DifferenceKind;
-use crate::event::{Abilities, Expected, Request};
+use crate::event::{Abilities, Expected, PassedPointer, Request};
 use crate::machine::Machine;
-use crate::world::{Byte, CHUNK, Exposure, Fill, Location, ObjectId, Origin, World};
+use crate::world::{Byte, CHUNK, Exposure, Fill, Location, ObjectId, Origin, World, derive_key};
 use crate::{Datum, Pointer};
+
+/// Only this many bytes of a temporary are followed.
+const LARGEST_TEMPORARY: u64 = 1 << 14;
 
 /// What each side does where they first differ.
 pub(super) struct Mismatch {
@@ -26,22 +29,77 @@ pub(super) struct Comparer<'a> {
     pairs: Map<ObjectId, ObjectId>,
     /// The original's objects that are still to be compared at this point.
     pending: Vec<ObjectId>,
+    /// The operands of this event that are temporaries, and for which the new function passes other memory.
+    substituted: Vec<usize>,
 }
 
 impl<'a> Comparer<'a> {
     pub(super) fn new(world: &'a World<'a>) -> Self {
-        Self { world, pairs: Map::default(), pending: Vec::new() }
+        Self { world, pairs: Map::default(), pending: Vec::new(), substituted: Vec::new() }
     }
 
-    /// Whether two events are the same, memory apart.
+    /// Whether two events are the same, memory apart. Temporaries that differ are set aside.
     pub(super) fn are_alike(&mut self, expected: &Request, actual: &Request) -> bool {
         let (old, new) = (&expected.event, &actual.event);
         let results_fit =
             !matches!((&expected.result, &actual.result), (Expected::Known(_), Expected::Any(..)));
-        old.action == new.action
-            && results_fit
-            && old.operands.len() == new.operands.len()
-            && old.operands.iter().zip(&new.operands).all(|(old, new)| self.refines(old, new))
+        if old.action != new.action || !results_fit || old.operands.len() != new.operands.len() {
+            return false;
+        }
+        self.substituted.clear();
+        for (operand, (old, new)) in old.operands.iter().zip(&new.operands).enumerate() {
+            if self.refines(old, new) {
+                continue;
+            }
+            let is_temporary = |it: &PassedPointer| it.operand == operand && it.temporary.is_some();
+            if new.as_pointer().is_none() || !expected.pointers.iter().any(is_temporary) {
+                return false;
+            }
+            self.substituted.push(operand);
+        }
+        true
+    }
+
+    /// Plays the callee's part for each temporary in whose place the new function passes other
+    /// memory, as after `memcpyopt`. Those pointers are taken out of `expected`.
+    pub(super) fn substitute(
+        &mut self,
+        expected: &mut Request,
+        actual: &Request,
+        old: &mut Machine,
+        new: &mut Machine,
+    ) -> Result<(), Mismatch> {
+        let substituted = std::mem::take(&mut self.substituted);
+        let passed: Vec<PassedPointer> =
+            expected.pointers.extract_if(.., |it| substituted.contains(&it.operand)).collect();
+        for PassedPointer { operand, permission, temporary } in passed {
+            let size = temporary.unwrap_or(0).min(LARGEST_TEMPORARY);
+            let (from, to) = (&expected.event.operands[operand], &actual.event.operands[operand]);
+            let Ok(original) = old.locate(from, size, 1) else { continue };
+            let Ok(substitute) = new.locate(to, size, 1) else {
+                let [before, after] = [from, to]
+                    .map(|it| format!("passes {size} bytes at {}", self.world.describe(it)));
+                return Err(Mismatch { kind: DifferenceKind::Events, before, after });
+            };
+            for offset in (0..size).step_by(CHUNK).filter(|_| permission.allows(Abilities::READ)) {
+                let locations = [original, substitute].map(|it| it.plus(offset));
+                self.compare_bytes(
+                    locations,
+                    |at| offset + (at as u64) < size,
+                    old,
+                    new,
+                    &expected.event.action,
+                )?;
+            }
+            if permission.allows(Abilities::WRITE) {
+                let fill = derive_key(self.world.replies(), ("temporary", operand));
+                let bytes: Vec<Byte> =
+                    (0..size as u32).map(|offset| Byte::Unread { fill, offset }).collect();
+                old.memory.write(original, &bytes);
+                new.memory.write(substitute, &bytes);
+            }
+        }
+        Ok(())
     }
 
     /// Compares the memory that unknown code may read during an event.
@@ -124,6 +182,13 @@ impl<'a> Comparer<'a> {
                     == new.address.wrapping_sub(new_object.base)
                     && *self.pairs.entry(old_id).or_insert(new_id) == new_id
             }
+            // A constant whose address does not matter may be merged into another.
+            _ if old_object.contents == Some(old_object.key)
+                && old_object.contents == new_object.contents =>
+            {
+                old.address.wrapping_sub(old_object.base)
+                    == new.address.wrapping_sub(new_object.base)
+            }
             _ => old.address == new.address,
         }
     }
@@ -187,21 +252,43 @@ impl<'a> Comparer<'a> {
                     continue;
                 }
                 let written = written.map(|chunk| chunk.map(|byte| byte.is_some()));
-                let expected = old.read(Location { object: id, offset }, CHUNK as u64);
-                let actual = new.read(Location { object: counterpart, offset }, CHUNK as u64);
-                let (Ok(mut expected), Ok(mut actual)) = (expected, actual) else { continue };
-                read_as_pointer(&mut expected, &actual);
-                read_as_pointer(&mut actual, &expected);
-                let mut touched = (0..CHUNK).filter(|&at| written.iter().any(|chunk| chunk[at]));
-                if let Some(at) = touched.find(|&at| !self.byte_refines(expected[at], actual[at])) {
-                    let location = Location { object: id, offset: offset + at as u64 };
-                    let [before, after] =
-                        [expected[at], actual[at]].map(|it| self.describe(location, it, moment));
-                    return Err(Mismatch { kind: DifferenceKind::Memory, before, after });
-                }
+                let locations = [id, counterpart].map(|object| Location { object, offset });
+                self.compare_bytes(
+                    locations,
+                    |at| written[0][at] || written[1][at],
+                    old,
+                    new,
+                    moment,
+                )?;
             }
         }
         Ok(())
+    }
+
+    /// Compares those of the [`CHUNK`] bytes at a location of each side for which `matters` holds.
+    fn compare_bytes(
+        &mut self,
+        [original, counterpart]: [Location; 2],
+        matters: impl Fn(usize) -> bool,
+        old: &mut Machine,
+        new: &mut Machine,
+        moment: &dyn Display,
+    ) -> Result<(), Mismatch> {
+        let (Ok(mut expected), Ok(mut actual)) =
+            (old.read(original, CHUNK as u64), new.read(counterpart, CHUNK as u64))
+        else {
+            return Ok(());
+        };
+        read_as_pointer(&mut expected, &actual);
+        read_as_pointer(&mut actual, &expected);
+        let Some(at) =
+            (0..CHUNK).find(|&at| matters(at) && !self.byte_refines(expected[at], actual[at]))
+        else {
+            return Ok(());
+        };
+        let [before, after] = [expected[at], actual[at]]
+            .map(|it| self.describe(original.plus(at as u64), it, moment));
+        Err(Mismatch { kind: DifferenceKind::Memory, before, after })
     }
 
     fn byte_refines(&mut self, old: Byte, new: Byte) -> bool {
@@ -213,7 +300,12 @@ impl<'a> Comparer<'a> {
                 Byte::Address { pointer: old, index },
                 Byte::Address { pointer: new, index: same },
             ) if index == same => {
-                let is_same = self.is_same_pointer(old, new);
+                // The rest of the pointer may have been overwritten.
+                let has_same_bits = !self.world.is_allocated(old)
+                    && (old.address ^ new.address).checked_shr(8 * u32::from(index)).unwrap_or(0)
+                        as u8
+                        == 0;
+                let is_same = self.is_same_pointer(old, new) || has_same_bits;
                 self.expose(&Datum::Pointer(old));
                 is_same
             }

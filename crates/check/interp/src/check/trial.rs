@@ -141,6 +141,8 @@ impl<'a> Trial<'a> {
         (self.needed_room, self.last_way_out) = (world.needed_room(), world.last_way_out.get());
         self.has_diverged = matches!(result, Err(Stop::Mismatch(..)));
         let is_open = old.is_nondeterministic()
+            || old.has_unforeseen_scopes
+            || new.has_unforeseen_scopes
             || self.has_fast_math && new.is_nondeterministic()
             || old.orders_objects.get() && !self.are_addresses_alike;
         let finding = match result {
@@ -192,19 +194,16 @@ fn run_in_lockstep<'a>(
     let mut comparer = Comparer::new(world);
     loop {
         let events = world.replies();
-        let expected = old.advance();
+        let mut expected = old.advance();
         if let Err(end) = &expected
             && !end.is_decisive()
         {
             return Err(Stop::Undecided(end.clone()));
         }
         let actual = new.advance();
-        let agreement = match (&expected, &actual) {
+        let agreement = match (&mut expected, &actual) {
             (Ok(expected), Ok(actual)) if comparer.are_alike(expected, actual) => {
-                match actual.claim_against(expected) {
-                    Some(claim) => Err(denial(world, expected, claim)),
-                    None => comparer.at_event(expected, old, new),
-                }
+                compare_events(world, &mut comparer, expected, actual, old, new)
             }
             (Err(End::Returned(expected)), Err(End::Returned(actual))) => {
                 comparer.at_return(expected.as_ref().zip(actual.as_ref()), old, new)
@@ -233,6 +232,22 @@ fn run_in_lockstep<'a>(
             | (Err(End::Forever), Err(end @ End::OutOfFuel)) => Err(Stop::Undecided(end)),
             _ => agreement.map_err(|mismatch| Stop::Mismatch(mismatch, events)),
         };
+    }
+}
+
+/// Compares the claims and the memory at two events that are alike.
+fn compare_events(
+    world: &World,
+    comparer: &mut Comparer,
+    expected: &mut Request,
+    actual: &Request,
+    old: &mut Machine,
+    new: &mut Machine,
+) -> Result<(), Mismatch> {
+    comparer.substitute(expected, actual, old, new)?;
+    match actual.claim_against(expected) {
+        Some(claim) => Err(denial(world, expected, claim)),
+        None => comparer.at_event(expected, old, new),
     }
 }
 

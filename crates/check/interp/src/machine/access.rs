@@ -60,7 +60,7 @@ impl Machine<'_> {
 
     /// Where `size` bytes at `address` are, if they may be accessed.
     #[inline]
-    pub(super) fn locate(
+    pub(crate) fn locate(
         &self,
         address: &Datum,
         size: u64,
@@ -133,6 +133,13 @@ impl Machine<'_> {
     /// Reads bytes for the current instruction, without giving them a type.
     pub(super) fn read_through(&mut self, address: &Datum, size: u64) -> Result<Bytes, End> {
         let location = self.locate(address, size, 1)?;
+        // A load that an optimizer adds may rest on `dereferenceable`, which outlasts a `free`.
+        if self.role != Role::Candidate
+            && self.memory.fill(location.object) == Fill::Dead
+            && self.world.object(location.object).origin != Origin::Stack
+        {
+            return Err(Undefined::OutOfBounds.into());
+        }
         let mut bytes = self.read(location, size)?;
         if let Some(pointer) = address.as_pointer().filter(|&it| self.is_claimed(it)) {
             self.claim_read(pointer, location, &mut bytes)?;

@@ -1,10 +1,11 @@
 //! Constants and globals.
 
-use gyre_ir::{Constant, ConstantKind, GlobalId, GlobalKind, Int, Linkage};
+use gyre_ir::{Constant, ConstantKind, GlobalId, GlobalKind, Int};
 
 use super::{Callees, Machine};
 use crate::datum::{member_count, scalar_width};
 use crate::eval::Operation;
+use crate::program::Identity;
 use crate::world::{
     Alignment, Byte, Exposure, Object, ObjectId, Origin, derive_key, encode, member_offset,
 };
@@ -132,18 +133,19 @@ impl<'a> Machine<'a> {
         if is_named || self.code.has_twin(id) { Ok(()) } else { Err(Unsupported::Renumbered) }
     }
 
-    /// Globals are matched by name, and strings whose address does not matter by their text.
     fn global_object(&self, id: GlobalId, size: u64) -> Object {
-        let global = self.module.global(id);
-        let key = match self.module.constant_contents(id).map(|contents| &contents.kind) {
-            Some(ConstantKind::Bytes(text))
-                if global.unnamed_addr.is_some() && global.linkage == Linkage::Private =>
-            {
-                derive_key(1, text)
-            }
-            _ => derive_key(2, global.name()),
-        };
-        Object::new(Origin::Global(global.name().clone()), key, size, Exposure::Shared)
+        let (global, Identity { key, contents }) = (self.module.global(id), self.code.identity(id));
+        // An optimizer that sees every use of a local variable may split, shrink or remove it.
+        let is_reshaped = self.world.rules.callees == Callees::Followed
+            && global.linkage.is_local()
+            && contents.is_none()
+            && global.signature().is_none()
+            && !self.code.has_twin(id);
+        let exposure = if is_reshaped { Exposure::Hidden } else { Exposure::Shared };
+        Object {
+            contents,
+            ..Object::new(Origin::Global(global.name().clone()), key, size, exposure)
+        }
     }
 
     fn aliasee(&mut self, alias: GlobalId) -> Result<Pointer, End> {

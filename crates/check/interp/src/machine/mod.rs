@@ -90,6 +90,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) orders_objects: Cell<bool>,
     /// Whether an argument of the function that was asked for broke one of its attributes.
     pub(crate) rejects_arguments: bool,
+    /// Whether a callee made a call that reads memory under scopes, though the rules expect none.
+    pub(crate) has_unforeseen_scopes: bool,
     cycles: progress::CycleDetector,
     request: Option<Request>,
     end: Option<End>,
@@ -129,6 +131,7 @@ impl<'a> Machine<'a> {
             exposes_address: Cell::new(false),
             orders_objects: Cell::new(false),
             rejects_arguments: false,
+            has_unforeseen_scopes: false,
             cycles: progress::CycleDetector::default(),
             request: None,
             end: None,

@@ -37,9 +37,8 @@ impl Machine<'_> {
             };
         }
         // Where metadata lets the call move past stores, it must not see them.
-        if !self.world.rules.has_scopes && !self.is_scoped() {
-            key = derive_key(key, self.memory_read(request)?);
-        }
+        let is_blind = self.world.rules.has_scopes || self.is_scoped();
+        key = derive_key(key, if is_blind { 0 } else { self.memory_read(request)? });
         let constraints = Constraints { is_unique: false, ..constraints.clone() };
         Ok(self.world.invent(self.module, ty, key, &constraints, Exposure::Shared)?)
     }

@@ -12,7 +12,7 @@ use super::claims::argument_access;
 use super::{Builtin, Machine};
 use crate::event::{Abilities, Expected, PassedPointer, Permission, Request, Unwinding};
 use crate::world::{Byte, Bytes, CHUNK, Constraints, Exposure, Response, derive_key};
-use crate::{Action, Claim, Datum, End, Event, Undefined};
+use crate::{Action, Claim, Datum, End, Event, Pointer, Undefined};
 
 /// A call with what the call site, the callee and the other side's callee state at each position.
 #[derive(Clone, Copy)]
@@ -115,6 +115,10 @@ impl<'a> Machine<'a> {
         match &request.result {
             Expected::Known(result) if !is_event => self.finish_call(result.clone()),
             Expected::Any(ty, constraints) if !is_event => {
+                // The other side may make this call without the scopes, and see what this one cannot.
+                let is_surprise = self.is_scoped() && !self.world.rules.has_scopes;
+                self.has_unforeseen_scopes |=
+                    is_surprise && !(effects.arguments | effects.other).is_empty();
                 let result = self.pure_result(&request, *ty, constraints)?;
                 self.finish_call(result)
             }
@@ -168,9 +172,26 @@ impl<'a> Machine<'a> {
             if pointer.object.is_some_and(|id| self.world.object(id).is_constant) {
                 abilities = Abilities::empty();
             }
-            pointers.push(PassedPointer { operand, permission: Permission::new(abilities) });
+            let temporary = self
+                .temporary_size(pointer, &sets)
+                .filter(|_| !abilities.contains(Abilities::CAPTURE));
+            pointers.push(PassedPointer {
+                operand,
+                permission: Permission::new(abilities),
+                temporary,
+            });
         }
         pointers
+    }
+
+    /// The size of a `byval` copy, or of as much of a stack slot as the callee is meant to use.
+    fn temporary_size(&self, pointer: Pointer, sets: &[&AttributeSet]) -> Option<u64> {
+        let pointee = sets.iter().find_map(|set| self.layout.alloc_size(set.pointee?));
+        if sets.iter().any(|set| set.has(Attribute::ByVal)) {
+            return pointee;
+        }
+        let object = self.world.object(pointer.object.filter(|_| self.world.is_stack(pointer))?);
+        pointee.or((object.base + object.size).checked_sub(pointer.address))
     }
 
     /// Writes the bytes that the callee `initializes`, before it could read them.

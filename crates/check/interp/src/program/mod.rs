@@ -1,6 +1,7 @@
 //! The code of one side, and what is worked out from it once for all its runs.
 
 mod decoded;
+mod identity;
 mod scopes;
 mod tbaa;
 
@@ -11,6 +12,7 @@ use gyre_ir::hash::Map;
 use gyre_ir::{Bodies, Function, GlobalId, Int, Md, MdOperand, Module, Signature};
 
 pub(crate) use decoded::{Decoded, Operand, Shortcut, Step};
+pub(crate) use identity::Identity;
 pub(crate) use scopes::{ScopeSet, Scopes};
 pub(crate) use tbaa::{AccessTag, AccessTags, TypedRange};
 
@@ -63,6 +65,7 @@ pub(crate) trait Code {
     fn peer(&self) -> &Function<'_>;
     fn body(&self, global: GlobalId) -> Option<Routine<'_>>;
     fn declaration(&self, callee: GlobalId) -> Declaration<'_>;
+    fn identity(&self, global: GlobalId) -> Identity;
     /// Whether the other side has a global of the same name and type.
     fn has_twin(&self, global: GlobalId) -> bool;
     /// The integers in a node of `function`, such as the bounds of a `!range`.
@@ -80,6 +83,7 @@ pub(crate) struct Program<'a, 'm> {
     decoded: Decoded,
     bodies: OnceCell<Vec<BodyCell<'m>>>,
     declarations: RefCell<Map<GlobalId, Declaration<'a>>>,
+    identities: RefCell<Map<GlobalId, Identity>>,
     integers: RefCell<Map<(GlobalId, Md), Integers>>,
     tags: RefCell<AccessTags>,
 }
@@ -88,8 +92,17 @@ impl<'a, 'm> Program<'a, 'm> {
     pub(crate) fn new(side: Side<'a, 'm>, peer: &'a Function<'a>) -> Self {
         let mut tags = AccessTags::default();
         let decoded = Decoded::new(side.function, &mut tags);
-        let (bodies, declarations, integers) = Default::default();
-        Self { side, peer, decoded, bodies, declarations, integers, tags: RefCell::new(tags) }
+        let (bodies, declarations, identities, integers) = Default::default();
+        Self {
+            side,
+            peer,
+            decoded,
+            bodies,
+            declarations,
+            identities,
+            integers,
+            tags: RefCell::new(tags),
+        }
     }
 
     fn twin(&self, id: GlobalId) -> Option<GlobalId> {
@@ -138,6 +151,11 @@ impl Code for Program<'_, '_> {
             twin: self.twin(callee).and_then(|twin| self.peer.module().global(twin).signature()),
         };
         *self.declarations.borrow_mut().entry(callee).or_insert_with(find)
+    }
+
+    fn identity(&self, global: GlobalId) -> Identity {
+        let find = || Identity::of(self.side.function.module(), global, self.peer.module());
+        *self.identities.borrow_mut().entry(global).or_insert_with(find)
     }
 
     fn has_twin(&self, global: GlobalId) -> bool {

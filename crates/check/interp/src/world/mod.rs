@@ -69,6 +69,8 @@ pub(crate) struct Object {
     /// Where the first pointer to it points, from `base`.
     pub(crate) anchor: u64,
     pub(crate) is_constant: bool,
+    /// For a constant, a hash of what it holds. It is its key too, if its address does not matter.
+    pub(crate) contents: Option<u64>,
     /// How it started out. [`World::exposure`] says how it is now.
     pub(crate) exposure: Exposure,
     /// The least and the greatest offset from `base` that the original has needed.
@@ -109,6 +111,7 @@ impl Object {
             size,
             anchor: 0,
             is_constant: false,
+            contents: None,
             exposure,
             needed: Cell::new(None),
         }

@@ -1,7 +1,7 @@
 //! The functions of `stdio.h` that optimizers turn into each other, as one kind of event.
 
+use super::Handled;
 use super::names::Printer;
-use super::{Handled, NOTHING};
 use crate::datum::low_word;
 use crate::event::{Expected, Request};
 use crate::machine::Machine;
@@ -33,7 +33,7 @@ impl Machine<'_> {
         };
         match text {
             None => Ok(Handled::No),
-            Some(text) if text.is_empty() => Ok(Handled::Result(NOTHING)),
+            Some(text) if text.is_empty() => Ok(Handled::Result(self.integer_result(0)?)),
             Some(text) => {
                 let (action, operands) =
                     (Action::Print(text.into()), stream.into_iter().cloned().collect());

@@ -33,7 +33,25 @@ impl Machine<'_> {
             (StrNCmp | MemCmp, [Datum::Pointer(other), size]) if ty.is_int() => {
                 self.compare(start, *other, size_operand(size)?, which == StrNCmp)?
             }
+            (StrSpn | StrCSpn, &[Datum::Pointer(set)]) if ty.is_int() => {
+                let (text, set) = (self.string(start)?, self.string(set)?);
+                let span = text.iter().take_while(|byte| set.contains(byte) == (which == StrSpn));
+                self.integer_result(span.count() as i64)?
+            }
             _ if !ty.is_pointer() => return Ok(None),
+            (StrPBrk, &[Datum::Pointer(set)]) => {
+                let (text, set) = (self.string(start)?, self.string(set)?);
+                found(text.iter().position(|byte| set.contains(byte)))
+            }
+            (StrStr, &[Datum::Pointer(part)]) => {
+                let (text, part) = (self.string(start)?, self.string(part)?);
+                found((0..=text.len()).find(|&position| text[position..].starts_with(&part)))
+            }
+            (StrCat, [from @ Datum::Pointer(source)]) => {
+                let (end, length) = (self.string(start)?.len(), self.string(*source)?.len());
+                self.transfer(Intrinsic::MemCpy, &found(Some(end)), from, length as u64 + 1)?;
+                found(Some(0))
+            }
             (MemChr, [Datum::Bits(byte), size]) => {
                 let size = size_operand(size)?;
                 let position = self.bytes_before(start, low_word(byte) as u8, size)?.len();

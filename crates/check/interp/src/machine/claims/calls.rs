@@ -223,6 +223,11 @@ impl<'a> Machine<'a> {
                 );
                 limit.set(Abilities::FREE, argument.is_none_or(|it| it.may_free));
                 passed.permission.limit(limit);
+                // Unknown code rewrites whole objects, which would reach another `noalias` argument's bytes.
+                let is_based = |tag| super::ancestry(arguments, pointer).any(|it| it.0 == tag);
+                if call.noalias.iter().any(|it| it.object == object && !is_based(it.tag)) {
+                    passed.permission.forgo(Abilities::WRITE);
+                }
                 if let Some(written) =
                     call.written.as_mut().filter(|_| passed.permission.allows(Abilities::WRITE))
                 {
