@@ -37,9 +37,10 @@ impl ModuleText {
     /// Gives each instruction a location, and `%c` a debug record. Returns the `DISubprogram`.
     pub(crate) fn describe(&mut self, name: &str, body: &mut Graph, width: Width) -> String {
         let (file, unit) = self.compile_unit();
+        let ty = self.node(|_| "!DISubroutineType(types: !{null})".into());
         let subprogram = self.node(|_| {
             format!(
-                "distinct !DISubprogram(name: \"{name}\", file: {file}, line: 1, \
+                "distinct !DISubprogram(name: \"{name}\", file: {file}, line: 1, type: {ty}, \
                  spFlags: DISPFlagDefinition, unit: {unit})"
             )
         });

@@ -114,6 +114,8 @@ pub enum Unsupported {
     Intrinsic,
     #[error("unnamed globals that were renumbered")]
     Renumbered,
+    #[error("a call to an `available_externally` function whose body was dropped")]
+    DroppedBody,
     #[error("more memory than its pointers can address")]
     AddressSpace,
 }

@@ -11,7 +11,7 @@ use std::{env, fmt};
 
 use gyre::{Checks, Document, Options, Pipeline, Settings};
 use gyre_generate::{Features, Program, programs, runner};
-use gyre_interp::{Budget, Comparison, ModuleSide, NotChecked, Verdict, check_module};
+use gyre_interp::{Budget, Comparison, ModuleSide, NotChecked, Unsupported, Verdict, check_module};
 use gyre_ir::Linkage;
 use proptest::prelude::*;
 
@@ -186,7 +186,10 @@ fn refines(input: &Document, output: &Document) -> Result<bool, TestCaseError> {
             Comparison::Unchanged | Comparison::Removed => {}
             Comparison::Changed(Verdict::NoDifference(_)) => is_decided = true,
             Comparison::Changed(Verdict::NotChecked(
-                NotChecked::AlwaysUndefined | NotChecked::OutOfFuel | NotChecked::ManyBehaviours,
+                NotChecked::AlwaysUndefined
+                | NotChecked::OutOfFuel
+                | NotChecked::ManyBehaviours
+                | NotChecked::Unsupported(Unsupported::DroppedBody),
             )) => {}
             Comparison::Changed(Verdict::NotChecked(reason)) => return fail(&reason),
             Comparison::Changed(Verdict::Differs(how)) => return fail(&how),

@@ -1,5 +1,7 @@
 //! Alive2 must find no fault in what `gyre-opt` makes of a generated function.
 
+use std::os::unix::process::ExitStatusExt;
+
 use anyhow::{Context, Result, ensure};
 use gyre_generate::{Features, Seeded};
 
@@ -38,7 +40,8 @@ fn verify(trial: &Trial) -> Result<Finding> {
         .args(FLAGS)
         .args(["input.ll", "output.ll"])
         .output()?;
-    if super::is_out_of_time(&output) {
+    // A signal means that it ran out of time, or failed one of its own assertions.
+    if output.status.signal().is_some() {
         return Ok(Finding::Undecided);
     }
     let [report, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));

@@ -1,9 +1,9 @@
 //! Calling, returning and unwinding.
 
-use gyre_ir::{Attribute, Call, ConstantKind, GlobalId, Intrinsic, Op, Type};
+use gyre_ir::{Attribute, Call, ConstantKind, Global, GlobalId, Intrinsic, Linkage, Op, Type};
 
 use super::builtins::Handled;
-use super::{Callees, Frame, Machine};
+use super::{Callees, Frame, Machine, Role};
 use crate::program::Routine;
 use crate::world::{Constraints, Exposure, Fill, Origin, derive_key};
 use crate::{Action, Datum, End, Undefined, Unsupported};
@@ -41,9 +41,14 @@ impl<'a> Machine<'a> {
             Handled::No => {}
         }
         let global = self.module.global(callee);
-        if self.world.rules.callees == Callees::Followed
+        let follows = self.world.rules.callees == Callees::Followed;
+        if follows && !global.is_definition && self.is_available_to_peer(global) {
+            return Err(Unsupported::DroppedBody.into());
+        }
+        // `alwaysinline` asks for this body, even where the linker could choose another.
+        if follows
             && global.value_type == call.site.function_type
-            && !global.is_interposable()
+            && (!global.is_interposable() || call.has(Attribute::AlwaysInline))
             && let Some(body) = self.code.body(callee)
             && !body.function.function_type().variadic
         {
@@ -54,6 +59,14 @@ impl<'a> Machine<'a> {
             _ => Action::Call(global.name().clone()),
         };
         self.call_unknown(call, action, Some(callee), arguments)
+    }
+
+    /// Whether the other side runs a body where this one only declares the function.
+    fn is_available_to_peer(&self, declared: &Global) -> bool {
+        let peer = self.code.peer().module();
+        let twin = peer.find_global(declared.name()).map(|twin| peer.global(twin));
+        self.role == Role::Candidate
+            && twin.is_some_and(|it| it.linkage == Linkage::AvailableExternally)
     }
 
     /// The function that is called, unless only the outside knows it.

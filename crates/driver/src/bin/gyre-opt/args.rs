@@ -182,7 +182,7 @@ struct CheckFlags {
     /// Check LCSSA form after every loop pass
     #[arg(long)]
     verify_loop_lcssa: bool,
-    /// Run each function before and after every pass that changes it, and fail on a difference
+    /// Run each function before and after the passes, and name one that changed what it does
     #[arg(long)]
     validate: bool,
     /// Compare what scalar evolution remembers with a fresh analysis after every pass
