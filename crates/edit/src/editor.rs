@@ -82,12 +82,6 @@ impl<'m> Editor<'m> {
         Ok(())
     }
 
-    /// Goes on with another function, keeping the buffers of the analyses.
-    pub fn replace_function(&mut self, function: Function<'m>) {
-        *self.body.change() = function;
-        self.analyze();
-    }
-
     fn analyze(&mut self) {
         self.dominators.recompute(&self.body.function);
         self.loops.recompute(&self.body.function, &self.dominators);

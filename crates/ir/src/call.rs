@@ -75,6 +75,7 @@ pub struct Call<'f> {
     operands: &'f [Value],
     /// The callee of a direct call, which nearly every question needs.
     global: Option<&'f Global>,
+    signature: Option<&'f Signature>,
     /// What the instruction itself states.
     pub site: &'f CallSite,
 }
@@ -90,6 +91,7 @@ impl Function<'_> {
             function: self,
             operands,
             global: callee.map(|id| self.module().global(id)),
+            signature: callee.and_then(|id| self.signature_of(id)),
             site,
         })
     }
@@ -171,11 +173,6 @@ impl<'f> Call<'f> {
         self.global?.intrinsic()
     }
 
-    #[inline]
-    fn signature(self) -> Option<&'f Signature> {
-        self.function.signature_of(self.global?)
-    }
-
     /// What the call site and then the callee state at one position.
     #[inline]
     fn both(
@@ -183,7 +180,7 @@ impl<'f> Call<'f> {
         own: Attributes,
         declared: impl FnOnce(&Signature) -> Option<Attributes>,
     ) -> [&'f AttributeSet; 2] {
-        let declared = self.signature().and_then(declared).unwrap_or(Attributes::NONE);
+        let declared = self.signature.and_then(declared).unwrap_or(Attributes::NONE);
         let module = self.function.module();
         [module.attributes(own), module.attributes(declared)]
     }
@@ -300,7 +297,7 @@ impl<'f> Call<'f> {
         let copies = |&id: &Attributes| {
             id != Attributes::NONE && module.attributes(id).has(Attribute::ByVal)
         };
-        let declared = self.signature().map_or(&[][..], |it| &it.params);
+        let declared = self.signature.map_or(&[][..], |it| &it.params);
         self.site.arguments.iter().any(copies)
             || declared.iter().take(self.site.arguments.len()).any(copies)
     }

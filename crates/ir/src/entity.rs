@@ -85,15 +85,9 @@ impl<K: Entity, V> Table<K, V> {
 }
 
 impl<K: Entity, V> Table<K, V> {
-    /// The key that the next item will get.
-    #[inline]
-    pub fn next_key(&self) -> K {
-        K::from_index(self.len())
-    }
-
-    /// Makes room for exactly this many more items.
+    /// Makes room for this many more items.
     pub fn reserve(&mut self, more: usize) {
-        self.items.reserve_exact(more);
+        self.items.reserve(more);
     }
 }
 

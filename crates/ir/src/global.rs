@@ -103,9 +103,6 @@ pub struct Global {
     /// Whether the module lets the dynamic linker replace what is not `dso_local`.
     pub(crate) has_semantic_interposition: bool,
     pub(crate) state: State,
-    /// The function's place in a bottom-up run. See [`Module::rank`](crate::Module::rank).
-    pub(crate) rank: u32,
-    pub(crate) published: OnceLock<Box<Signature>>,
     /// The type of what it holds; a function type for a function.
     pub value_type: Type,
     /// What it is.
@@ -240,8 +237,6 @@ impl Global {
             initializer: OnceLock::new(),
             has_semantic_interposition: false,
             state: State::AsAdded,
-            rank: u32::MAX,
-            published: OnceLock::new(),
             value_type,
             kind,
             linkage: Linkage::External,

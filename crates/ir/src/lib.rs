@@ -38,7 +38,8 @@ pub use data_layout::{DataLayout, DataLayoutError};
 pub use debug::{DebugAssign, DebugKind, DebugLocation, DebugPlace, DebugRecord, RecordId};
 pub use effects::Effects;
 pub use function::{
-    Block, BuildError, Builder, Def, Edge, Function, Inst, Name, PhiMismatch, Position, Use, Value,
+    Block, BuildError, Builder, Def, Edge, Function, Inst, Name, PackedFunction, Packer,
+    PhiMismatch, Position, Use, Value,
 };
 pub use global::{
     DllStorage, Global, GlobalId, GlobalKind, Linkage, Mention, Placement, Signature, ThreadLocal,

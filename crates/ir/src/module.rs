@@ -67,12 +67,21 @@ impl Borrow<Ident> for LateGlobal {
 /// methods intern depend on how threads interleave: never order output by one.
 pub struct Module {
     tables: Arc<Tables>,
-    globals: Vec<Global>,
-    globals_by_name: HashTable<GlobalId>,
+    /// A fork shares each of these until it changes it.
+    globals: Vec<Arc<Global>>,
+    globals_by_name: Arc<HashTable<GlobalId>>,
+    /// For each global, its place in a bottom-up run; empty outside one.
+    ranks: Vec<Ranked>,
     triple: String,
     data_layout: Option<DataLayout>,
     decoder: Option<Arc<dyn Decoder>>,
     forks: Forks,
+}
+
+struct Ranked {
+    rank: u32,
+    /// The final signature, where that is not the declared one.
+    published: OnceLock<Option<Box<Signature>>>,
 }
 
 /// Keeps [forks](Module::fork) alive for the bodies that belong to them.
@@ -114,7 +123,8 @@ impl Default for Module {
         let module = Self {
             tables: Arc::new(tables),
             globals: Vec::new(),
-            globals_by_name: HashTable::new(),
+            globals_by_name: Arc::default(),
+            ranks: Vec::new(),
             triple: String::new(),
             data_layout: Some(DataLayout::default()),
             decoder: None,
@@ -142,13 +152,13 @@ impl Module {
     /// flag `SemanticInterposition` does.
     pub fn allow_interposition(&mut self) {
         for global in &mut self.globals {
-            global.has_semantic_interposition = true;
+            Arc::make_mut(global).has_semantic_interposition = true;
         }
     }
 
     /// A global, for filling in what could not be known when it was added.
     pub fn complete_global(&mut self, id: GlobalId) -> &mut Global {
-        &mut self.globals[id.index()]
+        Arc::make_mut(&mut self.globals[id.index()])
     }
 
     /// Adds an external function with no attributes, unless its name is taken.
@@ -168,9 +178,9 @@ impl Module {
         }
         let id = GlobalId::from_index(self.globals.len());
         self.note_intrinsic(&global);
-        self.globals.push(global);
+        self.globals.push(Arc::new(global));
         let hash = |id: &GlobalId| hash_ident(self.globals[id.index()].name());
-        self.globals_by_name.insert_unique(hash(&id), id, hash);
+        Arc::make_mut(&mut self.globals_by_name).insert_unique(hash(&id), id, hash);
         Some(id)
     }
 }
@@ -180,10 +190,10 @@ impl Module {
     /// A module whose globals can change without changing this one's. Every id means the same in
     /// both, so a body can [move](Function::move_to) from one to the other.
     pub fn fork(&self) -> Self {
-        let unranked = |global: &Global| global.clone().without_rank();
         Self {
             tables: Arc::clone(&self.tables),
-            globals: self.globals.iter().map(unranked).collect(),
+            globals: self.globals.clone(),
+            ranks: Vec::new(),
             globals_by_name: self.globals_by_name.clone(),
             triple: self.triple.clone(),
             data_layout: self.data_layout.clone(),
@@ -204,36 +214,48 @@ impl Module {
 
     /// A global that was added with [`Self::add_global`], to change.
     pub fn global_mut(&mut self, id: GlobalId) -> &mut Global {
-        let global = &mut self.globals[id.index()];
+        let global = self.complete_global(id);
         global.state = State::Changed;
         global
     }
 
     /// Removes a global, to which nothing that stays may refer.
     pub fn remove_global(&mut self, id: GlobalId) {
-        let global = &mut self.globals[id.index()];
+        let global = self.complete_global(id);
         (global.state, global.is_definition) = (State::Removed, false);
     }
 
-    /// Gives a function its place in a bottom-up run.
+    /// Starts a bottom-up run over the functions of `order`.
     ///
-    /// A body sees the [published](Self::publish) signature of each function of lower rank, and
+    /// A body sees the [published](Self::publish) signature of each function that is earlier, and
     /// waits for it if need be. Of any other it sees the declared one. So what a body sees never
     /// depends on which thread was faster.
-    pub fn rank(&mut self, id: GlobalId, rank: u32) {
-        self.globals[id.index()].rank = rank;
+    pub fn rank(&mut self, order: &[GlobalId]) {
+        let unranked = |_| Ranked { rank: u32::MAX, published: OnceLock::new() };
+        self.ranks = self.global_ids().map(unranked).collect();
+        for (rank, id) in (0..).zip(order) {
+            self.ranks[id.index()].rank = rank;
+        }
     }
 
-    /// States the final signature of a ranked function. Only the first call counts.
-    pub fn publish(&self, id: GlobalId, signature: Signature) {
-        _ = self.global(id).published.set(Box::new(signature));
+    /// States the final signature of a ranked function, or that it is the declared one.
+    pub fn publish(&self, id: GlobalId, signature: Option<Signature>) {
+        _ = self.ranks[id.index()].published.set(signature.map(Box::new));
     }
-}
 
-impl Global {
-    fn without_rank(mut self) -> Self {
-        (self.rank, self.published) = (u32::MAX, OnceLock::new());
-        self
+    /// The place of a function in the bottom-up run, if there is one.
+    #[inline]
+    pub(crate) fn rank_of(&self, id: GlobalId) -> Option<u32> {
+        self.ranks.get(id.index()).map(|it| it.rank).filter(|&rank| rank != u32::MAX)
+    }
+
+    /// The signature of a function, for a body of this rank.
+    #[inline]
+    pub(crate) fn signature_seen_from(&self, rank: u32, id: GlobalId) -> Option<&Signature> {
+        let earlier = self.ranks.get(id.index()).filter(|it| it.rank < rank);
+        earlier
+            .and_then(|it| it.published.wait().as_deref())
+            .or_else(|| self.global(id).signature())
     }
 }
 

@@ -1,66 +1,50 @@
 //! What the functions of a bottom-up run publish for those that come after them.
 
-use std::sync::OnceLock;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use gyre_callgraph::CallGraph;
 use gyre_cost::CalleeSummary;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::entity::Entity;
-use gyre_ir::{Block, Function, GlobalId, Module};
+use gyre_ir::{Block, Function, GlobalId, Module, PackedFunction, Packer};
 use gyre_loopinfo::reverse_postorder;
 
+/// How many instructions of callees stay unpacked, in case they are asked for again.
+const UNPACKED_INSTS: usize = 6000;
+
 /// A function that has been through every pass of a bottom-up run.
+pub struct Published<'m> {
+    /// Its size and notable contents.
+    pub summary: CalleeSummary,
+    packed: PackedFunction,
+    unpacked: Mutex<Weak<Callee<'m>>>,
+}
+
+/// A published function, ready to be read.
 pub struct Callee<'m> {
     /// Its body.
     pub body: Function<'m>,
-    /// Whether it has a natural loop.
-    pub has_loops: bool,
-    /// Whether it is sure to have no other cycle.
-    pub is_reducible: bool,
-    survey: OnceLock<(Vec<Block>, CalleeSummary)>,
-}
-
-impl<'m> Callee<'m> {
-    /// A compact copy of an editor's function.
-    pub fn of(editor: &Editor<'m>) -> Self {
-        Self {
-            body: editor.function().compact(),
-            has_loops: !editor.loops().is_empty(),
-            is_reducible: !editor.loops().may_be_irreducible(),
-            survey: OnceLock::new(),
-        }
-    }
-
     /// Its reachable blocks, in reverse postorder.
-    pub fn blocks(&self) -> &[Block] {
-        &self.survey().0
-    }
-
+    pub blocks: Vec<Block>,
     /// Its size and notable contents.
-    pub fn summary(&self) -> &CalleeSummary {
-        &self.survey().1
-    }
-
-    fn survey(&self) -> &(Vec<Block>, CalleeSummary) {
-        self.survey.get_or_init(|| {
-            let blocks = reverse_postorder(&self.body);
-            let summary = CalleeSummary::of(&self.body, &blocks);
-            (blocks, summary)
-        })
-    }
+    pub summary: CalleeSummary,
 }
 
 /// The call graph of a bottom-up run, and the functions that are done.
 pub struct Callees<'m> {
     module: &'m Module,
     graph: CallGraph,
-    done: Vec<OnceLock<Option<Box<Callee<'m>>>>>,
+    done: Vec<OnceLock<Option<Box<Published<'m>>>>>,
+    /// The latest callees to be unpacked, and how many instructions they have.
+    recent: Mutex<(VecDeque<Arc<Callee<'m>>>, usize)>,
 }
 
 impl<'m> Callees<'m> {
     /// Starts a run on a module whose functions are [ranked](Module::rank) in the order of `graph`.
     pub fn new(module: &'m Module, graph: CallGraph) -> Self {
-        Self { module, graph, done: module.global_ids().map(|_| OnceLock::new()).collect() }
+        let done = module.global_ids().map(|_| OnceLock::new()).collect();
+        Self { module, graph, done, recent: Mutex::default() }
     }
 
     /// The call graph, as it was when the run began.
@@ -69,21 +53,63 @@ impl<'m> Callees<'m> {
     }
 
     /// The function `id`, if it comes before `caller` in the run. This waits until it is done.
-    pub fn get(&self, caller: &Function, id: GlobalId) -> Option<&Callee<'m>> {
-        let is_earlier = caller.follows(self.module.global(id));
-        is_earlier.then(|| self.done[id.index()].wait().as_deref())?
+    pub fn get(&self, caller: &Function, id: GlobalId) -> Option<&Published<'m>> {
+        caller.follows(id).then(|| self.done[id.index()].wait().as_deref())?
     }
 
-    /// Ends the work on a function, which failed if there is no `callee`.
-    pub fn publish(&self, id: GlobalId, callee: Option<Callee<'m>>) {
-        let declared = || self.module.global(id).signature().expect("it is a function");
-        self.module
-            .publish(id, callee.as_ref().map_or_else(declared, |it| it.body.signature()).clone());
-        _ = self.done[id.index()].set(callee.map(Box::new));
+    /// The body of a published function. It costs its size, unless it was asked for lately.
+    pub fn unpack(&self, published: &Published<'m>) -> Arc<Callee<'m>> {
+        let mut known = published.unpacked.lock().expect("unpacking does not panic");
+        known.upgrade().unwrap_or_else(|| {
+            let mut body = Function::new(self.module, published.packed.id());
+            body.unpack(&published.packed);
+            let (blocks, summary) = (reverse_postorder(&body), published.summary.clone());
+            let callee = Arc::new(Callee { body, blocks, summary });
+            *known = Arc::downgrade(&callee);
+            self.keep(&callee);
+            callee
+        })
+    }
+
+    fn keep(&self, callee: &Arc<Callee<'m>>) {
+        // An empty function takes the room of several instructions.
+        let weight = |callee: &Callee| callee.body.value_capacity() + 8;
+        if !self.graph.is_only_called_once(callee.body.id()) {
+            let (recent, total) =
+                &mut *self.recent.lock().expect("nothing panics while holding it");
+            while let Some(oldest) = recent.pop_front_if(|_| *total > UNPACKED_INSTS) {
+                *total -= weight(&oldest);
+            }
+            *total += weight(callee);
+            recent.push_back(Arc::clone(callee));
+        }
+    }
+
+    /// Ends the work on an editor's function.
+    pub fn publish(&self, editor: &Editor<'m>, packer: &mut Packer) {
+        let (function, loops) = (editor.function(), editor.loops());
+        // Nothing can ask for the summary of a function that nothing names.
+        let blocks = function.blocks().filter(|&it| editor.dominators().is_reachable(it));
+        let mut summary = match self.graph.is_mentioned(function.id()) {
+            true => CalleeSummary::of(function, blocks),
+            false => CalleeSummary::default(),
+        };
+        (summary.has_loops, summary.is_reducible) =
+            (!loops.is_empty(), !loops.may_be_irreducible());
+        let packed = packer.pack(function);
+        self.module.publish(function.id(), packed.own_signature().cloned());
+        let published = Published { summary, packed, unpacked: Mutex::default() };
+        _ = self.done[function.id().index()].set(Some(Box::new(published)));
+    }
+
+    /// Ends the work on a function that could not be published, so that nothing waits for it.
+    pub fn abandon(&self, id: GlobalId) {
+        self.module.publish(id, None);
+        _ = self.done[id.index()].set(None);
     }
 
     /// The bodies that were published.
-    pub fn into_bodies(self) -> impl Iterator<Item = Function<'m>> {
-        self.done.into_iter().filter_map(|slot| Some(slot.into_inner()??.body))
+    pub fn into_bodies(self) -> impl Iterator<Item = PackedFunction> {
+        self.done.into_iter().filter_map(|slot| Some(slot.into_inner()??.packed))
     }
 }

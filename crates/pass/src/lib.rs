@@ -10,10 +10,10 @@ mod remark;
 mod statistics;
 
 use gyre_edit::{Editor, LoopForm};
-use gyre_ir::{Function, GlobalId, Module};
+use gyre_ir::{GlobalId, Module, PackedFunction};
 use gyre_loopinfo::Loop;
 
-pub use callees::{Callee, Callees};
+pub use callees::{Callee, Callees, Published};
 pub use context::{Context, SizeGoal};
 pub use queue::LoopQueue;
 pub use remark::{CallRemark, Culprit, Decision, Remark, Site, Verdict};
@@ -70,7 +70,7 @@ pub trait ModulePass: Send + Sync {
 /// What the globals of a module hold.
 pub trait Definitions {
     /// The body of a function.
-    fn body(&self, id: GlobalId) -> Option<&Function<'_>>;
+    fn body(&self, id: GlobalId) -> Option<&PackedFunction>;
 
     /// Calls `visit` for each global that the body, header or initializer of `id` names.
     fn visit_mentions(&self, id: GlobalId, visit: &mut dyn FnMut(GlobalId));

@@ -105,6 +105,10 @@ impl<'a> Runner<'a> {
         let budget = self.settings.checks.refinement;
         let mut history = budget.map(|budget| History::new(editor.function(), budget));
         let outcome = catching(|| {
+            // The first check also has scalar evolution check itself whenever it reuses its cache.
+            if self.settings.checks.evolution {
+                editor.scev().check()?;
+            }
             self.run_steps(editor, steps, callees, &mut history)?;
             if let Some(history) = &history {
                 history.validate(callees, &mut self.context)?;

@@ -32,7 +32,8 @@ impl<'a, 'm> Earlier<'a, 'm> {
 
 impl<'m> Bodies<'m> for Earlier<'_, 'm> {
     fn body(&self, id: GlobalId) -> Option<Function<'m>> {
-        Some(self.callees?.get(self.caller, id)?.body.clone())
+        let callees = self.callees?;
+        Some(callees.unpack(callees.get(self.caller, id)?).body.clone())
     }
 }
 

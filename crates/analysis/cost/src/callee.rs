@@ -43,6 +43,12 @@ pub struct CalleeSummary {
     pub obstacle: Option<Uninlinable>,
     /// Whether it has an `alloca` that is not [fixed](Function::fixed_slot_size).
     pub has_dynamic_slots: bool,
+    /// Whether its entry block returns, and so is all that it has.
+    pub is_straight: bool,
+    /// Whether it has a natural loop. [`Self::of`] leaves this to its caller.
+    pub has_loops: bool,
+    /// Whether it is sure to have no other cycle. [`Self::of`] leaves this to its caller too.
+    pub is_reducible: bool,
     /// Whether it has a `resume`.
     pub resumes: bool,
     /// Whether it has a call that may unwind out of it.
@@ -59,12 +65,13 @@ pub struct CalleeSummary {
 
 impl CalleeSummary {
     /// Summarizes these blocks, which are all that can be reached.
-    pub fn of(function: &Function, blocks: &[Block]) -> Self {
-        let mut summary = Self::default();
+    pub fn of(function: &Function, blocks: impl Iterator<Item = Block>) -> Self {
+        let is_straight = function.op(function.terminator(function.entry())) == Op::Ret;
+        let mut summary = Self { is_straight, ..Self::default() };
         if !function.address_labels().is_empty() {
             summary.obstacle = Some(Uninlinable::BlockAddress);
         }
-        for inst in blocks.iter().flat_map(|&block| function.insts_and_records(block)) {
+        for inst in blocks.flat_map(|block| function.insts_and_records(block)) {
             summary.add(function, inst);
         }
         summary

@@ -28,6 +28,15 @@ impl Name {
     }
 }
 
+/// Adds the length of a name to `pool`. Its text must follow.
+#[inline]
+fn start_name(pool: &mut Vec<u8>, length: usize, is_derived: bool) -> Name {
+    let bytes: [u8; LENGTH_BYTES] = (length as u32).to_ne_bytes();
+    pool.extend_from_slice(&bytes);
+    let packed = u32::try_from(pool.len() << 1 | usize::from(is_derived));
+    Name(packed.ok().and_then(NonZeroU32::new).expect("names take less than 2 GiB"))
+}
+
 /// Names.
 impl Function<'_> {
     /// The name of an instruction or argument. One without a name is numbered on output.
@@ -53,14 +62,14 @@ impl Function<'_> {
     /// Stores a name that nothing else in the function has.
     #[inline]
     pub fn unique_name(&mut self, text: &[u8]) -> Name {
-        let name = self.start_name(text.len(), false);
+        let name = start_name(&mut self.names, text.len(), false);
         self.names.extend_from_slice(text);
         name
     }
 
     /// Stores a name that something else in the function may have.
     pub fn loose_name(&mut self, text: &str) -> Name {
-        let name = self.start_name(text.len(), true);
+        let name = start_name(&mut self.names, text.len(), true);
         self.names.extend_from_slice(text.as_bytes());
         name
     }
@@ -69,36 +78,28 @@ impl Function<'_> {
     pub fn derived_name(&mut self, base: Option<Name>, suffix: &str) -> Option<Name> {
         let (start, length) =
             (base?.0.get() as usize >> 1, self.name_text(base?).len().min(LONGEST_BASE));
-        let name = self.start_name(length + suffix.len(), true);
+        let name = start_name(&mut self.names, length + suffix.len(), true);
         self.names.extend_from_within(start..start + length);
         self.names.extend_from_slice(suffix.as_bytes());
         Some(name)
     }
 
-    /// Stores a name of another body of the same function.
+    /// Stores a name at the end of another pool.
     #[inline]
-    pub(super) fn name_from(&mut self, source: &Self, name: Option<Name>) -> Option<Name> {
-        let text = source.name_text(name?);
-        let copy = self.start_name(text.len(), name?.is_derived());
-        self.names.extend_from_slice(text);
-        Some(copy)
+    pub(super) fn copy_name(&self, name: Name, pool: &mut Vec<u8>) -> Name {
+        let text = self.name_text(name);
+        let copy = start_name(pool, text.len(), name.is_derived());
+        pool.extend_from_slice(text);
+        copy
     }
 
     /// Stores a name of another function, which something in this one may have too.
     pub fn imported_name(&mut self, source: &Self, name: Option<Name>) -> Option<Name> {
         let text = source.name_text(name?);
         let text = &text[..text.len().min(LONGEST_BASE)];
-        let copy = self.start_name(text.len(), true);
+        let copy = start_name(&mut self.names, text.len(), true);
         self.names.extend_from_slice(text);
         Some(copy)
-    }
-
-    #[inline]
-    fn start_name(&mut self, length: usize, is_derived: bool) -> Name {
-        let bytes: [u8; LENGTH_BYTES] = (length as u32).to_ne_bytes();
-        self.names.extend_from_slice(&bytes);
-        let packed = u32::try_from(self.names.len() << 1 | usize::from(is_derived));
-        Name(packed.ok().and_then(NonZeroU32::new).expect("names take less than 2 GiB"))
     }
 
     /// Names an instruction or argument.

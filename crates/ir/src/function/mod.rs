@@ -9,10 +9,10 @@
 mod annotations;
 mod builder;
 mod cfg;
-mod compact;
 mod decoded;
 mod mentions;
 mod order;
+mod packed;
 mod shorthands;
 mod uses;
 mod values;
@@ -24,6 +24,7 @@ pub use annotations::Name;
 pub use builder::{BuildError, Builder, PhiMismatch};
 pub use cfg::Edge;
 pub use order::Position;
+pub use packed::{PackedFunction, Packer};
 pub use uses::Use;
 pub use values::Def;
 
@@ -196,7 +197,7 @@ impl<'m> Function<'m> {
     pub fn move_to(&mut self, module: &'m Module) {
         assert!(self.module.shares_ids_with(module), "another module's function");
         self.module = module;
-        self.rank = Some(self.global().rank).filter(|&rank| rank != u32::MAX).unwrap_or(0);
+        self.rank = module.rank_of(self.id).unwrap_or(0);
     }
 
     /// The module that it belongs to.
@@ -240,11 +241,6 @@ impl<'m> Function<'m> {
         self.own_signature.is_some()
     }
 
-    /// Takes its global's signature as its own.
-    pub fn adopt_declared_signature(&mut self) {
-        self.own_signature = None;
-    }
-
     /// Replaces its signature.
     pub fn set_signature(&mut self, signature: Signature) {
         let is_declared = self.global().signature() == Some(&signature);
@@ -253,14 +249,14 @@ impl<'m> Function<'m> {
 
     /// Whether `other` comes before this function in a bottom-up run. See [`Module::rank`].
     #[inline]
-    pub fn follows(&self, other: &Global) -> bool {
-        other.rank < self.rank
+    pub fn follows(&self, other: GlobalId) -> bool {
+        self.module.rank_of(other).is_some_and(|rank| rank < self.rank)
     }
 
     /// The signature of a function that this one calls, as far as this one may know it.
     #[inline]
-    pub fn signature_of<'g>(&self, callee: &'g Global) -> Option<&'g Signature> {
-        if self.follows(callee) { Some(callee.published.wait()) } else { callee.signature() }
+    pub fn signature_of(&self, callee: GlobalId) -> Option<&'m Signature> {
+        self.module.signature_seen_from(self.rank, callee)
     }
 
     /// Its function attributes.

@@ -113,6 +113,18 @@ impl Function<'_> {
         self.find_constant(&constant).unwrap_or_else(|| self.add_constant(constant))
     }
 
+    /// Adds constants that differ from each other, and from those that the function has.
+    pub(super) fn add_distinct_constants(&mut self, constants: &[Constant]) {
+        self.constants.reserve(constants.len());
+        self.constant_order.reserve(constants.len());
+        if self.constant_values.is_empty() {
+            self.constant_values.reserve(constants.len(), |_| unreachable!("the table is empty"));
+        }
+        for constant in constants {
+            self.add_constant(constant.clone());
+        }
+    }
+
     fn add_constant(&mut self, constant: Constant) -> Value {
         let hash = constant.quick_hash();
         let value = self.push_value(Kind::Constant(self.constants.len() as u32), constant.ty);

@@ -10,15 +10,15 @@ use std::sync::{Condvar, Mutex};
 
 use gyre_callgraph::CallGraph;
 use gyre_ir::entity::Entity;
-use gyre_ir::{Attribute, GlobalId};
-use gyre_pass::{Callee, Callees};
+use gyre_ir::{Attribute, GlobalId, Packer};
+use gyre_pass::Callees;
 
 use super::Run;
 use super::store::StoredBody;
 use super::worker::{Task, Worker};
 use crate::Error;
 use crate::pipeline::Step;
-use crate::runner::Duties;
+use crate::runner::{Duties, Runner};
 use crate::schedule::{on_threads, thread_count};
 
 /// In a cycle, a function that names no more globals than this goes before the others.
@@ -43,15 +43,18 @@ impl Run<'_, '_> {
         let results = on_threads(threads.min(order.len()), || {
             let (mut worker, mut outcomes) =
                 (Worker::new(store, pipeline, settings), Vec::<Outcome>::new());
-            let mut done = None;
+            let (mut done, mut packer) = (None, Packer::default());
             while let Some(rank) = queue.next(done) {
                 let id = order[rank];
-                let (callee, error) = match worker.process(id, task, |editor, _| Callee::of(editor))
-                {
-                    Ok(callee) => (Some(callee), None),
-                    Err(error) => (None, Some(error)),
+                let publish = |editor: &_, runner: &mut Runner| {
+                    let start = runner.start_timing();
+                    callees.publish(editor, &mut packer);
+                    runner.times.add_since("(publish)", start);
                 };
-                callees.publish(id, callee);
+                let error = worker.process(id, task, publish).err();
+                if error.is_some() {
+                    callees.abandon(id);
+                }
                 if error.is_some() || !worker.runner.log.is_empty() {
                     outcomes.push((id, std::mem::take(&mut worker.runner.log), error));
                 }
@@ -86,9 +89,7 @@ impl<'m> Run<'_, 'm> {
                 || attributes.is_some_and(|it| it.has(Attribute::AlwaysInline))
         };
         let graph = CallGraph::new(&module, &mentions, is_small);
-        for (rank, &id) in (0..).zip(graph.bottom_up()) {
-            module.rank(id, rank);
-        }
+        module.rank(graph.bottom_up());
         self.store.move_to(self.forks.keep(module));
         Callees::new(self.store.module, graph)
     }

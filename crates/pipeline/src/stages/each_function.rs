@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Mutex;
 
 use gyre_edit::Edit;
-use gyre_ir::GlobalId;
+use gyre_ir::{GlobalId, Packer};
 use gyre_ir_text::{Printed, Printer, Writer};
 
 use super::Run;
@@ -79,6 +79,7 @@ impl<'m> Run<'_, 'm> {
                 let mut worker = Worker::new(store, pipeline, settings);
                 let mut exit = Exit {
                     store: keeps.then_some(store),
+                    packer: Packer::default(),
                     printer: printed_from.map(|it| it.printer()),
                 };
                 schedule.work(|index| {
@@ -111,6 +112,7 @@ fn batches<'a>(store: &Store, ids: &'a [GlobalId]) -> (Vec<&'a [GlobalId]>, Vec<
 /// What one thread does with a function that has been through the stage.
 struct Exit<'a, 'm> {
     store: Option<&'a Store<'m>>,
+    packer: Packer,
     printer: Option<Printer<'m>>,
 }
 
@@ -127,7 +129,7 @@ impl<'m> Exit<'_, 'm> {
         let mut outcomes = ids.iter().zip(&mut batch.printed).map(|(&id, printed)| {
             worker.process(id, task, |editor, runner| {
                 if let Some(store) = self.store {
-                    store.put(id, StoredBody::Held(Box::new(editor.function().compact())));
+                    store.put(id, StoredBody::Held(Box::new(self.packer.pack(editor.function()))));
                 }
                 if let Some(printer) = &mut self.printer {
                     let start = runner.start_timing();

@@ -65,6 +65,9 @@ impl<'a, 'm> Run<'a, 'm> {
     /// Returns the steps that are left, which each function takes on its way out.
     fn run_all_but_last(&mut self) -> Result<(&'a [Step], Duties), Error> {
         let pipeline = self.pipeline;
+        if self.store.document.is_none() {
+            self.on_each_function(&[], Duties::default(), Destination::Store)?;
+        }
         for (index, stage) in pipeline.stages.iter().enumerate() {
             let duties = Duties::of(pipeline, index);
             match stage {

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use gyre_callgraph::Mentions;
 use gyre_ir::entity::Entity;
-use gyre_ir::{Forks, Function, GlobalId, GlobalKind, Mention, Module};
+use gyre_ir::{Forks, Function, GlobalId, GlobalKind, Mention, Module, PackedFunction};
 use gyre_ir_text::Document;
 use gyre_pass::Definitions;
 
@@ -22,14 +22,14 @@ pub(super) enum StoredBody<'m> {
     /// The library's user has built it, and nothing has checked it.
     Unchecked(Box<Function<'m>>),
     /// It was valid when it was read, and passes may have changed it since.
-    Held(Box<Function<'m>>),
+    Held(Box<PackedFunction>),
 }
 
-impl<'m> StoredBody<'m> {
-    fn function(&self) -> Option<&Function<'m>> {
+impl StoredBody<'_> {
+    fn held(&self) -> Option<&PackedFunction> {
         match self {
-            Self::Unchecked(function) | Self::Held(function) => Some(function),
-            Self::Absent | Self::Unread => None,
+            Self::Held(packed) => Some(packed),
+            _ => None,
         }
     }
 }
@@ -61,8 +61,7 @@ impl<'m> Store<'m> {
             fork.complete_global(function.id()).is_definition = true;
         }
         let store = Self::empty(forks.keep(fork), None);
-        for mut function in functions {
-            function.move_to(store.module);
+        for function in functions {
             store.put(function.id(), StoredBody::Unchecked(Box::new(function)));
         }
         store
@@ -74,7 +73,11 @@ impl<'m> Store<'m> {
 
     pub(crate) fn into_functions(self) -> Vec<Function<'m>> {
         let held = |id| match self.take(id) {
-            StoredBody::Held(function) => Some(*function),
+            StoredBody::Held(packed) => {
+                let mut function = Function::new(self.module, id);
+                function.unpack(&packed);
+                Some(function)
+            }
             _ => None,
         };
         self.module.global_ids().filter_map(held).collect()
@@ -108,18 +111,21 @@ impl<'m> Store<'m> {
 
     /// About how many bytes of text a body is, for sharing out work.
     pub(super) fn size(&self, id: GlobalId) -> usize {
-        match (self.lock(id).function(), self.document) {
-            (Some(function), _) => function.value_capacity() * BYTES_PER_VALUE,
-            (None, document) => document.map_or(0, |it| it.span(id).len()),
+        match &*self.lock(id) {
+            StoredBody::Held(packed) => packed.inst_count() * BYTES_PER_VALUE,
+            StoredBody::Unchecked(function) => function.value_capacity() * BYTES_PER_VALUE,
+            _ => self.document.map_or(0, |it| it.span(id).len()),
         }
     }
 
-    /// A fork of the module, in which each function has the signature that its body has come to have.
+    /// A fork of the module, whose functions take over the signatures that their bodies have come to have.
     pub(super) fn fork(&self) -> Module {
         let mut fork = self.module.fork();
         for id in self.module.global_ids() {
-            if let Some(function) = self.lock(id).function().filter(|it| it.has_own_signature()) {
-                fork.global_mut(id).kind = GlobalKind::Function(function.signature().clone());
+            if let StoredBody::Held(packed) = &mut *self.lock(id)
+                && let Some(signature) = packed.take_own_signature()
+            {
+                fork.global_mut(id).kind = GlobalKind::Function(signature);
             }
         }
         fork
@@ -128,12 +134,8 @@ impl<'m> Store<'m> {
     /// Goes on with a [`Self::fork`], and drops the bodies that it no longer defines.
     pub(super) fn move_to(&mut self, module: &'m Module) {
         for (id, body) in module.global_ids().zip(&mut self.bodies) {
-            let (body, global) = (body.get_mut().expect("no worker panicked"), module.global(id));
-            if !global.is_definition {
-                *body = StoredBody::Absent;
-            } else if let StoredBody::Held(function) | StoredBody::Unchecked(function) = body {
-                function.move_to(module);
-                function.adopt_declared_signature();
+            if !module.global(id).is_definition {
+                *body = Mutex::default();
             }
         }
         self.module = module;
@@ -143,7 +145,7 @@ impl<'m> Store<'m> {
     pub(super) fn mentions(&self) -> Vec<Mentions> {
         let list = |id| {
             let mut list = Mentions::new();
-            self.visit_mentions(id, self.lock(id).function(), &mut |id, how| list.push((id, how)));
+            self.visit_mentions(id, self.lock(id).held(), &mut |id, how| list.push((id, how)));
             list
         };
         self.module.global_ids().map(list).collect()
@@ -152,23 +154,24 @@ impl<'m> Store<'m> {
     fn visit_mentions(
         &self,
         id: GlobalId,
-        body: Option<&Function>,
+        body: Option<&PackedFunction>,
         visit: &mut dyn FnMut(GlobalId, Mention),
     ) {
         let global = self.module.global(id);
-        match (body, self.document) {
-            (Some(body), _) => body.visit_mentions(visit),
-            _ if global.is_removed() => {}
-            // Its text is quicker to search than its initializer is to decode.
-            (None, Some(document)) if global.is_definition && id.index() < self.bodies.len() => {
-                document.visit_mentions(id, visit);
-            }
-            (None, _) => {
-                let header = global.signature().into_iter().flat_map(|it| it.constants());
-                for constant in header.chain(self.module.initializer(id)) {
-                    constant.visit_globals(&mut |id| visit(id, Mention::Address));
-                }
-            }
+        if global.is_removed() {
+            return;
+        }
+        // Its text is quicker to search than its body is to read, or its initializer to decode.
+        let is_unread = body.is_none() && global.is_definition && id.index() < self.bodies.len();
+        if let Some(document) = self.document.filter(|_| is_unread) {
+            return document.visit_mentions(id, visit);
+        }
+        let header = global.signature().into_iter().flat_map(|it| it.constants());
+        for constant in header.chain(self.module.initializer(id)) {
+            constant.visit_globals(&mut |id| visit(id, Mention::Address));
+        }
+        if let Some(body) = body {
+            body.visit_mentions(visit);
         }
     }
 
@@ -184,8 +187,8 @@ struct Locked<'a, 'm> {
 }
 
 impl Definitions for Locked<'_, '_> {
-    fn body(&self, id: GlobalId) -> Option<&Function<'_>> {
-        self.bodies.get(id.index())?.function()
+    fn body(&self, id: GlobalId) -> Option<&PackedFunction> {
+        self.bodies.get(id.index())?.held()
     }
 
     fn visit_mentions(&self, id: GlobalId, visit: &mut dyn FnMut(GlobalId)) {

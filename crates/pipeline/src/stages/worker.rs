@@ -1,5 +1,7 @@
 //! One thread's tools for taking functions through a stage.
 
+use std::convert::Infallible;
+
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Function, GlobalId};
 use gyre_ir_text::Reader;
@@ -73,15 +75,23 @@ impl<'a, 'm> Worker<'a, 'm> {
         let body = self.store.take(id);
         let was_held = matches!(body, StoredBody::Held(_));
         let mut reader = None;
-        if let StoredBody::Held(function) | StoredBody::Unchecked(function) = body {
-            if !was_held {
-                crate::verify(&function)?;
+        match body {
+            StoredBody::Held(packed) => {
+                let Ok(()) = editor.load(|function| {
+                    function.unpack(&packed);
+                    Ok::<(), Infallible>(())
+                });
             }
-            editor.replace_function(*function);
-        } else {
-            let reader =
-                reader.insert(self.reader.as_mut().expect("an unread body is in a document"));
-            editor.load(|function| reader.read(id, function))?;
+            StoredBody::Unchecked(mut function) => {
+                function.move_to(module);
+                crate::verify(&function)?;
+                *editor = Editor::new(*function);
+            }
+            StoredBody::Unread | StoredBody::Absent => {
+                let reader =
+                    reader.insert(self.reader.as_mut().expect("the body is in a document"));
+                editor.load(|function| reader.read(id, function))?;
+            }
         }
         self.runner.times.add_since("(read)", start);
         let checks = self.settings.checks;

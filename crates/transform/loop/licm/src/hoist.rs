@@ -2,7 +2,7 @@
 
 use gyre_alias::SCOPE_KINDS;
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Access, Align, Effects, Function, Inst, MdKind, Op, Position, Type};
+use gyre_ir::{Access, Align, Effects, Function, Inst, Op, Position, Type};
 
 use crate::Refusal;
 use crate::footprint::Footprint;
@@ -99,7 +99,7 @@ fn hoist(
     }
     if licence == Licence::Certain {
         editor.retain_attachments(inst, |kind| {
-            !(matches!(kind, MdKind::AccessGroup | MdKind::ParallelLoopAccess)
+            !(gyre_loopinfo::marks_parallel_access(kind)
                 || footprint.declares_scopes() && SCOPE_KINDS.contains(&kind))
         });
         editor.move_inst(inst, Position::Before(end));

@@ -6,6 +6,7 @@
 use gyre_ir::hash::Set;
 use gyre_ir::{
     Attribute, Constant, ConstantKind, Function, GlobalId, GlobalKind, Inst, Intrinsic, Module, Op,
+    PackedFunction,
 };
 use gyre_pass::{Context, Definitions, ModulePass, Statistic};
 
@@ -26,13 +27,20 @@ impl ModulePass for GlobalOpt {
     fn run(&self, module: &mut Module, definitions: &dyn Definitions, context: &mut Context) {
         let mut unwritten: Set<GlobalId> =
             module.global_ids().filter(|&id| is_candidate(module, id)).collect();
+        let mut scratch = None;
         for id in module.global_ids() {
             match definitions.body(id) {
                 _ if unwritten.is_empty() => return,
-                Some(body) => remove_written(body, &mut unwritten),
+                Some(body) if names_any(module, body, &unwritten) => {
+                    let function = scratch.get_or_insert_with(|| Function::new(module, id));
+                    function.unpack(body);
+                    remove_written(function, &mut unwritten);
+                }
+                Some(_) => {}
                 None => definitions.visit_mentions(id, &mut |it| _ = unwritten.remove(&it)),
             }
         }
+        drop(scratch);
         context.count(&MARKED, unwritten.len());
         for id in unwritten {
             if let GlobalKind::Variable(variable) = &mut module.global_mut(id).kind {
@@ -52,15 +60,20 @@ fn is_candidate(module: &Module, id: GlobalId) -> bool {
         && global.thread_local.is_none()
 }
 
-fn remove_written(body: &Function, unwritten: &mut Set<GlobalId>) {
+fn names_any(module: &Module, body: &PackedFunction, globals: &Set<GlobalId>) -> bool {
+    let header = module.global(body.id()).signature().into_iter().flat_map(|it| it.constants());
     let mut names_any = false;
-    for (_, constant) in body.constants() {
-        constant.visit_globals(&mut |id| names_any |= unwritten.contains(&id));
+    for constant in header.chain(body.constants()) {
+        constant.visit_globals(&mut |id| names_any |= globals.contains(&id));
     }
+    names_any
+}
+
+fn remove_written(body: &Function, unwritten: &mut Set<GlobalId>) {
     for constant in body.signature().constants() {
         constant.visit_globals(&mut |id| _ = unwritten.remove(&id));
     }
-    for inst in body.blocks().filter(|_| names_any).flat_map(|block| body.insts(block)) {
+    for inst in body.blocks().flat_map(|block| body.insts(block)) {
         for (index, &operand) in body.operands(inst).iter().enumerate() {
             let Some(constant) = body.as_constant(operand) else { continue };
             constant.visit_globals(&mut |id| {

@@ -35,7 +35,7 @@ impl ModulePass for ElimAvailExtern {
             let is_needed = || {
                 matches!(global.kind, GlobalKind::Alias)
                     || aliased.contains(&id)
-                    || definitions.body(id).is_some_and(|body| !body.address_labels().is_empty())
+                    || definitions.body(id).is_some_and(|body| body.has_address_labels())
             };
             if is_copy(module, id) && global.is_definition && !is_needed() {
                 module.global_mut(id).make_declaration();

@@ -22,8 +22,8 @@ pub(crate) struct Inliner<'a, 'e, 'm> {
 
 /// Whether the callee's instructions can simply take the place of the call.
 pub(crate) fn is_straight(caller: &Function, call: Inst, callee: &Callee) -> bool {
-    let (body, summary) = (&callee.body, callee.summary());
-    body.op(body.terminator(body.entry())) == Op::Ret
+    let summary = &callee.summary;
+    summary.is_straight
         && !(summary.deoptimizes || summary.has_must_tail_call)
         && !(summary.has_unwinding_call && matches!(caller.op(call), Op::Invoke(_)))
 }
@@ -42,7 +42,7 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
     }
 
     pub(crate) fn inline(&mut self, call: Inst, callee: &Callee<'m>) {
-        let (reshape, summary) = (&mut *self.reshape, callee.summary());
+        let (reshape, summary) = (&mut *self.reshape, &callee.summary);
         let is_straight = is_straight(reshape.function(), call, callee);
         if let Some(signature) = merged_signature(reshape.function(), callee) {
             reshape.set_signature(signature);
@@ -55,8 +55,8 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
         let scopes = scopes::declare(reshape, call, callee, &arguments);
         let mut imported = reshape.import_body(ImportPlan {
             source: &callee.body,
-            blocks: callee.blocks(),
-            is_reducible: callee.is_reducible,
+            blocks: &callee.blocks,
+            is_reducible: callee.summary.is_reducible,
             // Records cost nothing, so they could otherwise double at each level of calls.
             has_records: summary.records <= 256 + 32 * summary.insts,
             arguments: &arguments,
@@ -87,7 +87,7 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
                 continue;
             }
             let target = body.as_global(body.operands(original)[0]);
-            if target.is_none_or(|id| body.follows(body.module().global(id))) {
+            if target.is_none_or(|id| body.follows(id)) {
                 self.next.push(Candidate { call, is_imported: true });
             }
         }

@@ -58,7 +58,7 @@ const INHERITED_STRINGS: [&str; 4] =
 /// Checks what even `alwaysinline` cannot override.
 pub(crate) fn check_call(caller: &Function, inst: Inst, callee: &Callee) -> Result<(), Mismatch> {
     let call = caller.as_call(inst).expect("a candidate is a call");
-    let (body, summary) = (&callee.body, callee.summary());
+    let (body, summary) = (&callee.body, &callee.summary);
     let (outer, inner) = (caller.signature(), body.signature());
     let is_invoke = matches!(caller.op(inst), Op::Invoke(_));
     let has_funclet = || {
@@ -167,7 +167,7 @@ fn has_features(caller: &Function, callee: &Callee) -> bool {
         && (outer_cpu == inner_cpu || matches!(inner_cpu, b"" | b"generic" | b"x86-64"))
         && is_among(inner, outer, b'+')
         && is_among(outer, inner, b'-')
-        && !callee.summary().passes_vectors
+        && !callee.summary.passes_vectors
 }
 
 /// The caller's signature once it holds the callee's code, if that differs from the present one.
@@ -201,7 +201,8 @@ fn protection(set: &AttributeSet) -> Option<usize> {
 
 /// Whether a cycle that may go on for ever would come under the caller's `mustprogress`.
 fn may_spin(callee: &Callee) -> bool {
-    (callee.has_loops || !callee.is_reducible) && !callee.body.has(Attribute::MustProgress)
+    (callee.summary.has_loops || !callee.summary.is_reducible)
+        && !callee.body.has(Attribute::MustProgress)
 }
 
 /// False if [`merge`] would change nothing, which is usual and much quicker to see.

@@ -1,12 +1,14 @@
 //! Whether a call is inlined. Costs and thresholds are in LLVM's unit: a simple instruction costs 5.
 
-use gyre_cost::{Cost, Uninlinable, inlined_size};
+use std::sync::Arc;
+
+use gyre_cost::{CalleeSummary, Cost, Uninlinable, inlined_size};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Attribute, Call, Function, Inst};
 use gyre_pass::{CallGraphPass, Callee, Callees, Context, SizeGoal};
 
 use crate::compatible::{self, Mismatch};
-use crate::estimate::estimate;
+use crate::estimate::{estimate, has_known_argument};
 use crate::temperature::{Temperature, Temperatures};
 use crate::{Inline, may_be_inlined};
 
@@ -20,6 +22,9 @@ const SMALL: i64 = 50;
 const SMALLEST: i64 = 5;
 /// Inlining the only call of an internal function removes that function.
 const LAST_CALL_BONUS: i64 = 15_000;
+
+/// A callee with more than this many times the instructions that it may cost is not looked into.
+const MOST_SHRINKING: u64 = 6;
 
 /// The instructions that a caller may gain are this many, and this many more for each that it had.
 const GROWTH: (usize, usize) = (10_000, 32);
@@ -92,6 +97,26 @@ pub(crate) enum Refusal {
     TooCostly(i64),
 }
 
+/// What the callee of one call may cost.
+#[derive(Clone, Copy)]
+struct Allowance {
+    threshold: i64,
+    /// The size that the threshold allows.
+    limit: Cost,
+    /// The size of the call itself.
+    saved: Cost,
+    is_last_call: bool,
+}
+
+impl Allowance {
+    fn weigh(self, call: Call, callee: &Callee) -> Result<Reason, Refusal> {
+        compatible::check_attributes(call.caller(), callee).map_err(Refusal::Incompatible)?;
+        let size = estimate(call, callee, self.limit).ok_or(Refusal::TooCostly(self.threshold))?;
+        let cost = (i64::from(size.0) - i64::from(self.saved.0)) * UNIT;
+        Ok(Reason::Cheap { cost, threshold: self.threshold })
+    }
+}
+
 /// Decides the calls of one caller.
 pub(crate) struct Judge<'a, 'm> {
     options: &'a Inline,
@@ -130,7 +155,7 @@ impl<'a, 'm> Judge<'a, 'm> {
         &mut self,
         caller: &Function<'m>,
         site: &CallContext,
-    ) -> Result<(&'a Callee<'m>, Reason), Option<Refusal>> {
+    ) -> Result<(Arc<Callee<'m>>, Reason), Option<Refusal>> {
         let call = caller.as_call(site.call).ok_or(None)?;
         let id = call.direct_callee().ok_or(None)?;
         let global = caller.module().global(id);
@@ -145,54 +170,56 @@ impl<'a, 'm> Judge<'a, 'm> {
         } else if !is_mandatory && global.is_interposable() {
             return Err(Some(Refusal::Interposable));
         }
-        let callee = self.callees.get(caller, id).ok_or(Refusal::Cycle)?;
-        if let Some(obstacle) = callee.summary().obstacle {
+        let published = self.callees.get(caller, id).ok_or(Refusal::Cycle)?;
+        let summary = &published.summary;
+        if let Some(obstacle) = summary.obstacle {
             return Err(Some(Refusal::Uninlinable(obstacle)));
         }
-        compatible::check_call(caller, site.call, callee).map_err(Refusal::Incompatible)?;
-        let reason = match is_mandatory {
-            true => Reason::Mandatory,
-            false => self.weigh(call, site, callee)?,
-        };
-        let gained = self.gained + callee.summary().insts;
-        if gained > self.budget + if is_mandatory { MANDATORY_GROWTH } else { 0 } {
+        let allowance =
+            if is_mandatory { None } else { Some(self.allowance(call, site, summary)?) };
+        let callee = self.callees.unpack(published);
+        compatible::check_call(caller, site.call, &callee).map_err(Refusal::Incompatible)?;
+        let reason = allowance.map_or(Ok(Reason::Mandatory), |it| it.weigh(call, &callee))?;
+        if allowance.is_some_and(|it| it.is_last_call) {
+            self.budget += summary.insts;
+        }
+        if self.gained + summary.insts
+            > self.budget + if is_mandatory { MANDATORY_GROWTH } else { 0 }
+        {
             return Err(Some(Refusal::CallerTooLarge));
         }
-        self.gained = gained;
+        self.gained += summary.insts;
         Ok((callee, reason))
     }
 
-    fn weigh(
-        &mut self,
+    /// What the callee may cost, unless its summary alone rules it out.
+    fn allowance(
+        &self,
         call: Call,
         site: &CallContext,
-        callee: &Callee,
-    ) -> Result<Reason, Refusal> {
-        let (caller, summary) = (call.caller(), callee.summary());
-        compatible::check_attributes(caller, callee).map_err(Refusal::Incompatible)?;
+        summary: &CalleeSummary,
+    ) -> Result<Allowance, Refusal> {
         if summary.has_dynamic_slots {
             return Err(Refusal::DynamicSlot);
         } else if self.is_recursive && summary.frame_bytes > MOST_RECURSIVE_FRAME_BYTES {
             return Err(Refusal::LargeFrame(summary.frame_bytes));
         }
-        let is_last =
-            !site.is_imported && self.callees.graph().is_only_called_once(callee.body.id());
+        let is_last_call = !site.is_imported
+            && call.direct_callee().is_some_and(|id| self.callees.graph().is_only_called_once(id));
         let threshold =
-            self.threshold(call, site, callee) + if is_last { LAST_CALL_BONUS } else { 0 };
-        let saved = i64::from(inlined_size(caller, site.call).0);
-        let limit =
-            u32::try_from(threshold / UNIT + saved).map_err(|_| Refusal::TooCostly(threshold))?;
+            self.threshold(call, site, summary) + if is_last_call { LAST_CALL_BONUS } else { 0 };
+        let saved = inlined_size(call.caller(), site.call);
+        let limit = saved + Cost(u32::try_from(threshold / UNIT).unwrap_or(u32::MAX));
         // Free instructions have to be copied too, and would otherwise double at each level of calls.
-        let size = estimate(call, callee, Cost(limit))
-            .filter(|_| summary.insts <= 64 + 16 * limit as usize || summary.size.0 > limit)
-            .ok_or(Refusal::TooCostly(threshold))?;
-        if is_last {
-            self.budget += summary.insts;
+        let is_hopeless = summary.insts as u64 > 64 + u64::from(limit.times(MOST_SHRINKING).0)
+            || summary.size > limit && !has_known_argument(call);
+        match is_hopeless {
+            true => Err(Refusal::TooCostly(threshold)),
+            false => Ok(Allowance { threshold, limit, saved, is_last_call }),
         }
-        Ok(Reason::Cheap { cost: (i64::from(size.0) - saved) * UNIT, threshold })
     }
 
-    fn threshold(&self, call: Call, site: &CallContext, callee: &Callee) -> i64 {
+    fn threshold(&self, call: Call, site: &CallContext, summary: &CalleeSummary) -> i64 {
         let level = if self.options.is_aggressive { AGGRESSIVE } else { USUAL };
         let mut threshold = match (self.options.threshold, self.size_goal) {
             _ if site.temperature == Temperature::Fatal => return 0,
@@ -209,6 +236,6 @@ impl<'a, 'm> Judge<'a, 'm> {
             return threshold.min(COLD);
         }
         // Straight code gains most from being mixed with the caller's.
-        if callee.blocks().len() == 1 { threshold + threshold / 2 } else { threshold }
+        if summary.is_straight { threshold + threshold / 2 } else { threshold }
     }
 }

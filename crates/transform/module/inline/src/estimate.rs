@@ -15,20 +15,17 @@ use smallvec::SmallVec;
 
 /// The size of the callee at this call, unless it is above `limit`.
 pub(crate) fn estimate(call: Call, callee: &Callee, limit: Cost) -> Option<Cost> {
-    let size = callee.summary().size;
+    let size = callee.summary.size;
     if size <= limit {
         return Some(size);
     }
-    let mut walk = Walk::new(call, &callee.body);
-    if walk.known.is_empty() || !callee.is_reducible {
+    if !callee.summary.is_reducible {
         return None;
     }
-    // The walk is bounded even where nearly everything is free.
-    let mut steps = 256 + 16 * limit.0 as usize;
-    for &block in callee.blocks() {
+    let mut walk = Walk::new(call, &callee.body);
+    for &block in &callee.blocks {
         if walk.enter(block) {
             for inst in callee.body.insts(block) {
-                steps = steps.checked_sub(1)?;
                 walk.visit(inst);
                 if walk.cost > limit {
                     return None;
@@ -37,6 +34,21 @@ pub(crate) fn estimate(call: Call, callee: &Callee, limit: Cost) -> Option<Cost>
         }
     }
     Some(walk.cost)
+}
+
+/// Whether [`estimate`] can give less than the callee's whole size.
+pub(crate) fn has_known_argument(call: Call) -> bool {
+    call.arguments()
+        .iter()
+        .any(|&it| call.caller().as_constant(it).is_some() || is_in_slot(call.caller(), it))
+}
+
+fn is_in_slot(caller: &Function, value: Value) -> bool {
+    let base = match caller.as_op(value) {
+        Some((Op::GetElementPtr(_), _)) => strip_offsets(caller, value).map_or(value, |it| it.base),
+        _ => value,
+    };
+    matches!(caller.as_op(base), Some((Op::Alloca { .. }, _)))
 }
 
 #[derive(Clone, PartialEq)]
@@ -61,10 +73,9 @@ impl<'a> Walk<'a> {
     fn new(call: Call, body: &'a Function<'a>) -> Self {
         let (caller, mut known) = (call.caller(), Map::default());
         for (index, (parameter, &argument)) in body.arguments().zip(call.arguments()).enumerate() {
-            let base = strip_offsets(caller, argument).map_or(argument, |it| it.base);
             if let Some(constant) = caller.as_constant(argument) {
                 known.insert(parameter, Known::Constant(constant.clone()));
-            } else if matches!(caller.as_op(base), Some((Op::Alloca { .. }, _))) {
+            } else if is_in_slot(caller, argument) {
                 known.insert(parameter, Known::Slot(index));
             }
         }

@@ -105,8 +105,8 @@ fn round<'m>(
                 context.decided_call(pass, function, call, Verdict::Done, &reason);
                 context.count(&INLINED, 1);
                 // The result of a straight callee may be a constant that the next call can use.
-                if apply::is_straight(function, call, callee) {
-                    inliner.inline(call, callee);
+                if apply::is_straight(function, call, &callee) {
+                    inliner.inline(call, &callee);
                 } else {
                     splitting.push((call, callee));
                 }
@@ -117,7 +117,7 @@ fn round<'m>(
     }
     // Splitting a block costs what follows the call, so the last call goes first.
     for (call, callee) in splitting.into_iter().rev() {
-        inliner.inline(call, callee);
+        inliner.inline(call, &callee);
     }
     inliner.finish()
 }

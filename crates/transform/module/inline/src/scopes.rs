@@ -28,7 +28,7 @@ pub(crate) fn declare(
     arguments: &[Value],
 ) -> Scopes {
     let (body, mut scopes) = (&callee.body, Scopes::default());
-    if !callee.has_loops {
+    if !callee.summary.has_loops {
         return scopes;
     }
     let mut domain = None;

@@ -37,7 +37,7 @@ impl Frame {
                 slots.push(*argument);
             }
         }
-        let saved = callee.summary().has_dynamic_slots.then(|| {
+        let saved = callee.summary.has_dynamic_slots.then(|| {
             let space = reshape.function().module().data_layout().map(DataLayout::alloca_space);
             let ty = Type::pointer(space.unwrap_or_default());
             intrinsic(reshape, Position::Before(call), Intrinsic::StackSave, &[ty], ty, &[]).value()
