@@ -10,8 +10,8 @@ use super::{Finding, Trial};
 
 /// Alive2 follows each loop for a few iterations. It gets no `undef` arguments, which are slow.
 const FLAGS: [&str; 5] = [
-    "--src-unroll=4",
-    "--tgt-unroll=4",
+    "--src-unroll=10",
+    "--tgt-unroll=10",
     "--disable-undef-input",
     "--smt-to=5000",
     "--smt-max-mem=2048",
@@ -26,10 +26,10 @@ const LEFT_OUT: Features = Features::DEOPTIMIZE
 
 pub(super) fn trial(trial: &Trial) -> Result<Finding> {
     let mut features = Features::all() - LEFT_OUT;
-    // Most queries without memory and calls end in time.
+    // Most queries without memory, calls and nests end in time.
     if !trial.seed.is_multiple_of(4) {
         features -= Features::LOADS | Features::STORES | Features::CALLS | Features::ALLOCAS;
-        features -= Features::POINTER_COUNTERS | Features::WIDE;
+        features -= Features::POINTER_COUNTERS | Features::WIDE | Features::NESTS;
     }
     judge_and_shrink(trial, Seeded::new(trial.seed, features), verify)
 }

@@ -100,6 +100,7 @@ impl<'a> Trial<'a> {
     pub(super) fn run(&mut self, input: &Input) -> Finding {
         let first = self.attempt(input, 0, 0);
         let Finding::Different(difference) = &first.finding else { return first.finding };
+        let room = self.needed_room.clone();
         for choices in (1..1 << CHOICE_BITS).filter(|_| first.has_chosen) {
             match self.attempt(input, choices, 0).finding {
                 Finding::Different(_) => {}
@@ -108,7 +109,9 @@ impl<'a> Trial<'a> {
         }
         for shift in (1..=SHIFTS).filter(|_| first.has_seen_address) {
             let finding = self.attempt(input, 0, shift).finding;
-            if !matches!(finding, Finding::Different(it) if it.before == difference.before) {
+            let is_same =
+                matches!(finding, Finding::Different(it) if it.before == difference.before);
+            if !is_same || self.needed_room != room {
                 return Finding::Open;
             }
         }

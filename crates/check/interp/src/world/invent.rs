@@ -7,7 +7,7 @@ use crate::eval::float;
 use crate::{Datum, Pointer, Unsupported};
 
 /// The bytes before and after an invented pointer that may be accessed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Room {
     pub(crate) before: u64,
     pub(crate) after: u64,
