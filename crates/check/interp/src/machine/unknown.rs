@@ -5,7 +5,7 @@
 
 use gyre_ir::{
     Attribute, AttributeSet, Attributes, Call, Captured, GlobalId, Intrinsic, MdKind,
-    MemoryEffects, ModRef, Op, Signature, Type,
+    MemoryEffects, ModRef, Module, Op, Signature, Type,
 };
 
 use super::claims::argument_access;
@@ -20,8 +20,10 @@ struct UnknownCall<'a> {
     call: Call<'a>,
     builtin: Option<Builtin>,
     /// The callee as this module and as the other declare it.
-    declarations: [Option<(&'a gyre_ir::Module, &'a Signature)>; 2],
+    declarations: Declarations<'a>,
 }
+
+type Declarations<'a> = [Option<(&'a Module, &'a Signature)>; 2];
 
 impl<'a> UnknownCall<'a> {
     fn stated(
@@ -64,15 +66,9 @@ impl<'a> Machine<'a> {
         callee: Option<GlobalId>,
         mut operands: Vec<Datum>,
     ) -> Result<(), End> {
-        let declaration = callee.map(|callee| self.code.declaration(callee));
-        let own =
-            callee.and_then(|id| self.module.global(id).signature()).map(|it| (self.module, it));
-        let twin = declaration.and_then(|it| it.twin).map(|it| (self.code.peer().module(), it));
-        let unknown = UnknownCall {
-            call,
-            builtin: declaration.and_then(|it| it.builtin),
-            declarations: [own, twin],
-        };
+        let builtin = callee.and_then(|callee| self.code.declaration(callee).builtin);
+        let declarations = callee.map_or([None; 2], |callee| self.declarations(callee));
+        let unknown = UnknownCall { call, builtin, declarations };
         if let (Some(Builtin::SetJump), Some(buffer)) = (unknown.builtin, operands.first()) {
             self.set_jump(buffer)?;
         }
@@ -124,6 +120,17 @@ impl<'a> Machine<'a> {
             }
             _ => self.ask(request),
         }
+    }
+
+    fn declarations(&self, callee: GlobalId) -> Declarations<'a> {
+        let (top, peer) = (self.code.top().function, self.code.peer());
+        // Attributes that are being inferred hold of a recursive call by induction.
+        if callee == top.id() {
+            return [top, peer].map(|it| Some((it.module(), it.signature())));
+        }
+        let (own, twin) =
+            (self.module.global(callee).signature(), self.code.declaration(callee).twin);
+        [own.map(|it| (self.module, it)), twin.map(|it| (peer.module(), it))]
     }
 
     fn abilities(&self, call: UnknownCall, effects: MemoryEffects) -> Abilities {
