@@ -6,10 +6,12 @@
 //! phis; in LCSSA form that is all the repair that values used afterwards need.
 
 use gyre_fold::Simplifier;
-use gyre_ir::hash::{Map, roomy_map};
+use gyre_ir::entity::Entity;
+use gyre_ir::hash::Map;
 use gyre_ir::{Attachment, Block, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
 use smallvec::SmallVec;
 
+use crate::id_map::IdMap;
 use crate::import::Importer;
 use crate::scopes::Renewal;
 use crate::{Edit, Reshape};
@@ -68,8 +70,8 @@ pub struct Imported {
 /// What stands for each original in one copy.
 pub struct Copies {
     first: Block,
-    values: Map<Value, Value>,
-    blocks: Map<Block, Block>,
+    values: IdMap<Value, Value>,
+    blocks: IdMap<Block, Block>,
     /// The original of each copied phi.
     phi_origins: Map<Inst, Inst>,
     /// Each original instruction that was not simplified away, with its copy.
@@ -79,17 +81,17 @@ pub struct Copies {
 impl Copies {
     /// The copy of the first block.
     pub fn entry(&self) -> Block {
-        self.blocks[&self.first]
+        self.block(self.first).expect("the first block is always copied")
     }
 
     /// The copy of a block, unless it was left out or cannot be reached.
     pub fn block(&self, original: Block) -> Option<Block> {
-        self.blocks.get(&original).copied()
+        self.blocks.get(original)
     }
 
     /// What a value is in the copy. One that was not copied is itself.
     pub fn value(&self, original: Value) -> Value {
-        self.values.get(&original).copied().unwrap_or(original)
+        self.values.get(original).unwrap_or(original)
     }
 
     /// The copy of an instruction, unless it was simplified away. This costs the whole copy.
@@ -122,7 +124,9 @@ impl<'m> Reshape<'_, 'm> {
         let importer = Importer::new(source, self.body.change(), import.call);
         let mut cloner = Cloner::new(self, plan, Origin::Import(importer, import));
         cloner.copies.blocks.insert(source.entry(), block);
-        cloner.copies.values.extend(source.arguments().zip(import.arguments.iter().copied()));
+        for (parameter, &argument) in source.arguments().zip(import.arguments) {
+            cloner.copies.values.insert(parameter, argument);
+        }
         cloner.copy_all();
         Imported { insts: cloner.copies.made, returns: cloner.returns }
     }
@@ -169,18 +173,29 @@ struct Cloner<'a, 'e, 'm> {
     plan: CopyPlan<'a>,
     origin: Origin<'a, 'm>,
     /// The position of each original block in the plan.
-    order: Map<Block, usize>,
+    order: IdMap<Block, u32>,
+    /// The index of the first value that this copy makes.
+    first_new_value: usize,
     copies: Copies,
     returns: SmallVec<[(Block, Option<Value>); 2]>,
 }
 
 impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
     fn new(reshape: &'a mut Reshape<'e, 'm>, plan: CopyPlan<'a>, origin: Origin<'a, 'm>) -> Self {
-        let (blocks, phi_origins, returns) = Default::default();
-        let (values, made) = (roomy_map(), Vec::with_capacity(32));
+        let (values, blocks, mut order, room) = match &origin {
+            Origin::Own(_) => (IdMap::sparse(), IdMap::sparse(), IdMap::sparse(), 32),
+            Origin::Import(_, ImportPlan { source, .. }) => {
+                let (values, blocks) = (source.value_capacity(), source.block_capacity());
+                (IdMap::dense(values), IdMap::dense(blocks), IdMap::dense(blocks), values)
+            }
+        };
+        for (position, &block) in (0..).zip(plan.blocks) {
+            order.insert(block, position);
+        }
+        let (phi_origins, made) = (Map::default(), Vec::with_capacity(room));
         let copies = Copies { first: plan.blocks[0], values, blocks, phi_origins, made };
-        let order = plan.blocks.iter().copied().zip(0..).collect();
-        Self { reshape, plan, origin, order, copies, returns }
+        let first_new_value = reshape.function().value_capacity();
+        Self { reshape, plan, origin, order, first_new_value, copies, returns: SmallVec::new() }
     }
 
     /// The function that holds the originals.
@@ -211,7 +226,7 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
             self.source().predecessors(original).any(|source| self.closes_cycle(source, original));
         // An irreducible cycle may be entered further on, but not in an import, which then folds nothing.
         let may_be_entered = is_reentered && self.import().is_none();
-        if !(is_first || may_be_entered || self.copies.blocks.contains_key(&original)) {
+        if !(is_first || may_be_entered || self.copies.block(original).is_some()) {
             return;
         }
         let block = self.block_for(original);
@@ -220,8 +235,9 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
             Some(import) => at = Position::Before(import.call),
             None => self.reshape.body.function.place_block(block, self.plan.before),
         }
-        let insts: SmallVec<[Inst; 32]> = self.source().insts_and_records(original).collect();
-        for inst in insts {
+        let mut next = self.source().first_inst(original);
+        while let Some(inst) = next {
+            next = self.source().next_inst(inst);
             match (self.source().op(inst), self.plan.entry) {
                 (Op::Phi, CopyEntry::Along(edge)) if is_first => {
                     self.copies.values.insert(inst.value(), self.source().phi_input(inst, edge));
@@ -250,32 +266,39 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
     #[inline]
     fn operand(&mut self, value: Value, user: Inst) -> Value {
         let (copies, into) = (&mut self.copies, &mut self.reshape.body.function);
-        match (copies.values.get(&value), &mut self.origin) {
-            (Some(&copy), _) => copy,
+        match (copies.values.get(value), &mut self.origin) {
+            (Some(copy), _) => copy,
             (None, Origin::Own(_)) => value,
-            (None, Origin::Import(importer, _)) => importer.constant(into, value, user),
+            (None, Origin::Import(importer, _)) => {
+                let copy = importer.constant(into, value, user);
+                // What metadata becomes depends on its user.
+                if into.ty(copy) != Type::METADATA {
+                    copies.values.insert(value, copy);
+                }
+                copy
+            }
         }
     }
 
     #[inline]
     fn operands(&mut self, inst: Inst) -> SmallVec<[Value; 8]> {
-        let mut operands = SmallVec::from_slice(self.source().operands(inst));
-        for operand in &mut operands {
-            *operand = self.operand(*operand, inst);
+        let mut operands = SmallVec::new();
+        for index in 0..self.source().operands(inst).len() {
+            operands.push(self.operand(self.source().operands(inst)[index], inst));
         }
         operands
     }
 
     /// Whether the copy of an edge between these originals leads back to an earlier copy.
     fn closes_cycle(&self, from: Block, to: Block) -> bool {
-        self.is_followed(to) && self.order.get(&from).is_some_and(|from| *from >= self.order[&to])
+        self.is_followed(to) && self.order.get(from) >= self.order.get(to)
     }
 
     /// Whether copied edges to `target` lead to its copy.
     fn is_followed(&self, target: Block) -> bool {
         let is_next_iteration =
             target == self.copies.first && matches!(self.plan.entry, CopyEntry::Along(_));
-        !is_next_iteration && self.order.contains_key(&target)
+        !is_next_iteration && self.order.get(target).is_some()
     }
 
     /// The copy of a block. It starts out with its phis, which have no inputs yet.
@@ -327,6 +350,10 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         let (op, flags, ty) = (source.op(inst), source.flags(inst), source.ty(inst.value()));
         let simplified = match op {
             Op::Debug(_) => None,
+            _ if self.import().is_some() && !self.has_new_operand(inst, &operands) => None,
+            _ if self.import().is_some() => Simplifier::mid_edit(self.reshape.function())
+                .by_shape()
+                .op(op, flags, ty, &operands),
             _ => Simplifier::mid_edit(self.reshape.function()).op(op, flags, ty, &operands),
         };
         match simplified.filter(|_| source.is_removable(inst)) {
@@ -336,6 +363,17 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
             }
             None => _ = self.insert(inst, &operands, at),
         }
+    }
+
+    /// Whether an operand comes from the caller, or has turned constant. If none does, the copy is
+    /// as simple as the original, which has been through its own passes.
+    #[inline]
+    fn has_new_operand(&self, inst: Inst, operands: &[Value]) -> bool {
+        let (source, function) = (self.source(), self.reshape.function());
+        source.operands(inst).iter().zip(operands).any(|(&old, &new)| {
+            source.as_constant(old).is_none()
+                && (new.index() < self.first_new_value || function.as_constant(new).is_some())
+        })
     }
 
     /// The only edge that the copy of `original` can take, given the operands of its terminator.
@@ -382,7 +420,9 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
             target = self.block_for(target);
         }
         let mut inputs = SmallVec::<[Value; 8]>::new();
-        for phi in self.reshape.function().phis(target).collect::<SmallVec<[_; 8]>>() {
+        let mut next = self.reshape.function().first_inst(target);
+        while let Some(phi) = next.filter(|&it| self.reshape.function().is_phi(it)) {
+            next = self.reshape.function().next_inst(phi);
             let original = self.copies.phi_origins.get(&phi).copied().unwrap_or(phi);
             inputs.push(self.operand(self.source().phi_input(original, edge), original));
         }

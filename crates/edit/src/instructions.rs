@@ -267,6 +267,18 @@ pub trait Edit<'m>: Owner<'m> {
         self.body_mut().function.add_node(make)
     }
 
+    /// Exchanges the successors of the `br i1` that ends `block`, with their weights.
+    fn swap_successors(&mut self, block: Block) {
+        let (branch, profile) =
+            (self.function().terminator(block), BranchWeights::of(self.function(), block));
+        assert_eq!(self.function().op(branch), Op::Branch);
+        self.body_mut().change().swap_successors(block);
+        if let Some(mut profile) = profile {
+            profile.weights.swap(0, 1);
+            self.set_branch_weights(branch, &profile);
+        }
+    }
+
     /// Sets the profile of a terminator.
     fn set_branch_weights(&mut self, terminator: Inst, weights: &BranchWeights) {
         let node = self.add_node(|_| weights.to_node());

@@ -16,6 +16,7 @@ mod cloner;
 mod commit;
 mod editor;
 mod expand;
+mod id_map;
 mod import;
 mod instructions;
 mod invokes;

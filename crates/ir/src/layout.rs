@@ -65,8 +65,10 @@ impl<'m> Layout<'m> {
     }
 
     /// The distance in bytes between two elements of an array.
+    #[inline]
     pub fn alloc_size(self, ty: Type) -> Option<u64> {
-        self.store_size(ty)?.checked_next_multiple_of(self.align(ty)?.bytes())
+        let mask = self.align(ty)?.bytes() - 1;
+        Some(self.store_size(ty)?.checked_add(mask)? & !mask)
     }
 
     /// The alignment that the ABI requires.

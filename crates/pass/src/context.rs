@@ -1,5 +1,7 @@
 //! What one worker lends to every pass that it runs.
 
+use std::any::Any;
+
 use gyre_ir::{Attribute, Function, Inst};
 
 use crate::{CallRemark, Decision, Remark, Site, Statistic, Statistics, Verdict};
@@ -27,9 +29,27 @@ pub struct Context {
     pub remarks: Option<Vec<Remark>>,
     /// The remarks about calls so far, likewise.
     pub call_remarks: Option<Vec<CallRemark>>,
+    /// What passes keep from one function to the next. See [`Self::buffers`].
+    pub buffers: Buffers,
 }
 
+/// At most one value of each type.
+#[derive(Default)]
+pub struct Buffers(Vec<Box<dyn Any + Send>>);
+
 impl Context {
+    /// The value of type `T` that this worker keeps for the functions of one module.
+    ///
+    /// Which functions a worker has had differs from run to run, so no result may depend on it.
+    pub fn buffers<T: Any + Default + Send>(&mut self) -> &mut T {
+        let all = &mut self.buffers.0;
+        let position = all.iter().position(|it| it.is::<T>()).unwrap_or_else(|| {
+            all.push(Box::<T>::default());
+            all.len() - 1
+        });
+        all[position].downcast_mut().expect("it has that type")
+    }
+
     /// The goal for one function.
     pub fn size_goal_of(&self, function: &Function) -> SizeGoal {
         let own = match (function.has(Attribute::MinSize), function.has(Attribute::OptSize)) {

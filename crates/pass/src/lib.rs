@@ -14,7 +14,7 @@ use gyre_ir::{GlobalId, Module, PackedFunction};
 use gyre_loopinfo::Loop;
 
 pub use callees::{Callee, Callees, Published};
-pub use context::{Context, SizeGoal};
+pub use context::{Buffers, Context, SizeGoal};
 pub use queue::LoopQueue;
 pub use remark::{CallRemark, Culprit, Decision, Remark, Site, Verdict};
 pub use statistics::{Statistic, Statistics};

@@ -190,9 +190,9 @@ impl<'a> Runner<'a> {
         callees: Option<&Callees<'m>>,
         history: &mut Option<History<'m>>,
     ) -> Result<(), Fault> {
-        let (is_skipped, mut has_changed) = (editor.function().has(Attribute::OptNone), true);
+        let (is_skipped, mut start) =
+            (editor.function().has(Attribute::OptNone), editor.revision());
         for step in steps {
-            let before = editor.revision();
             match step {
                 Step::Inspect(inspection) => {
                     self.pass = inspection.into();
@@ -216,7 +216,7 @@ impl<'a> Runner<'a> {
                 Step::Devirtualize(repeats, steps) => {
                     self.repeat(editor, *repeats, steps, callees, history)?
                 }
-                Step::IfChanged(steps) if has_changed => {
+                Step::IfChanged(steps) if editor.revision() != start => {
                     self.run_steps(editor, steps, callees, history)?
                 }
                 Step::IfChanged(_) => {}
@@ -229,7 +229,9 @@ impl<'a> Runner<'a> {
                 }
                 Step::Loops(passes) => self.run_on_loops(editor, passes)?,
             }
-            has_changed = editor.revision() != before;
+            if let Step::IfChanged(_) = step {
+                start = editor.revision();
+            }
             if let (Some(history), changes @ 1..) =
                 (&mut *history, std::mem::take(&mut self.changes))
             {

@@ -34,6 +34,14 @@ pub struct Aliases {
 }
 
 impl Aliases {
+    /// Starts on another function of the same module, or on one that has changed in any way.
+    pub fn reset(&mut self) {
+        self.escapes.clear();
+        self.escapes.shrink_to(256);
+        self.last = None;
+        self.types.forget_function();
+    }
+
     /// Whether two locations may share a byte. A value that both use has one meaning for both.
     #[inline]
     pub fn may_overlap(&mut self, function: &Function, a: &Location, b: &Location) -> bool {

@@ -25,6 +25,12 @@ pub enum Object {
 }
 
 impl Object {
+    /// Where `pointer` comes from.
+    #[inline]
+    pub fn of(function: &Function, pointer: Value) -> Self {
+        trace(function, pointer).0
+    }
+
     /// Whether it is one object, apart from every other such.
     #[inline]
     pub fn is_identified(self) -> bool {
@@ -62,11 +68,16 @@ pub(crate) fn sources<'f>(function: &'f Function, pointer: Value) -> &'f [Value]
 /// Where `pointer` comes from, and what that answer rests on.
 #[inline]
 pub(crate) fn trace(function: &Function, pointer: Value) -> (Object, Basis) {
-    if !sources(function, pointer).is_empty() {
+    // Most pointers are one offset from their root.
+    let base = if let [base] = *sources(function, pointer) { base } else { pointer };
+    if !sources(function, base).is_empty()
+        || function.as_inst(pointer).is_some_and(|it| function.is_phi(it))
+    {
         return trace_sources(function, pointer);
     }
-    let object = root(function, pointer);
-    let is_replaceable = object == Object::Foreign && function.as_inst(pointer).is_some();
+    let object = root(function, base);
+    let is_replaceable =
+        base != pointer || object == Object::Foreign && function.as_inst(pointer).is_some();
     (object, if is_replaceable { Basis::Dominators } else { Basis::Nothing })
 }
 

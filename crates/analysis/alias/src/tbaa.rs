@@ -1,15 +1,12 @@
 //! `!tbaa`, in the struct-path form that clang emits. Any other form says nothing.
 
 use gyre_ir::hash::{Map, hash_bytes, hash_of};
-use gyre_ir::{Function, Md, MdOperand};
+use gyre_ir::{Function, Md, MdOperand, MdOrigin};
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 /// How deeply types may nest. It also ends the search in a cycle.
 const DEEPEST: u32 = 32;
-
-/// As many types as most loops mention.
-const ROOM: usize = 14;
 
 /// A type. Nodes that are spelled alike are one type, whatever their numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,6 +20,8 @@ struct Spelling {
     members: Members,
     /// Of the name and the members.
     hash: u64,
+    /// How many types are on the longest path to a root.
+    height: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +35,8 @@ struct Tag {
 pub(crate) struct Types {
     types: Vec<Spelling>,
     by_spelling: HashTable<TypeId>,
-    by_node: Map<Md, Option<TypeId>>,
+    by_node: Map<Md, TypeId>,
+    has_fresh_nodes: bool,
     tags: Map<Md, Option<Tag>>,
 }
 
@@ -74,22 +74,19 @@ impl Types {
         if let Some(&known) = self.tags.get(&md) {
             return known;
         }
-        if self.tags.is_empty() {
-            self.make_room();
-        }
         let tag = self.read_tag(function, md);
         *self.tags.entry(md).or_insert(tag)
     }
 
-    /// Growing would cost more than filling.
-    fn make_room(&mut self) {
-        self.types.reserve(ROOM);
-        self.by_spelling = HashTable::with_capacity(ROOM);
-        self.by_node.reserve(ROOM);
-        self.tags.reserve(ROOM);
+    /// Forgets all that holds for one function only.
+    pub(crate) fn forget_function(&mut self) {
+        if self.has_fresh_nodes {
+            *self = Self::default();
+        }
     }
 
     fn read_tag(&mut self, function: &Function, md: Md) -> Option<Tag> {
+        self.has_fresh_nodes |= matches!(md.origin(), MdOrigin::Fresh(_));
         let node = function.node(md)?;
         let [base, access, offset, ..] = node.operands() else { return None };
         let mut ty = |operand: &MdOperand| self.ty(function, operand.as_node()?, DEEPEST);
@@ -97,11 +94,13 @@ impl Types {
     }
 
     fn ty(&mut self, function: &Function, md: Md, depth: u32) -> Option<TypeId> {
-        if let Some(&known) = self.by_node.get(&md) {
-            return known;
-        }
-        let ty = self.read_type(function, md, depth.checked_sub(1)?);
-        *self.by_node.entry(md).or_insert(ty)
+        let ty = match self.by_node.get(&md) {
+            Some(&known) => known,
+            None => self.read_type(function, md, depth.checked_sub(1)?)?,
+        };
+        self.by_node.insert(md, ty);
+        // A type that is too deep to read must stay unknown even if its members have been read before.
+        (self.types[ty.0].height <= depth).then_some(ty)
     }
 
     fn read_type(&mut self, function: &Function, md: Md, depth: u32) -> Option<TypeId> {
@@ -121,7 +120,8 @@ impl Types {
             return Some(id);
         }
         let id = TypeId(self.types.len());
-        self.types.push(Spelling { node: md, members, hash });
+        let height = 1 + members.iter().map(|it| self.types[it.0.0].height).max().unwrap_or(0);
+        self.types.push(Spelling { node: md, members, hash, height });
         self.by_spelling.insert_unique(hash, id, |id| self.types[id.0].hash);
         Some(id)
     }

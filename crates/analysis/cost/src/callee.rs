@@ -156,7 +156,12 @@ fn obstacle(function: &Function, call: Call) -> Option<Uninlinable> {
 pub fn inlined_size(function: &Function, inst: Inst) -> Cost {
     match function.op(inst) {
         Op::Ret | Op::Jump | Op::Unreachable | Op::InsertValue(_) => Cost::FREE,
-        Op::Store(_) | Op::Binary(_) => Cost::BASIC,
+        Op::Store(_) | Op::Binary(_) | Op::Load(_) | Op::ICmp(_) | Op::Branch => Cost::BASIC,
+        // An access can add a constant and one index to its base by itself.
+        Op::GetElementPtr(_) => {
+            let indices = function.operands(inst)[1..].iter();
+            Cost(indices.filter(|&&it| function.as_constant(it).is_none()).skip(1).count() as u32)
+        }
         // A table takes a few instructions, and a tree of comparisons about two for each case.
         Op::Switch => {
             Cost::BASIC.times((function.operands(inst).len() as u64 - 1).min(4) * 2)

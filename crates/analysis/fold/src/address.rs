@@ -75,6 +75,9 @@ pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped
 /// The offset of a `getelementptr` whose indices are all integer constants, so that none is poison.
 pub fn gep_offset(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Int> {
     let (&base, indices) = operands.split_first()?;
+    if indices.iter().any(|&index| function.as_int(index).is_none()) {
+        return None;
+    }
     let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));
     split(function.module(), source, function.ty(base), indices, |_| None).map(|sum| sum.bytes)
 }
@@ -134,7 +137,16 @@ struct Sum {
 impl Sum {
     #[inline]
     fn add(&mut self, index: &Int, stride: u64) {
-        let scale = Int::new(self.bytes.width(), stride);
+        let width = self.bytes.width();
+        let small = || {
+            index.to_i64()?.checked_mul(stride.try_into().ok()?)?.checked_add(self.bytes.to_i64()?)
+        };
+        if width == 64
+            && let Some(sum) = small()
+        {
+            return self.bytes = Int::from_i64(64, sum);
+        }
+        let scale = Int::new(width, stride);
         let exact = index
             .checked_mul(&scale, Signedness::Signed)
             .and_then(|product| self.bytes.checked_add(&product, Signedness::Signed));
@@ -159,15 +171,20 @@ fn split<'c, I>(
         index_type.int_width()?;
         let element = match container {
             None => source,
-            Some(outer) if types.as_struct(outer).is_some() => {
-                let field = known?.to_u64()?;
-                container = Some(types.member(outer, field)?);
-                sum.add(&Int::one(width), layout.field_offsets(outer)?[field as usize]);
+            Some(outer) if let Some(body) = types.as_struct(outer) => {
+                let field = usize::try_from(known?.to_u64()?).ok()?;
+                container = Some(*body.fields.get(field)?);
+                sum.add(&Int::one(width), layout.field_offsets(outer)?[field]);
                 continue;
             }
             Some(outer) => types.member(outer, 0)?,
         };
-        let bytes = match container.replace(element) {
+        let sequence = container.replace(element);
+        // A zero adds nothing whatever the stride, as the first index of most addresses does.
+        if sequence.is_none() && known.is_some_and(Int::is_zero) {
+            continue;
+        }
+        let bytes = match sequence {
             None => layout.alloc_size(source)?,
             Some(sequence) => stride(module, sequence)?,
         };

@@ -11,13 +11,16 @@ use super::text::{Filler, Text};
 /// Output is gathered up to this size, so the sink needs no buffer of its own.
 pub(super) const BATCH_BYTES: usize = 64 << 10;
 
+/// Inlining with debug information makes more nodes than are worth keeping until the end.
+const MOST_WAITING_NODE_BYTES: usize = 256 << 10;
+
 pub(super) struct Joiner<'m> {
     module: &'m Module,
     /// Output that has not been taken yet. Its only holes are labels.
     pub(super) held: Text,
     /// How many of those holes, from the first, are known to have their label by now.
     known_holes: usize,
-    /// The fresh nodes so far, which end the output.
+    /// The fresh nodes that are not written yet. They end the output, unless they are many.
     nodes: Text,
     next_node: u64,
     labels: Map<Ident, Map<u32, Box<[u8]>>>,
@@ -100,6 +103,11 @@ impl<'m> Joiner<'m> {
         self.added_globals.extend(&printed.added_globals);
         append(&printed.nodes, self.next_node, &self.groups, &mut self.nodes);
         self.next_node += printed.node_count as u64;
+        if self.nodes.bytes.len() >= MOST_WAITING_NODE_BYTES {
+            self.held.put("\n");
+            append(&self.nodes, self.next_node, &self.groups, &mut self.held);
+            self.nodes.clear();
+        }
     }
 
     /// Adds the intrinsics and tables that passes have made the functions so far refer to.

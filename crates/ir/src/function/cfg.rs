@@ -160,6 +160,15 @@ impl Function<'_> {
         }
     }
 
+    /// Exchanges the first two successors of `block`. Phis keep their inputs.
+    pub fn swap_successors(&mut self, block: Block) {
+        let data = &mut self.blocks[block];
+        data.successors.swap(0, 1);
+        data.slots.swap(0, 1);
+        self.relabel(Edge::new(block, 0));
+        self.relabel(Edge::new(block, 1));
+    }
+
     /// Removes every edge that leaves `block`, with its phi inputs.
     pub fn clear_edges(&mut self, block: Block) {
         for edge in self.edges_from(block).rev() {

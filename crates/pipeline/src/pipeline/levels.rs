@@ -27,14 +27,16 @@ impl Level {
         macro_rules! pipeline {
             ($last_loop_passes:literal, $unrolling:literal) => {
                 concat!(
-                    "inferattrs,cgscc(function(lower-expect,sroa,early-cse,simplifycfg),",
-                    "devirt<4>(inline,if-changed(sroa,early-cse,simplifycfg)),function-attrs),",
+                    "inferattrs,",
+                    "cgscc(function(lower-expect,sroa),",
+                    "devirt<4>(inline,if-changed(sroa),function(early-cse,instsimplify,simplifycfg)),",
+                    "function-attrs),",
                     "elim-avail-extern,globalopt,globaldce,lower-constant-intrinsics,",
                     "loop(licm,loop-rotate,licm,indvars,loop-deletion,",
                     $last_loop_passes,
                     "),loop-unroll<",
                     $unrolling,
-                    ">,sroa,early-cse,instsimplify,simplifycfg,dce"
+                    ">,if-changed(sroa,early-cse,instsimplify,simplifycfg,dce)"
                 )
             };
         }

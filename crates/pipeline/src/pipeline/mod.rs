@@ -24,7 +24,8 @@ pub(crate) enum Step {
     CallGraph(Box<dyn CallGraphPass>),
     /// `devirt<N>(...)`: steps that run again, up to so many times, when a call has turned direct.
     Devirtualize(usize, Vec<Step>),
-    /// `if-changed(...)`: steps that run only if the step before them changed the function.
+    /// `if-changed(...)`: steps that run only if those before them in their list have changed the
+    /// function since the last such group.
     IfChanged(Vec<Step>),
 }
 

@@ -25,7 +25,7 @@ pub(super) enum Destination<'d, 'w> {
     /// Back to the store, for the library's user.
     Caller,
     /// To a writer, or else nowhere.
-    Output(Option<Writer<'d, &'w mut (dyn Write + Send)>>),
+    Output(Option<Box<Writer<'d, &'w mut (dyn Write + Send)>>>),
 }
 
 /// What became of some functions in a row. Its buffers go round and round.

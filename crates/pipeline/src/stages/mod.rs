@@ -53,7 +53,7 @@ impl<'a, 'm> Run<'a, 'm> {
         let (steps, duties) = self.run_all_but_last()?;
         let writer =
             sink.zip(self.store.document).map(|(sink, it)| it.writer_of(self.store.module, sink));
-        self.on_each_function(steps, duties, Destination::Output(writer))
+        self.on_each_function(steps, duties, Destination::Output(writer.map(Box::new)))
     }
 
     /// Runs every stage, and leaves the bodies in the store.

@@ -90,6 +90,12 @@ impl<'f> Query<'f> {
         Self { function, phis, depth: MAX_DEPTH, steps: MAX_STEPS }
     }
 
+    /// The same question, for which no instruction is looked into.
+    #[inline]
+    pub(crate) fn of_constants_only(self) -> Self {
+        Self { depth: 0, ..self }
+    }
+
     /// The bits in each lane of an integer or pointer.
     #[inline]
     pub(crate) fn width(&self, value: Value) -> Option<u32> {

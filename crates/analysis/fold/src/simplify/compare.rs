@@ -30,7 +30,9 @@ impl Simplifier<'_> {
             .and_then(|bound| self.test_of(left, ty, |it| predicate.holds(it, &bound)));
         of_condition.or_else(|| self.compare_choices(predicate, ty, left, right)).or_else(|| {
             let outcome = self.decide(predicate, left, right);
-            boolean(ty, outcome.or_else(|| self.decided_by_branch(predicate, left, right))?)
+            let by_branch =
+                || self.uses_facts.then(|| self.decided_by_branch(predicate, left, right))?;
+            boolean(ty, outcome.or_else(by_branch)?)
         })
     }
 
@@ -98,7 +100,8 @@ impl Simplifier<'_> {
             let backward = || predicate_implies(self.relation(right, left)?.swapped(), predicate);
             forward().or_else(backward).or_else(|| self.decide_sums(predicate, left, right))
         };
-        by_shape().or_else(|| self.decide_by_facts(predicate, left, right))
+        let has_facts = self.uses_facts || self.is_constant(left);
+        by_shape().or_else(|| has_facts.then(|| self.decide_by_facts(predicate, left, right))?)
     }
 
     /// How `value` compares with `operand`, if that is one of its operands.

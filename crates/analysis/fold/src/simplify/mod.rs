@@ -42,13 +42,15 @@ pub struct Simplifier<'f> {
     tree: Option<&'f DomTree>,
     phis: Phis,
     block: Option<Block>,
+    /// Whether the bits and ranges of operands are worked out.
+    uses_facts: bool,
 }
 
 impl<'f> Simplifier<'f> {
     /// For a function whose edges and phis are complete. A current tree lets more phis simplify.
     #[inline]
     pub fn new(function: &'f Function<'f>, tree: Option<&'f DomTree>) -> Self {
-        Self { function, tree, phis: Phis::Followed, block: None }
+        Self { function, tree, phis: Phis::Followed, block: None, uses_facts: true }
     }
 
     /// For a function that is being edited: nothing is concluded from any edge or phi.
@@ -56,7 +58,13 @@ impl<'f> Simplifier<'f> {
     /// A copied loop header that still lacks its back edge would otherwise look like straight code.
     #[inline]
     pub fn mid_edit(function: &'f Function<'f>) -> Self {
-        Self { function, tree: None, phis: Phis::Opaque, block: None }
+        Self { function, tree: None, phis: Phis::Opaque, block: None, uses_facts: true }
+    }
+
+    /// Keeps to the rules that need only the shape of the operands, which are much the cheapest.
+    #[inline]
+    pub fn by_shape(self) -> Self {
+        Self { uses_facts: false, ..self }
     }
 
     /// What can replace `inst` where it stands. Never `inst` itself.
@@ -142,11 +150,12 @@ impl Simplifier<'_> {
 
     #[inline]
     fn query(&self) -> Query<'_> {
-        Query::new(self.function, self.phis)
+        let query = Query::new(self.function, self.phis);
+        if self.uses_facts { query } else { query.of_constants_only() }
     }
 
     fn bits(self, value: Value) -> Option<KnownBits> {
-        let mut query = self.query();
+        let mut query = self.uses_facts.then(|| self.query())?;
         Some(query.bits(value, query.width(value)?))
     }
 

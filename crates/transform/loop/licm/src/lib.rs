@@ -103,12 +103,15 @@ impl LoopPass for Licm {
         let Some((safety, mut footprint)) = LoopSafety::of(editor, id, self.speculates) else {
             return context.refused(NAME, site, &Unfit::NotCanonical);
         };
+        footprint.aliases = std::mem::take(context.buffers());
+        footprint.aliases.reset();
         // A coroutine that leaves a loop by suspending must not touch its frame again.
         let may_add_to_exits = !editor.function().has(Attribute::PresplitCoroutine);
         let sunk = if may_add_to_exits { sink::run(editor, &safety) } else { 0 };
         let (hoisted, refusals) = hoist::run(editor, &safety, &mut footprint);
         let promoted =
             if may_add_to_exits { promote::run(editor, &safety, &mut footprint) } else { 0 };
+        *context.buffers() = footprint.aliases;
         for (counter, count, change) in [
             (&SUNK, sunk, Change::Sunk(sunk)),
             (&HOISTED, hoisted, Change::Hoisted(hoisted)),

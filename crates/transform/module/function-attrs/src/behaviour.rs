@@ -1,6 +1,6 @@
 //! The attributes of a function itself: `memory`, `nounwind`, `nofree`, `nosync`, `willreturn`, `norecurse` and `noreturn`.
 
-use gyre_alias::{Location, Object};
+use gyre_alias::Object;
 use gyre_ir::{
     Attribute, Call, Def, Effects, Function, GlobalKind, Inst, MemoryEffects, ModRef, Op,
     Signature, Value,
@@ -33,8 +33,13 @@ pub(crate) fn infer(function: &Function, has_cycle: bool, signature: &mut Signat
         recurses: false,
         returns: false,
     };
-    for inst in function.blocks().flat_map(|block| function.insts(block)) {
-        all.add(inst);
+    for block in function.blocks() {
+        all.returns |= function.op(function.terminator(block)) == Op::Ret;
+        if !all.is_worst() {
+            for inst in function.insts(block) {
+                all.add(inst);
+            }
+        }
     }
     let through_itself =
         all.passed_to_itself.intersection(MemoryEffects::everywhere(all.memory.arguments));
@@ -76,6 +81,17 @@ pub(crate) fn infer(function: &Function, has_cycle: bool, signature: &mut Signat
 }
 
 impl Behaviour<'_> {
+    /// Whether no instruction but a `ret` could change what is inferred.
+    fn is_worst(&self) -> bool {
+        let may_unwind =
+            self.effects.contains(Effects::UNWIND) || self.function.has(Attribute::NoUnwind);
+        self.effects.contains(Effects::SYNC | Effects::NOT_RETURN)
+            && may_unwind
+            && self.frees
+            && self.recurses
+            && self.memory == MemoryEffects::default()
+    }
+
     fn add(&mut self, inst: Inst) {
         let function = self.function;
         if let Some(call) = function.as_call(inst) {
@@ -83,7 +99,6 @@ impl Behaviour<'_> {
         }
         let (op, effects) = (function.op(inst), function.effects(inst));
         self.effects |= effects;
-        self.returns |= op == Op::Ret;
         match (op, function.operands(inst)) {
             (Op::Load(access), &[pointer]) if access.is_unordered() => {
                 self.touch(pointer, ModRef::READ)
@@ -115,15 +130,16 @@ impl Behaviour<'_> {
             }
             return;
         }
-        self.effects |= function.effects(inst);
+        let effects = function.effects(inst);
+        self.effects |= effects;
         if call.is_volatile() {
             self.effects |= Effects::SYNC;
         }
-        self.frees |= call.may_free();
+        self.frees = self.frees || call.may_free();
         let is_leaf = call.intrinsic().is_some_and(|it| {
-            it != gyre_ir::Intrinsic::Unknown && !function.effects(inst).contains(Effects::UNWIND)
+            it != gyre_ir::Intrinsic::Unknown && !effects.contains(Effects::UNWIND)
         });
-        self.recurses |= !is_leaf && !calls_nothing_back(call);
+        self.recurses = self.recurses || !is_leaf && !calls_nothing_back(call);
         let memory = call.memory();
         // What a callee reaches through a pointer that has escaped may be an argument's.
         self.memory = self.memory.union(MemoryEffects { arguments: memory.other, ..memory });
@@ -133,14 +149,16 @@ impl Behaviour<'_> {
     }
 
     fn touch(&mut self, pointer: Value, access: ModRef) {
-        self.memory = self.memory.union(self.effect(pointer, access));
+        if !(self.memory.arguments & self.memory.other).contains(access) {
+            self.memory = self.memory.union(self.effect(pointer, access));
+        }
     }
 
     /// How an access through `pointer` looks to a caller.
     fn effect(&self, pointer: Value, access: ModRef) -> MemoryEffects {
         let (function, none) = (self.function, MemoryEffects::NONE);
         let is_constant = |id| matches!(function.module().global(id).kind, GlobalKind::Variable(it) if it.is_constant);
-        match Location::at(function, pointer, None).object {
+        match Object::of(function, pointer) {
             Object::Local(root) if matches!(function.def(root), Def::Inst(slot) if matches!(function.op(slot), Op::Alloca { .. })) => {
                 none
             }

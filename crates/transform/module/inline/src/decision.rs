@@ -24,7 +24,7 @@ const SMALLEST: i64 = 5;
 const LAST_CALL_BONUS: i64 = 15_000;
 
 /// A callee with more than this many times the instructions that it may cost is not looked into.
-const MOST_SHRINKING: u64 = 6;
+const MOST_SHRINKING: u64 = 4;
 
 /// The instructions that a caller may gain are this many, and this many more for each that it had.
 const GROWTH: (usize, usize) = (10_000, 32);

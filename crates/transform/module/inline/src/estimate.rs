@@ -6,7 +6,8 @@
 
 use gyre_cost::{Cost, inlined_size};
 use gyre_fold::{Folder, strip_offsets};
-use gyre_ir::hash::{Map, Set};
+use gyre_ir::entity::SideTable;
+use gyre_ir::hash::Map;
 use gyre_ir::{
     Block, Call, Constant, ConstantKind, Edge, Function, Inst, IntPredicate, Intrinsic, Op, Value,
 };
@@ -58,14 +59,25 @@ enum Known {
     Slot(usize),
 }
 
+/// Which edges out of a block can be taken.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Exits {
+    /// The walk has not come to it.
+    #[default]
+    Ahead,
+    None,
+    Only(u32),
+    All,
+}
+
 struct Walk<'a> {
     body: &'a Function<'a>,
     known: Map<Value, Known>,
+    /// Whether `known` has a value, which is much quicker to ask.
+    is_known: SideTable<Value, bool>,
     /// For each argument, the accesses that cost nothing so far. `None` once `sroa` has no chance.
     savings: SmallVec<[Option<Cost>; 8]>,
-    /// The blocks that the walk has come to, and the edges out of them that can be taken.
-    passed: Set<Block>,
-    live: Set<Edge>,
+    exits: SideTable<Block, Exits>,
     cost: Cost,
 }
 
@@ -80,45 +92,57 @@ impl<'a> Walk<'a> {
             }
         }
         let savings = SmallVec::from_elem(Some(Cost::FREE), call.arguments().len());
-        Self {
-            body,
-            known,
-            savings,
-            passed: Set::default(),
-            live: Set::default(),
-            cost: Cost::FREE,
+        let (mut is_known, mut exits) = (SideTable::default(), SideTable::default());
+        is_known.reset(body.value_capacity());
+        exits.reset(body.block_capacity());
+        for &value in known.keys() {
+            is_known[value] = true;
         }
+        Self { body, known, is_known, savings, exits, cost: Cost::FREE }
+    }
+
+    fn is_live(&self, edge: Edge) -> bool {
+        [Exits::All, Exits::Only(edge.index)].contains(&self.exits[edge.from])
     }
 
     /// Returns whether `block` can run.
     fn enter(&mut self, block: Block) -> bool {
         let edges = self.body.edges_into(block);
-        let is_live = edges.is_empty() || edges.iter().any(|edge| self.live.contains(edge));
+        let is_live = edges.is_empty() || edges.iter().any(|&edge| self.is_live(edge));
         if !is_live {
-            self.passed.insert(block);
+            self.exits[block] = Exits::None;
         }
         is_live
     }
 
+    #[inline]
+    fn known(&self, value: Value) -> Option<&Known> {
+        self.is_known[value].then(|| &self.known[&value])
+    }
+
     fn constant(&self, value: Value) -> Option<&Constant> {
-        self.body.as_constant(value).or_else(|| match self.known.get(&value)? {
+        self.body.as_constant(value).or_else(|| match self.known(value)? {
             Known::Constant(constant) => Some(constant),
             Known::Slot(_) => None,
         })
     }
 
     fn slot(&self, value: Value) -> Option<usize> {
-        match self.known.get(&value)? {
+        match self.known(value)? {
             &Known::Slot(index) => Some(index),
             Known::Constant(_) => None,
         }
     }
 
     fn visit(&mut self, inst: Inst) {
-        if self.body.op(inst).is_terminator() && self.follow_edges(inst) {
+        let op = self.body.op(inst);
+        if op.is_terminator() && self.follow_edges(inst) {
             return;
+        } else if op != Op::Phi && !self.body.operands(inst).iter().any(|&it| self.is_known[it]) {
+            return self.cost += inlined_size(self.body, inst);
         } else if let Some(known) = self.result(inst) {
             self.known.insert(inst.value(), known);
+            self.is_known[inst.value()] = true;
             return;
         }
         let (mut size, operands) = (inlined_size(self.body, inst), self.body.operands(inst));
@@ -158,9 +182,7 @@ impl<'a> Walk<'a> {
             }
             _ => None,
         };
-        self.passed.insert(block);
-        let edges = body.edges_from(block);
-        self.live.extend(edges.filter(|edge| taken.is_none_or(|it| it == edge.index as usize)));
+        self.exits[block] = taken.map_or(Exits::All, |index| Exits::Only(index as u32));
         taken.is_some()
     }
 
@@ -195,12 +217,12 @@ impl<'a> Walk<'a> {
 
     fn get(&self, value: Value) -> Option<Known> {
         let constant = || self.body.as_constant(value).cloned().map(Known::Constant);
-        self.known.get(&value).cloned().or_else(constant)
+        self.known(value).cloned().or_else(constant)
     }
 
     /// What a phi is, if every edge that can be taken brings the same.
     fn merged(&self, phi: Inst) -> Option<Known> {
-        let is_dead = |edge: &Edge| self.passed.contains(&edge.from) && !self.live.contains(edge);
+        let is_dead = |edge: &Edge| self.exits[edge.from] != Exits::Ahead && !self.is_live(*edge);
         let mut inputs =
             self.body.phi_inputs(phi).filter(|it| !is_dead(&it.0)).map(|it| self.get(it.1));
         let first = inputs.next()??;

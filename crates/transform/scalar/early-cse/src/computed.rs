@@ -8,11 +8,15 @@ use hashbrown::HashTable;
 use crate::dominates;
 
 /// The operands of an instruction never change once the walk has passed it, so it is its own key.
+#[derive(Default)]
 pub(crate) struct Computed(HashTable<Inst>);
 
 impl Computed {
-    pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self(HashTable::with_capacity(capacity))
+    /// Starts on a function with this many values.
+    pub(crate) fn reset(&mut self, values: usize) {
+        self.0.clear();
+        self.0.shrink_to(2 * values + 64, |_| unreachable!("the table is empty"));
+        self.0.reserve(values / 4, |_| unreachable!("the table is empty"));
     }
 
     /// The instruction above `inst` that has the same result. Otherwise, remembers `inst`.

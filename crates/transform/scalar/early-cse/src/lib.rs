@@ -17,7 +17,7 @@ mod writes;
 
 use gyre_alias::{Location, has_offset};
 use gyre_edit::{Edit, Editor};
-use gyre_fold::Simplifier;
+use gyre_fold::{Simplifier, strip_offsets};
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{Block, Effects, Function, Inst, Op, Type, Value};
@@ -44,7 +44,8 @@ impl FunctionPass for EarlyCse {
         for block in editor.dominators().preorder(function.entry()) {
             blocks.push(block);
         }
-        let (mut walk, mut removed) = (Walk::new(function), 0);
+        let (walk, mut removed) = (context.buffers::<Walk>(), 0);
+        walk.reset(function);
         for &block in &blocks {
             walk.writes.enter(editor, block);
             let mut next = editor.function().first_inst(block);
@@ -74,6 +75,7 @@ struct Access {
     previous: Option<AccessId>,
 }
 
+#[derive(Default)]
 struct Walk {
     writes: Writes,
     computed: Computed,
@@ -83,14 +85,13 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(function: &Function) -> Self {
-        let values = function.value_capacity();
-        Self {
-            writes: Writes::new(function),
-            computed: Computed::with_capacity(values / 4),
-            accesses: Vec::with_capacity(values / 2),
-            latest: Map::with_capacity_and_hasher(values / 4, Default::default()),
-        }
+    fn reset(&mut self, function: &Function) {
+        self.writes.reset();
+        self.computed.reset(function.value_capacity());
+        self.accesses.clear();
+        // Clearing a hash table costs its capacity, which one huge function must not set for all.
+        self.latest.clear();
+        self.latest.shrink_to(2 * function.value_capacity() + 64);
     }
 
     /// Returns whether `inst` was removed.
@@ -109,7 +110,7 @@ impl Walk {
         } else if effects.intersects(Effects::CLOBBER) {
             self.writes.add(inst);
         } else if let Some(simplified) =
-            Simplifier::new(function, Some(editor.dominators())).inst(inst)
+            Simplifier::new(function, Some(editor.dominators())).by_shape().inst(inst)
         {
             let value = editor.materialize(simplified);
             editor.replace(inst, value);
@@ -130,9 +131,10 @@ impl Walk {
         let function = editor.function();
         let &pointer = function.operands(inst).last()?;
         // Most addresses have no offset to strip, and most accesses are compared with no write.
-        let location =
-            if has_offset(function, pointer) { Location::of(function, inst) } else { None };
-        let (base, offset) = location.as_ref().map_or((pointer, 0), |it| (it.base, it.offset));
+        let stripped =
+            has_offset(function, pointer).then(|| strip_offsets(function, pointer)).flatten();
+        let small = stripped.and_then(|it| Some((it.base, it.offset.to_i64()?.try_into().ok()?)));
+        let (base, offset) = small.unwrap_or((pointer, 0));
         let key = AccessKey(base, offset, function.ty(content(function, inst)));
         let latest = self.latest.entry(key).or_default();
         let access = |id: Option<AccessId>| id.map(|id| &self.accesses[id.index()]);
@@ -141,7 +143,7 @@ impl Walk {
         }
         if let (Op::Load(_), Some(earlier)) = (function.op(inst), access(*latest))
             && (earlier.after == self.writes.now() || {
-                let location = location.or_else(|| Location::of(function, inst))?;
+                let location = Location::of(function, inst)?;
                 self.writes.spare(editor, &location, earlier.after)
             })
         {

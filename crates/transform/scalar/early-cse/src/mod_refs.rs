@@ -19,6 +19,13 @@ gyre_ir::entity! {
 }
 
 impl ModRefCache {
+    /// Starts on another function.
+    pub(crate) fn reset(&mut self) {
+        self.aliases.reset();
+        self.known.clear();
+        self.places.reset(0);
+    }
+
     /// Whether `write` may change `location`. `is_passed` says whether the walk has come by it.
     #[inline]
     pub(crate) fn may_write(

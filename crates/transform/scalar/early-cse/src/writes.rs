@@ -9,7 +9,7 @@ use std::slice;
 use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::entity::{Entity, SideTable};
-use gyre_ir::{Block, Effects, Function, Inst, Intrinsic};
+use gyre_ir::{Block, Effects, Inst, Intrinsic};
 use smallvec::SmallVec;
 
 use crate::mod_refs::ModRefCache;
@@ -58,7 +58,7 @@ pub(crate) struct Writes {
     present: Option<(Block, u32)>,
     blocks: SideTable<Block, Found>,
     /// The writes that the walk has come by, in order.
-    passed: SmallVec<[Inst; 32]>,
+    passed: Vec<Inst>,
     /// Those of blocks that a join needed before the walk had left them.
     ahead: Vec<Inst>,
     joined: Vec<Inst>,
@@ -66,14 +66,15 @@ pub(crate) struct Writes {
 }
 
 impl Writes {
-    #[inline]
-    pub(crate) fn new(function: &Function) -> Self {
-        let room = function.value_capacity() / 2;
-        Self {
-            steps: Vec::with_capacity(room),
-            passed: SmallVec::with_capacity(room),
-            ..Self::default()
-        }
+    /// Starts on another function.
+    pub(crate) fn reset(&mut self) {
+        (self.now, self.present) = (Moment::default(), None);
+        self.steps.clear();
+        self.above.clear();
+        self.passed.clear();
+        self.ahead.clear();
+        self.joined.clear();
+        self.mod_refs.reset();
     }
 
     #[inline]
