@@ -8,7 +8,7 @@ use super::{Bench, PIPELINE, text_to_text};
 use crate::shapes::Shape;
 
 /// The smaller counts, each enough that starting the process does not hide the growth.
-const COUNTS: [(Shape, usize); 8] = [
+const COUNTS: [(Shape, usize); 12] = [
     (Shape::Loops, 500),
     (Shape::CheckedLoops, 500),
     (Shape::Blocks, 5000),
@@ -17,6 +17,10 @@ const COUNTS: [(Shape, usize); 8] = [
     (Shape::Functions, 5000),
     (Shape::PhiInputs, 5000),
     (Shape::Metadata, 1000),
+    (Shape::CallSites, 3000),
+    (Shape::CallChain, 2000),
+    (Shape::CallCycle, 2000),
+    (Shape::CallTree, 300),
 ];
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
@@ -26,7 +30,8 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let table = Table::start("Growth", &head, rows.len());
     for (shape, count) in rows {
         let files = [shape.file(count)?, shape.file(10 * count)?];
-        let jobs = files.map(|file| text_to_text(&bench.gyre_opt, &[PIPELINE], &file));
+        let passes = if shape.is_of_calls() { "-O2" } else { PIPELINE };
+        let jobs = files.map(|file| text_to_text(&bench.gyre_opt, &[passes], &file));
         let [small, large] = fastest(jobs, bench.runs_or(3))?;
         let cells = [
             count.to_string(),

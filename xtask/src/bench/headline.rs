@@ -1,4 +1,4 @@
-//! The loop pipeline on whole programs, a row for each.
+//! `-O2`, and the loop passes alone, on whole programs, a row for each.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,15 +16,19 @@ use crate::tool::{CommandExt, OPT};
 const LARGE_BYTES: u64 = 5_000_000;
 
 pub(super) fn corpus(bench: &Bench) -> Result<()> {
-    print(bench, "The corpus", bench.files(Stage::Prepared, |_| true)?)
+    print(bench, "-O2 on the corpus", "-O2", bench.files(Stage::Raw, |_| true)?)
+}
+
+pub(super) fn loops(bench: &Bench) -> Result<()> {
+    print(bench, "The loop passes on the corpus", PIPELINE, bench.files(Stage::Prepared, |_| true)?)
 }
 
 pub(super) fn untuned(bench: &Bench) -> Result<()> {
-    let files = Corpus::Untuned.build()?.iter().map(|it| it.path(Stage::Prepared)).collect();
-    print(bench, "Programs that Gyre is not tuned on", files)
+    let files = Corpus::Untuned.build()?.iter().map(|it| it.path(Stage::Raw)).collect();
+    print(bench, "-O2 on programs that Gyre is not tuned on", "-O2", files)
 }
 
-fn print(bench: &Bench, title: &str, files: Vec<PathBuf>) -> Result<()> {
+fn print(bench: &Bench, title: &str, passes: &str, files: Vec<PathBuf>) -> Result<()> {
     let files = bench.select(files, |file| row_name(file))?;
     let head = [
         "module",
@@ -41,7 +45,7 @@ fn print(bench: &Bench, title: &str, files: Vec<PathBuf>) -> Result<()> {
     let table = Table::start(title, &head, files.len());
     let (mut faster, mut further, mut less) = (Vec::new(), Vec::new(), Vec::new());
     for file in &files {
-        let [llvm, gyre] = bench.both(&[PIPELINE], file);
+        let [llvm, gyre] = bench.both(&[passes], file);
         let [llvm, one, two] =
             fastest([llvm, gyre.clone(), gyre.on(Cores::Two)], bench.runs_or(3))?;
         let bytes = fs::metadata(file)?.len();

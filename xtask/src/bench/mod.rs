@@ -33,7 +33,7 @@ pub(crate) struct Options {
     /// Measure only the rows whose name holds one of these.
     #[arg(long, value_name = "TEXT", value_delimiter = ',')]
     only: Vec<String>,
-    /// Use this module instead of the corpus. Only `headline`, `bitcode` and `passes` can.
+    /// Use this module instead of the corpus. Only `headline`, `loops`, `bitcode` and `passes` can.
     #[arg(long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
     /// Report the fastest of this many runs [default: by the table]
@@ -45,10 +45,12 @@ pub(crate) struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
-    /// Time on one core and on two, and memory, on the corpus.
+    /// -O2 on the raw corpus: time on one core and on two, and memory.
     Headline,
     /// The same on programs that Gyre is not tuned on.
     Untuned,
+    /// The same for the loop passes alone, on the prepared corpus.
+    Loops,
     /// Gyre on text, against opt-22 on bitcode.
     Bitcode,
     /// Each pass alone, by -time-passes.
@@ -81,6 +83,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     sections.iter().try_for_each(|section| match section {
         Section::Headline => headline::corpus(&bench),
         Section::Untuned => headline::untuned(&bench),
+        Section::Loops => headline::loops(&bench),
         Section::Bitcode => headline::bitcode(&bench),
         Section::Passes => passes::run(&bench),
         Section::Startup => variants::startup(&bench),
@@ -97,10 +100,10 @@ impl Options {
     fn sections(&self) -> Result<&[Section]> {
         let possible = match self.files.is_empty() {
             true => Section::value_variants(),
-            false => &[Section::Headline, Section::Bitcode, Section::Passes],
+            false => &[Section::Headline, Section::Loops, Section::Bitcode, Section::Passes],
         };
         let are_possible = self.sections.iter().all(|section| possible.contains(section));
-        ensure!(are_possible, "only `headline`, `bitcode` and `passes` take --file");
+        ensure!(are_possible, "only `headline`, `loops`, `bitcode` and `passes` take --file");
         Ok(if self.sections.is_empty() { possible } else { &self.sections })
     }
 }

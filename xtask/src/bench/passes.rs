@@ -22,7 +22,17 @@ const PEELING: &str =
     "function(loop(loop-rotate),loop-unroll<no-partial;no-runtime;full-unroll-max=0>)";
 
 /// The passes that have work to do only before `opt` has prepared a module.
-const ON_RAW_IR: [&str; 3] = ["mem2reg", "sroa", "early-cse"];
+const ON_RAW_IR: [&str; 9] = [
+    "mem2reg",
+    "sroa",
+    "early-cse",
+    "inline",
+    "always-inline",
+    "instcombine",
+    "lower-expect",
+    "globaldce",
+    "elim-avail-extern",
+];
 
 /// The passes that find little in loops that have not been rotated.
 const AFTER_ROTATION: [&str; 3] = ["indvars", "loop-unroll-full", "loop-unroll"];
@@ -108,6 +118,8 @@ fn pipeline(RegisteredPass { name, is_loop_pass, .. }: &RegisteredPass) -> Strin
     match (is_loop_pass, AFTER_ROTATION.contains(&name.as_str())) {
         // Only `licm` is worth the time that `opt` takes to build MemorySSA, and needs it.
         (true, _) if name == "licm" => "loop-mssa(licm)".to_owned(),
+        (false, _) if name == "instcombine" => "sroa,instcombine<no-verify-fixpoint>".to_owned(),
+        (false, _) if name == "inline" => "function(sroa),cgscc(inline)".to_owned(),
         (true, true) => format!("loop(loop-rotate,{name})"),
         (true, false) => format!("loop({name})"),
         (false, true) => format!("function(loop(loop-rotate),{name})"),

@@ -28,33 +28,18 @@ pub(super) fn startup(bench: &Bench) -> Result<()> {
 }
 
 pub(super) fn levels(bench: &Bench) -> Result<()> {
-    let level = |level: &'static str, flags: Vec<String>| {
-        move |runs| {
-            let file = bench.module(MODULE, Stage::Raw)?;
-            let llvm = text_to_text(Path::new(OPT), &[], &file).args(&flags);
-            fastest([llvm, text_to_text(&bench.gyre_opt, &[level], &file)], runs)
-        }
+    let level = |level: &'static str| {
+        move |runs| fastest(bench.both(&[level], &bench.module(MODULE, Stage::Raw)?), runs)
     };
     let rows: [Row; _] = [
-        ("`-O0`", &level("-O0", Vec::new())),
-        ("`-O1`", &level("-O1", flags_for_llvm("O1;no-partial;no-runtime;no-upperbound", None))),
-        ("`-O2`", &level("-O2", flags_for_llvm("O2", None))),
-        ("`-O3`", &level("-O3", flags_for_llvm("O3", None))),
-        ("`-Os`", &level("-Os", flags_for_llvm("O2", Some("optsize")))),
-        ("`-Oz`", &level("-Oz", flags_for_llvm("O2", Some("minsize")))),
+        ("`-O0`", &level("-O0")),
+        ("`-O1`", &level("-O1")),
+        ("`-O2`", &level("-O2")),
+        ("`-O3`", &level("-O3")),
+        ("`-Os`", &level("-Os")),
+        ("`-Oz`", &level("-Oz")),
     ];
     print(bench, &format!("Levels, on raw `{MODULE}`"), 3, &rows)
-}
-
-/// The passes of a level, but for `loop-reroll`, which LLVM does not have.
-/// Every function is given `attribute`, if there is one.
-fn flags_for_llvm(unrolling: &str, attribute: Option<&str>) -> Vec<String> {
-    let passes = format!(
-        "-passes=forceattrs,function(sroa,early-cse,simplifycfg,loop-mssa(licm,loop-rotate,licm),\
-         loop(indvars,loop-deletion,loop-unroll-full),loop-unroll<{unrolling}>,\
-         sroa,early-cse,instsimplify,simplifycfg,dce)"
-    );
-    attribute.map(|it| format!("-force-attribute={it}")).into_iter().chain([passes]).collect()
 }
 
 pub(super) fn modes(bench: &Bench) -> Result<()> {

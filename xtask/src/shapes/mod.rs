@@ -15,6 +15,8 @@ macro_rules! put {
     ($text:expr, $($argument:tt)*) => { _ = writeln!($text, $($argument)*) };
 }
 
+mod calls;
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     shape: Shape,
@@ -47,6 +49,14 @@ pub(crate) enum Shape {
     Metadata,
     /// Functions of about 10 kB, as in a real program: mostly plain code, and one loop.
     Program,
+    /// Calls of a small function with a branch, in one block.
+    CallSites,
+    /// Internal functions, each called once by the next.
+    CallChain,
+    /// Functions that call each other in one ring.
+    CallCycle,
+    /// Levels of functions, each of which calls the one below twice.
+    CallTree,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -61,6 +71,11 @@ impl Shape {
         Ok(path)
     }
 
+    /// Whether it is for the inliner.
+    pub(crate) fn is_of_calls(self) -> bool {
+        matches!(self, Self::CallSites | Self::CallChain | Self::CallCycle | Self::CallTree)
+    }
+
     fn text(self, count: usize) -> String {
         let write = match self {
             Self::Loops => loops,
@@ -72,6 +87,10 @@ impl Shape {
             Self::PhiInputs => phi_inputs,
             Self::Metadata => metadata,
             Self::Program => program,
+            Self::CallSites => calls::sites,
+            Self::CallChain => calls::chain,
+            Self::CallCycle => calls::cycle,
+            Self::CallTree => calls::tree,
         };
         let mut text = TARGET.to_owned();
         write(&mut text, count);
