@@ -67,8 +67,10 @@ pub(crate) fn member_offset(module: &Module, ty: Type, index: u64) -> Option<u64
 
 /// The integer type that a vector is stored as, if its lanes are not whole bytes.
 fn packed_type(module: &Module, ty: Type) -> Option<Type> {
-    let is_packed = module.types().is_vector(ty) && member_offset(module, ty, 0).is_none();
-    is_packed.then(|| Some(Type::int(module.layout()?.size_in_bits(ty)? as u32)))?
+    if !module.types().is_vector(ty) || member_offset(module, ty, 0).is_some() {
+        return None;
+    }
+    Some(Type::int(module.layout()?.size_in_bits(ty)? as u32))
 }
 
 /// The bytes that a store writes. Padding is `undef`.

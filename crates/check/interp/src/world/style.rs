@@ -76,12 +76,12 @@ impl Traits {
     }
 }
 
-/// What the code promises of a value that the world is about to invent.
+/// What attributes or metadata claim of a value that the world is about to invent.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Constraints {
     pub(crate) range: Option<(Int, Int)>,
     pub(crate) is_non_null: bool,
-    /// Whether a broken promise is undefined behaviour, and not just poison.
+    /// Whether a broken claim is undefined behaviour, and not just poison.
     pub(crate) is_noundef: bool,
     /// Whether nothing else points at the same object.
     pub(crate) is_unique: bool,
