@@ -84,6 +84,10 @@ impl Function<'_> {
     /// Out of line, so that what is left of [`Self::effects`] is small enough to be inlined.
     #[inline(never)]
     fn effects_of_call(&self, inst: Inst) -> Effects {
+        // Half of the calls that a front end emits are these.
+        if self.is_lifetime_marker(inst) {
+            return Effects::READ | Effects::WRITE | Effects::TRAP;
+        }
         self.as_call(inst).map_or(Effects::all(), call_effects)
     }
 
@@ -99,10 +103,11 @@ impl Function<'_> {
 
     fn is_removable_call(&self, inst: Inst) -> bool {
         // Most calls may not return, which is much quicker to see than all their effects.
-        self.as_call(inst).is_some_and(|call| {
-            (call.intrinsic().is_some() || call.has(Attribute::WillReturn))
-                && !call_effects(call).intersects(Effects::OBSERVABLE)
-        })
+        !self.is_lifetime_marker(inst)
+            && self.as_call(inst).is_some_and(|call| {
+                (call.intrinsic().is_some() || call.has(Attribute::WillReturn))
+                    && !call_effects(call).intersects(Effects::OBSERVABLE)
+            })
     }
 
     /// Whether memory that could be read before `inst` may be gone after it.

@@ -299,7 +299,7 @@ impl Global {
         self.state != State::AsAdded
     }
 
-    /// Whether it has been removed from its module. Its id stays taken.
+    /// Whether it has been removed from its module. Its id stays taken, and nothing else is left of it.
     pub fn is_removed(&self) -> bool {
         self.state == State::Removed
     }

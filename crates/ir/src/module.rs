@@ -72,6 +72,8 @@ pub struct Module {
     globals_by_name: Arc<HashTable<GlobalId>>,
     /// For each global, its place in a bottom-up run; empty outside one.
     ranks: Vec<Ranked>,
+    /// What stands for every global that has been removed.
+    removed: Option<Arc<Global>>,
     triple: String,
     data_layout: Option<DataLayout>,
     decoder: Option<Arc<dyn Decoder>>,
@@ -125,6 +127,7 @@ impl Default for Module {
             globals: Vec::new(),
             globals_by_name: Arc::default(),
             ranks: Vec::new(),
+            removed: None,
             triple: String::new(),
             data_layout: Some(DataLayout::default()),
             decoder: None,
@@ -194,6 +197,7 @@ impl Module {
             tables: Arc::clone(&self.tables),
             globals: self.globals.clone(),
             ranks: Vec::new(),
+            removed: None,
             globals_by_name: self.globals_by_name.clone(),
             triple: self.triple.clone(),
             data_layout: self.data_layout.clone(),
@@ -221,8 +225,12 @@ impl Module {
 
     /// Removes a global, to which nothing that stays may refer.
     pub fn remove_global(&mut self, id: GlobalId) {
-        let global = self.complete_global(id);
-        (global.state, global.is_definition) = (State::Removed, false);
+        let removed = self.removed.get_or_insert_with(|| {
+            let mut global = Global::new(Ident::Numbered(u32::MAX), Type::VOID, GlobalKind::Alias);
+            global.state = State::Removed;
+            Arc::new(global)
+        });
+        self.globals[id.index()] = Arc::clone(removed);
     }
 
     /// Starts a bottom-up run over the functions of `order`.
@@ -398,9 +406,17 @@ impl Module {
         self.tables.named_by_metadata.lock().expect("nothing panics while holding it").insert(id);
     }
 
-    /// The globals that metadata names, in the module and in the bodies that have been read.
-    pub fn named_by_metadata(&self) -> Set<GlobalId> {
-        self.tables.named_by_metadata.lock().expect("nothing panics while holding it").clone()
+    /// Whether metadata names a global, in the module or in a body that has been read.
+    pub fn is_named_by_metadata(&self, id: GlobalId) -> bool {
+        self.tables.named_by_metadata.lock().expect("nothing panics while holding it").contains(&id)
+    }
+
+    /// Calls `visit` for `id`, or for what it holds if it is a [table](Self::add_table).
+    pub fn visit_through_tables(&self, id: GlobalId, visit: &mut impl FnMut(GlobalId)) {
+        match (id.index() >= self.globals.len()).then(|| self.initializer(id)).flatten() {
+            Some(contents) => contents.visit_globals(visit),
+            None => visit(id),
+        }
     }
 
     /// False if no function that has been read so far can call `intrinsic`. Use it only to skip a search.

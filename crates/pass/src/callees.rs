@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use gyre_callgraph::CallGraph;
+use gyre_callgraph::{CallGraph, Holds};
 use gyre_cost::CalleeSummary;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::entity::Entity;
@@ -17,8 +17,8 @@ const UNPACKED_INSTS: usize = 6000;
 pub struct Published<'m> {
     /// Its size and notable contents.
     pub summary: CalleeSummary,
-    packed: PackedFunction,
-    unpacked: Mutex<Weak<Callee<'m>>>,
+    /// The body is gone once nothing names the function.
+    forms: Mutex<(Option<PackedFunction>, Weak<Callee<'m>>)>,
 }
 
 /// A published function, ready to be read.
@@ -35,6 +35,7 @@ pub struct Callee<'m> {
 pub struct Callees<'m> {
     module: &'m Module,
     graph: CallGraph,
+    holds: Holds,
     done: Vec<OnceLock<Option<Box<Published<'m>>>>>,
     /// The latest callees to be unpacked, and how many instructions they have.
     recent: Mutex<(VecDeque<Arc<Callee<'m>>>, usize)>,
@@ -42,9 +43,9 @@ pub struct Callees<'m> {
 
 impl<'m> Callees<'m> {
     /// Starts a run on a module whose functions are [ranked](Module::rank) in the order of `graph`.
-    pub fn new(module: &'m Module, graph: CallGraph) -> Self {
+    pub fn new(module: &'m Module, graph: CallGraph, holds: Holds) -> Self {
         let done = module.global_ids().map(|_| OnceLock::new()).collect();
-        Self { module, graph, done, recent: Mutex::default() }
+        Self { module, graph, holds, done, recent: Mutex::default() }
     }
 
     /// The call graph, as it was when the run began.
@@ -59,10 +60,11 @@ impl<'m> Callees<'m> {
 
     /// The body of a published function. It costs its size, unless it was asked for lately.
     pub fn unpack(&self, published: &Published<'m>) -> Arc<Callee<'m>> {
-        let mut known = published.unpacked.lock().expect("unpacking does not panic");
+        let (packed, known) = &mut *published.forms.lock().expect("unpacking does not panic");
         known.upgrade().unwrap_or_else(|| {
-            let mut body = Function::new(self.module, published.packed.id());
-            body.unpack(&published.packed);
+            let packed = packed.as_ref().expect("the caller names it");
+            let mut body = Function::new(self.module, packed.id());
+            body.unpack(packed);
             let (blocks, summary) = (reverse_postorder(&body), published.summary.clone());
             let callee = Arc::new(Callee { body, blocks, summary });
             *known = Arc::downgrade(&callee);
@@ -85,7 +87,7 @@ impl<'m> Callees<'m> {
         }
     }
 
-    /// Ends the work on an editor's function.
+    /// Ends the work on an editor's function, and frees those that nothing names any more.
     pub fn publish(&self, editor: &Editor<'m>, packer: &mut Packer) {
         let (function, loops) = (editor.function(), editor.loops());
         // Nothing can ask for the summary of a function that nothing names.
@@ -98,8 +100,32 @@ impl<'m> Callees<'m> {
             (!loops.is_empty(), !loops.may_be_irreducible());
         let packed = packer.pack(function);
         self.module.publish(function.id(), packed.own_signature().cloned());
-        let published = Published { summary, packed, unpacked: Mutex::default() };
+        self.visit_named(&packed, |id| self.holds.add(id));
+        let published = Published { summary, forms: Mutex::new((Some(packed), Weak::new())) };
         _ = self.done[function.id().index()].set(Some(Box::new(published)));
+        self.release(self.holds.of_unfinished(function.id()).collect());
+    }
+
+    fn release(&self, mut ids: Vec<GlobalId>) {
+        while let Some(id) = ids.pop() {
+            if self.holds.release(id)
+                && !self.module.is_named_by_metadata(id)
+                && let Some(Some(published)) = self.done[id.index()].get()
+                && let Some(packed) =
+                    published.forms.lock().expect("unpacking does not panic").0.take()
+            {
+                self.visit_named(&packed, |id| ids.push(id));
+            }
+        }
+    }
+
+    fn visit_named(&self, packed: &PackedFunction, mut visit: impl FnMut(GlobalId)) {
+        let signature = packed.own_signature().or(self.module.global(packed.id()).signature());
+        for constant in
+            signature.into_iter().flat_map(|it| it.constants()).chain(packed.constants())
+        {
+            constant.visit_globals(&mut |id| self.module.visit_through_tables(id, &mut visit));
+        }
     }
 
     /// Ends the work on a function that could not be published, so that nothing waits for it.
@@ -108,8 +134,12 @@ impl<'m> Callees<'m> {
         _ = self.done[id.index()].set(None);
     }
 
-    /// The bodies that were published.
-    pub fn into_bodies(self) -> impl Iterator<Item = PackedFunction> {
-        self.done.into_iter().filter_map(|slot| Some(slot.into_inner()??.packed))
+    /// Each function of the run, with its body unless that has been freed.
+    pub fn into_bodies(mut self) -> impl Iterator<Item = (GlobalId, Option<PackedFunction>)> {
+        let ids = self.graph.bottom_up().to_vec();
+        ids.into_iter().map(move |id| {
+            let published = self.done[id.index()].take().flatten();
+            (id, published.and_then(|it| it.forms.into_inner().ok()?.0))
+        })
     }
 }

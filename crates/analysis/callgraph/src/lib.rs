@@ -9,10 +9,14 @@
 //! any mention, so that a call which later turns direct is still in order. In a cycle of calls,
 //! the small functions come first, since only an earlier function can be inlined into a later one.
 
+mod holds;
+
 use gyre_ir::entity::Entity;
 use gyre_ir::{GlobalId, Mention, Module};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+
+pub use holds::Holds;
 
 /// After this many functions that are each called once by the next, a chain is broken. Otherwise
 /// the first of a long chain would be copied once for each of the others.

@@ -84,6 +84,7 @@ impl CalleeSummary {
             Op::CatchPad | Op::CleanupPad | Op::CatchSwitch { .. } => {
                 self.obstacle = Some(Uninlinable::Funclets);
             }
+            Op::Call(_) if function.is_lifetime_marker(inst) => return self.insts += 1,
             Op::Resume => self.resumes = true,
             Op::Alloca { .. } => match function.fixed_slot_size(inst) {
                 Some(bytes) => self.frame_bytes = self.frame_bytes.saturating_add(bytes),

@@ -190,7 +190,7 @@ fn is_marker(name: &[u8]) -> bool {
 /// Whether this calls a function of the C library that targets do in an instruction or so.
 fn becomes_instruction(function: &Function<'_>, call: Call<'_>) -> bool {
     const FLOAT: [&[u8]; 7] = [b"sqrt", b"fabs", b"copysign", b"fmin", b"fmax", b"floor", b"ceil"];
-    let Some(name) = callee_name(function, call) else { return false };
+    let Some(name) = callee_name(function, call).filter(|it| it.len() <= 9) else { return false };
     let stem = name.strip_suffix(b"f").or(name.strip_suffix(b"l")).unwrap_or(name);
     let is_known = FLOAT.contains(&name)
         || FLOAT.contains(&stem)

@@ -69,6 +69,13 @@ impl LoopForest {
         region: Region,
         dead: &[Block],
     ) {
+        if matches!(region, Region::Function)
+            && self.is_empty()
+            && self.search.leads_only_forward(function)
+        {
+            self.may_be_irreducible = false;
+            return;
+        }
         let mut search = mem::take(&mut self.search);
         let (entry, around) = match region {
             Region::Function => {
@@ -120,6 +127,15 @@ impl LoopForest {
 }
 
 impl Search {
+    /// Whether every edge leads to a later block, so that there is no cycle. Most functions are so.
+    fn leads_only_forward(&mut self, function: &Function) -> bool {
+        self.entered.clear();
+        function.blocks().all(|block| {
+            self.entered.insert(block);
+            !function.successors(block).iter().any(|&to| self.entered.contains(to))
+        })
+    }
+
     fn home(&self, block: Block) -> Home {
         self.homes.get(block).unwrap_or_default()
     }

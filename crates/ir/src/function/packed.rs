@@ -55,6 +55,11 @@ pub struct Packer {
     values: SideTable<Value, Option<Value>>,
     blocks: SideTable<Block, Option<Block>>,
     order: Vec<Inst>,
+    /// The lists whose length is not known beforehand. They are copied out at their final size.
+    constants: Vec<Constant>,
+    value_names: Vec<(Value, Name)>,
+    names: Vec<u8>,
+    records: Vec<DebugRecord>,
 }
 
 impl Packer {
@@ -67,7 +72,7 @@ impl Packer {
             packed.edges.extend(targets.zip(data.slots.iter().copied()));
         }
         for argument in function.arguments() {
-            packed.add_name(function, argument, argument);
+            self.add_name(function, argument, argument);
         }
         for index in 0..self.order.len() {
             self.add_inst(function, self.order[index], &mut packed);
@@ -78,7 +83,10 @@ impl Packer {
         let labels = function.address_labels.iter();
         packed.address_labels =
             labels.map(|it| (it.0.clone(), self.blocks[it.1].expect("it is pinned"))).collect();
-        packed.shrink();
+        packed.constants = self.constants.drain(..).collect();
+        packed.value_names = self.value_names.drain(..).collect();
+        packed.names = self.names.drain(..).collect();
+        packed.records = self.records.drain(..).collect();
         packed
     }
 
@@ -90,7 +98,7 @@ impl Packer {
         for argument in function.arguments() {
             self.values[argument] = Some(argument);
         }
-        let (mut blocks, mut names) = (Vec::with_capacity(function.blocks().count()), Vec::new());
+        let mut blocks = Vec::with_capacity(function.blocks().count());
         let (mut operands, mut edges, mut attachments) = (0, 0, 0);
         for block in function.blocks() {
             let (data, first) = (&function.blocks[block], self.order.len());
@@ -104,7 +112,7 @@ impl Packer {
             edges += data.successors.len();
             self.blocks[block] = Some(Block::from_index(blocks.len()));
             blocks.push(PackedBlock {
-                name: data.name.map(|name| function.copy_name(name, &mut names)),
+                name: data.name.map(|name| function.copy_name(name, &mut self.names)),
                 insts: (self.order.len() - first) as u32,
                 successors: data.successors.len() as u32,
                 predecessors: data.incoming.len() as u32,
@@ -118,14 +126,21 @@ impl Packer {
             edges: Vec::with_capacity(edges),
             insts: Vec::with_capacity(self.order.len()),
             operands: Vec::with_capacity(operands),
-            constants: Vec::with_capacity(function.constants.len().min(operands)),
+            constants: Vec::new(),
             attachments: Vec::with_capacity(attachments),
             locations: Vec::new(),
             value_names: Vec::new(),
-            names,
+            names: Vec::new(),
             records: Vec::new(),
             fresh_nodes: function.fresh_nodes.clone(),
             address_labels: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn add_name(&mut self, function: &Function, old: Value, new: Value) {
+        if let Some(name) = function.name(old) {
+            self.value_names.push((new, function.copy_name(name, &mut self.names)));
         }
     }
 
@@ -134,12 +149,12 @@ impl Packer {
         let data = &function.values[inst.value()];
         let op = match function.op(inst) {
             Op::Debug(record) => {
-                packed.records.push(*function.record(record));
-                Op::Debug(RecordId::from_index(packed.records.len() - 1))
+                self.records.push(*function.record(record));
+                Op::Debug(RecordId::from_index(self.records.len() - 1))
             }
             op => op,
         };
-        packed.add_name(
+        self.add_name(
             function,
             inst.value(),
             Value::from_index(packed.argument_count + packed.insts.len()),
@@ -152,9 +167,9 @@ impl Packer {
         for &operand in function.operands(inst) {
             packed.operands.push(*self.values[operand].get_or_insert_with(|| {
                 let constant = function.as_constant(operand).expect("it is in no block");
-                packed.constants.push(constant.clone());
+                self.constants.push(constant.clone());
                 Value::from_index(
-                    function.argument_count + self.order.len() + packed.constants.len() - 1,
+                    function.argument_count + self.order.len() + self.constants.len() - 1,
                 )
             }));
         }
@@ -207,20 +222,6 @@ impl PackedFunction {
                 constant.visit_globals(&mut |id| visit(id, mention));
             }
         }
-    }
-
-    #[inline]
-    fn add_name(&mut self, function: &Function, old: Value, new: Value) {
-        if let Some(name) = function.name(old) {
-            self.value_names.push((new, function.copy_name(name, &mut self.names)));
-        }
-    }
-
-    fn shrink(&mut self) {
-        self.constants.shrink_to_fit();
-        self.value_names.shrink_to_fit();
-        self.names.shrink_to_fit();
-        self.records.shrink_to_fit();
     }
 }
 

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Condvar, Mutex};
 
-use gyre_callgraph::CallGraph;
+use gyre_callgraph::{CallGraph, Holds};
 use gyre_ir::entity::Entity;
 use gyre_ir::{Attribute, GlobalId, Packer};
 use gyre_pass::Callees;
@@ -72,10 +72,18 @@ impl Run<'_, '_> {
             _ = self.log.write_all(log.as_bytes());
             error.map_or(Ok(()), Err)?;
         }
-        for body in callees.into_bodies() {
-            self.store.put(body.id(), StoredBody::Held(Box::new(body)));
+        let mut freed = Vec::new();
+        for (id, body) in callees.into_bodies() {
+            match body {
+                Some(body) => self.store.put(id, StoredBody::Held(Box::new(body))),
+                None => freed.push(id),
+            }
         }
-        self.store.move_to(self.forks.keep(self.store.fork()));
+        let mut module = self.store.fork();
+        for id in freed {
+            module.remove_global(id);
+        }
+        self.store.move_to(self.forks.keep(module));
         Ok(())
     }
 }
@@ -91,7 +99,7 @@ impl<'m> Run<'_, 'm> {
         let graph = CallGraph::new(&module, &mentions, is_small);
         module.rank(graph.bottom_up());
         self.store.move_to(self.forks.keep(module));
-        Callees::new(self.store.module, graph)
+        Callees::new(self.store.module, graph, Holds::new(self.store.module, &mentions))
     }
 }
 

@@ -171,7 +171,10 @@ impl<'m> Store<'m> {
             constant.visit_globals(&mut |id| visit(id, Mention::Address));
         }
         if let Some(body) = body {
-            body.visit_mentions(visit);
+            body.visit_mentions(|id, how| match self.module.is_added_by_pass(id) {
+                true => self.module.visit_through_tables(id, &mut |id| visit(id, Mention::Address)),
+                false => visit(id, how),
+            });
         }
     }
 

@@ -64,7 +64,9 @@ fn names_any(module: &Module, body: &PackedFunction, globals: &Set<GlobalId>) ->
     let header = module.global(body.id()).signature().into_iter().flat_map(|it| it.constants());
     let mut names_any = false;
     for constant in header.chain(body.constants()) {
-        constant.visit_globals(&mut |id| names_any |= globals.contains(&id));
+        constant.visit_globals(&mut |id| {
+            module.visit_through_tables(id, &mut |id| names_any |= globals.contains(&id));
+        });
     }
     names_any
 }
@@ -77,7 +79,9 @@ fn remove_written(body: &Function, unwritten: &mut Set<GlobalId>) {
         for (index, &operand) in body.operands(inst).iter().enumerate() {
             let Some(constant) = body.as_constant(operand) else { continue };
             constant.visit_globals(&mut |id| {
-                if unwritten.contains(&id)
+                if body.module().is_added_by_pass(id) {
+                    body.module().visit_through_tables(id, &mut |held| _ = unwritten.remove(&held));
+                } else if unwritten.contains(&id)
                     && !(is_offset_from(constant, id) && only_reads(body, inst, index))
                 {
                     unwritten.remove(&id);

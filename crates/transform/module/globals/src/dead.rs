@@ -32,11 +32,12 @@ impl ModulePass for GlobalDce {
 }
 
 fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId> {
-    let (mut live, mut comdats) =
-        (module.named_by_metadata(), Map::<&Ident, Vec<GlobalId>>::default());
+    let (mut live, mut comdats) = (Set::default(), Map::<&Ident, Vec<GlobalId>>::default());
     for id in module.global_ids().filter(|&id| !module.global(id).is_removed()) {
         let global = module.global(id);
-        if global.is_definition && !global.linkage.is_discardable() {
+        if global.is_definition && !global.linkage.is_discardable()
+            || module.is_named_by_metadata(id)
+        {
             live.insert(id);
         }
         if let Some(comdat) = &global.placement.comdat {

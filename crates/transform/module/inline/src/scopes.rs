@@ -7,8 +7,8 @@ use gyre_alias::{Aliases, Location, ModRefInfo, Object};
 use gyre_edit::{Edit, Imported, Reshape};
 use gyre_ir::hash::Map;
 use gyre_ir::{
-    Attribute, Constant, ConstantKind, Effects, Inst, Intrinsic, Md, MdKind, MdNode, MdOperand, Op,
-    Position, Type, Value,
+    Attribute, Constant, ConstantKind, Effects, Function, Inst, Intrinsic, Md, MdKind, MdNode,
+    MdOperand, Op, Position, Type, Value,
 };
 use gyre_pass::Callee;
 use smallvec::SmallVec;
@@ -70,8 +70,7 @@ impl Scopes {
         let objects: SmallVec<[Location; 4]> =
             self.0.iter().map(|it| Location::at(body, it.0, None)).collect();
         for &(original, copy) in &imported.insts {
-            let touches = body.effects(original).intersects(Effects::READ | Effects::WRITE);
-            if !touches || !reshape.function().has_inst(copy) || is_marker(callee, original) {
+            if !reshape.function().has_inst(copy) || !gains_from_scopes(body, original) {
                 continue;
             }
             let (info, object) =
@@ -103,11 +102,18 @@ impl Scopes {
     }
 }
 
-/// Whether `inst` only informs the optimizer.
-fn is_marker(callee: &Callee, inst: Inst) -> bool {
+/// Whether `inst` is an access, or a call after which the function goes on.
+fn gains_from_scopes(body: &Function, inst: Inst) -> bool {
     use Intrinsic::*;
-    matches!(
-        callee.body.intrinsic(inst),
-        Some(Assume | NoAliasScopeDecl | LifetimeStart | LifetimeEnd)
-    )
+    match body.op(inst) {
+        Op::Load(_) | Op::Store(_) => true,
+        Op::Call(_) | Op::Invoke(_) => {
+            !matches!(
+                body.intrinsic(inst),
+                Some(Assume | NoAliasScopeDecl | LifetimeStart | LifetimeEnd)
+            ) && body.op(body.terminator(body.block_of(inst))) != Op::Unreachable
+                && body.effects(inst).intersects(Effects::READ | Effects::WRITE)
+        }
+        _ => false,
+    }
 }
