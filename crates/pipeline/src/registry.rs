@@ -6,6 +6,7 @@ use gyre_function_attrs::{FunctionAttrs, InferAttrs};
 use gyre_globals::{ElimAvailExtern, GlobalDce, GlobalOpt};
 use gyre_indvars::IndVars;
 use gyre_inline::Inline;
+use gyre_instcombine::InstCombine;
 use gyre_lcssa::Lcssa;
 use gyre_licm::Licm;
 use gyre_loop_deletion::LoopDeletion;
@@ -53,6 +54,9 @@ pub(crate) const PASSES: &[Entry] = &[
     function_pass("dce", |_, _| Box::new(Dce)),
     // It always looks past writes to other memory, which `memssa` asks for.
     function_pass("early-cse", |_, _| Box::new(EarlyCse)).meeting(&["memssa"]),
+    // It never checks that another sweep would change nothing.
+    function_pass("instcombine", |_, given| Box::new(given.apply(InstCombine::default())))
+        .meeting(&["no-verify-fixpoint"]),
     function_pass("instsimplify", |_, _| Box::new(InstSimplify)),
     function_pass("lcssa", |_, _| Box::new(Lcssa)),
     function_pass("loop-simplify", |_, _| Box::new(LoopSimplify)),

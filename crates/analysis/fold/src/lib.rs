@@ -22,7 +22,7 @@ pub use address::{
     GepOffset, ScaledIndex, StrippedPointer, gep_offset, split_gep, strip_constant_offsets,
     strip_offsets,
 };
-pub use constant::{Folder, splat};
+pub use constant::{Folder, min_max_predicate, splat};
 pub use facts::{
     is_deterministic, is_known_non_zero, is_never_poison, is_never_undef, is_never_undef_or_poison,
     known_bits, known_range, sign_bits,

@@ -61,6 +61,65 @@ impl ConstantRange {
         }
     }
 
+    /// The comparison with a constant that holds for just these integers, if there is one.
+    ///
+    /// It is an equality where it can be, and strict otherwise.
+    pub fn as_comparison(&self) -> Option<(IntPredicate, Int)> {
+        use IntPredicate::*;
+        let rest = self.inverse()?;
+        if self.first == self.last {
+            return Some((Eq, self.first.clone()));
+        } else if rest.first == rest.last {
+            return Some((Ne, rest.first));
+        }
+        let width = self.first.width();
+        let starts = |range: &Self, signedness| range.first == Int::min_value(width, signedness);
+        [Signedness::Signed, Unsigned].into_iter().find_map(|signedness| match self {
+            _ if starts(self, signedness) => {
+                Some((Ult.with_signedness(signedness), rest.first.clone()))
+            }
+            _ if starts(&rest, signedness) => {
+                Some((Ugt.with_signedness(signedness), rest.last.clone()))
+            }
+            _ => None,
+        })
+    }
+
+    /// The member from which the range counts up.
+    #[inline]
+    pub fn first(&self) -> &Int {
+        &self.first
+    }
+
+    /// The member at which the range ends.
+    #[inline]
+    pub fn last(&self) -> &Int {
+        &self.last
+    }
+
+    /// All other integers; `None` if there are none.
+    pub fn inverse(&self) -> Option<Self> {
+        let after = self.last.add(&Int::one(self.last.width()));
+        (after != self.first).then(|| Self::half_open(&after, &self.first))
+    }
+
+    /// The members of both and no others, if the two overlap or touch.
+    pub fn exact_union(&self, other: &Self) -> Option<Self> {
+        [(self, other), (other, self)].into_iter().find_map(|(low, high)| {
+            let Some(gap) = low.inverse() else { return Some(low.clone()) };
+            if !low.contains(&high.first) && high.first != gap.first {
+                return None;
+            }
+            Some(match high.contains(&gap.first) {
+                false => low.clone(),
+                true if Self::new(gap.first, high.last.clone()).contains(&gap.last) => {
+                    Self::full(low.first.width())
+                }
+                true => Self::new(low.first.clone(), high.last.clone()),
+            })
+        })
+    }
+
     /// Whether it holds every integer of its width.
     #[inline]
     pub fn is_full(&self) -> bool {

@@ -43,6 +43,8 @@ properties! {
     lcssa: passes("lcssa"), fires 45%;
     mem2reg: passes("mem2reg").favouring(having(" = alloca ", 1)), fires 50%;
     instsimplify: passes("instsimplify"), fires 70%;
+    instcombine: passes("instcombine").beyond("instsimplify"), fires 50%;
+    instcombine_memory: passes("instcombine").on(slot_programs(Features::all())).beyond("instsimplify"), fires 30%;
     dce: passes("dce"), fires 40%;
     simplifycfg: passes("simplifycfg"), fires 35%;
     rotate: passes(ROTATED).beyond(CANONICAL), fires 60%;

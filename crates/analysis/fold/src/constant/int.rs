@@ -78,7 +78,7 @@ fn saturated_op(intrinsic: Intrinsic) -> Option<(BinaryOp, Signedness)> {
 }
 
 /// How the result of a minimum or maximum compares with each of its arguments.
-pub(crate) fn min_max_predicate(intrinsic: Intrinsic) -> Option<IntPredicate> {
+pub fn min_max_predicate(intrinsic: Intrinsic) -> Option<IntPredicate> {
     Some(match intrinsic {
         Intrinsic::SMax => IntPredicate::Sge,
         Intrinsic::SMin => IntPredicate::Sle,

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 pub use aggregate::splat;
 pub(crate) use aggregate::{splat_int, uniform_lane};
-pub(crate) use int::min_max_predicate;
+pub use int::min_max_predicate;
 pub(crate) use pointer::compare_offsets;
 
 use float::FloatMode;
@@ -157,7 +157,7 @@ impl<'m> Folder<'m> {
     }
 
     /// Whether floats behave as IEEE 754 has it by default, with no state to observe.
-    pub(crate) fn has_default_floats(self) -> bool {
+    pub fn has_default_floats(self) -> bool {
         self.floats == FloatMode::Ieee
     }
 

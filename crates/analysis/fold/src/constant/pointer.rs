@@ -105,7 +105,7 @@ impl Folder<'_> {
     }
 
     /// Whether no object can be at the null pointer of this type.
-    pub(crate) fn null_is_invalid(self, ty: Type) -> bool {
+    pub fn null_is_invalid(self, ty: Type) -> bool {
         !self.null_is_valid && ty.address_space() == Some(AddressSpace(0))
     }
 
