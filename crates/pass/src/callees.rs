@@ -11,7 +11,7 @@ use gyre_ir::{Block, Function, GlobalId, Module, PackedFunction, Packer};
 use gyre_loopinfo::reverse_postorder;
 
 /// How many instructions of callees stay unpacked, in case they are asked for again.
-const UNPACKED_INSTS: usize = 6000;
+const UNPACKED_INSTS: usize = 4000;
 
 /// A function that has been through every pass of a bottom-up run.
 pub struct Published<'m> {

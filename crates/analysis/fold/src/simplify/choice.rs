@@ -3,7 +3,7 @@
 use gyre_ir::{Constant, Inst, IntPredicate, Op, Value};
 
 use super::{Simplified, Simplifier, poison};
-use crate::facts::{Phis, Undefined};
+use crate::facts::{Phis, Query, Undefined};
 
 impl Simplifier<'_> {
     pub(super) fn select(
@@ -78,7 +78,8 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn freeze(self, value: Value) -> Option<Simplified> {
-        if self.query().is_never(Undefined::UndefOrPoison, value) { self.same(value) } else { None }
+        let mut query = Query::new(self.function, self.phis);
+        if query.is_never(Undefined::UndefOrPoison, value) { self.same(value) } else { None }
     }
 
     pub(super) fn phi(self, phi: Inst) -> Option<Simplified> {

@@ -177,5 +177,6 @@ fn promote(editor: &mut Editor, safety: &LoopSafety, group: &Group, access: Acce
             editor.erase(member);
         }
     }
+    editor.erase_if_dead(initial);
     content.into_phis()
 }
