@@ -14,7 +14,7 @@ const MAX_BLOCKS: usize = 2;
 
 impl Simplifier<'_> {
     /// What the boolean `question` is, unless poison, whenever the boolean `fact` is `outcome`.
-    pub(crate) fn implied(self, fact: Value, outcome: bool, question: Value) -> Option<bool> {
+    pub fn implied(self, fact: Value, outcome: bool, question: Value) -> Option<bool> {
         let (question, is_negated) =
             self.as_not(question).map_or((question, false), |it| (it, true));
         let comparison = Comparison::of(self.function, question);
