@@ -36,6 +36,7 @@ pub use expand::{Expander, Part, Recipe, Unexpandable, poison_sources};
 pub use instructions::Edit;
 pub use lcssa::EscapingValue;
 pub use reshape::{Reshape, Scope};
+pub use scopes::declared_scopes;
 pub use split::can_split;
 pub use ssa::SsaUpdater;
 pub use weights::BranchWeights;

@@ -20,7 +20,7 @@ pub(crate) struct Renewal {
 }
 
 /// The list of scopes that `inst` declares, if it is a declaration.
-fn declared_list(function: &Function, inst: Inst) -> Option<Md> {
+pub fn declared_scopes(function: &Function, inst: Inst) -> Option<Md> {
     let call =
         function.as_call(inst).filter(|it| it.intrinsic() == Some(Intrinsic::NoAliasScopeDecl))?;
     match function.as_constant(*call.arguments().first()?)?.kind {
@@ -39,7 +39,7 @@ impl Renewal {
         let blocks =
             if function.module().may_call(Intrinsic::NoAliasScopeDecl) { blocks } else { &[] };
         let insts = blocks.iter().flat_map(|&block| function.insts(block));
-        let lists = insts.filter_map(|inst| declared_list(function, inst));
+        let lists = insts.filter_map(|inst| declared_scopes(function, inst));
         let declared: Vec<MdOperand> = lists.flat_map(|list| operands(function, list)).collect();
         let mut scopes = Map::default();
         for scope in declared.iter().filter_map(MdOperand::as_node) {
@@ -59,7 +59,7 @@ impl Renewal {
         if self.scopes.is_empty() {
             return;
         }
-        if let Some(list) = declared_list(reshape.function(), inst) {
+        if let Some(list) = declared_scopes(reshape.function(), inst) {
             let kind = ConstantKind::Metadata(self.list(reshape, list));
             let argument = reshape.constant(Constant { ty: Type::METADATA, kind });
             reshape.set_operand(inst, 1, argument);
@@ -95,7 +95,7 @@ impl Reshape<'_, '_> {
         let insts: Vec<Inst> = function.insts(block).collect();
         let Some(mut at) = function.insertion_point(rest) else { return };
         for &inst in &insts {
-            if declared_list(self.function(), inst).is_some() {
+            if declared_scopes(self.function(), inst).is_some() {
                 let operands = self.function().operands(inst).to_vec();
                 let copy = self.body.change().copy_inst(inst, &operands);
                 self.body.function.insert(copy, at);
@@ -145,7 +145,7 @@ impl Editor<'_> {
         };
         let insts = dead.iter().filter(is_lost).flat_map(|&block| function.insts(block));
         let declarations: Vec<Inst> =
-            insts.filter(|&inst| declared_list(function, inst).is_some()).collect();
+            insts.filter(|&inst| declared_scopes(function, inst).is_some()).collect();
         for declaration in declarations {
             let at = Position::Before(self.function().terminator(preheader));
             self.body.change().insert(declaration, at);

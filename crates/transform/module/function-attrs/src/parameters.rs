@@ -19,9 +19,11 @@ pub(crate) fn infer(function: &Function, signature: &mut Signature) {
             continue;
         }
         let Uses { captures, access, .. } = Uses::of(function, parameter, index);
+        // A copy may be accessed where the walk cannot see it, even if it does not outlive the call.
+        let has_copy = captures.other.intersects(Captured::PROVENANCE);
         let captures = captures.intersection(old.captures);
         let word = match access {
-            _ if captures.other.intersects(Captured::PROVENANCE) => None,
+            _ if has_copy => None,
             _ if [ReadNone, ReadOnly, WriteOnly].iter().any(|&it| old.has(it)) => None,
             ModRef::READ => Some(ReadOnly),
             ModRef::WRITE => Some(WriteOnly),

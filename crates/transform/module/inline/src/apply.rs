@@ -53,6 +53,7 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
         let mut arguments = SmallVec::<[Value; 8]>::from_slice(outer.arguments(reshape.function()));
         let mut frame = Frame::open(reshape, call, callee, &mut arguments);
         let scopes = scopes::declare(reshape, call, callee, &arguments);
+        let start = frame.start;
         let mut imported = reshape.import_body(ImportPlan {
             source: &callee.body,
             blocks: &callee.blocks,
@@ -62,6 +63,7 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
             arguments: &arguments,
             call,
         });
+        scopes::declare_inherited(reshape, start, &imported);
         scopes.annotate(reshape, callee, &imported);
         frame.take_slots(reshape, callee, &imported);
         outer.adapt_calls(reshape, &mut imported, frame.has_copies());

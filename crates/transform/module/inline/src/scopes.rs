@@ -4,8 +4,8 @@
 //! inside a caller's loop says nothing across its iterations.
 
 use gyre_alias::{Aliases, Location, ModRefInfo, Object};
-use gyre_edit::{Edit, Imported, Reshape};
-use gyre_ir::hash::Map;
+use gyre_edit::{Edit, Imported, Reshape, declared_scopes};
+use gyre_ir::hash::{Map, Set};
 use gyre_ir::{
     Attribute, Constant, ConstantKind, Effects, Function, Inst, Intrinsic, Md, MdKind, MdNode,
     MdOperand, Op, Position, Type, Value,
@@ -42,18 +42,37 @@ pub(crate) fn declare(
         }
         let domain = *domain.get_or_insert_with(|| reshape.add_node(|own| tuple(true, [own])));
         let scope = reshape.add_node(|own| tuple(true, [own, domain]));
-        let kind = ConstantKind::Metadata(reshape.add_node(|_| tuple(false, [scope])));
-        let list = reshape.constant(Constant { ty: Type::METADATA, kind });
-        reshape.insert_intrinsic(
-            Position::Before(call),
-            Intrinsic::NoAliasScopeDecl,
-            &[],
-            Type::VOID,
-            &[list],
-        );
+        declare_scope(reshape, Position::Before(call), scope);
         scopes.0.push((parameter, scope));
     }
     scopes
+}
+
+fn declare_scope(reshape: &mut Reshape, at: Position, scope: Md) {
+    let kind = ConstantKind::Metadata(reshape.add_node(|_| tuple(false, [scope])));
+    let list = reshape.constant(Constant { ty: Type::METADATA, kind });
+    reshape.insert_intrinsic(at, Intrinsic::NoAliasScopeDecl, &[], Type::VOID, &[list]);
+}
+
+/// Declares at `start` each scope that the copied code is in and does not declare. Such a scope
+/// held for one call, and would otherwise hold across the iterations of a loop around it.
+pub(crate) fn declare_inherited(reshape: &mut Reshape, start: Position, imported: &Imported) {
+    let function = reshape.function();
+    let insts = || imported.insts.iter().map(|it| it.1).filter(|&it| function.has_inst(it));
+    let scopes_in = |list| function.node(list).map(|it| it.operands().to_vec()).unwrap_or_default();
+    let mut lists: Vec<Md> =
+        insts().filter_map(|it| function.attachment(it, MdKind::AliasScope)).collect();
+    if lists.is_empty() {
+        return;
+    }
+    let mut known: Set<Md> = Set::default();
+    lists.retain(|&list| known.insert(list));
+    let declared = insts().filter_map(|inst| declared_scopes(function, inst));
+    known.extend(declared.flat_map(scopes_in).filter_map(|it| it.as_node()));
+    let scopes = lists.into_iter().flat_map(scopes_in).filter_map(|it| it.as_node());
+    for scope in scopes.filter(|&scope| known.insert(scope)).collect::<Vec<_>>() {
+        declare_scope(reshape, start, scope);
+    }
 }
 
 fn tuple(distinct: bool, nodes: impl IntoIterator<Item = Md>) -> MdNode {

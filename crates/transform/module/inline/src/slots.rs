@@ -10,9 +10,8 @@ use smallvec::SmallVec;
 
 /// What has to be given back where the callee returns.
 pub(crate) struct Frame {
-    /// The instruction before the inlined code, if its block had one.
-    start: Option<Inst>,
-    call: Inst,
+    /// Where the inlined code begins.
+    pub(crate) start: Position,
     /// The slots whose lifetime is the call's.
     slots: SmallVec<[Value; 4]>,
     has_copies: bool,
@@ -42,8 +41,9 @@ impl Frame {
             let ty = Type::pointer(space.unwrap_or_default());
             intrinsic(reshape, Position::Before(call), Intrinsic::StackSave, &[ty], ty, &[]).value()
         });
-        let start = reshape.function().previous_inst(call);
-        Self { start, call, has_copies: !slots.is_empty(), slots, saved }
+        let block = Position::Start(reshape.function().block_of(call));
+        let start = reshape.function().previous_inst(call).map_or(block, Position::After);
+        Self { start, has_copies: !slots.is_empty(), slots, saved }
     }
 
     pub(crate) fn has_copies(&self) -> bool {
@@ -70,9 +70,7 @@ impl Frame {
             }
         }
         for &slot in &unmarked {
-            let block = reshape.function().block_of(self.call);
-            let at = self.start.map_or(Position::Start(block), Position::After);
-            mark(reshape, at, Intrinsic::LifetimeStart, slot);
+            mark(reshape, self.start, Intrinsic::LifetimeStart, slot);
         }
         self.slots.extend(unmarked);
         for &slot in fixed.iter().rev() {
