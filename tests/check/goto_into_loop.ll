@@ -5,12 +5,12 @@
 ; RUN: FileCheck %s --check-prefix=OUTPUT < %t
 ; RUN: gyre-check %s %t | FileCheck %s
 
-; OUTPUT: br i1 %stay, label %middle, label %exit, !llvm.loop
+; OUTPUT: br i1 %stay, label %top, label %exit, !llvm.loop
 ; CHECK: checked 1 of 1 changed functions: 0 with a difference
 
-define void @f(i1 %skip, i1 %stay) {
+define void @f(i1 %stay) {
 entry:
-  br i1 %skip, label %middle, label %top
+  br i1 false, label %middle, label %top
 top:
   br label %middle
 middle:

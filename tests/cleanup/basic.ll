@@ -64,16 +64,13 @@ define i32 @mixed(i32 %x, i1 %a) {
 ; CFG-NEXT:    br label %loop
 ; CFG-EMPTY:
 ; CFG-NEXT:  loop:
-; CFG-NEXT:    %idle = phi i32 [ 0, %entry ], [ %idler, %again ]
+; CFG-NEXT:    %idle = phi i32 [ 0, %entry ], [ %idler, %second ]
 ; CFG-NEXT:    %idler = add i32 %idle, 1
 ; CFG-NEXT:    br i1 %a, label %second, label %done
 ; CFG-EMPTY:
 ; CFG-NEXT:  second:
 ; CFG-NEXT:    %b = call i1 @coin()
-; CFG-NEXT:    br i1 %b, label %again, label %done
-; CFG-EMPTY:
-; CFG-NEXT:  again:
-; CFG-NEXT:    br label %loop
+; CFG-NEXT:    br i1 %b, label %loop, label %done
 ; CFG-EMPTY:
 ; CFG-NEXT:  done:
 ; CFG-NEXT:    ret i32 %same

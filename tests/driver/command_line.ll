@@ -11,7 +11,7 @@
 ; RUN: not gyre-opt -verify-eahc %s 2>&1 | FileCheck %s --check-prefix=FLAG
 ; RUN: not gyre-opt -passes='loop(dce)' %s 2>&1 | FileCheck %s --check-prefix=NESTING
 ; RUN: not gyre-opt -passes='loop(loop-rotate' %s 2>&1 | FileCheck %s --check-prefix=SYNTAX
-; RUN: not gyre-opt -passes='simplifycfg<switch-to-lookup>' %s 2>&1 | FileCheck %s --check-prefix=PARAMETER
+; RUN: not gyre-opt -passes='simplifycfg<forward-switch-cond>' %s 2>&1 | FileCheck %s --check-prefix=PARAMETER
 ; RUN: gyre-opt -f -S -passes='function<eager-inv>(loop(loop-rotate))' %s | cmp - %t.ll
 ; RUN: not gyre-opt -passes=lnicm %s 2>&1 | FileCheck %s --check-prefix=LACKED --implicit-check-not=nearest
 ; RUN: not gyre-opt -lnicm %s 2>&1 | FileCheck %s --check-prefix=LACKED --implicit-check-not=nearest
@@ -33,7 +33,7 @@
 ; FLAG: unknown flag `-verify-eahc`; the nearest known one is `-verify-each`
 ; NESTING: `dce` is no loop pass
 ; SYNTAX: expected `)` at column 17
-; PARAMETER: has no parameter `switch-to-lookup`
+; PARAMETER: has no parameter `forward-switch-cond`
 
 declare void @use(i32)
 

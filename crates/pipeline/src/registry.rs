@@ -1,6 +1,6 @@
 //! The built-in passes. A new one adds a row to [`PASSES`], and a field to [`Options`] if it has flags.
 
-use gyre_cleanup::{Dce, InstSimplify, SimplifyCfg};
+use gyre_cleanup::{Dce, InstSimplify};
 use gyre_early_cse::EarlyCse;
 use gyre_function_attrs::{FunctionAttrs, InferAttrs};
 use gyre_globals::{ElimAvailExtern, GlobalDce, GlobalOpt};
@@ -17,6 +17,7 @@ use gyre_loop_unroll::{LoopUnroll, LoopUnrollFull, UnrollOptions};
 use gyre_lower::{LowerConstantIntrinsics, LowerExpect};
 use gyre_mem2reg::Mem2Reg;
 use gyre_options::options;
+use gyre_simplifycfg::SimplifyCfg;
 use gyre_sroa::Sroa;
 
 use crate::pipeline::{Entry, call_graph_pass, function_pass, loop_pass, module_pass};
@@ -61,15 +62,8 @@ pub(crate) const PASSES: &[Entry] = &[
     function_pass("lcssa", |_, _| Box::new(Lcssa)),
     function_pass("loop-simplify", |_, _| Box::new(LoopSimplify)),
     function_pass("mem2reg", |_, _| Box::new(Mem2Reg)),
-    function_pass("simplifycfg", |_, _| Box::new(SimplifyCfg)).meeting(&[
-        "keep-loops",
-        "no-forward-switch-cond",
-        "no-hoist-common-insts",
-        "no-sink-common-insts",
-        "no-speculate-blocks",
-        "no-switch-range-to-icmp",
-        "no-switch-to-lookup",
-    ]),
+    function_pass("simplifycfg", |_, given| Box::new(given.apply(SimplifyCfg::default())))
+        .meeting(&["no-forward-switch-cond"]),
     // It never changes an edge, which one parameter demands and the other only permits.
     function_pass("sroa", |_, _| Box::new(Sroa)).meeting(&["modify-cfg", "preserve-cfg"]),
     function_pass("loop-unroll", |options, given| {

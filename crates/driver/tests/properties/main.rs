@@ -26,6 +26,7 @@ use unrolled::Copies;
 const ROTATED: &str = "loop(loop-rotate)";
 const UNROLL: &str = "loop(loop-rotate),loop-unroll";
 const UNROLL_FULL: &str = "loop(loop-rotate,loop-unroll-full)";
+const ALL_BRANCH_RULES: &str = "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp;switch-to-lookup;bonus-inst-threshold=3>";
 /// A copy of an irreducible cycle may be a loop, which a second run would then find.
 const REDUCIBLE: Features = Features::all().difference(Features::IRREDUCIBLE);
 /// `-O2` without its loop passes.
@@ -47,6 +48,7 @@ properties! {
     instcombine_memory: passes("instcombine").on(slot_programs(Features::all())).beyond("instsimplify"), fires 30%;
     dce: passes("dce"), fires 40%;
     simplifycfg: passes("simplifycfg"), fires 35%;
+    simplifycfg_everything: passes(ALL_BRANCH_RULES).beyond("simplifycfg<no-speculate-blocks>"), fires 10%;
     rotate: passes(ROTATED).beyond(CANONICAL), fires 60%;
     rotate_multi: passes(ROTATED).with(multi).favouring(having("\"deopt\"", 2)).beyond(ROTATED).idempotent(), fires 2%;
     rotate_forced: Property::new(forced_rotation).beyond(ROTATED), fires 25%;

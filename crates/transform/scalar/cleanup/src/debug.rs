@@ -26,7 +26,7 @@ impl Assignment {
     }
 
     /// A `#dbg_value`, or the part of a `#dbg_assign` that one could say.
-    pub(crate) fn of(function: &Function, inst: Inst) -> Option<Self> {
+    pub fn of(function: &Function, inst: Inst) -> Option<Self> {
         let Op::Debug(id) = function.op(inst) else { return None };
         let old = *function.record(id);
         if !matches!(old.kind, DebugKind::Value | DebugKind::Assign) {
@@ -41,7 +41,7 @@ impl Assignment {
     }
 
     /// Repeats the assignment at `at`. `translate` gives what an operand is there, if it is known.
-    pub(crate) fn repeat<'m>(
+    pub fn repeat<'m>(
         &self,
         edit: &mut impl Edit<'m>,
         at: Position,
