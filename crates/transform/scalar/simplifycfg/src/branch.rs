@@ -1,8 +1,8 @@
 //! Folds a `br` or `switch` whose way is known: from its condition, or from the branches above it.
 
-use gyre_conditions::{Comparison, find_in_parts};
+use gyre_conditions::Comparison;
 use gyre_edit::Edit;
-
+use gyre_fold::Simplifier;
 use gyre_ir::{Block, Edge, Function, MdKind, Op, Value};
 use gyre_pass::Statistic;
 
@@ -69,8 +69,7 @@ pub(crate) fn edge_after(
         (function.terminator(taken.from), function.op(function.terminator(block)) == Op::Branch);
     let outcome = match (function.op(earlier), function.operands(earlier)) {
         (Op::Branch, &[fact]) if is_branch => {
-            let is_test = |part, outcome| (part == test).then_some(outcome);
-            find_in_parts(function, fact, taken.index == 0, 3, &is_test)?
+            Simplifier::mid_edit(function).implied(fact, taken.index == 0, test)?
         }
         (Op::Switch, operands) if taken.index > 0 => {
             let (subject, case) = (operands[0], operands[taken.index as usize]);
