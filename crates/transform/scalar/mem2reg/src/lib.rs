@@ -51,7 +51,15 @@ pub fn slots(function: &Function) -> SmallVec<[Inst; 16]> {
 ///
 /// A slot whose address was held only in promoted slots is promoted too.
 pub fn promote(editor: &mut Editor) -> usize {
-    let (mut allocas, mut promoter, mut count) = (slots(editor.function()), Promoter::default(), 0);
+    promote_slots(editor, slots(editor.function()))
+}
+
+/// [`promote`], for a caller that has the [`slots`] already.
+pub fn promote_slots(editor: &mut Editor, mut allocas: SmallVec<[Inst; 16]>) -> usize {
+    if allocas.is_empty() {
+        return 0;
+    }
+    let (mut promoter, mut count) = (Promoter::default(), 0);
     allocas.reverse();
     while let Some(alloca) = allocas.pop() {
         let Some(ty) = slot::promotable_type(editor.function(), alloca) else { continue };

@@ -53,6 +53,7 @@ impl Emitter<'_, '_> {
         let (from, whole) = (self.editor.function().ty(value), int_type(bytes));
         let op = match () {
             _ if from == to => return value,
+            _ if self.editor.function().types().is_vector(from) => CastOp::BitCast,
             _ if from != whole && to != whole => {
                 let bits = self.convert(value, whole, bytes);
                 return self.convert(bits, to, bytes);

@@ -10,6 +10,7 @@
 //! A part gets its type from its loads and stores. One that is only copied stays bytes in memory,
 //! until splitting a slot at the other end of a copy gives it a type.
 
+mod choices;
 mod convert;
 mod debug;
 mod parts;
@@ -19,10 +20,12 @@ mod slices;
 use std::collections::VecDeque;
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::Inst;
-use gyre_ir::hash::Set;
-use gyre_mem2reg::{promote, slots};
+use gyre_ir::hash::{Map, Set};
+use gyre_ir::{Inst, Value};
+use gyre_mem2reg::{promote, promote_slots, slots};
 use gyre_pass::{Context, FunctionPass, Statistic};
+
+use slices::{Obstacle, Uses};
 
 const NAME: &str = "sroa";
 static SPLIT: Statistic = Statistic { pass: NAME, description: "Allocas split" };
@@ -42,30 +45,67 @@ impl FunctionPass for Sroa {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        context.count(&PROMOTED, promote(editor));
+        let all = slots(editor.function());
+        let (total, promoted) = (all.len(), promote_slots(editor, all));
+        context.count(&PROMOTED, promoted);
+        if promoted == total {
+            return;
+        }
+        let mut splitter = Splitter::default();
         for _ in 0..MOST_ROUNDS {
-            let count = split_all(editor);
-            if count == 0 {
+            let before = editor.revision();
+            context.count(&SPLIT, splitter.split_all(editor));
+            if editor.revision() == before {
                 break;
             }
-            context.count(&SPLIT, count);
             context.count(&PROMOTED, promote(editor));
         }
     }
 }
 
-fn split_all(editor: &mut Editor) -> usize {
-    let mut queue = VecDeque::from(slots(editor.function()).into_vec());
-    let mut queued: Set<Inst> = queue.iter().copied().collect();
-    let mut count = 0;
-    for _ in 0..VISITS_EACH * queue.len() {
-        let Some(slot) = queue.pop_front() else { break };
-        queued.remove(&slot);
-        let Some(uses) = slices::collect(editor.function(), slot) else { continue };
-        let Some(parts) = parts::choose(editor.function(), &uses) else { continue };
-        let neighbours = rewrite::split(editor, slot, &uses, &parts);
-        queue.extend(neighbours.into_iter().filter(|&it| queued.insert(it)));
-        count += 1;
+/// What is remembered from round to round.
+#[derive(Default)]
+struct Splitter {
+    /// For a slot that escapes, the instruction through which it does.
+    escapes: Map<Inst, Inst>,
+    /// The memory of mirrored parts. Mirroring that again would never end where copies form a cycle.
+    relays: Set<Value>,
+}
+
+impl Splitter {
+    fn split_all(&mut self, editor: &mut Editor) -> usize {
+        let function = editor.function();
+        let escapes = |slot: &Inst| self.escapes.get(slot).is_some_and(|&it| function.has_inst(it));
+        let mut queue: VecDeque<Inst> =
+            slots(function).into_iter().filter(|it| !escapes(it)).collect();
+        let mut queued: Set<Inst> = queue.iter().copied().collect();
+        let mut count = 0;
+        for _ in 0..VISITS_EACH * queue.len() {
+            let Some(slot) = queue.pop_front() else { break };
+            queued.remove(&slot);
+            let Some(uses) = self.uses(editor, slot) else { continue };
+            let may_mirror = !self.relays.contains(&slot.value());
+            let Some(parts) = parts::choose(editor.function(), &uses, may_mirror) else { continue };
+            let split = rewrite::split(editor, slot, &uses, &parts);
+            self.relays.extend(split.relays);
+            queue.extend(split.neighbours.into_iter().filter(|&it| queued.insert(it)));
+            count += 1;
+        }
+        count
     }
-    count
+
+    /// The uses of `slot`, once its addresses go through no phi or select.
+    fn uses(&mut self, editor: &mut Editor, slot: Inst) -> Option<Uses> {
+        loop {
+            match slices::collect(editor.function(), slot) {
+                Ok(uses) if uses.choices.is_empty() => return Some(uses),
+                Ok(uses) if uses.choices.iter().all(|&it| choices::speculate(editor, it)) => {}
+                Err(Obstacle::Escape(user)) => {
+                    self.escapes.insert(slot, user);
+                    return None;
+                }
+                _ => return None,
+            }
+        }
+    }
 }

@@ -9,6 +9,8 @@ use crate::slices::{Kind, Scalar, Uses};
 
 /// A slot with an access that would become more than this many stays whole.
 const MOST_PARTS_EACH: usize = 64;
+/// The most bytes that become an integer although nothing accesses them as one.
+const WORD_BYTES: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Content {
@@ -21,6 +23,8 @@ pub(crate) enum Content {
     /// It is accessed with this type, but stays in memory because bytes are also copied through it.
     /// As one value they would share their poison, and an integer would drop their provenance.
     Relayed(Type),
+    /// It is relayed and also loaded. Its loads read a value that is kept beside the memory.
+    Mirrored(Type),
 }
 
 pub(crate) struct Part {
@@ -37,6 +41,10 @@ struct Evidence {
     is_mixed: bool,
     /// Whether an access has a type that has no other form.
     is_rigid: bool,
+    /// Of the vectors that it is accessed as, the one with the most lanes.
+    finest: Option<Type>,
+    /// Whether an access is anything but a plain vector of exactly this part.
+    has_other_than_vectors: bool,
     /// Whether it is copied or filled.
     is_raw: bool,
     /// Whether it is filled with a byte other than zero.
@@ -53,7 +61,7 @@ pub(crate) fn within(parts: &[Part], bytes: &Range<u64>) -> Range<usize> {
 }
 
 /// `None` if the slot cannot be split, or if that gains nothing.
-pub(crate) fn choose(function: &Function, uses: &Uses) -> Option<Vec<Part>> {
+pub(crate) fn choose(function: &Function, uses: &Uses, may_mirror: bool) -> Option<Vec<Part>> {
     let mut cuts = vec![0, uses.size];
     for slice in &uses.slices {
         let scalars = scalars(&slice.kind).iter().map(|it| &it.bytes);
@@ -65,7 +73,10 @@ pub(crate) fn choose(function: &Function, uses: &Uses) -> Option<Vec<Part>> {
         cuts.windows(2).map(|it| Part { bytes: it[0]..it[1], content: Content::Dead }).collect();
     let evidence = gather(function, uses, &parts)?;
     for (part, evidence) in parts.iter_mut().zip(evidence) {
-        part.content = evidence.content(function, part.bytes.end - part.bytes.start)?;
+        part.content = match evidence.content(function, part.bytes.end - part.bytes.start)? {
+            Content::Relayed(ty) if may_mirror && evidence.is_loaded => Content::Mirrored(ty),
+            content => content,
+        };
     }
     let has = |wanted: fn(Content) -> bool| parts.iter().any(|part| wanted(part.content));
     let is_settled = matches!(&parts[..], [Part { content: Content::Value(_), .. }])
@@ -74,7 +85,8 @@ pub(crate) fn choose(function: &Function, uses: &Uses) -> Option<Vec<Part>> {
             .iter()
             .all(|&it| !matches!(function.op(it), gyre_ir::Op::GetElementPtr(_)))
         && is_uniform(uses);
-    let gains = has(|it| matches!(it, Content::Value(_))) || !has(|it| it != Content::Dead);
+    let gains = has(|it| matches!(it, Content::Value(_) | Content::Mirrored(_)))
+        || !has(|it| it != Content::Dead);
     (gains && !is_settled).then_some(parts)
 }
 
@@ -109,11 +121,21 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
         for scalar in scalars(&slice.kind) {
             let span = within(parts, &scalar.bytes);
             let (is_exact, is_rigid) = (span.len() == 1, !is_convertible(function, scalar.ty));
+            let is_even_vector = is_rigid
+                && is_plain_vector(function, scalar.ty)
+                && function.types().member_count(scalar.ty).is_some_and(u64::is_power_of_two);
             for seen in &mut evidence[span] {
                 seen.is_mixed |= !is_exact || seen.exact.is_some_and(|ty| ty != scalar.ty);
                 seen.exact =
                     seen.exact.filter(|ty| ty.is_pointer()).or(is_exact.then_some(scalar.ty));
                 seen.is_rigid |= is_rigid;
+                seen.has_other_than_vectors |= !is_exact || !is_even_vector;
+                let lanes = |ty: &Type| function.types().member_count(*ty);
+                seen.finest = seen
+                    .finest
+                    .into_iter()
+                    .chain(is_even_vector.then_some(scalar.ty))
+                    .max_by_key(lanes);
                 seen.is_loaded |= matches!(slice.kind, Kind::Load(_));
             }
         }
@@ -125,6 +147,14 @@ impl Evidence {
     fn content(self, function: &Function, size: u64) -> Option<Content> {
         Some(match () {
             _ if !self.is_loaded && !self.is_copied_out => Content::Dead,
+            // What is only filled, or never written, has neither poison nor provenance.
+            _ if self.exact.is_none()
+                && !self.is_mixed
+                && !self.is_copied_in
+                && size <= WORD_BYTES =>
+            {
+                Content::Value(Type::int(8 * size as u32))
+            }
             _ if self.exact.is_none() && !self.is_mixed => Content::Bytes,
             _ if self.is_copied_in && self.is_copied_out => {
                 Content::Relayed(self.ty(function, size)?)
@@ -146,6 +176,8 @@ impl Evidence {
             }
             // A vector keeps its own type, since as an integer one poison lane would spoil the rest.
             Some(ty) if !self.is_mixed && is_plain_vector(function, ty) => Some(ty),
+            // Through the vector with the narrowest lanes, poison spreads no further than in memory.
+            _ if self.is_rigid && !self.has_other_than_vectors => self.finest,
             _ if self.is_rigid => None,
             Some(ty) if ty.is_pointer() => Some(ty),
             _ => Some(Type::int(8 * size as u32)),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gyre_edit::{Edit, Editor};
 use gyre_fold::strip_offsets;
+use gyre_ir::hash::Map;
 use gyre_ir::{
     Access, Align, CallSite, Compound, Constant, Flags, Inst, Int, Op, Position, Type, Value,
 };
@@ -17,10 +18,21 @@ use crate::slices::{Far, Kind, Scalar, Slice, Uses};
 /// A part with its new slot, unless it is dead.
 pub(crate) type Home<'p> = Option<(&'p Part, Value)>;
 
-/// Returns the slots that may now be split further.
-pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]) -> Vec<Inst> {
+/// What a split leaves to be known.
+pub(crate) struct Split {
+    /// The slots that may now be split further.
+    pub(crate) neighbours: Vec<Inst>,
+    /// The new slots that hold the bytes of mirrored parts.
+    pub(crate) relays: Vec<Value>,
+}
+
+pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]) -> Split {
     let homes: Vec<Home> =
         parts.iter().map(|part| Some((part, allocate(editor, slot, part)?))).collect();
+    let mirrored = parts.iter().filter(|part| matches!(part.content, Content::Mirrored(_)));
+    let relays: Map<u64, Value> = mirrored
+        .filter_map(|part| Some((part.bytes.start, allocate(editor, slot, part)?)))
+        .collect();
     debug::describe(editor, slot, &homes);
     let mut neighbours = Vec::new();
     for slice in &uses.slices {
@@ -31,12 +43,17 @@ pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]
                     .and_then(|it| function.as_inst(it.base)),
             );
         }
-        Rewriter { out: Emitter { editor, before: slice.inst }, parts, homes: &homes }
-            .rewrite(slice);
+        Rewriter {
+            out: Emitter { editor, before: slice.inst },
+            parts,
+            homes: &homes,
+            relays: &relays,
+        }
+        .rewrite(slice);
         editor.erase(slice.inst);
     }
     editor.erase_all(&uses.scaffolding);
-    neighbours
+    Split { neighbours, relays: relays.into_values().collect() }
 }
 
 fn allocate(editor: &mut Editor, slot: Inst, part: &Part) -> Option<Value> {
@@ -44,7 +61,7 @@ fn allocate(editor: &mut Editor, slot: Inst, part: &Part) -> Option<Value> {
     let Op::Alloca { align, .. } = function.op(slot) else { return None };
     let (ty, align) = match part.content {
         Content::Dead => return None,
-        Content::Value(ty) | Content::Relayed(ty) => (ty, None),
+        Content::Value(ty) | Content::Relayed(ty) | Content::Mirrored(ty) => (ty, None),
         Content::Bytes => {
             let bytes =
                 Compound::Array { element: Type::I8, len: part.bytes.end - part.bytes.start };
@@ -64,6 +81,8 @@ struct Rewriter<'e, 'm, 'p> {
     out: Emitter<'e, 'm>,
     parts: &'p [Part],
     homes: &'p [Home<'p>],
+    /// The memory of each mirrored part, by its offset. Its home is the value.
+    relays: &'p Map<u64, Value>,
 }
 
 impl<'p> Rewriter<'_, '_, 'p> {
@@ -81,7 +100,18 @@ impl<'p> Rewriter<'_, '_, 'p> {
             }
             _ => {
                 for (part, home) in self.homes(&slice.bytes) {
-                    self.transfer(slice, part, home);
+                    let Content::Mirrored(ty) = part.content else {
+                        self.transfer(slice, part, home);
+                        continue;
+                    };
+                    self.transfer(slice, part, self.relays[&part.bytes.start]);
+                    if !matches!(slice.kind, Kind::CopyOut(_)) {
+                        self.transfer(
+                            slice,
+                            &Part { bytes: part.bytes.clone(), content: Content::Value(ty) },
+                            home,
+                        );
+                    }
                 }
             }
         }
@@ -116,6 +146,9 @@ impl<'p> Rewriter<'_, '_, 'p> {
         for (part, home) in self.homes(&scalar.bytes) {
             let piece = self.out.extract(value, &scalar.bytes, &part.bytes, type_of(part));
             self.store(piece, home, None);
+            if let Some(&relay) = self.relays.get(&part.bytes.start) {
+                self.store(piece, relay, None);
+            }
         }
     }
 
@@ -195,7 +228,7 @@ impl<'p> Rewriter<'_, '_, 'p> {
 }
 
 fn type_of(part: &Part) -> Type {
-    let (Content::Value(ty) | Content::Relayed(ty)) = part.content else {
+    let (Content::Value(ty) | Content::Relayed(ty) | Content::Mirrored(ty)) = part.content else {
         unreachable!("what is loaded or stored has a type")
     };
     ty

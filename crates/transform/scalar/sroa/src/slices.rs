@@ -48,32 +48,52 @@ pub(crate) struct Uses {
     pub(crate) slices: Vec<Slice>,
     /// The slot itself, its addresses and its lifetime markers.
     pub(crate) scaffolding: SmallVec<[Inst; 16]>,
+    /// The phis and selects of its addresses. They must go before it can be split.
+    pub(crate) choices: SmallVec<[Inst; 2]>,
 }
 
-/// `None` if the slot's address is used in any other way, or out of bounds.
-pub(crate) fn collect(function: &Function, slot: Inst) -> Option<Uses> {
-    let size = size_of(function, slot)?;
-    let mut uses = Uses { size, slices: Vec::new(), scaffolding: smallvec![slot] };
+/// Why a slot stays whole.
+pub(crate) enum Obstacle {
+    /// This call or store takes its address. That holds for as long as the instruction is there.
+    Escape(Inst),
+    /// It is no single object, or is accessed in a way that has no slice, or out of bounds.
+    Other,
+}
+
+pub(crate) fn collect(function: &Function, slot: Inst) -> Result<Uses, Obstacle> {
+    let size = size_of(function, slot).ok_or(Obstacle::Other)?;
+    let mut uses =
+        Uses { size, slices: Vec::new(), scaffolding: smallvec![slot], choices: SmallVec::new() };
     let mut pending: SmallVec<[_; 8]> = smallvec![(slot.value(), 0u64)];
     while let Some((pointer, offset)) = pending.pop() {
         for site in function.uses(pointer) {
             let user = function.user(site);
-            if let Op::GetElementPtr(source) = function.op(user) {
-                let step = gep_offset(function, source, function.operands(user))?;
-                pending.push((user.value(), offset.checked_add_signed(step.to_i64()?)?));
-            } else if !matches!(
-                function.intrinsic(user),
-                Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
-            ) {
-                uses.slices.push(slice(function, site, offset).filter(|it| it.bytes.end <= size)?);
-                continue;
+            match function.op(user) {
+                Op::GetElementPtr(source) => {
+                    let step = gep_offset(function, source, function.operands(user));
+                    let moved = step.and_then(|it| offset.checked_add_signed(it.to_i64()?));
+                    pending.push((user.value(), moved.ok_or(Obstacle::Other)?));
+                    uses.scaffolding.push(user);
+                }
+                Op::Phi | Op::Select => uses.choices.push(user),
+                Op::Call(_) if function.is_lifetime_marker(user) => uses.scaffolding.push(user),
+                Op::Call(_) | Op::Invoke(_) if function.intrinsic(user).is_none() => {
+                    return Err(Obstacle::Escape(user));
+                }
+                Op::Store(_) if function.operand_index(site) == 0 => {
+                    return Err(Obstacle::Escape(user));
+                }
+                _ => {
+                    let slice = slice(function, site, offset).filter(|it| it.bytes.end <= size);
+                    uses.slices.push(slice.ok_or(Obstacle::Other)?);
+                }
             }
-            uses.scaffolding.push(user);
         }
     }
     // A copy within the slot is two slices.
     uses.slices.sort_unstable_by_key(|slice| slice.inst);
-    uses.slices.windows(2).all(|pair| pair[0].inst != pair[1].inst).then_some(uses)
+    let copies_within = uses.slices.windows(2).any(|pair| pair[0].inst == pair[1].inst);
+    if copies_within { Err(Obstacle::Other) } else { Ok(uses) }
 }
 
 /// The size of a single object in the entry block.
