@@ -5,6 +5,9 @@ use gyre_ir::{Attribute, BinaryOp, CastOp, Flags, Inst, Int, Intrinsic, MdKind, 
 use super::{Query, as_intrinsic, int_of};
 use crate::Folder;
 
+/// How many steps from a phi back to itself are followed.
+const MAX_WALK: u32 = 3;
+
 impl Query<'_> {
     pub(crate) fn is_non_zero(&mut self, value: Value) -> bool {
         let function = self.function;
@@ -80,10 +83,29 @@ impl Query<'_> {
                 self.is_non_zero(if_true) && self.is_non_zero(if_false)
             }
             (Op::Phi, inputs) => inputs.iter().all(|&input| {
-                input == inst.value() || self.only_grows(inst, input) || self.is_non_zero(input)
+                self.walks_from(inst, input, MAX_WALK)
+                    || self.only_grows(inst, input)
+                    || self.is_non_zero(input)
             }),
             _ => self.intrinsic_is_non_zero(inst)?,
         })
+    }
+
+    /// Whether `input` is `phi` itself, or a pointer that has moved from it within one object.
+    fn walks_from(&self, phi: Inst, input: Value, depth: u32) -> bool {
+        let function = self.function;
+        let Some(inst) = function.as_inst(input).filter(|_| depth > 0) else { return false };
+        let walks = |&value: &Value| self.walks_from(phi, value, depth - 1);
+        match (function.op(inst), function.operands(inst)) {
+            _ if inst == phi => true,
+            (Op::GetElementPtr(_), [base, ..]) => {
+                function.flags(inst).contains(Flags::INBOUNDS)
+                    && walks(base)
+                    && self.null_is_invalid(input)
+            }
+            (Op::Select, [_, arms @ ..]) => arms.iter().all(walks),
+            _ => false,
+        }
     }
 
     /// Whether `input` is a step from `phi` that cannot reach zero from anything else.

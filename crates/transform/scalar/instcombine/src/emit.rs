@@ -81,7 +81,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
         exprs.into_iter().map(|expr| self.value(expr)).collect()
     }
 
-    fn value(&mut self, Expr { ty, kind }: Expr) -> Value {
+    pub(crate) fn value(&mut self, Expr { ty, kind }: Expr) -> Value {
         let inst = match kind {
             Kind::Value(value) => return value,
             Kind::Constant(constant) => return self.editor.constant(constant),

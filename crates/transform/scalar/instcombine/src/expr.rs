@@ -3,7 +3,7 @@
 use gyre_fold::{ConstantRange, Simplified};
 use gyre_ir::{
     Access, Align, BinaryOp, Block, CastOp, Constant, Flags, Inst, Int, IntPredicate, Intrinsic,
-    Op, Position, Signedness, Type, Value,
+    Op, Position, Signedness, Type, Use, Value,
 };
 
 use crate::pattern::Node;
@@ -16,6 +16,10 @@ pub(crate) enum Rewrite {
     Other(Inst, Expr),
     /// Give the root these operands.
     Operands(Vec<Expr>),
+    /// Give each of these uses a value that exists, or a constant.
+    Uses(Vec<(Use, Expr)>),
+    /// Have the root branch the other way on this condition.
+    SwapSuccessors(Value),
     /// Erase these, which nothing else uses.
     Erase(Vec<Inst>),
 }

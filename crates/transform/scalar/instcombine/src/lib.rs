@@ -12,13 +12,14 @@
 //! - The result *refines* the original. A new instruction has no flag unless the rule gives it one.
 //! - No value gains a use on one path unless it is never `undef`, since each use may see another value.
 //! - What a `select` may ignore stays behind a `select`, unless its being poison changes nothing.
-//! - No edge changes, and no debug record is looked at.
+//! - No edge is added or removed, and no debug record is looked at.
 //! - No rule undoes another. The worklist has a budget of steps besides.
 
 mod emit;
 mod expr;
 mod pattern;
 mod rules;
+mod scopes;
 mod sink;
 mod slots;
 mod worklist;
@@ -28,7 +29,7 @@ use gyre_options::options;
 use gyre_pass::{Context, FunctionPass, Statistic};
 
 pub use rules::rule_names;
-pub use worklist::{Outcome, combine};
+pub use worklist::{Combiner, Outcome};
 
 const NAME: &str = "instcombine";
 static COMBINED: Statistic = Statistic { pass: NAME, description: "Instructions combined" };
@@ -53,7 +54,8 @@ impl FunctionPass for InstCombine {
     fn run(&self, editor: &mut Editor, context: &mut Context) {
         for _ in 0..self.max_iterations {
             let before = editor.revision();
-            let outcome = combine(editor, &mut |rule| tracing::debug!("{rule}"));
+            let outcome =
+                context.buffers::<Combiner>().sweep(editor, &mut |rule| tracing::debug!("{rule}"));
             context.count(&COMBINED, outcome.combined);
             context.count(&SUNK, outcome.sunk);
             context.count(&EXHAUSTED, outcome.is_exhausted.into());

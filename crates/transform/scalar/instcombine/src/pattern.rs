@@ -87,6 +87,16 @@ impl<'f> Node<'f> {
         self.function().users(self.value).map(move |user| self.at(user.value()))
     }
 
+    /// The instructions before this one in its block, nearest first.
+    pub(crate) fn earlier(self) -> impl Iterator<Item = Self> {
+        let function = self.function();
+        let insts =
+            std::iter::successors(self.inst(), move |&inst| function.previous_inst(inst)).skip(1);
+        insts
+            .filter(move |&inst| !function.op(inst).is_debug())
+            .map(move |inst| self.at(inst.value()))
+    }
+
     pub(crate) fn constant(self) -> Option<&'f Constant> {
         self.function().as_constant(self.value)
     }
@@ -289,6 +299,12 @@ impl Node<'_> {
         operands[0] = first.value;
         let simplifier = Simplifier::new(self.function(), None);
         Some(Expr::simplified(self.ty(), simplifier.with_operands(self.inst()?, &operands)?))
+    }
+
+    /// Whether `block` is reachable, and only by way of `dominator`.
+    pub(crate) fn dominates(self, dominator: Block, block: Block) -> bool {
+        let tree = self.editor.dominators();
+        tree.is_reachable(block) && tree.dominates(dominator, block)
     }
 
     /// Whether `edge` closes a loop, or comes from unreachable code.

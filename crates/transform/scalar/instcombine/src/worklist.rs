@@ -3,14 +3,14 @@
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::entity::SideTable;
-use gyre_ir::{Block, Inst, Op, Type, Value};
+use gyre_ir::{BinaryOp, Block, Inst, Intrinsic, Op, Type, Use, Value};
 use gyre_loopinfo::reverse_postorder;
 use smallvec::SmallVec;
 
 use crate::emit::Emitter;
-use crate::expr::Rewrite;
+use crate::expr::{Expr, Rewrite};
 use crate::pattern::Node;
-use crate::{rules, sink, slots};
+use crate::{rules, scopes, sink, slots};
 
 /// How many steps a sweep may take for each instruction. A step is a visit or a look at one user.
 const STEPS_PER_INST: usize = 64;
@@ -26,23 +26,51 @@ pub struct Outcome {
     pub is_exhausted: bool,
 }
 
-/// Sweeps over the function once. `observer` is told the name of each rule that fires.
-pub fn combine(editor: &mut Editor, observer: &mut dyn FnMut(&'static str)) -> Outcome {
-    let blocks = reverse_postorder(editor.function());
-    let mut states = SideTable::default();
-    states.reset(editor.function().value_capacity());
-    let stack = Vec::with_capacity(editor.function().value_capacity());
-    let mut worklist = Worklist { editor, observer, stack, states, steps: 0, combined: 0 };
-    let allocas = worklist.fill(&blocks);
-    worklist.drain();
-    for slot in allocas {
-        if worklist.editor.function().has_inst(slot) {
+/// The buffers of a sweep, which can serve one function after another.
+#[derive(Default)]
+pub struct Combiner {
+    stack: Vec<Inst>,
+    states: SideTable<Inst, State>,
+    leftovers: Leftovers,
+}
+
+/// What can only be judged by all its uses, and so waits until the rest is done.
+#[derive(Default)]
+struct Leftovers {
+    slots: Vec<Inst>,
+    scope_declarations: Vec<Inst>,
+}
+
+impl Combiner {
+    /// Sweeps over the function once. `observer` is told the name of each rule that fires.
+    pub fn sweep(
+        &mut self,
+        editor: &mut Editor,
+        observer: &mut dyn FnMut(&'static str),
+    ) -> Outcome {
+        let Self { stack, states, leftovers } = self;
+        let blocks = reverse_postorder(editor.function());
+        stack.clear();
+        states.reset(editor.function().value_capacity());
+        leftovers.slots.clear();
+        leftovers.scope_declarations.clear();
+        let mut worklist = Worklist { editor, observer, stack, states, steps: 0, combined: 0 };
+        worklist.fill(&blocks, leftovers);
+        worklist.drain();
+        for &slot in &leftovers.slots {
             worklist.remove_slot(slot);
         }
+        worklist.drain();
+        let (combined, is_exhausted) = (worklist.combined, !worklist.stack.is_empty());
+        if !leftovers.scope_declarations.is_empty() {
+            editor.erase_all(&scopes::idle(
+                editor.function(),
+                &blocks,
+                &leftovers.scope_declarations,
+            ));
+        }
+        Outcome { combined, is_exhausted, sunk: sink::sink_all(editor, &blocks) }
     }
-    worklist.drain();
-    let (combined, is_exhausted) = (worklist.combined, !worklist.stack.is_empty());
-    Outcome { combined, is_exhausted, sunk: sink::sink_all(editor, &blocks) }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -58,17 +86,16 @@ struct Worklist<'e, 'm> {
     editor: &'e mut Editor<'m>,
     observer: &'e mut dyn FnMut(&'static str),
     /// The next to be visited is last.
-    stack: Vec<Inst>,
-    states: SideTable<Inst, State>,
+    stack: &'e mut Vec<Inst>,
+    states: &'e mut SideTable<Inst, State>,
     /// What is left of the budget.
     steps: usize,
     combined: usize,
 }
 
 impl Worklist<'_, '_> {
-    /// Queues what is live, and returns the allocas. Dead users would hide that a value has one use.
-    fn fill(&mut self, blocks: &[Block]) -> Vec<Inst> {
-        let mut allocas = Vec::new();
+    /// Queues what is live, and erases the rest. Dead users would hide that a value has one use.
+    fn fill(&mut self, blocks: &[Block], leftovers: &mut Leftovers) {
         for &block in blocks.iter().rev() {
             let mut next = self.editor.function().last_inst(block);
             while let Some(inst) = next {
@@ -76,14 +103,24 @@ impl Worklist<'_, '_> {
                 next = function.previous_inst(inst);
                 match function.op(inst) {
                     Op::Jump | Op::Ret | Op::Debug(_) => {}
+                    Op::Store(_) | Op::Branch => self.push_new(inst),
+                    Op::Call(_)
+                        if let Some(intrinsic) = function.intrinsic(inst)
+                            && is_marker(intrinsic) =>
+                    {
+                        match intrinsic {
+                            Intrinsic::NoAliasScopeDecl => leftovers.scope_declarations.push(inst),
+                            Intrinsic::LifetimeStart => {}
+                            _ => self.push_new(inst),
+                        }
+                    }
                     _ if self.is_dead(inst) => self.editor.erase(inst),
-                    Op::Alloca { .. } => allocas.push(inst),
+                    Op::Alloca { .. } => leftovers.slots.push(inst),
                     _ => self.push_new(inst),
                 }
             }
         }
         self.steps = STEPS_PER_INST * (self.stack.len() + 16);
-        allocas
     }
 
     fn is_dead(&self, inst: Inst) -> bool {
@@ -111,7 +148,14 @@ impl Worklist<'_, '_> {
                 return self.erase(&[inst]);
             }
             let tree = function.is_phi(inst).then(|| self.editor.dominators());
-            if let Some(simplified) = Simplifier::new(function, tree).inst(inst) {
+            let simplifier = match function.op(inst) {
+                // Known bits seldom settle a shift, and would be the dearest part of its visit.
+                Op::Binary(BinaryOp::Shl | BinaryOp::AShr) => {
+                    Simplifier::new(function, tree).by_shape()
+                }
+                _ => Simplifier::new(function, tree),
+            };
+            if let Some(simplified) = simplifier.inst(inst) {
                 self.combined += 1;
                 let value = self.editor.materialize(simplified);
                 return self.replace(inst, value);
@@ -126,20 +170,33 @@ impl Worklist<'_, '_> {
 
     #[inline(never)]
     fn apply(&mut self, root: Inst, rewrite: Rewrite) {
-        let root = if let Rewrite::Other(other, _) = rewrite { other } else { root };
-        let operands = SmallVec::<[Value; 4]>::from_slice(self.editor.function().operands(root));
-        let mut emitter = Emitter::new(self.editor, root);
-        let value = match rewrite {
-            Rewrite::Root(expr) | Rewrite::Other(_, expr) => emitter.replacement(expr),
-            Rewrite::Operands(operands) => {
+        match rewrite {
+            Rewrite::Root(expr) => self.emit(root, |emitter| emitter.replacement(expr)),
+            Rewrite::Other(other, expr) => self.emit(other, |emitter| emitter.replacement(expr)),
+            Rewrite::Operands(operands) => self.emit(root, |emitter| {
                 emitter.set_operands(operands);
                 root.value()
+            }),
+            Rewrite::Uses(changes) => {
+                self.push(root);
+                self.set_uses(changes);
             }
-            Rewrite::Erase(insts) => {
-                drop(emitter);
-                return self.erase(&insts);
+            Rewrite::SwapSuccessors(condition) => {
+                let negation = self.editor.function().operands(root)[0];
+                self.editor.set_operand(root, 0, condition);
+                self.editor.swap_successors(self.editor.function().block_of(root));
+                self.push(root);
+                self.release([negation][..].into());
             }
-        };
+            Rewrite::Erase(insts) => self.erase(&insts),
+        }
+    }
+
+    /// Replaces `root` by the value that `emit` makes, unless that has changed it in place.
+    fn emit(&mut self, root: Inst, emit: impl FnOnce(&mut Emitter) -> Value) {
+        let operands = SmallVec::from_slice(self.editor.function().operands(root));
+        let mut emitter = Emitter::new(self.editor, root);
+        let value = emit(&mut emitter);
         let made = emitter.made;
         if value == root.value() {
             self.push_users(value);
@@ -153,8 +210,25 @@ impl Worklist<'_, '_> {
         }
     }
 
+    fn set_uses(&mut self, changes: Vec<(Use, Expr)>) {
+        let mut released = SmallVec::new();
+        for (site, expr) in changes {
+            let user = self.editor.function().user(site);
+            released.push(self.editor.function().used_value(site));
+            let value = Emitter::new(self.editor, user).value(expr);
+            self.editor.set_use(site, value);
+            self.push(user);
+        }
+        self.release(released);
+    }
+
     fn remove_slot(&mut self, slot: Inst) {
-        let Some(removal) = slots::plan(Node::new(self.editor, slot.value())) else { return };
+        let is_live = self.editor.function().has_inst(slot);
+        let Some(removal) =
+            is_live.then(|| slots::plan(Node::new(self.editor, slot.value()))).flatten()
+        else {
+            return;
+        };
         self.combined += 1;
         self.erase(&removal.writes);
         if let Some(source) = removal.source.filter(|_| self.editor.function().has_inst(slot)) {
@@ -213,4 +287,10 @@ impl Worklist<'_, '_> {
         self.states[inst] = State::Queued;
         self.stack.push(inst);
     }
+}
+
+/// Whether an intrinsic is one of the common ones that are never dead, which saves asking.
+fn is_marker(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::*;
+    matches!(intrinsic, NoAliasScopeDecl | LifetimeStart | LifetimeEnd | Assume)
 }

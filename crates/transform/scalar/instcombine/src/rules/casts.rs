@@ -4,6 +4,7 @@ use gyre_ir::CastOp::*;
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, Flags, Op};
 
+use super::guards::is_non_negative_at;
 use crate::expr::{Expr, binary, cast, resize};
 use crate::pattern::{Node, no_wrap};
 
@@ -47,7 +48,7 @@ pub(super) fn non_negative(root: Node) -> Option<Expr> {
         _ => return None,
     };
     let x = root.operand(0);
-    x.is_non_negative().then(|| cast(op, x, root.ty()).with(Flags::NNEG))
+    is_non_negative_at(x, root).then(|| cast(op, x, root.ty()).with(Flags::NNEG))
 }
 
 /// `bitcast (bitcast x)` is one cast.

@@ -5,6 +5,7 @@ use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{CastOp, Flags, Int};
 
 use super::arithmetic::exact_ratio;
+use super::guards::is_non_negative_at;
 use super::resize::{is_worth_narrowing, unextended};
 use crate::expr::{Expr, binary, cast, neg, with_small};
 use crate::pattern::{Node, is_positive, no_wrap};
@@ -65,5 +66,6 @@ pub(super) fn narrow(root: Node) -> Option<Expr> {
 pub(super) fn to_unsigned(root: Node) -> Option<Expr> {
     let (op @ (SDiv | SRem), x, y) = root.any_binary()? else { return None };
     let unsigned = if op == SDiv { UDiv } else { URem };
-    (y.is_non_negative() && x.is_non_negative()).then(|| binary(unsigned, x, y).with(root.flags()))
+    (is_non_negative_at(y, root) && is_non_negative_at(x, root))
+        .then(|| binary(unsigned, x, y).with(root.flags()))
 }

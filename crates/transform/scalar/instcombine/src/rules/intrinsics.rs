@@ -24,18 +24,25 @@ pub(super) fn constant_last(root: Node) -> Option<Expr> {
 /// Checked arithmetic that cannot overflow is plain arithmetic, with the flag that says so.
 pub(super) fn never_overflows(root: Node) -> Option<Expr> {
     let (intrinsic, [x, y]) = root.intrinsic()?;
-    let (op, signedness) = checked_op(intrinsic)?;
-    let path = |index| root.function().module().intern_indices(&[index]);
-    let simplifier = Simplifier::new(root.function(), None);
-    let overflow =
-        simplifier.op(Op::ExtractValue(path(1)), Flags::empty(), Type::I1, &[root.value])?;
     // With `undef`, `x - x` may wrap after all.
-    if overflow != Simplified::Constant(Constant::bool(false)) || x == y && op == Sub {
-        return None;
-    }
+    checked_op(intrinsic).filter(|it| x != y || it.0 != Sub)?;
+    let bit = Op::ExtractValue(root.function().module().intern_indices(&[1]));
+    let overflow =
+        Simplifier::new(root.function(), None).op(bit, Flags::empty(), Type::I1, &[root.value])?;
+    if overflow == Simplified::Constant(Constant::bool(false)) { unchecked(root) } else { None }
+}
+
+/// The result of the checked arithmetic `pair`, given that it does not overflow.
+pub(super) fn unchecked(pair: Node) -> Option<Expr> {
+    let (intrinsic, [x, y]) = pair.intrinsic()?;
+    let (op, signedness) = checked_op(intrinsic)?;
     let operands =
-        vec![Constant::zero(root.ty()).into(), binary(op, x, y).with(no_wrap(signedness))];
-    Some(Expr::new(Op::InsertValue(path(0)), root.ty(), operands))
+        vec![Constant::zero(pair.ty()).into(), binary(op, x, y).with(no_wrap(signedness))];
+    Some(Expr::new(
+        Op::InsertValue(pair.function().module().intern_indices(&[0])),
+        pair.ty(),
+        operands,
+    ))
 }
 
 /// Checked arithmetic of which only the result is used, or only the overflow bit.

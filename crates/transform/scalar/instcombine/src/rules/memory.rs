@@ -1,7 +1,5 @@
 //! Small or idle copies, fills, stores and markers.
 
-use std::iter::successors;
-
 use gyre_ir::{Align, ConstantKind, Int, Intrinsic, Op, Type};
 
 use crate::expr::{Expr, Rewrite, load, store};
@@ -61,18 +59,12 @@ pub(super) fn store_of_poison(root: Node) -> Option<Rewrite> {
     }
 }
 
-/// The instructions before `node` in its block, nearest first.
-fn earlier(node: Node) -> impl Iterator<Item = Node> {
-    let function = node.function();
-    let insts = successors(node.inst(), move |&inst| function.previous_inst(inst)).skip(1);
-    insts.filter(move |&inst| !function.op(inst).is_debug()).map(move |inst| node.at(inst.value()))
-}
-
 /// A lifetime that ends as soon as it starts. A sanitizer would still poison the slot at its end.
 pub(super) fn empty_lifetime(root: Node) -> Option<Rewrite> {
     let (Intrinsic::LifetimeEnd, [slot]) = root.intrinsic()? else { return None };
     let function = root.function();
-    let mut markers = earlier(root)
+    let mut markers = root
+        .earlier()
         .take(MAX_MARKERS)
         .take_while(|it| it.inst().is_some_and(|inst| function.is_lifetime_marker(inst)));
     let start = markers.find(|marker| marker.operand(1) == slot)?.inst()?;
@@ -85,6 +77,6 @@ pub(super) fn empty_lifetime(root: Node) -> Option<Rewrite> {
 pub(super) fn idle_assume(root: Node) -> Option<Rewrite> {
     let (Intrinsic::Assume, [claim]) = root.intrinsic()? else { return None };
     let is_repeated =
-        || earlier(root).next().is_some_and(|it| it.intrinsic() == root.intrinsic::<1>());
+        || root.earlier().next().is_some_and(|it| it.intrinsic() == root.intrinsic::<1>());
     if claim.is(Int::is_one) || is_repeated() { erase(root) } else { None }
 }

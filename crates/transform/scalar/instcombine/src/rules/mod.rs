@@ -13,6 +13,7 @@ mod compare_constant;
 mod demanded;
 mod division;
 mod float;
+mod guards;
 mod intrinsics;
 mod junction;
 mod library;
@@ -39,7 +40,7 @@ macro_rules! groups {
             None
         })*
 
-        /// The name of every rule, as [`combine`](crate::combine) reports it. Some come twice.
+        /// The name of every rule, as [`Combiner::sweep`](crate::Combiner::sweep) reports it. Some come twice.
         pub fn rule_names() -> &'static [&'static str] {
             &[$($($(concat!(stringify!($family), "::", stringify!($rule)),)*)*)*]
         }
@@ -72,13 +73,15 @@ groups! {
     convert: casts::{merge_bitcasts, convert_extension, non_negative}, address::{of_integer};
     icmp_constant: compare_constant::{of_boolean, canonical, of_offset, of_difference, of_extension,
         of_trunc, of_product, of_quotient, of_mask, of_three_way, of_min_max, of_intrinsic},
-        address::{compare_casts}, selects::{compare_arms}, phis::{into_phi};
+        address::{compare_casts}, selects::{compare_arms}, phis::{into_phi}, guards::{decided_comparison};
     icmp: compare::{constant_last, of_booleans, of_extensions, common_term, common_scale, of_min_max},
-        address::{compare_casts};
+        address::{compare_casts}, guards::{decided_comparison};
     icmp_pointer: compare::{constant_last}, address::{compare_null, compare_offsets, compare_casts},
-        selects::{compare_arms}, phis::{into_phi};
-    select: selects::{of_booleans, to_plain, negated_condition, to_extension, nested, min_max,
-        against_constant, saturate, three_way, common_operation, optional_operation};
+        selects::{compare_arms}, phis::{into_phi}, guards::{decided_comparison};
+    select: selects::{of_booleans, to_plain, negated_condition, to_extension, nested,
+        null_or_itself, min_max,
+        against_constant, saturate, three_way, common_operation, optional_operation},
+        phis::{select_by_edge};
     gep: address::{constant_offset, leading_zero, index_width, byte_count};
     extract: aggregate::{of_insert, of_phi, of_select, of_load}, intrinsics::{half_of_checked};
     phi: phis::{dead_cycle, single_source, duplicate, of_extensions, common_operation};
@@ -86,7 +89,8 @@ groups! {
     intrinsic: intrinsics::{constant_last, never_overflows, merge_bounds, narrow_min_max, ignore_sign,
         non_zero_count};
     transfer: memory::{empty_transfer, small_copy, small_fill};
-    marker: memory::{empty_lifetime, idle_assume};
+    marker: memory::{empty_lifetime, idle_assume}, guards::{assumed_no_overflow};
+    branch: guards::{negated_branch, decided_uses};
     store: memory::{store_of_poison};
     switch: compare_constant::{switch_operand};
     library: library::{known_call};
@@ -99,7 +103,8 @@ pub(crate) fn find(root: Node) -> Option<(&'static str, Rewrite)> {
     let or_junction =
         |found: Option<_>| found.or_else(|| if ty == Type::I1 { junction(root) } else { None });
     match root.op()? {
-        Op::Load(_) | Op::Branch => None,
+        Op::Load(_) => None,
+        Op::Branch => branch(root),
         Op::Store(_) => store(root),
         Op::GetElementPtr(_) if ty.is_pointer() => gep(root),
         Op::Call(_) => call(root),

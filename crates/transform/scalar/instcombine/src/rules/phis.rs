@@ -4,7 +4,7 @@ use gyre_ir::{CastOp, Flags, Op, Signedness, Type};
 use smallvec::{SmallVec, smallvec};
 
 use super::resize::{is_worth_narrowing, unextended};
-use super::selects::sole_difference;
+use super::selects::{is_three_way, sole_difference};
 use crate::expr::{Expr, Rewrite, phi, rebuilt, resize};
 use crate::pattern::Node;
 
@@ -126,7 +126,9 @@ pub(super) fn into_phi(root: Node) -> Option<Expr> {
     let source =
         Some(root.operand(0)).filter(|it| it.is_phi() && it.values().len() <= MAX_INPUTS)?;
     let is_test = root.ty() == Type::I1;
-    let is_promising = |input: Node| input.is_constant() || is_test && input.extension().is_some();
+    let is_promising = |input: Node| {
+        input.is_constant() || is_test && (input.extension().is_some() || is_three_way(input))
+    };
     if !(is_test || source.has_one_use())
         || !root.operands().skip(1).all(Node::is_constant)
         || !source.operands().any(is_promising)
@@ -146,6 +148,9 @@ pub(super) fn into_phi(root: Node) -> Option<Expr> {
         let is_jump = function.op(function.terminator(edge.from)) == Op::Jump;
         inputs.push(match root.simplified_with(input) {
             Some(simplified) => simplified,
+            None if root.icmp_int().is_some() && is_three_way(input) && is_jump => {
+                rebuilt(root, 0, input)
+            }
             None if may_copy && is_jump && !root.is_back_edge(edge) => {
                 may_copy = false;
                 rebuilt(root, 0, input).with(root.flags())
@@ -154,4 +159,23 @@ pub(super) fn into_phi(root: Node) -> Option<Expr> {
         });
     }
     Some(phi(block, root.ty(), inputs))
+}
+
+/// A `select` whose condition is a phi of constants is a phi of its arms.
+pub(super) fn select_by_edge(root: Node) -> Option<Expr> {
+    let (condition, x, y) = root.select().filter(|it| it.0.is_phi())?;
+    let block = condition.block().filter(|_| condition.values().len() <= MAX_INPUTS)?;
+    let is_local_phi = |arm: Node| arm.is_phi() && arm.block() == Some(block);
+    let is_available = |arm: Node| {
+        is_local_phi(arm)
+            || arm.block().is_none_or(|home| home != block && root.dominates(home, block))
+    };
+    if !is_available(x) || !is_available(y) || !is_plain_join(condition) {
+        return None;
+    }
+    let input = |(slot, outcome): (usize, Node)| {
+        let arm = if outcome.int()?.is_one() { x } else { y };
+        Some(if is_local_phi(arm) { arm.operand(slot) } else { arm }.into())
+    };
+    Some(phi(block, root.ty(), condition.operands().enumerate().map(input).collect::<Option<_>>()?))
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use gyre_conditions::checked_op;
-use gyre_fold::{ConstantRange, is_never_poison};
+use gyre_fold::{ConstantRange, Folder, is_never_poison};
 use gyre_ir::BinaryOp::*;
 use gyre_ir::IntPredicate::*;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
@@ -29,17 +29,36 @@ pub(super) fn into_select(root: Node) -> Option<Expr> {
 }
 
 /// A comparison of a `select` with a constant moves into the arms, if it simplifies in one.
+///
+/// Rust tests an `Option` of a reference by `(c ? p : null) == null`, and still uses the `select`.
 pub(super) fn compare_arms(root: Node) -> Option<Expr> {
     let choice = root.operand(0);
     let (condition, x, y) = choice.select().filter(|_| root.operand(1).is_constant())?;
-    let test = |arm| rebuilt(root, 0, arm);
-    match (root.simplified_with(x), root.simplified_with(y)) {
-        (Some(x), Some(y)) => Some(select(condition, x, y)),
-        _ if !choice.has_one_use() => None,
-        (Some(x), None) => Some(select(condition, x, test(y))),
-        (None, Some(y)) => Some(select(condition, test(x), y)),
-        (None, None) => None,
-    }
+    let (first, second) = (root.simplified_with(x), root.simplified_with(y));
+    let pays = match (&first, &second) {
+        (Some(_), Some(_)) => true,
+        (None, None) => choice.has_one_use() && (is_three_way(x) || is_three_way(y)),
+        _ => choice.has_one_use() || root.operand(1).is_null(),
+    };
+    let test = |simplified: Option<Expr>, arm| simplified.unwrap_or_else(|| rebuilt(root, 0, arm));
+    pays.then(|| select(condition, test(first, x), test(second, y)))
+}
+
+/// Whether `node` is `scmp` or `ucmp`, a test of which is one comparison.
+pub(super) fn is_three_way(node: Node) -> bool {
+    matches!(node.intrinsic(), Some((Intrinsic::SCmp | Intrinsic::UCmp, [_, _])))
+}
+
+/// `p == null ? null : p` is `p`, where nothing can be accessed through null.
+pub(super) fn null_or_itself(root: Node) -> Option<Expr> {
+    let (condition, x, y) = root.select().filter(|_| root.ty().is_pointer())?;
+    let (pointer, null) = match condition.icmp()? {
+        (Eq, pointer, null) if (null, pointer) == (x, y) => (pointer, null),
+        (Ne, pointer, null) if (pointer, null) == (x, y) => (pointer, null),
+        _ => return None,
+    };
+    let is_invalid = Folder::for_function(root.function()).null_is_invalid(root.ty());
+    (null.is_null() && is_invalid).then(|| pointer.into())
 }
 
 /// A `select` of booleans with a known arm is `c ? x : false` or `c ? true : x`.

@@ -7,7 +7,7 @@ mod oracle;
 mod template;
 
 use gyre_edit::{Edit, Editor};
-use gyre_instcombine::{combine, rule_names};
+use gyre_instcombine::{Combiner, rule_names};
 use gyre_ir_text::{Document, function_text};
 use gyre_verify::Verifier;
 use template::Case;
@@ -25,7 +25,7 @@ macro_rules! families {
 }
 
 families! {
-    address aggregate arithmetic bitwise casts compare compare_constant demanded division float
+    address aggregate arithmetic bitwise casts compare compare_constant demanded division float guards
     intrinsics junction library memory phis resize selects shifts
 }
 
@@ -50,11 +50,11 @@ fn check_family(family: &str) {
 
 fn check_case(case: &Case) -> Result<(), String> {
     let document = Document::parse(case.module()).map_err(|error| error.to_string())?;
-    let mut has_fired = false;
+    let (mut combiner, mut has_fired) = (Combiner::default(), false);
     for before in &document.functions().map_err(|error| error.to_string())? {
         let (mut editor, mut fired) = (Editor::new(before.clone()), Vec::new());
         verify(&editor).map_err(|error| format!("the case is invalid: {error}"))?;
-        let outcome = combine(&mut editor, &mut |rule| fired.push(rule));
+        let outcome = combiner.sweep(&mut editor, &mut |rule| fired.push(rule));
         has_fired |= fired.contains(&case.rule.as_str());
         let after = editor.function();
         let verdict = match verify(&editor) {

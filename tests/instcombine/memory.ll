@@ -1,0 +1,89 @@
+; Slots, scopes, sinking and library calls: each change, and where it must stop.
+; BLESS: cargo xtask lit --bless
+; RUN: gyre-opt -verify-each -passes=instcombine %s | FileCheck %s
+
+target datalayout = "e-i64:64-n8:16:32:64"
+
+@table = private constant [4 x i32] [i32 1, i32 2, i32 3, i32 4], align 16
+@text = private constant [4 x i8] c"abc\00"
+
+declare void @keep(ptr)
+declare i64 @strlen(ptr)
+declare ptr @__memcpy_chk(ptr, ptr, i64, i64)
+declare ptr @__strcpy_chk(ptr, ptr, i64)
+
+define void @only_written(i64 %i) {
+  %gone = alloca [4 x i32]
+  %volatile = alloca i32
+  %escaped = alloca i32
+  %p = getelementptr i32, ptr %gone, i64 %i
+  store i32 1, ptr %p
+  store volatile i32 1, ptr %volatile
+  store i32 1, ptr %escaped
+  call void @keep(ptr %escaped)
+  ret void
+}
+
+define i32 @copied_from_constant(i64 %i) {
+  %gone = alloca [4 x i32], align 16
+  %changed = alloca [4 x i32], align 16
+  %stricter = alloca [4 x i32], align 32
+  call void @llvm.lifetime.start.p0(ptr %gone)
+  call void @llvm.memcpy.p0.p0.i64(ptr %gone, ptr @table, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %changed, ptr @table, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %stricter, ptr @table, i64 16, i1 false)
+  store i32 9, ptr %changed
+  %p = getelementptr i32, ptr %gone, i64 %i
+  %q = getelementptr i32, ptr %changed, i64 %i
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  %c = load i32, ptr %stricter, align 32
+  %ab = add i32 %a, %b
+  %r = add i32 %ab, %c
+  ret i32 %r
+}
+
+define void @fortified(ptr %p, ptr %q, i64 %n) {
+  %small = and i64 %n, 15
+  %unknown = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 %n, i64 -1)
+  %enough = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 %small, i64 15)
+  %may_fail = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 %small, i64 14)
+  %fits = call ptr @__strcpy_chk(ptr %p, ptr @text, i64 4)
+  %fails = call ptr @__strcpy_chk(ptr %p, ptr @text, i64 3)
+  ret void
+}
+
+define i64 @not_builtin() {
+  %known = call i64 @strlen(ptr @text)
+  %own = call i64 @strlen(ptr @text) nobuiltin
+  %r = add i64 %own, %known
+  ret i64 %r
+}
+
+define i32 @sunk(i1 %c, ptr %p, ptr %q) {
+entry:
+  %before = load i32, ptr %p
+  store i32 0, ptr %q
+  %after = load i32, ptr %p
+  %sum = add i32 %before, %after
+  br i1 %c, label %used, label %unused
+used:
+  ret i32 %sum
+unused:
+  ret i32 0
+}
+
+define i32 @scopes(ptr %p, ptr %q) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !0)
+  call void @llvm.experimental.noalias.scope.decl(metadata !1)
+  store i32 0, ptr %q, !noalias !0
+  store i32 1, ptr %q, !noalias !1
+  %r = load i32, ptr %p, !alias.scope !0
+  ret i32 %r
+}
+
+!0 = !{!2}
+!1 = !{!3}
+!2 = distinct !{!2, !4}
+!3 = distinct !{!3, !4}
+!4 = distinct !{!4}
