@@ -294,8 +294,11 @@ pub(super) fn sole_difference(x: Node, y: Node) -> Option<usize> {
 }
 
 /// `c ? x op y : x` is `x op (c ? y : 0)`, which takes the choice off the path through `x`.
+///
+/// A condition with other uses may be branched on, which would settle the `select` as it is.
 pub(super) fn optional_operation(root: Node) -> Option<Expr> {
-    let (c, if_true, if_false) = root.select().filter(|_| root.width() > 1)?;
+    let (c, if_true, if_false) =
+        root.select().filter(|it| root.width() > 1 && it.0.has_one_use())?;
     [(if_true, if_false), (if_false, if_true)].into_iter().find_map(|(result, x)| {
         let (op @ (Add | Sub | Or | Xor), ..) = result.any_binary()? else { return None };
         let y = result.beside(op, x).filter(|_| result.has_one_use() && !x.is_constant())?;
