@@ -1,5 +1,6 @@
 //! One property for each transform, on generated loops. `harness.rs` says what a property asserts.
 
+mod branches;
 mod counted;
 mod harness;
 mod memory;
@@ -49,6 +50,9 @@ properties! {
     dce: passes("dce"), fires 40%;
     simplifycfg: passes("simplifycfg"), fires 35%;
     simplifycfg_everything: passes(ALL_BRANCH_RULES).beyond("simplifycfg<no-speculate-blocks>"), fires 10%;
+    simplifycfg_graphs: passes("simplifycfg").on(branches::graphs()).beyond("simplifycfg<no-speculate-blocks>"), fires 5%;
+    simplifycfg_graphs_everything: passes(ALL_BRANCH_RULES).on(branches::graphs()).beyond("simplifycfg"), fires 2%;
+    simplifycfg_lookups: passes("simplifycfg<switch-to-lookup>").on(branches::lookups()).beyond("simplifycfg"), fires 50%;
     rotate: passes(ROTATED).beyond(CANONICAL), fires 60%;
     rotate_multi: passes(ROTATED).with(multi).favouring(having("\"deopt\"", 2)).beyond(ROTATED).idempotent(), fires 2%;
     rotate_forced: Property::new(forced_rotation).beyond(ROTATED), fires 25%;

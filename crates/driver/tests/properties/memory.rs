@@ -25,6 +25,14 @@ fn statement() -> impl Strategy<Value = String> {
         let mix = "%h# = load i64, ptr %hash\n%m# = mul i64 %h#, 31\n%n# = add i64 %m#, %w#\nstore i64 %n#, ptr %hash\n";
         address("a", at) + &format!("%v# = load {ty}, ptr %a#, align 1\n%w# = zext {ty} %v# to i64\n{mix}")
     });
+    let chosen = (place(), place(), any::<bool>()).prop_map(move |(yes, no, is_phi)| {
+        let choice = match is_phi {
+            true => "br i1 %odd, label %yes#, label %no#\nyes#:\nbr label %met#\nno#:\nbr label %met#\nmet#:\n%e# = phi ptr [%a#, %yes#], [%b#, %no#]\n",
+            false => "%e# = select i1 %odd, ptr %a#, ptr %b#\n",
+        };
+        let mix = "%v# = load i8, ptr %e#\n%w# = zext i8 %v# to i64\n%h# = load i64, ptr %hash\n%n# = add i64 %h#, %w#\nstore i64 %n#, ptr %hash\n";
+        address("a", yes) + &address("b", no) + choice + mix
+    });
     let store = (place(), ty()).prop_map(move |(at, ty)| {
         let value = format!(
             "%h# = load i64, ptr %hash\n%n# = add i64 %h#, #\n%v# = trunc i64 %n# to {ty}\n"
@@ -51,7 +59,8 @@ fn statement() -> impl Strategy<Value = String> {
     });
     let call = select(&["ptr null", "ptr %p", "ptr %t"][..])
         .prop_map(|it| format!("call void @other({it})\n"));
-    let plain = prop_oneof![8 => load, 6 => store, 1 => pair, 2 => copy, 1 => fill, 1 => call];
+    let plain =
+        prop_oneof![8 => load, 2 => chosen, 6 => store, 1 => pair, 2 => copy, 1 => fill, 1 => call];
     (plain, 0..10u8).prop_map(|(text, form)| {
         let test = "%k# = load i64, ptr %hash\n%c# = trunc i64 %k# to i1\n";
         match form {

@@ -12,7 +12,7 @@ use gyre_loopinfo::{LoopForest, reverse_postorder};
 
 /// The steps that threading may take in a function, and how many more for each block.
 const BASE_STEPS: usize = 1 << 14;
-const STEPS_EACH: usize = 128;
+const STEPS_EACH: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct State {
