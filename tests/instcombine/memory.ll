@@ -13,6 +13,14 @@ declare ptr @__memcpy_chk(ptr, ptr, i64, i64)
 declare ptr @__strcpy_chk(ptr, ptr, i64)
 
 define void @only_written(i64 %i) {
+; CHECK-LABEL: define void @only_written(i64 %i) {
+; CHECK-NEXT:    %volatile = alloca i32
+; CHECK-NEXT:    %escaped = alloca i32
+; CHECK-NEXT:    store volatile i32 1, ptr %volatile
+; CHECK-NEXT:    store i32 1, ptr %escaped
+; CHECK-NEXT:    call void @keep(ptr %escaped)
+; CHECK-NEXT:    ret void
+; CHECK-NEXT:  }
   %gone = alloca [4 x i32]
   %volatile = alloca i32
   %escaped = alloca i32
@@ -25,6 +33,21 @@ define void @only_written(i64 %i) {
 }
 
 define i32 @copied_from_constant(i64 %i) {
+; CHECK-LABEL: define i32 @copied_from_constant(i64 %i) {
+; CHECK-NEXT:    %changed = alloca [4 x i32], align 16
+; CHECK-NEXT:    %stricter = alloca [4 x i32], align 32
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %changed, ptr @table, i64 16, i1 false)
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %stricter, ptr @table, i64 16, i1 false)
+; CHECK-NEXT:    store i32 9, ptr %changed
+; CHECK-NEXT:    %p = getelementptr i32, ptr @table, i64 %i
+; CHECK-NEXT:    %q = getelementptr i32, ptr %changed, i64 %i
+; CHECK-NEXT:    %a = load i32, ptr %p
+; CHECK-NEXT:    %b = load i32, ptr %q
+; CHECK-NEXT:    %c = load i32, ptr %stricter, align 32
+; CHECK-NEXT:    %ab = add i32 %a, %b
+; CHECK-NEXT:    %r = add i32 %ab, %c
+; CHECK-NEXT:    ret i32 %r
+; CHECK-NEXT:  }
   %gone = alloca [4 x i32], align 16
   %changed = alloca [4 x i32], align 16
   %stricter = alloca [4 x i32], align 32
@@ -44,6 +67,15 @@ define i32 @copied_from_constant(i64 %i) {
 }
 
 define void @fortified(ptr %p, ptr %q, i64 %n) {
+; CHECK-LABEL: define void @fortified(ptr %p, ptr %q, i64 %n) {
+; CHECK-NEXT:    %small = and i64 %n, 15
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 %n, i1 false)
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 %small, i1 false)
+; CHECK-NEXT:    %may_fail = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 %small, i64 14)
+; CHECK-NEXT:    store i32 6513249, ptr %p, align 1
+; CHECK-NEXT:    %fails = call ptr @__strcpy_chk(ptr %p, ptr @text, i64 3)
+; CHECK-NEXT:    ret void
+; CHECK-NEXT:  }
   %small = and i64 %n, 15
   %unknown = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 %n, i64 -1)
   %enough = call ptr @__memcpy_chk(ptr %p, ptr %q, i64 %small, i64 15)
@@ -54,6 +86,11 @@ define void @fortified(ptr %p, ptr %q, i64 %n) {
 }
 
 define i64 @not_builtin() {
+; CHECK-LABEL: define i64 @not_builtin() {
+; CHECK-NEXT:    %own = call i64 @strlen(ptr @text) nobuiltin
+; CHECK-NEXT:    %r = add i64 %own, 3
+; CHECK-NEXT:    ret i64 %r
+; CHECK-NEXT:  }
   %known = call i64 @strlen(ptr @text)
   %own = call i64 @strlen(ptr @text) nobuiltin
   %r = add i64 %own, %known
@@ -61,6 +98,20 @@ define i64 @not_builtin() {
 }
 
 define i32 @sunk(i1 %c, ptr %p, ptr %q) {
+; CHECK-LABEL: define i32 @sunk(i1 %c, ptr %p, ptr %q) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    %before = load i32, ptr %p
+; CHECK-NEXT:    store i32 0, ptr %q
+; CHECK-NEXT:    br i1 %c, label %used, label %unused
+; CHECK-EMPTY:
+; CHECK-NEXT:  used:
+; CHECK-NEXT:    %after = load i32, ptr %p
+; CHECK-NEXT:    %sum = add i32 %before, %after
+; CHECK-NEXT:    ret i32 %sum
+; CHECK-EMPTY:
+; CHECK-NEXT:  unused:
+; CHECK-NEXT:    ret i32 0
+; CHECK-NEXT:  }
 entry:
   %before = load i32, ptr %p
   store i32 0, ptr %q
@@ -74,6 +125,13 @@ unused:
 }
 
 define i32 @scopes(ptr %p, ptr %q) {
+; CHECK-LABEL: define i32 @scopes(ptr %p, ptr %q) {
+; CHECK-NEXT:    call void @llvm.experimental.noalias.scope.decl(metadata !0)
+; CHECK-NEXT:    store i32 0, ptr %q, !noalias !0
+; CHECK-NEXT:    store i32 1, ptr %q, !noalias !1
+; CHECK-NEXT:    %r = load i32, ptr %p, !alias.scope !0
+; CHECK-NEXT:    ret i32 %r
+; CHECK-NEXT:  }
   call void @llvm.experimental.noalias.scope.decl(metadata !0)
   call void @llvm.experimental.noalias.scope.decl(metadata !1)
   store i32 0, ptr %q, !noalias !0
