@@ -1,8 +1,9 @@
 //! Small or idle copies, fills, stores and markers.
 
-use gyre_ir::{Align, ConstantKind, Int, Intrinsic, Op, Type};
+use gyre_fold::Folder;
+use gyre_ir::{Access, Align, ConstantKind, Flags, Int, Intrinsic, Op, Type};
 
-use crate::expr::{Expr, Rewrite, load, store};
+use crate::expr::{Expr, Rewrite, store};
 use crate::pattern::Node;
 
 /// How many markers may lie between the start and the end of an empty lifetime.
@@ -24,8 +25,8 @@ pub(super) fn word_of(length: Node) -> Option<Type> {
     Some(Type::int(8 * bytes as u32))
 }
 
-fn argument_align(root: Node, index: usize) -> Align {
-    let stated = root.call().and_then(|call| call.argument_attributes(index)[0].align);
+fn target_align(root: Node) -> Align {
+    let stated = root.call().and_then(|call| call.argument_attributes(0)[0].align);
     stated.unwrap_or(Align::ONE)
 }
 
@@ -35,18 +36,21 @@ pub(super) fn empty_transfer(root: Node) -> Option<Rewrite> {
     if length.is(Int::is_zero) || target == source { erase(root) } else { None }
 }
 
-/// A copy of one word is a load and a store.
+/// A copy of one word from a constant is a store.
+///
+/// No other copy can pass through an integer, where one poison byte would poison them all.
 pub(super) fn small_copy(root: Node) -> Option<Expr> {
     let (_, target, source, length) = transfer(root).filter(|it| it.0 != Intrinsic::MemSet)?;
-    let word = load(word_of(length)?, source, argument_align(root, 1));
-    Some(store(word, target, argument_align(root, 0)))
+    let (folder, load) = (Folder::for_function(root.function()), Op::Load(Access::default()));
+    let word = folder.fold(load, Flags::empty(), word_of(length)?, &[source.constant()?])?;
+    Some(store(word.as_int()?, target, target_align(root)))
 }
 
 /// A fill of one word with a constant is a store.
 pub(super) fn small_fill(root: Node) -> Option<Expr> {
     let (_, target, byte, length) = transfer(root)?;
     let bits = u64::from_le_bytes([byte.int()?.to_u64()? as u8; 8]);
-    Some(store(Int::new(word_of(length)?.int_width()?, bits), target, argument_align(root, 0)))
+    Some(store(Int::new(word_of(length)?.int_width()?, bits), target, target_align(root)))
 }
 
 /// Memory may keep what it held in place of poison.

@@ -93,10 +93,11 @@ pub(super) fn of_extensions(root: Node) -> Option<Expr> {
     let (block, unsigned) = (root.block()?, Signedness::Unsigned);
     let ty = root.operands().find(|it| !it.is_constant())?.cast(CastOp::ZExt)?.ty();
     let is_free = |input: Node| input.is_constant() || input.has_one_use();
-    let is_boolean = ty == Type::I1 && root.function().insertion_point(block).is_some();
-    if !ty.is_int() || !root.operands().all(is_free) {
-        return None;
-    } else if !is_boolean && !(is_worth_narrowing(root.ty(), ty) && is_plain_join(root)) {
+    let pays = match ty {
+        Type::I1 => root.function().insertion_point(block).is_some(),
+        _ => ty.is_int() && is_worth_narrowing(root.ty(), ty) && is_plain_join(root),
+    };
+    if !pays || !root.operands().all(is_free) {
         return None;
     }
     let inputs = root.operands().map(|it| unextended(it, ty, unsigned)).collect::<Option<_>>()?;
