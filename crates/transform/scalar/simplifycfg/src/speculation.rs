@@ -55,7 +55,7 @@ fn cost_of(function: &Function, inst: Inst) -> Option<Cost> {
         Op::Call(_) => match function.intrinsic(inst)? {
             Assume => return Some(Cost::FREE),
             Abs | SMax | SMin | UMax | UMin | BSwap | FShl | FShr | FAbs | CopySign | FMulAdd
-            | UAddSat | USubSat => true,
+            | UAddSat | USubSat | SCmp | UCmp => true,
             _ => false,
         },
         _ => true,
