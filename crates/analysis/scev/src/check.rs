@@ -5,7 +5,7 @@
 
 use gyre_conditions::Fact;
 use gyre_ir::Signedness::{self, Unsigned};
-use gyre_ir::{Block, Effects, Inst, Value};
+use gyre_ir::{Block, Effects, Inst, Op, Value};
 use gyre_loopinfo::Loop;
 
 use crate::memo::{Key, Memo};
@@ -203,15 +203,27 @@ impl Fresh<'_> {
     }
 
     fn is_stale_range(&mut self, expr: Expr, old: &[Interval; 2]) -> bool {
-        // The range of an unknown depends on no other question, so it must be the same or better.
-        let is_unknown = matches!(self.0.node(expr), Node::Unknown(_));
-        self.dangles(expr)
-            || Signedness::ALL.into_iter().zip(old).any(|(signedness, old)| {
-                self.0.range(expr, signedness).is_some_and(|new| {
-                    let is_disjoint = new.high < old.low || old.high < new.low;
-                    is_disjoint || is_unknown && old.hull(new) != *old
-                })
+        if self.dangles(expr) {
+            return true;
+        }
+        // A stated range depends on nothing else, so it must be the same or better. One that is worked
+        // out from operands need not be: a new flag may lead to another interval, and a wider one.
+        let is_stated = matches!(*self.0.node(expr), Node::Unknown(it) if self.is_input(it));
+        Signedness::ALL.into_iter().zip(old).any(|(signedness, old)| {
+            self.0.range(expr, signedness).is_some_and(|new| {
+                let is_disjoint = new.high < old.low || old.high < new.low;
+                is_disjoint || is_stated && old.hull(new) != *old
             })
+        })
+    }
+
+    /// Whether all that is known of `value` is in its own attributes and metadata.
+    fn is_input(&self, value: Value) -> bool {
+        let function = self.0.function;
+        function.as_inst(value).is_none_or(|inst| match function.op(inst) {
+            Op::Load(_) => true,
+            op => op.call_site().is_some() && function.intrinsic(inst).is_none(),
+        })
     }
 
     fn is_stale_form(&mut self, (expr, signedness): (Expr, Signedness), old: &Linear) -> bool {

@@ -91,6 +91,37 @@ fn each_table_is_read() {
 }
 
 #[test]
+fn a_range_is_not_stale_because_a_new_flag_leads_to_a_wider_one() {
+    const JOIN: &str = "
+define i64 @f(i1 %skips, i64 %n) {
+entry:
+  br i1 %skips, label %join, label %loop
+loop:
+  %i = phi i64 [ %next, %loop ], [ 0, %entry ]
+  %next = add nsw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %final = phi i64 [ %next, %loop ]
+  br label %join
+join:
+  %last = phi i64 [ 0, %entry ], [ %final, %exit ]
+  ret i64 %last
+}";
+    let range_of_last = |scev: &mut Scev| {
+        let function = scev.function;
+        let last = function.operands(function.terminator(function.blocks().last().unwrap()))[0];
+        let expr = scev.expr(last).unwrap();
+        scev.range(expr, Signedness::Signed).unwrap()
+    };
+    let (mut cache, flagged) = (Cache::default(), JOIN.replace("nsw", "nuw nsw"));
+    let old = with_scev(JOIN, &mut cache, range_of_last);
+    let new = with_scev(&flagged, &mut Cache::default(), range_of_last);
+    assert_ne!(old.hull(new), old);
+    assert_eq!(with_scev(&flagged, &mut cache, |scev| scev.check()), Ok(()));
+}
+
+#[test]
 fn a_stale_entry_is_reported_even_after_it_is_forgotten() {
     let (mut cache, edited) = (Cache::default(), LOOP.replace("%next, 100", "%next, 99"));
     with_scev(LOOP, &mut cache, ask_everything);
