@@ -30,7 +30,7 @@ impl Scev<'_> {
             let divisor = constant.as_ref().and_then(Int::to_u64);
             divisor.is_some_and(|it| {
                 it == 1
-                    || scev.with_multiples(scev.entry_of(id), |scev, known| {
+                    || scev.with_multiples(distance, scev.entry_of(id), |scev, known| {
                         scev.is_multiple(distance, it, known)
                     })
             })
@@ -76,7 +76,7 @@ impl Scev<'_> {
         context: TestContext,
     ) -> Option<ExitCount> {
         let twos = stride.trailing_zeros();
-        let zeros = self.with_multiples(self.entry_of(context.id), |scev, known| {
+        let zeros = self.with_multiples(distance, self.entry_of(context.id), |scev, known| {
             scev.trailing_zeros(distance, known)
         });
         if zeros < twos && self.as_constant(distance).is_some() {

@@ -162,7 +162,7 @@ impl Scev<'_> {
         if let Some(trips) = constant.and_then(|count| u32::try_from(count.checked_add(1)?).ok()) {
             return trips;
         }
-        let multiple = self.with_multiples(self.entry_of(id), |scev, known| {
+        let multiple = self.with_multiples(trips, self.entry_of(id), |scev, known| {
             let twos = 1u32 << scev.trailing_zeros(trips, known).min(31);
             let common = |form: Linear| {
                 let mut numbers = form.terms().map(|term| term.1).chain([form.constant]);

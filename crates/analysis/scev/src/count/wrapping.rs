@@ -43,7 +43,7 @@ impl Scev<'_> {
             return false;
         };
         let distance = self.distance(test.direction, test.start.expr, test.bound.expr);
-        self.with_multiples(self.entry_of(context.id), |scev, known| {
+        self.with_multiples(distance, self.entry_of(context.id), |scev, known| {
             scev.is_multiple(distance, stride, known)
         })
     }

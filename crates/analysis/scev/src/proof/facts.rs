@@ -216,15 +216,19 @@ impl Scev<'_> {
         Some(())
     }
 
-    /// Runs `ask` with what the conditions at `place` say about divisibility.
+    /// Runs `ask` with what the conditions at `place` say about the divisibility of parts of `expr`.
     pub(crate) fn with_multiples<T>(
         &mut self,
+        expr: Expr,
         point: ProgramPoint,
         ask: impl FnOnce(&mut Self, Multiples) -> T,
     ) -> T {
         let mut multiples = Vec::new();
         let above = self.sources_above(point.block(self.function));
-        for &(_, source) in self.sources_within(point).iter().chain(&*above) {
+        for &(mentioned, source) in self.sources_within(point).iter().chain(&*above) {
+            if mentioned & self.mask(expr) == 0 {
+                continue;
+            }
             multiples.extend(
                 self.conditions_of(source).facts.iter().filter_map(|test| self.multiple_of(test)),
             );

@@ -98,11 +98,17 @@ impl Scev<'_> {
     }
 
     /// Whether `expr` is a recurrence with a constant step that never wraps while its loop runs.
+    /// That is not looked into for one that is computed from a pointer.
     pub fn is_no_wrap(&mut self, expr: Expr, signedness: Signedness) -> bool {
         let Node::Recurrence { id, step, .. } = *self.node(expr) else { return false };
         let Some(step) = self.as_constant(step).and_then(|step| step.to_i128(Signed)) else {
             return false;
         };
+        // Addresses are seldom extended, and their flags say more than a search would find.
+        let is_pointer = |value| self.function.ty(value).is_pointer();
+        if self.any_node(expr, &mut |node| matches!(*node, Node::Unknown(it) if is_pointer(it))) {
+            return false;
+        }
         let room =
             |scev: &mut Self, form: Option<Linear>| scev.room(&form?, expr, signedness, step > 0);
         let ends_in_time = |scev: &mut Self| {

@@ -57,6 +57,7 @@ struct Search<'a> {
     /// What holds throughout the program point's block.
     above: Rc<[MaskedSource]>,
     assumed: &'a [Bound],
+    effort: Effort,
     /// A hash of `nearby`, `above` and `assumed`, which tells failed goals of different contexts apart.
     context: u64,
     /// How many more forms may be tried.
@@ -112,6 +113,7 @@ impl Scev<'_> {
             nearby,
             above: self.sources_above(block),
             assumed: premises.assumed,
+            effort: premises.effort,
             steps: 0,
             was_cut_short: true,
             used: SmallVec::new(),
@@ -249,6 +251,9 @@ impl Scev<'_> {
         has_other_signedness: bool,
     ) -> Option<i128> {
         let side = if goal.form.factor(atom) > 0 { Side::Below } else { Side::Above };
+        if search.effort < Effort::Full && self.is_join(atom) {
+            return None;
+        }
         let (rules, depth) = (self.rules(atom, side)?, search.opened.len());
         if let Atom::Value(expr, _) = atom {
             // An expression may be replaced twice: by its other signedness, and then by its operands.
@@ -266,6 +271,19 @@ impl Scev<'_> {
         }
         search.opened.truncate(depth);
         best
+    }
+
+    /// Whether `atom` is a phi of several paths. Its cases are costly: each brings in all that leads
+    /// to its input.
+    fn is_join(&self, atom: Atom) -> bool {
+        let Atom::Value(expr, _) = atom else { return false };
+        let Node::Unknown(value) = *self.node(expr) else { return false };
+        let function = self.function;
+        function.as_inst(value).is_some_and(|inst| {
+            function.is_phi(inst)
+                && function.operands(inst).len() > 1
+                && self.loops.headed_by(function.block_of(inst)).is_none()
+        })
     }
 
     /// Takes the atom at its worst, and goes on with the others.
