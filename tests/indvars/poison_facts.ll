@@ -246,7 +246,7 @@ define void @unreached_count(i4 noundef %a, i1 noundef %c, i1 noundef %stop, ptr
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  h:
 ; CHECK-NEXT:    %i = phi i8 [ 0, %o ], [ %i1, %l ]
-; CHECK-NEXT:    %s = add nuw nsw i8 %i, %k
+; CHECK-NEXT:    %s = add nuw i8 %i, %k
 ; CHECK-NEXT:    %t = icmp ule i8 %s, %z
 ; CHECK-NEXT:    store volatile i1 %t, ptr %p
 ; CHECK-NEXT:    br i1 %stop, label %ol, label %l

@@ -207,14 +207,31 @@ impl Planner<'_> {
     ) -> Option<Rewrite> {
         let can_have_flags =
             matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
-        let expr = can_have_flags.then(|| self.scev.expr(inst.value()))??;
-        self.scev.as_affine(expr, self.canonical.id)?;
         let flags = self.scev.function.flags(inst);
+        // One flag is enough for widening. A second seldom has a proof, except on a plain counter.
+        let has_flag = flags.intersects(Flags::NUW | Flags::NSW);
+        if !can_have_flags || has_flag && !self.steps_from_constant(inst) {
+            return None;
+        }
+        let expr = self.scev.expr(inst.value())?;
+        self.scev.as_affine(expr, self.canonical.id)?;
         let proven = Signedness::ALL.into_iter().filter(|&signedness| {
             !flags.contains(no_wrap(signedness))
                 && self.scev.never_wraps(op, signedness, operands, point, Effort::Minimal)
         });
         proven.map(no_wrap).reduce(Flags::union).map(Rewrite::MoreFlags)
+    }
+
+    /// Whether `inst` is the next value of a header phi that starts as a constant.
+    fn steps_from_constant(&self, inst: Inst) -> bool {
+        let CanonicalLoop { header, entering, back_edge, .. } = self.canonical;
+        let function = self.scev.function;
+        function.as_inst(function.operands(inst)[0]).is_some_and(|phi| {
+            function.is_phi(phi)
+                && function.block_of(phi) == header
+                && function.phi_input(phi, back_edge) == inst.value()
+                && function.as_int(function.phi_input(phi, entering)).is_some()
+        })
     }
 }
 
