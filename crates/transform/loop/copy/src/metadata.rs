@@ -46,16 +46,25 @@ pub enum Pending {
 impl Pending {
     fn of(view: LoopView) -> Option<Self> {
         let parent = view.forest.parent(view.id).map(|id| LoopView { id, ..view });
-        if is_set(view, "llvm.loop.distribute.enable") {
+        let has_hints = has_hints(view);
+        if has_hints && is_set(view, "llvm.loop.distribute.enable") {
             Some(Self::Distribute)
-        } else if asks_to_vectorize(view) {
+        } else if has_hints && asks_to_vectorize(view) {
             Some(Self::Vectorize)
-        } else if asks_to_jam(view) || parent.is_some_and(asks_to_jam) {
+        } else if has_hints && asks_to_jam(view) || parent.is_some_and(asks_to_jam) {
             Some(Self::UnrollAndJam)
         } else {
             None
         }
     }
+}
+
+/// Whether the loop has a property besides `mustprogress`. Few have, and this saves looking for each.
+fn has_hints(view: LoopView) -> bool {
+    let Some(list) = view.metadata().and_then(|it| view.function.node(it)) else { return false };
+    let mut nodes =
+        list.operands().iter().skip(1).filter_map(|it| view.function.node(it.as_node()?));
+    nodes.any(|node| node.tag().is_some_and(|tag| tag != b"llvm.loop.mustprogress"))
 }
 
 fn asks_to_vectorize(view: LoopView) -> bool {

@@ -185,6 +185,9 @@ impl Comparison {
         };
         if let Some((travelled, distance)) = travelled.zip(distance) {
             return passed.accepts(travelled.cmp(&distance));
+        } else if self.predicate.signedness().is_none() {
+            // Such an equality is nearly always an iterator's test for its end.
+            return false;
         }
         let moved = scev.constant(self.step.mul(&Int::new(self.step.width(), iteration.into())));
         let iv = scev.add(self.start, moved);

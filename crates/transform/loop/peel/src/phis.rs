@@ -35,11 +35,17 @@ pub(crate) fn iterations_to_settle(scev: &mut Scev, copyable: &CopyableLoop, mos
     let mut tracer = Tracer { scev, copyable, known: roomy_map() };
     let is_used_inside =
         |phi: Inst| function.users(phi.value()).any(|user| view.contains(function.block_of(user)));
-    let counts = function.phis(copyable.header).filter_map(|phi| {
-        let Settling { after, evolution } = tracer.trace(phi.value(), DEPTH)?;
-        let is_worthwhile = evolution == Evolution::Invariant || is_used_inside(phi);
-        (after <= most && is_worthwhile && !function.is_unused(phi.value())).then_some(after)
-    });
+    // A phi that feeds its own next value is an induction variable from the start, or never settles.
+    let feeds_itself = |phi: Inst| {
+        let next = function.as_op(function.phi_input(phi, copyable.back_edge));
+        next.is_some_and(|(_, operands)| operands.contains(&phi.value()))
+    };
+    let counts =
+        function.phis(copyable.header).filter(|&phi| !feeds_itself(phi)).filter_map(|phi| {
+            let Settling { after, evolution } = tracer.trace(phi.value(), DEPTH)?;
+            let is_worthwhile = evolution == Evolution::Invariant || is_used_inside(phi);
+            (after <= most && is_worthwhile && !function.is_unused(phi.value())).then_some(after)
+        });
     counts.max().unwrap_or(0)
 }
 

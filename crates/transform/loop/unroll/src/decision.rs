@@ -56,7 +56,7 @@ pub(crate) enum Refusal {
     )]
     LargeAlready { size: Cost, threshold: Cost },
     #[error(
-        "the nest has over {0} blocks, which neither -unroll-threshold nor -unroll-partial-threshold allows"
+        "the nest has over {0} instructions, which neither -unroll-threshold nor -unroll-partial-threshold allows"
     )]
     LargeNest(Cost),
     #[error("{count} copies are more than {flag}={limit} allows")]

@@ -20,8 +20,10 @@ mod remainder;
 
 use std::ops::Range;
 
+use gyre_cost::Cost;
 use gyre_edit::{Editor, LoopForm};
 use gyre_ir::entity::Entity;
+use gyre_ir::{Inst, Op};
 use gyre_loop_copy::{CopyableLoop, Exits, Pragma};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, FunctionPass, LoopPass, LoopQueue, Site, SizeGoal};
@@ -149,7 +151,7 @@ fn examine(
     // Measuring every level of a large nest would cost its size times its depth.
     let (is_directed, most) =
         (options.is_directed(pragma), options.greatest_threshold(view.function));
-    if !is_directed && !view.is_innermost() && view.blocks().nth(most.0 as usize).is_some() {
+    if !is_directed && !view.is_innermost() && is_larger(view, most) {
         return Err(Refusal::LargeNest(most));
     }
     let copyable = CopyableLoop::of(view)?;
@@ -159,4 +161,13 @@ fn examine(
         return Err(Refusal::LargeAlready { size, threshold });
     }
     Ok((copyable, limits))
+}
+
+/// Whether a loop has more than `limit` instructions of the kinds that are never free.
+fn is_larger(view: LoopView, limit: Cost) -> bool {
+    let is_paid_for = |&inst: &Inst| match view.function.op(inst) {
+        Op::Binary(_) | Op::Load(_) | Op::Store(_) | Op::ICmp(_) => true,
+        op => op.is_terminator(),
+    };
+    view.insts().filter(is_paid_for).nth(limit.0 as usize).is_some()
 }
