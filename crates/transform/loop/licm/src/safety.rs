@@ -22,8 +22,8 @@ pub(crate) struct LoopSafety {
     pub(crate) own: Vec<Inst>,
     pub(crate) speculates: bool,
     start: Start,
-    /// The last block that dominates every exit.
-    above_exits: OnceCell<Option<Block>>,
+    /// The blocks of the loop that dominate every exit.
+    above_exits: OnceCell<Set<Block>>,
 }
 
 /// The first iteration, until it may leave, stop, or go round some cycle.
@@ -37,8 +37,11 @@ impl LoopSafety {
     pub(crate) fn of(editor: &Editor, id: Loop, speculates: bool) -> Option<(Self, Footprint)> {
         let (function, view) = (editor.function(), editor.view(id));
         let canonical = view.canonical()?;
+        let exits: SmallVec<[Block; 8]> = view.exit_blocks().collect();
+        if !exits.iter().all(|&exit| function.predecessors(exit).all(|it| view.contains(it))) {
+            return None;
+        }
         let blocks = view.ordered_blocks();
-        let exits = view.has_dedicated_exits().then(|| view.exit_blocks().collect())?;
         let room = 8 * blocks.len() + 32;
         let (mut own, mut footprint) = (Vec::with_capacity(room), Footprint::with_room(room / 2));
         for &block in &blocks {
@@ -67,9 +70,15 @@ impl LoopSafety {
     /// Whether the loop has an exit, and takes none before `inst` has run.
     pub(crate) fn precedes_exits(&self, editor: &Editor, inst: Inst) -> bool {
         let (tree, block) = (editor.dominators(), editor.function().block_of(inst));
-        let common = || self.exits.iter().copied().reduce(|a, b| tree.common_dominator(a, b));
-        let above = self.above_exits.get_or_init(common);
-        above.is_some_and(|above| self.is_certain(editor, inst) || tree.dominates(block, above))
+        let find_above = || {
+            let view = editor.view(self.canonical.id);
+            let common = self.exits.iter().copied().reduce(|a, b| tree.common_dominator(a, b));
+            let above = common.into_iter().flat_map(|it| tree.ancestors(it));
+            above.skip_while(|&it| !view.contains(it)).take_while(|&it| view.contains(it)).collect()
+        };
+        !self.exits.is_empty()
+            && (self.is_certain(editor, inst)
+                || self.above_exits.get_or_init(find_above).contains(&block))
     }
 
     /// The alignment with which `location` can be read before the loop, whatever the loop does.
