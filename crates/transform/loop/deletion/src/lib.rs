@@ -11,6 +11,7 @@ use std::fmt;
 
 use gyre_cleanup::{Assignment, mark_unknown};
 use gyre_edit::{Editor, Scope};
+use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Block, Edge, Effects, Op, Type};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_pass::{Context, LoopPass, Site, Statistic};
@@ -86,7 +87,10 @@ fn plan(scev: &mut Scev, id: Loop) -> Result<Plan, Refusal> {
     }
     plan_removal(scev, id).or_else(|refusal| {
         let most = scev.counts(id).total.max();
-        let never_repeats = most.is_some_and(|most| scev.is_zero_on_entry(id, most));
+        // A count that only a guard shows to be zero takes a search, which is left to `indvars`.
+        let never_repeats = most.is_some_and(|most| {
+            scev.is_zero(most) || scev.range(most, Unsigned).is_some_and(|range| range.high == 0)
+        });
         let can_cut = |edge: Edge| {
             matches!(
                 scev.function.op(scev.function.terminator(edge.from)),
