@@ -30,9 +30,9 @@ const UNROLL_FULL: &str = "loop(loop-rotate,loop-unroll-full)";
 const ALL_BRANCH_RULES: &str = "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp;switch-to-lookup;bonus-inst-threshold=3>";
 /// A copy of an irreducible cycle may be a loop, which a second run would then find.
 const REDUCIBLE: Features = Features::all().difference(Features::IRREDUCIBLE);
-/// `-O2` without its loop passes.
+/// The cleanup of `-O2`, without its loop passes.
 const CLEANED: &str =
-    "sroa,early-cse,simplifycfg,loop-simplify,lcssa,sroa,early-cse,instsimplify,simplifycfg,dce";
+    "sroa,early-cse,instcombine,simplifycfg,sroa,loop-simplify,lcssa,simplifycfg,dce";
 
 macro_rules! properties {
     ($($name:ident: $property:expr, fires $percent:literal%;)*) => {

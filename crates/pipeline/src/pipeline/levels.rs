@@ -29,14 +29,16 @@ impl Level {
                 concat!(
                     "inferattrs,",
                     "cgscc(function(lower-expect,sroa),",
-                    "devirt<4>(inline,if-changed(sroa),function(early-cse,instsimplify,simplifycfg)),",
+                    "devirt<4>(inline,if-changed(sroa),",
+                    "function(early-cse,instcombine,simplifycfg<switch-range-to-icmp>,sroa)),",
                     "function-attrs),",
                     "elim-avail-extern,globalopt,globaldce,lower-constant-intrinsics,",
                     "loop(licm,loop-rotate,licm,indvars,loop-deletion,",
                     $last_loop_passes,
                     "),loop-unroll<",
                     $unrolling,
-                    ">,if-changed(sroa,early-cse,instsimplify,simplifycfg,dce)"
+                    ">,if-changed(sroa,early-cse,instcombine),",
+                    "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,dce"
                 )
             };
         }
