@@ -45,7 +45,15 @@ impl Folder<'_> {
 
     /// `inttoptr`
     pub(super) fn pointer_at(self, address: &Constant, ty: Type) -> Option<Constant> {
-        self.integral_width(ty)?;
+        let width = self.integral_width(ty)?;
+        // A function has no bytes to access, so its address has no provenance to lose.
+        if let ConstantKind::Expr(expr) = &address.kind
+            && let (Op::Cast(CastOp::PtrToInt), [pointer]) = (expr.op, &*expr.operands)
+            && let ConstantKind::Global(global) = pointer.kind
+            && self.module.global(global).signature().is_some()
+        {
+            return (pointer.ty == ty && address.ty.int_width()? >= width).then(|| pointer.clone());
+        }
         Some(match address.as_int()?.is_zero() {
             true => Constant::zero(ty),
             false => {

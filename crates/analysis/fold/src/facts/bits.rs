@@ -2,8 +2,8 @@
 
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{
-    Align, BinaryOp, CastOp, Constant, ConstantKind, Flags, GlobalKind, Inst, Int, Intrinsic,
-    MdKind, Op, Type, Value,
+    Align, BinaryOp, CastOp, Constant, ConstantKind, Flags, GlobalId, GlobalKind, Inst, Int,
+    Intrinsic, MdKind, Module, Op, Type, Value,
 };
 
 use super::{Query, as_intrinsic, int_of};
@@ -82,13 +82,18 @@ impl Query<'_> {
             let first = lanes.next()??;
             return lanes.try_fold(first, |all, lane| Some(all.either(&lane?)));
         }
+        if let ConstantKind::Expr(expr) = &constant.kind
+            && let (Op::Cast(CastOp::PtrToInt), [pointer]) = (expr.op, &*expr.operands)
+        {
+            let from = Folder::new(module).integral_width(pointer.ty)?;
+            return Some(self.constant_bits(pointer, from)?.resize(width, Unsigned));
+        }
         if let Some(address) = Folder::new(module).address(constant) {
             return Some(KnownBits::constant(address));
         }
         let place = strip_constant_offsets(module, constant)?;
         let ConstantKind::Global(global) = place.base.kind else { return None };
-        let GlobalKind::Variable(variable) = module.global(global).kind else { return None };
-        let low = variable.align?.bytes().ilog2().min(place.offset.width());
+        let low = address_alignment(module, global)?.bytes().ilog2().min(place.offset.width());
         Some(KnownBits::constant(place.offset.resize(width, Unsigned)).low(low))
     }
 
@@ -251,6 +256,23 @@ impl Query<'_> {
             _ => None,
         }
     }
+}
+
+/// What the address of a global is a multiple of.
+///
+/// A function's address is that of its code only on some targets: Thumb and microMIPS set its low bit.
+fn address_alignment(module: &Module, global: GlobalId) -> Option<Align> {
+    let global = module.global(global);
+    if let GlobalKind::Variable(variable) = global.kind {
+        return variable.align;
+    }
+    let processor = module.triple().split('-').next()?;
+    let is_plain = matches!(processor, "x86_64" | "i386" | "i686" | "aarch64" | "arm64");
+    // C++ needs only the low bit, to tell a member function from a virtual one.
+    let even = Align::from_bytes(2)?;
+    let signature = global.signature()?;
+    let stated = global.placement.code_align.or(module.attributes(signature.function).align)?;
+    (is_plain && signature.prefix.is_none()).then_some(stated.min(even))
 }
 
 fn aligned(width: u32, align: Align) -> KnownBits {
