@@ -134,10 +134,13 @@ impl<'e, 'm> Emitter<'e, 'm> {
 
     fn phi(&mut self, block: Block, ty: Type, inputs: Vec<Expr>) -> Inst {
         let mut values = SmallVec::<[Value; 4]>::new();
+        // All edges from one block must bring one value.
+        let mut by_block = gyre_ir::hash::Map::<Block, Value>::default();
         for (slot, input) in inputs.into_iter().enumerate() {
             let function = self.editor.function();
-            let end = function.terminator(function.edges_into(block)[slot].from);
-            values.push(self.value_at(Position::Before(end), input));
+            let from = function.edges_into(block)[slot].from;
+            let end = Position::Before(function.terminator(from));
+            values.push(*by_block.entry(from).or_insert_with(|| self.value_at(end, input)));
         }
         let mut values = values.into_iter();
         self.editor.insert_phi(block, ty, |_| values.next().expect("each edge has an input"))

@@ -307,6 +307,11 @@ impl Node<'_> {
         tree.is_reachable(block) && tree.dominates(dominator, block)
     }
 
+    /// Whether `block` is reachable. Code that is not may define a value by itself.
+    pub(crate) fn can_run(self, block: Block) -> bool {
+        self.editor.dominators().is_reachable(block)
+    }
+
     /// Whether `edge` closes a loop, or comes from unreachable code.
     pub(crate) fn is_back_edge(self, edge: Edge) -> bool {
         let tree = self.editor.dominators();

@@ -53,7 +53,11 @@ pub(super) fn of_phi(root: Node) -> Option<Rewrite> {
     // An `invoke` has no place after it in its own block, and a `catchswitch` none before it.
     let has_room = function.phi_inputs(whole.inst()?).all(|(edge, input)| {
         let end = function.terminator(edge.from);
-        input != end.value() && !function.op(end).is_pad()
+        let feeds_itself = input == whole.value && edge.from == block;
+        input != end.value()
+            && !function.op(end).is_pad()
+            && root.can_run(edge.from)
+            && !feeds_itself
     });
     if !has_room || !whole.operands().any(|input| is_assembled(input) || input.is_phi()) {
         return None;

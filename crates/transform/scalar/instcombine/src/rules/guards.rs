@@ -43,6 +43,10 @@ pub(super) fn decided_uses(root: Node) -> Option<Rewrite> {
     if condition.has_one_use() && matches!(condition.op(), Some(Op::ICmp(_) | Op::FCmp(_))) {
         return None;
     }
+    // A phi must get one value along both edges.
+    if matches!(function.successors(root.block()?), [a, b] if a == b) {
+        return None;
+    }
     let mut changes = Vec::new();
     for edge in function.edges_from(root.block()?) {
         let mut decide = |node: Node, value: &dyn Fn() -> Expr| {

@@ -51,6 +51,7 @@ pub(super) fn half_of_checked(root: Node) -> Option<Expr> {
     let (op, signedness) = checked_op(intrinsic)?;
     match (op, signedness) {
         _ if root.member_of(0).is_some() => Some(binary(op, x, y)),
+        _ if root.ty() != Type::I1 => None,
         (Sub, Unsigned) => Some(icmp(Ult, x, y)),
         (Add, Unsigned) => Some(icmp(Ugt, x, y.int()?.not())),
         (Mul, Unsigned) => Some(icmp(Ugt, x, x.small(-1).checked_div(y.int()?, Unsigned)?)),

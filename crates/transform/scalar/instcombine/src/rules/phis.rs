@@ -146,7 +146,8 @@ pub(super) fn into_phi(root: Node) -> Option<Expr> {
     let mut inputs = Vec::new();
     for (edge, input) in function.phi_inputs(source.inst()?) {
         let input = root.at(input);
-        let is_jump = function.op(function.terminator(edge.from)) == Op::Jump;
+        let is_jump =
+            function.op(function.terminator(edge.from)) == Op::Jump && root.can_run(edge.from);
         inputs.push(match root.simplified_with(input) {
             Some(simplified) => simplified,
             None if root.icmp_int().is_some() && is_three_way(input) && is_jump => {
