@@ -210,7 +210,11 @@ impl<'m> Reshape<'_, 'm> {
         let function = self.function();
         let &[Edge { from, .. }] = function.edges_into(block) else { return None };
         let jump = function.terminator(from);
-        if from == block || function.op(jump) != Op::Jump || function.is_address_taken(block) {
+        let is_pinned = || {
+            function.is_address_taken(block)
+                || function.insts(block).any(|it| function.is_convergence_heart(it))
+        };
+        if from == block || function.op(jump) != Op::Jump || is_pinned() {
             return None;
         }
         self.fold_phis(block);

@@ -126,6 +126,15 @@ impl Function<'_> {
         (self.block_of(inst) == self.entry()).then(|| size.saturating_mul(count))
     }
 
+    /// Whether `inst` calls `llvm.experimental.convergence.loop`, which no convergent call may precede in its block.
+    pub fn is_convergence_heart(&self, inst: Inst) -> bool {
+        self.intrinsic(inst) == Some(Intrinsic::Unknown)
+            && self.as_global(self.operands(inst)[0]).is_some_and(|callee| {
+                self.module().global(callee).name().as_bytes()
+                    == Some(b"llvm.experimental.convergence.loop")
+            })
+    }
+
     /// The alignment that a load or store promises. One that states none has its type's.
     pub fn alignment(&self, inst: Inst) -> Option<Align> {
         let (access, value) = match self.op(inst) {

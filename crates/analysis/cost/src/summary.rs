@@ -142,7 +142,7 @@ impl Summary {
         let name = callee_name(function, call).unwrap_or_default();
         if name.starts_with(b"llvm.coro.") {
             self.note(Some(Obstacle::Coroutine(inst)));
-        } else if name == b"llvm.experimental.convergence.loop" {
+        } else if function.is_convergence_heart(inst) {
             self.note(Some(Obstacle::ConvergenceHeart(inst)));
         } else if effects.contains(Effects::NO_DUPLICATE) {
             self.note(Some(Obstacle::NoDuplicate(inst)));

@@ -10,7 +10,7 @@ use gyre_ir::{
 };
 use smallvec::SmallVec;
 
-use crate::convert::Emitter;
+use crate::convert::{Emitter, int_type};
 use crate::debug;
 use crate::parts::{Content, Part, within};
 use crate::slices::{Far, Kind, Scalar, Slice, Uses};
@@ -97,6 +97,7 @@ impl<'p> Rewriter<'_, '_, 'p> {
                 for scalar in scalars.iter() {
                     self.replace_store(slice.inst, scalar);
                 }
+                self.fill_padding(&slice.bytes, scalars);
             }
             _ => {
                 for (part, home) in self.homes(&slice.bytes) {
@@ -113,6 +114,22 @@ impl<'p> Rewriter<'_, '_, 'p> {
                         );
                     }
                 }
+            }
+        }
+    }
+
+    /// A store of an aggregate makes its padding `undef`, even if that was poison.
+    fn fill_padding(&mut self, bytes: &Range<u64>, scalars: &[Scalar]) {
+        for (part, home) in self.homes(bytes) {
+            let next = scalars.partition_point(|it| it.bytes.end <= part.bytes.start);
+            if scalars.get(next).is_some_and(|it| it.bytes.contains(&part.bytes.start)) {
+                continue;
+            }
+            let is_bytes = part.content == Content::Bytes;
+            let ty = if is_bytes { int_type(&part.bytes) } else { type_of(part) };
+            let undef = self.out.editor.constant(Constant::undef(ty));
+            for to in [home].into_iter().chain(self.relays.get(&part.bytes.start).copied()) {
+                self.store(undef, to, is_bytes.then_some(Align::ONE));
             }
         }
     }

@@ -112,9 +112,14 @@ impl Sweeper<'_, '_, '_> {
         let mut rows = vec![(links[0].subject, links[links.len() - 1].default)];
         rows.extend(links.iter().flat_map(|it| it.cases(function)).filter(|it| seen.insert(it.0)));
         let profile = chained_weights(function, links, rows.iter().map(|it| it.1));
-        let operands: Vec<Value> = rows.iter().map(|it| it.0).collect();
+        let mut operands: Vec<Value> = rows.iter().map(|it| it.0).collect();
         let mut to: Vec<Destination> =
             rows.iter().map(|it| Destination::of(function, it.1)).collect();
+        // A comparison may be decided where some bits are `undef`, but a `switch` is then undefined.
+        let subject = operands[0];
+        if links[0].only_case.is_some() && !gyre_fold::is_never_undef(function, subject) {
+            operands[0] = self.emit(head, Op::Freeze, function.ty(subject), &[subject]);
+        }
         self.separate(head, &mut to);
         for link in &links[1..] {
             Records::of(self.edit.function(), link.default.from).fold_into(self.edit, head);
