@@ -87,7 +87,11 @@ impl<'a, 'm> Importer<'a, 'm> {
         };
         let copy = into.create_inst(op, source.ty(inst.value()), operands);
         into.set_flags(copy, source.flags(inst));
-        let location = self.location_of(into, inst);
+        // An indirect call needs no location, but may now become direct.
+        let location = self.location_of(into, inst).or(match self.debugging {
+            Debugging::InlinedAt(call) if op.call_site().is_some() => Some(call),
+            _ => None,
+        });
         into.set_location(copy, location);
         // Only what stands for a variable keeps its name, since names make the output slow to write.
         if matches!(op, Op::Phi | Op::Alloca { .. }) {

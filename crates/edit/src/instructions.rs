@@ -148,7 +148,11 @@ pub trait Edit<'m>: Owner<'m> {
     }
 
     /// Replaces every use of `inst` by `value`, and erases it.
-    fn replace(&mut self, inst: Inst, value: Value) {
+    fn replace(&mut self, inst: Inst, mut value: Value) {
+        // Only unreachable code can define a value by itself.
+        if value == inst.value() {
+            value = self.constant(Constant::poison(self.function().ty(value)));
+        }
         self.body_mut().replace_all_uses(inst.value(), value);
         self.erase(inst);
         self.settle_value(value);

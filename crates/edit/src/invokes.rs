@@ -37,8 +37,9 @@ impl<'m> Reshape<'_, 'm> {
         let rest = self.cut_after(call, ".cont");
         let function = self.body.change();
         function.set_op(call, Op::Invoke(module.intern_call_site(&site)));
-        // An `invoke` takes no fast-math flags.
+        // An `invoke` takes no fast-math flags and no access tag.
         function.set_flags(call, Flags::empty());
+        function.set_attachment(call, MdKind::Tbaa, None);
         self.add_edge(block, rest, |_, _| unreachable!("the new block has no phis"));
         self.add_edge(block, pad, input);
     }

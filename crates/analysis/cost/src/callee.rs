@@ -1,6 +1,6 @@
 //! What the inliner needs to know of a function, worked out once for all its calls.
 
-use gyre_ir::{Attribute, Block, Call, Effects, Function, Inst, Intrinsic, Op, TailKind};
+use gyre_ir::{Attribute, Block, Call, Effects, Function, Inst, Intrinsic, Op, TailKind, Type};
 
 use crate::size::callee_name;
 use crate::{Cost, is_real_call, size};
@@ -26,6 +26,8 @@ pub enum Uninlinable {
     NoDuplicate,
     #[error("it calls an intrinsic that is tied to its own frame")]
     OwnFrame,
+    #[error("it has a call through a signed pointer, which must stay indirect")]
+    SignedCall,
 }
 
 /// The size and the notable contents of a function.
@@ -49,6 +51,8 @@ pub struct CalleeSummary {
     pub has_loops: bool,
     /// Whether it is sure to have no other cycle. [`Self::of`] leaves this to its caller too.
     pub is_reducible: bool,
+    /// Its [`exception_type`].
+    pub exception_type: Option<Type>,
     /// Whether it has a `resume`.
     pub resumes: bool,
     /// Whether it has a call that may unwind out of it.
@@ -67,7 +71,8 @@ impl CalleeSummary {
     /// Summarizes these blocks, which are all that can be reached.
     pub fn of(function: &Function, blocks: impl Iterator<Item = Block>) -> Self {
         let is_straight = function.op(function.terminator(function.entry())) == Op::Ret;
-        let mut summary = Self { is_straight, ..Self::default() };
+        let mut summary =
+            Self { is_straight, exception_type: exception_type(function), ..Self::default() };
         if !function.address_labels().is_empty() {
             summary.obstacle = Some(Uninlinable::BlockAddress);
         }
@@ -123,7 +128,8 @@ pub fn needs_invoke(function: &Function, inst: Inst) -> bool {
         && function.effects(inst).contains(Effects::UNWIND)
 }
 
-fn obstacle(function: &Function, call: Call) -> Option<Uninlinable> {
+/// Whether `call` is of an intrinsic that is tied to the frame, and often to the entry block, of its function.
+pub fn is_tied_to_frame(call: Call) -> bool {
     const OWN_FRAME: [&[u8]; 5] = [
         b"llvm.localescape",
         b"llvm.icall.branch.funnel",
@@ -131,10 +137,25 @@ fn obstacle(function: &Function, call: Call) -> Option<Uninlinable> {
         b"llvm.gcroot",
         b"llvm.coro.id",
     ];
-    let is_tied = || {
-        callee_name(function, call)
+    call.intrinsic() == Some(Intrinsic::Unknown)
+        && callee_name(call.caller(), call)
             .is_some_and(|name| OWN_FRAME.iter().any(|it| name.starts_with(it)))
-    };
+}
+
+/// The type of the landing pads and `resume`s of a function, which must all have one.
+pub fn exception_type(function: &Function) -> Option<Type> {
+    function.signature().personality.as_ref()?;
+    function.blocks().find_map(|block| {
+        let (first, last) = (function.first_non_phi(block), function.terminator(block));
+        match (function.op(first), function.op(last)) {
+            (Op::LandingPad { .. }, _) => Some(function.ty(first.value())),
+            (_, Op::Resume) => Some(function.ty(function.operands(last)[0])),
+            _ => None,
+        }
+    })
+}
+
+fn obstacle(function: &Function, call: Call) -> Option<Uninlinable> {
     let forwards_arguments =
         call.site.tail == Some(TailKind::MustTail) && function.function_type().variadic;
     if call.direct_callee() == Some(function.id()) {
@@ -145,8 +166,10 @@ fn obstacle(function: &Function, call: Call) -> Option<Uninlinable> {
         Some(Uninlinable::VariableArguments)
     } else if call.has(Attribute::NoDuplicate) {
         Some(Uninlinable::NoDuplicate)
-    } else if call.intrinsic() == Some(Intrinsic::Unknown) && is_tied() {
+    } else if is_tied_to_frame(call) {
         Some(Uninlinable::OwnFrame)
+    } else if call.bundles().any(|(tag, _)| tag == b"ptrauth") {
+        Some(Uninlinable::SignedCall)
     } else {
         None
     }

@@ -8,6 +8,8 @@ mod callee;
 mod size;
 mod summary;
 
-pub use callee::{CalleeSummary, Uninlinable, inlined_size, needs_invoke};
+pub use callee::{
+    CalleeSummary, Uninlinable, exception_type, inlined_size, is_tied_to_frame, needs_invoke,
+};
 pub use size::{Cost, is_real_call, size};
 pub use summary::{Obstacle, Summary};

@@ -2,7 +2,7 @@
 
 use gyre_alias::Object;
 use gyre_ir::{
-    Attribute, Call, Def, Effects, Function, GlobalKind, Inst, MemoryEffects, ModRef, Op,
+    Attribute, Call, Def, Effects, Function, GlobalKind, Inst, MemoryEffects, ModRef, Module, Op,
     Signature, Value,
 };
 
@@ -68,15 +68,18 @@ pub(crate) fn infer(function: &Function, has_cycle: bool, signature: &mut Signat
             }
         });
     }
-    // LLVM refuses `writable` on a parameter of a function that writes none.
-    if !memory.arguments.contains(ModRef::WRITE) {
-        for set in signature
-            .params
-            .iter_mut()
-            .filter(|it| function.module().attributes(**it).has(Writable))
-        {
-            *set = function.module().change_attributes(*set, |set| set.remove(Writable));
-        }
+    drop_idle_writable(function.module(), signature);
+}
+
+/// LLVM refuses `writable` on a parameter of a function that writes none.
+pub(crate) fn drop_idle_writable(module: &Module, signature: &mut Signature) {
+    if module.attributes(signature.function).memory.arguments.contains(ModRef::WRITE) {
+        return;
+    }
+    for set in
+        signature.params.iter_mut().filter(|it| module.attributes(**it).has(Attribute::Writable))
+    {
+        *set = module.change_attributes(*set, |set| set.remove(Attribute::Writable));
     }
 }
 

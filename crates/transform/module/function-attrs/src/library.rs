@@ -162,6 +162,7 @@ fn described(module: &Module, global: &Global, kind: Kind, shape: &str) -> Optio
             module.change_attributes(signature.param(index), |set| describe_pointer(set, letter));
         signature.set_param(index, set);
     }
+    crate::behaviour::drop_idle_writable(module, &mut signature);
     Some(signature)
 }
 

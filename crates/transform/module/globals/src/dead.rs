@@ -4,7 +4,7 @@
 //! members of a comdat live or die together, as they do in the linker.
 
 use gyre_ir::hash::{Map, Set};
-use gyre_ir::{GlobalId, Ident, Module};
+use gyre_ir::{GlobalId, GlobalKind, Ident, Module};
 use gyre_pass::{Context, Definitions, ModulePass, Statistic};
 
 const NAME: &str = "globaldce";
@@ -40,7 +40,7 @@ fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId>
         {
             live.insert(id);
         }
-        if let Some(comdat) = &global.placement.comdat {
+        if let Some(comdat) = comdat_of(module, definitions, id) {
             comdats.entry(comdat).or_default().push(id);
         }
     }
@@ -48,10 +48,25 @@ fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId>
     while let Some(id) = pending.pop() {
         let mut reach = |other| pending.extend(live.insert(other).then_some(other));
         definitions.visit_mentions(id, &mut reach);
-        let comdat = module.global(id).placement.comdat.as_ref();
+        let comdat = comdat_of(module, definitions, id);
         for member in comdat.and_then(|it| comdats.remove(it)).unwrap_or_default() {
             reach(member);
         }
     }
     live
+}
+
+/// An alias is in the comdat of what it names.
+fn comdat_of<'m>(
+    module: &'m Module,
+    definitions: &dyn Definitions,
+    mut id: GlobalId,
+) -> Option<&'m Ident> {
+    let mut seen = Set::default();
+    while matches!(module.global(id).kind, GlobalKind::Alias) && seen.insert(id) {
+        let mut aliasee = None;
+        definitions.visit_mentions(id, &mut |it| _ = aliasee.get_or_insert(it));
+        id = aliasee?;
+    }
+    module.global(id).placement.comdat.as_ref()
 }

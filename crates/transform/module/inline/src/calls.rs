@@ -3,7 +3,8 @@
 
 use gyre_edit::{Edit, Imported, Reshape};
 use gyre_ir::{
-    Attributes, Block, CallSite, Function, Inst, Intrinsic, Op, Position, TailKind, Type, Value,
+    Attributes, Block, CallSite, CastOp, Function, Inst, Intrinsic, Op, Position, TailKind, Type,
+    Value,
 };
 use smallvec::SmallVec;
 
@@ -119,9 +120,13 @@ fn retype_deoptimization(reshape: &mut Reshape, inst: Inst) -> Inst {
 pub(crate) fn return_directly(reshape: &mut Reshape, block: Block) -> bool {
     let function = reshape.function();
     let mut insts =
-        std::iter::successors(function.last_inst(block), |&it| function.previous_inst(it));
-    let Some(last) = insts.find(|&it| !function.op(it).is_debug()) else { return false };
-    let leaves = function.as_call(last).is_some_and(|call| {
+        std::iter::successors(function.last_inst(block), |&it| function.previous_inst(it))
+            .filter(|&it| !function.op(it).is_debug());
+    let Some(last) = insts.next() else { return false };
+    // A `bitcast` of its result may follow the call.
+    let is_cast = function.op(last) == Op::Cast(CastOp::BitCast);
+    let call = if is_cast { insts.next() } else { Some(last) };
+    let leaves = call.and_then(|it| function.as_call(it)).is_some_and(|call| {
         call.site.tail == Some(TailKind::MustTail)
             || call.intrinsic() == Some(Intrinsic::Deoptimize)
     });

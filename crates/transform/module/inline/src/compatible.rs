@@ -16,6 +16,8 @@ pub(crate) enum Mismatch {
     SpecialArgument,
     #[error("it is naked, has prologue data, or is a coroutine that has not been split")]
     Entry,
+    #[error("it would move an intrinsic out of the caller's entry block")]
+    PinnedEntry,
     #[error("it and the caller handle exceptions in different ways")]
     Personality,
     #[error("it and the caller have different garbage collectors")]

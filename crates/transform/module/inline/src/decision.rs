@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use gyre_cost::{CalleeSummary, Cost, Uninlinable, inlined_size};
+use gyre_cost::{CalleeSummary, Cost, Uninlinable, exception_type, inlined_size, is_tied_to_frame};
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Attribute, Call, Function, Inst};
+use gyre_ir::{Attribute, Call, Function, Inst, Type};
 use gyre_pass::{CallGraphPass, Callee, Callees, Context, SizeGoal};
 
+use crate::apply::is_straight;
 use crate::compatible::{self, Mismatch};
 use crate::estimate::{estimate, has_known_argument};
 use crate::temperature::{Temperature, Temperatures};
@@ -123,6 +124,10 @@ pub(crate) struct Judge<'a, 'm> {
     callees: &'a Callees<'m>,
     size_goal: SizeGoal,
     is_recursive: bool,
+    /// The last instruction that must stay in the entry block.
+    pinned: Option<Inst>,
+    /// That of the caller, with all that it is to be given.
+    exception_type: Option<Type>,
     /// How many instructions the caller has gained, and may gain.
     gained: usize,
     budget: usize,
@@ -141,6 +146,11 @@ impl<'a, 'm> Judge<'a, 'm> {
             callees,
             size_goal: context.size_goal_of(caller),
             is_recursive: callees.graph().callees(caller.id()).contains(&caller.id()),
+            pinned: caller
+                .insts(caller.entry())
+                .filter(|&it| caller.as_call(it).is_some_and(is_tied_to_frame))
+                .last(),
+            exception_type: exception_type(caller),
             gained: 0,
             budget: GROWTH.0 + GROWTH.1 * insts,
         }
@@ -179,6 +189,7 @@ impl<'a, 'm> Judge<'a, 'm> {
             if is_mandatory { None } else { Some(self.allowance(call, site, summary)?) };
         let callee = self.callees.unpack(published);
         compatible::check_call(caller, site.call, &callee).map_err(Refusal::Incompatible)?;
+        self.check_caller(caller, site.call, &callee).map_err(Refusal::Incompatible)?;
         let reason = allowance.map_or(Ok(Reason::Mandatory), |it| it.weigh(call, &callee))?;
         if allowance.is_some_and(|it| it.is_last_call) {
             self.budget += summary.insts;
@@ -189,7 +200,28 @@ impl<'a, 'm> Judge<'a, 'm> {
             return Err(Some(Refusal::CallerTooLarge));
         }
         self.gained += summary.insts;
+        self.exception_type = self.exception_type.or(summary.exception_type);
         Ok((callee, reason))
+    }
+
+    /// Checks what depends on the rest of the caller.
+    fn check_caller(&self, caller: &Function, call: Inst, callee: &Callee) -> Result<(), Mismatch> {
+        let summary = &callee.summary;
+        let mut rest = std::iter::successors(Some(call), |&it| caller.next_inst(it));
+        // No phi can join a token.
+        let joins_tokens = summary.resumes && summary.exception_type == Some(Type::TOKEN);
+        if joins_tokens
+            || self.exception_type.zip(summary.exception_type).is_some_and(|it| it.0 != it.1)
+        {
+            Err(Mismatch::Personality)
+        } else if self
+            .pinned
+            .is_some_and(|pinned| !is_straight(caller, call, callee) && rest.any(|it| it == pinned))
+        {
+            Err(Mismatch::PinnedEntry)
+        } else {
+            Ok(())
+        }
     }
 
     /// What the callee may cost, unless its summary alone rules it out.

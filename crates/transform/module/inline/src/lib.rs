@@ -21,7 +21,7 @@ mod temperature;
 mod unwind;
 
 use gyre_edit::{Edit, Editor, Scope};
-use gyre_ir::{Function, Inst};
+use gyre_ir::{Function, Inst, Position};
 use gyre_options::options;
 use gyre_pass::{CallGraphPass, Callees, Context, Statistic, Verdict};
 
@@ -54,6 +54,8 @@ impl CallGraphPass for Inline {
 
     fn run<'m>(&self, editor: &mut Editor<'m>, callees: &Callees<'m>, context: &mut Context) {
         let (mut candidates, insts) = first_candidates(editor);
+        let Some(first) = candidates.first() else { return };
+        raise_slots_above(editor, first.call);
         let mut judge = Judge::new(self, editor.function(), insts, callees, context);
         for _ in 0..MOST_ROUNDS {
             if candidates.is_empty() {
@@ -66,6 +68,16 @@ impl CallGraphPass for Inline {
                 round(Inliner::new(reshape), &mut judge, &sites, context)
             });
         }
+    }
+}
+
+/// Moves the fixed slots that follow `call` to the start, since splitting their block would make them dynamic.
+fn raise_slots_above(editor: &mut Editor, call: Inst) {
+    let (function, entry) = (editor.function(), editor.function().entry());
+    let rest = function.insts(entry).skip_while(|&it| it != call);
+    let slots: Vec<Inst> = rest.filter(|&it| function.fixed_slot_size(it).is_some()).collect();
+    for slot in slots.into_iter().rev() {
+        editor.move_inst(slot, Position::Start(entry));
     }
 }
 

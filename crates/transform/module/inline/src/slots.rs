@@ -64,7 +64,8 @@ impl Frame {
             in_entry.filter(|it| body.fixed_slot_size(it.0).is_some()).map(|it| it.1).collect();
         for &slot in &fixed {
             let function = reshape.function();
-            let is_marked = function.users(slot.value()).any(|it| function.is_lifetime_marker(it));
+            let starts = |it| function.intrinsic(it) == Some(Intrinsic::LifetimeStart);
+            let is_marked = function.users(slot.value()).any(starts);
             if !is_marked && matches!(function.op(slot), Op::Alloca { swifterror: false, .. }) {
                 unmarked.push(slot.value());
             }
