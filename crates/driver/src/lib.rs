@@ -7,7 +7,7 @@
 //! let pipeline = Pipeline::of_level(Level::O2, &Options::default());
 //! let mut output = Vec::new();
 //! gyre::optimize(&document, &pipeline, &Settings::default(), Some(&mut output), &mut std::io::stderr())?;
-//! assert_eq!(output, b"define i32 @f(i32 %x) {\n  ret i32 %x\n}\n");
+//! assert!(output.starts_with(b"define i32 @f(i32 %x) #0 {\n  ret i32 %x\n}\n"));
 //! # Ok::<(), gyre::Error>(())
 //! ```
 //!

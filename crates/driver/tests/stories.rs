@@ -1,14 +1,18 @@
 //! Following the loops changes nothing, loses none of them, and is the same on any number of threads.
 
-use gyre::{Document, Level, Options, PassChoice, Pipeline, Report, Settings, Stories};
+use gyre::{Document, Options, PassChoice, Pipeline, Report, Settings, Stories};
 use gyre_generate::{Features, Program};
 use gyre_report::{Record, html_page, ron_records};
+
+/// Function passes only, since loops are followed from the last stage of a pipeline on.
+const PASSES: &str = "sroa,early-cse,instcombine,simplifycfg,\
+    loop(licm,loop-rotate,indvars,loop-deletion,loop-unroll-full),loop-unroll<O2>,simplifycfg";
 
 fn run(text: &str, settings: &Settings) -> (Vec<u8>, String, Report) {
     let mut options = Options::default();
     options.unroll.runtime = Some(true);
     let (document, pipeline) =
-        (Document::parse(text).unwrap(), Pipeline::of_level(Level::O2, &options));
+        (Document::parse(text).unwrap(), Pipeline::parse(PASSES, &options).unwrap());
     let (mut output, mut log) = (Vec::new(), Vec::new());
     let report =
         gyre::optimize(&document, &pipeline, settings, Some(&mut output), &mut log).unwrap();

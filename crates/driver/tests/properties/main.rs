@@ -88,7 +88,7 @@ properties! {
     licm_memory: passes("early-cse,loop(licm)").on(memory::loops()).showing("kept in registers"), fires 20%;
     inline: passes("inline").with(|it| it.inline.threshold = Some(1000)).on(call_graphs(Features::all())).showing("is inlined"), fires 50%;
     function_attrs: passes("function(sroa),function-attrs").on(call_graphs(Features::all())).beyond("sroa"), fires 50%;
-    globals: passes("inline,elim-avail-extern,globalopt,globaldce").on(call_graphs(Features::all())).beyond("inline"), fires 5%;
+    globals: passes("inline,globalopt,globaldce").on(call_graphs(Features::all())).beyond("inline"), fires 20%;
     o2_memory: passes("default<O2>").on(memory::loops()).beyond(CLEANED), fires 65%;
     o2_slots: passes("default<O2>").on(slot_programs(Features::all())).beyond(CLEANED), fires 50%;
     o2_call_graphs: passes("default<O2>").on(call_graphs(Features::all())), fires 90%;

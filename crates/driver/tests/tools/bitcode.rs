@@ -79,8 +79,7 @@ fn thin_lto_gets_a_new_summary_and_hash() {
     let text = desk.run("llvm-dis-22", "x.bc -o -");
     assert_has(&text, &["^0 = module:", "insts: 4,"]);
     assert!(!text.contains("hash: (0, 0") && !text.contains("calls: "), "{text}");
-    let symbols = "-r main.bc,main,plx -r main.bc,x,l -r main.bc,y,l -r x.bc,x,pl -r y.bc,y,pl \
-        -r x.bc,gone,x -r y.bc,gone,x";
+    let symbols = "-r main.bc,main,plx -r main.bc,x,l -r main.bc,y,l -r x.bc,x,pl -r y.bc,y,pl";
     desk.run("llvm-lto2-22", &format!("run main.bc x.bc y.bc -o part {symbols}"));
     desk.run("clang-22", "-no-pie part.1 part.2 part.3 -o program");
     desk.run("env", "./program");

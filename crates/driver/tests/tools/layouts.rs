@@ -29,7 +29,7 @@ fn answers(triple: &str, layout: &str) -> Option<String> {
 
 #[test]
 fn implied_layouts_are_llvms() {
-    let (desk, mut known) = (Desk::with("in.ll", ""), 0);
+    let (desk, mut known, mut wrong) = (Desk::with("in.ll", ""), 0, Vec::new());
     for architecture in ARCHITECTURES.split_whitespace() {
         for system in SYSTEMS.split_whitespace() {
             let triple = format!("{architecture}-{system}");
@@ -38,10 +38,13 @@ fn implied_layouts_are_llvms() {
                 crate::attempt(&mut desk.command("opt-22", &format!("-S -mtriple={triple} in.ll")));
             // LLVM refuses some pairs of an architecture and a system.
             if let Some(layout) = text.lines().find(|line| line.starts_with("target datalayout")) {
-                assert_eq!(Some(implied), answers(&triple, layout), "{triple}: {layout}");
+                if Some(implied) != answers(&triple, layout) {
+                    wrong.push(format!("{triple}: {layout}"));
+                }
                 known += 1;
             }
         }
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
     assert!(known > 100, "only {known} triples were compared");
 }

@@ -89,7 +89,7 @@ fn metadata_is_decoded_on_demand() {
     let int = |value| MdOperand::Constant(Constant::int(Int::new(32, value)));
     let version = MdOperand::String(b"Debug Info Version"[..].into());
     assert_eq!(node(2).unwrap().operands(), [int(2), version, int(3)]);
-    assert_eq!(node(7).unwrap().field("scope"), Some(&MdOperand::Node(numbered(3))));
+    assert_eq!(node(7).unwrap().as_location().unwrap().scope, numbered(3));
     let flags = MdOperand::Literal("DISPFlagDefinition | DISPFlagOptimized".into());
     assert_eq!(node(3).unwrap().field("spFlags"), Some(&flags));
     let inline = node(4).unwrap().field("types").unwrap().as_node().unwrap();

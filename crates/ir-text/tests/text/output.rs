@@ -75,6 +75,7 @@ fn additions_are_numbered_in_input_order_whatever_thread_prints_them() {
     let print = |id| {
         let (mut function, mut printed) = (document.function(id).unwrap(), Printed::default());
         add_loop_id(&mut function);
+        // Nothing calls it, so it is not declared.
         document.module().declare_intrinsic("llvm.trap", function.global().value_type);
         document.printer().print(&function, &mut printed);
         printed
@@ -87,7 +88,7 @@ fn additions_are_numbered_in_input_order_whatever_thread_prints_them() {
         String::from_utf8(writer.finish().unwrap()).unwrap(),
         "define void @f() {\n  ret void, !llvm.loop !5\n}\n\n\
          define void @g() {\n  ret void, !llvm.loop !7\n}\n\n\
-         !4 = !{}\n\ndeclare void @llvm.trap()\n\n\
+         !4 = !{}\n\n\
          !5 = distinct !{!5, !6}\n!6 = !{!\"f\"}\n!7 = distinct !{!7, !8}\n!8 = !{!\"g\"}\n"
     );
 }

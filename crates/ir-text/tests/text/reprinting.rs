@@ -14,6 +14,14 @@ fn every_construct_prints_as_it_was_written() {
     MODULES.iter().for_each(|module| check(module, module));
 }
 
+#[test]
+fn a_summary_is_dropped() {
+    check(
+        "@g = global i8 0\n\n^0 = module: (path: \"m\", hash: (0, 0, 0, 0, 0))\n^1 = flags: 8\n",
+        "@g = global i8 0\n",
+    );
+}
+
 /// Replaces each run of white space outside strings, and adds `padding` around punctuation.
 fn with_gaps(text: &str, gap: &str, padding: &str) -> String {
     let outside = |part: &str| {

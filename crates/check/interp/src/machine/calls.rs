@@ -46,9 +46,14 @@ impl<'a> Machine<'a> {
             return Err(Unsupported::DroppedBody.into());
         }
         // `alwaysinline` asks for this body, even where the linker could choose another.
+        let is_mandatory = || {
+            let declared = global.signature().map(|it| self.module.attributes(it.function));
+            call.has(Attribute::AlwaysInline)
+                || declared.is_some_and(|it| it.has(Attribute::AlwaysInline))
+        };
         if follows
             && global.value_type == call.site.function_type
-            && (!global.is_interposable() || call.has(Attribute::AlwaysInline))
+            && (!global.is_interposable() || is_mandatory())
             && let Some(body) = self.code.body(callee)
             && !body.function.function_type().variadic
         {

@@ -42,6 +42,3 @@ attributes #1 = { "bss-section"="b" }
 !20 = !GenericDINode(tag: 3, header: "h", operands: { !0, null })
 !21 = !DITemplateValueParameter(name: "n", value: i32 7)
 !22 = !DISubrange(count: -1, lowerBound: !DIExpression(DW_OP_constu, 1))
-
-^0 = module: (path: "m", hash: (0, 0, 0, 0, 0))
-^1 = flags: 8
