@@ -79,7 +79,7 @@ impl DataLayout {
         let mentions = |words: &[&str]| words.iter().any(|word| triple.contains(word));
         let is_elf = mentions(&["linux", "bsd"]) && !mentions(&["macho", "coff"]);
         let text = match triple.split('-').next()? {
-            _ if mentions(&["x32", "ilp32", "iamcu"]) => return None,
+            _ if mentions(&["x32", "ilp32", "iamcu", "aix"]) => return None,
             "" | "unknown" => String::new(),
             "x86_64" | "amd64" => format!("{X86_SPACES}-i64:64-i128:128-f80:128-n8:16:32:64"),
             "i386" | "i486" | "i586" | "i686" if is_elf => {
