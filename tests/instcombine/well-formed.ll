@@ -2,7 +2,7 @@
 ; RUN: gyre-opt -verify-each -passes=instcombine %s | FileCheck %s
 
 ; CHECK-LABEL: @two_edges_from_one_block(
-; CHECK: phi i32 [ [[FIELD:%.*]], %e ], [ [[FIELD]], %e ], [ 1, %o ]
+; CHECK: phi i32 [ %0, %e ], [ %0, %e ], [ 1, %o ]
 define i32 @two_edges_from_one_block(i32 %k, {i32,i32} %s) {
 e:
   switch i32 %k, label %o [i32 0, label %j  i32 1, label %j]

@@ -121,9 +121,10 @@ declare void @work(i32)
 define void @chain_to_range(i32 %x) {
 ; CHECK-LABEL: define void @chain_to_range(i32 %x) {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    %0 = add i32 %x, -10
-; CHECK-NEXT:    %1 = icmp ult i32 %0, 3
-; CHECK-NEXT:    br i1 %1, label %hit, label %done, !prof !1
+; CHECK-NEXT:    %0 = freeze i32 %x
+; CHECK-NEXT:    %1 = add i32 %0, -10
+; CHECK-NEXT:    %2 = icmp ult i32 %1, 3
+; CHECK-NEXT:    br i1 %2, label %hit, label %done, !prof !1
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  hit:
 ; CHECK-NEXT:    call void @work(i32 1)
