@@ -31,7 +31,8 @@ pub(super) fn trial(trial: &Trial) -> Result<Finding> {
         Ok(trial.command(trial.path(name), seconds))
     };
     let original = build("input", RUN_SECONDS)?.output()?;
-    if super::is_out_of_time(&original) {
+    // It is killed if it runs too long, or as it loads if it declares hundreds of gigabytes of arrays.
+    if original.status.code().is_none() {
         return Ok(Finding::Undecided);
     }
     ensure!(original.status.success() && !original.stdout.is_empty(), "input.ll fails by itself");
