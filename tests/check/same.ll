@@ -3,6 +3,7 @@
 ; RUN: gyre-check -v %S/Inputs/before.ll %s | FileCheck %s
 ; RUN: gyre-check -v -j1 %S/Inputs/before.ll - < %s | FileCheck %s
 ; RUN: gyre-check --function count,ranged %S/Inputs/before.ll %s | FileCheck %s --check-prefix=SOME
+; RUN: gyre-check %S/Inputs/before.ll %s | FileCheck %s --check-prefix=BRIEF
 ; RUN: not gyre-check --local %S/Inputs/before.ll %s | FileCheck %s --check-prefix=LOCAL
 
 ; CHECK:      @count: no difference in 257 decisive runs of 257, which reached 3 of 3 blocks
@@ -13,6 +14,9 @@
 ; CHECK-NEXT: @is_null: no difference
 ; CHECK-NEXT: @never: not checked: the original is undefined on every input tried
 ; CHECK-NEXT: checked 4 of 5 changed functions: 0 with a difference (1 unchanged, 1 removed)
+
+; BRIEF-NOT: @double
+; BRIEF: 1 removed
 
 ; SOME: checked 1 of 1 changed functions: 0 with a difference (1 unchanged, 0 removed)
 

@@ -12,7 +12,6 @@ use std::{env, fmt};
 use gyre::{Checks, Document, Options, Pipeline, Settings};
 use gyre_generate::{Features, Program, programs, runner};
 use gyre_interp::{Budget, Comparison, ModuleSide, NotChecked, Unsupported, Verdict, check_module};
-use gyre_ir::Linkage;
 use proptest::prelude::*;
 
 /// What every loop pass is given anyway.
@@ -182,7 +181,7 @@ fn refines(input: &Document, output: &Document) -> Result<bool, TestCaseError> {
             Err(TestCaseError::fail(format!("@{name}: {how}\nin the output:\n{output}")))
         };
         match comparison {
-            Comparison::Removed if !may_be_removed(global.linkage) => return fail(&"it is gone"),
+            Comparison::Removed if !global.linkage.is_discardable() => return fail(&"it is gone"),
             Comparison::Unchanged | Comparison::Removed => {}
             Comparison::Changed(Verdict::NoDifference(_)) => is_decided = true,
             Comparison::Changed(Verdict::NotChecked(
@@ -196,11 +195,6 @@ fn refines(input: &Document, output: &Document) -> Result<bool, TestCaseError> {
         }
     }
     Ok(is_decided)
-}
-
-fn may_be_removed(linkage: Linkage) -> bool {
-    use Linkage::*;
-    matches!(linkage, Internal | Private | LinkOnce | LinkOnceOdr | AvailableExternally)
 }
 
 fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {

@@ -86,7 +86,7 @@ fn run(flags: &Flags) -> Result<ExitCode, Box<dyn Error>> {
         return Err("error: only one of the modules can be standard input".into());
     }
     let (before, after) = (Input::read(paths[0], None)?, Input::read(paths[1], None)?);
-    let definitions = before.document.definitions().len();
+    let (module, definitions) = (before.document.module(), before.document.definitions().len());
     let [before, after] = [&before, &after]
         .map(|input| Verified::new(&input.document, flags.jobs).map_err(|it| input.locate(it)));
     let (before, after, settings) = (before?, after?, flags.settings());
@@ -102,7 +102,8 @@ fn run(flags: &Flags) -> Result<ExitCode, Box<dyn Error>> {
         }
     };
     gyre::compare(before, after, &settings, |name, it| {
-        print(&summary.add(name, &it));
+        let id = module.find_global(name).expect("the first module defines it");
+        print(&summary.add(module.global(id), &it));
         progress.inc(1);
     });
     progress.finish_and_clear();

@@ -4,7 +4,7 @@ use std::fmt;
 
 use gyre::Comparison;
 use gyre_interp::{Evidence, Verdict};
-use gyre_ir::Ident;
+use gyre_ir::Global;
 
 #[derive(Default)]
 pub(crate) struct Summary {
@@ -29,10 +29,13 @@ impl Summary {
     }
 
     /// Counts a function, and returns the lines to print for it.
-    pub(crate) fn add(&mut self, name: &Ident, comparison: &Comparison) -> String {
+    pub(crate) fn add(&mut self, function: &Global, comparison: &Comparison) -> String {
         let (count, is_news, text) = match comparison {
             Comparison::Unchanged => (&mut self.unchanged, false, "unchanged".into()),
-            Comparison::Removed => (&mut self.removed, true, "not checked: it was removed".into()),
+            Comparison::Removed => {
+                let is_news = !function.linkage.is_discardable();
+                (&mut self.removed, is_news, "not checked: it was removed".into())
+            }
             Comparison::Changed(Verdict::Differs(it)) => {
                 (&mut self.differing, true, it.to_string())
             }
@@ -51,6 +54,7 @@ impl Summary {
             }
         };
         *count += 1;
+        let name = function.name();
         if is_news || self.is_verbose { format!("@{name}: {text}\n") } else { String::new() }
     }
 }
