@@ -1,9 +1,16 @@
 //! One property for each transform, on generated loops. `harness.rs` says what a property asserts.
 
+macro_rules! properties {
+    ($($name:ident: $property:expr, fires $percent:literal%;)*) => {
+        $(#[test] fn $name() { $property.check($percent) })*
+    };
+}
+
 mod branches;
 mod counted;
 mod harness;
 mod memory;
+mod passes;
 mod unrolled;
 
 use gyre::{Options, PassKind, Pipeline};
@@ -33,12 +40,6 @@ const REDUCIBLE: Features = Features::all().difference(Features::IRREDUCIBLE);
 /// The cleanup of `-O2`, without its loop passes.
 const CLEANED: &str =
     "sroa,early-cse,instcombine,simplifycfg,sroa,loop-simplify,lcssa,simplifycfg,dce";
-
-macro_rules! properties {
-    ($($name:ident: $property:expr, fires $percent:literal%;)*) => {
-        $(#[test] fn $name() { $property.check($percent) })*
-    };
-}
 
 properties! {
     loop_simplify: passes("loop-simplify"), fires 40%;

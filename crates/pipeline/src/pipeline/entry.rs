@@ -7,7 +7,7 @@ use super::parameters::Parameters;
 use super::{PipelineError, Step};
 use crate::Options;
 use crate::inspect::Inspection;
-use crate::registry::{OLD_NAMES, PASSES};
+use crate::registry::{OLD_NAMES, entries};
 
 /// What a name in a pipeline stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Entry {
     /// The pass that has this name, or once had it.
     pub(super) fn find(name: &str) -> Option<&'static Self> {
         let name = OLD_NAMES.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
-        PASSES.iter().find(|entry| entry.name == name)
+        entries().find(|entry| entry.name == name)
     }
 
     pub(super) fn step(
@@ -121,7 +121,7 @@ impl KnownPass {
 
 /// Every built-in pass, printer and verifier.
 pub fn known_passes() -> impl Iterator<Item = KnownPass> {
-    let passes = PASSES.iter().map(|&Entry { name, ref constructor, .. }| match constructor {
+    let passes = entries().map(|&Entry { name, ref constructor, .. }| match constructor {
         Constructor::Module(_) => KnownPass { name, kind: PassKind::Module },
         Constructor::CallGraph(_) => KnownPass { name, kind: PassKind::CallGraph },
         Constructor::Function(_) => KnownPass { name, kind: PassKind::Function },

@@ -1,4 +1,10 @@
-//! The built-in passes. A new one adds a row to [`PASSES`], and a field to [`Options`] if it has flags.
+//! The built-in passes. A new one adds a row to the `PASSES` of its family, and a field to [`Options`] if it has flags.
+
+mod checks;
+mod control;
+mod memory;
+mod nests;
+mod vector;
 
 use gyre_cleanup::{Dce, InstSimplify};
 use gyre_early_cse::EarlyCse;
@@ -40,7 +46,13 @@ options! {
 }
 
 /// Each row makes its pass from the [`Options`], and from the parameters that the pipeline gives it.
-pub(crate) const PASSES: &[Entry] = &[
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    [PASSES, memory::PASSES, control::PASSES, checks::PASSES, nests::PASSES, vector::PASSES]
+        .into_iter()
+        .flatten()
+}
+
+const PASSES: &[Entry] = &[
     module_pass("elim-avail-extern", |_, _| Box::new(ElimAvailExtern)),
     module_pass("globaldce", |_, _| Box::new(GlobalDce)),
     module_pass("globalopt", |_, _| Box::new(GlobalOpt)),

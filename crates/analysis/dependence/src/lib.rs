@@ -1,0 +1,1 @@
+//! Dependences between the accesses of a loop or a nest.

@@ -1,0 +1,1 @@
+//! Memory SSA: which write each access may see.

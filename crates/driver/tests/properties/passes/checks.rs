@@ -1,0 +1,1 @@
+//! Properties of the passes that take range checks out of loops.

@@ -1,0 +1,1 @@
+//! Properties of the passes that decide branches, or move them.

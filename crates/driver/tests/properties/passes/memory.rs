@@ -1,0 +1,1 @@
+//! Properties of the passes that remove redundant values, loads, stores and copies.

@@ -1,0 +1,1 @@
+//! Properties of the passes that reorder the iterations of a nest.

@@ -1,0 +1,5 @@
+//! The vectorizers.
+
+use crate::pipeline::Entry;
+
+pub(super) const PASSES: &[Entry] = &[];

@@ -1,0 +1,1 @@
+//! The loop-idiom pass: replaces loops by fills, copies and bit counts.

@@ -1,0 +1,1 @@
+//! The passes that take range checks out of loops.

@@ -1,0 +1,1 @@
+//! The simple-loop-unswitch pass: takes decisions out of loops.

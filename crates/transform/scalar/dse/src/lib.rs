@@ -1,0 +1,1 @@
+//! The dse pass: removes stores that nothing reads.

@@ -1,0 +1,1 @@
+//! The gvn pass: removes redundant values and loads.

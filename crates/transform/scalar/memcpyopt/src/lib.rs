@@ -1,0 +1,1 @@
+//! The memcpyopt pass: removes and shortens copies of memory.

@@ -1,0 +1,1 @@
+//! The sccp and correlated-propagation passes: constants and ranges along paths.

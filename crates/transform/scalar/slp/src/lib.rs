@@ -1,0 +1,1 @@
+//! The slp-vectorizer pass: vectorizes straight-line code.

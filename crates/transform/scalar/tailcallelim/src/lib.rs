@@ -1,0 +1,1 @@
+//! The tailcallelim pass: turns recursion into loops.
