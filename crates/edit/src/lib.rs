@@ -28,6 +28,7 @@ mod scopes;
 mod simplify;
 mod split;
 mod ssa;
+mod version;
 mod weights;
 
 pub use cloner::{Copies, CopyEntry, CopyPlan, ImportPlan, Imported};
@@ -39,4 +40,5 @@ pub use reshape::{Reshape, Scope};
 pub use scopes::declared_scopes;
 pub use split::can_split;
 pub use ssa::SsaUpdater;
+pub use version::{Condition, Fallback, RuntimeTest, Span, Versions};
 pub use weights::BranchWeights;

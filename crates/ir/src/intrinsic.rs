@@ -86,6 +86,8 @@ intrinsics! {
         ReduceSMax = "vector.reduce.smax", ReduceSMin = "vector.reduce.smin",
         ReduceUMax = "vector.reduce.umax", ReduceUMin = "vector.reduce.umin",
         ReduceFAdd = "vector.reduce.fadd", ReduceFMul = "vector.reduce.fmul",
+        ReduceFMax = "vector.reduce.fmax", ReduceFMin = "vector.reduce.fmin",
+        ReduceFMaximum = "vector.reduce.fmaximum", ReduceFMinimum = "vector.reduce.fminimum",
         Expect = "expect", ExpectWithProbability = "expect.with.probability",
         PtrMask = "ptrmask", VScale = "vscale", ObjectSize = "objectsize", DoNothing = "donothing",
         IsConstant = "is.constant",

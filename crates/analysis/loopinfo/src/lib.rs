@@ -24,7 +24,7 @@ pub use discover::Region;
 pub use irreducible::irreducible_cycles;
 pub use order::reverse_postorder;
 pub use parallel::marks_parallel_access;
-pub use view::{LoopView, loop_property};
+pub use view::{LoopView, SLOW_PATH, loop_property};
 
 gyre_ir::entity! {
     /// A loop. It keeps its id through edits, even one that gives it another header.

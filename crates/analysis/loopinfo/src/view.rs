@@ -8,6 +8,9 @@ use gyre_ir::{Block, Edge, Function, Inst, Md, MdKind, MdNode, Op, Value};
 use crate::order::reverse_postorder_from;
 use crate::{Loop, LoopForest};
 
+/// The property behind [`LoopView::is_slow_path`]. LLVM respects it too.
+pub const SLOW_PATH: &str = "llvm.loop.disable_nonforced";
+
 /// A loop with its function and forest. Get one from [`LoopForest::view`].
 #[derive(Clone, Copy)]
 pub struct LoopView<'a> {
@@ -148,6 +151,11 @@ impl<'a> LoopView<'a> {
     /// The property with this name, such as `llvm.loop.mustprogress`, in the loop's metadata.
     pub fn property(self, name: &str) -> Option<Cow<'a, MdNode>> {
         loop_property(self.function, self.metadata()?, name)
+    }
+
+    /// Whether no pass may grow it unasked, as with the copy that runs when a run-time test fails.
+    pub fn is_slow_path(self) -> bool {
+        self.property(SLOW_PATH).is_some()
     }
 }
 
