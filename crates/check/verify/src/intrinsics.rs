@@ -105,6 +105,9 @@ impl Checker<'_> {
             | (ReduceSMax | ReduceSMin | ReduceUMax | ReduceUMin, &[vector]) => {
                 result.is_int() && is_lane(vector)
             }
+            (ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum, &[vector]) => {
+                result.is_float() && is_lane(vector)
+            }
             (ReduceFAdd | ReduceFMul, &[start, vector]) => {
                 start == result && result.is_float() && is_lane(vector)
             }
@@ -136,6 +139,7 @@ impl Checker<'_> {
             | (UAddWithOverflow | USubWithOverflow | UMulWithOverflow, _)
             | (ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceFAdd, _)
             | (ReduceFMul | ReduceSMax | ReduceSMin | ReduceUMax | ReduceUMin, _)
+            | (ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum, _)
             | (ExpectWithProbability | PtrMask | VScale | ObjectSize | WidenableCondition, _)
             | (StackSave | StackRestore | VaStart | VaEnd | VaCopy | LifetimeStart, _)
             | (LifetimeEnd | MemCpy | MemMove | MemSet | Assume | Guard | Deoptimize, _)
