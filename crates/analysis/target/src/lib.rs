@@ -1,12 +1,16 @@
-//! What each kind of processor wants of unrolling. The data is in `targets/*.ron`.
+//! Each kind of processor: how it wants loops unrolled, its vector units and its caches.
+//!
+//! The data is in `targets/*.ron`.
 
 mod stored;
+mod vectors;
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 pub use stored::{RonError, Version, read_ron};
+pub use vectors::{Caches, Operation, VectorUnit};
 
 /// The first is the fallback.
 static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
@@ -30,6 +34,14 @@ pub struct Target {
     pub architectures: Vec<String>,
     #[serde(default)]
     unrolling: Unrolling,
+    /// Its data caches.
+    #[serde(default)]
+    pub caches: Caches,
+    #[serde(default)]
+    scalar_costs: vectors::Costs,
+    /// Oldest first.
+    #[serde(default)]
+    vectors: Vec<vectors::Generation>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,6 +132,7 @@ mod tests {
             runtime_count,
         };
         assert_eq!([target.tuning(false), target.tuning(true)], [all, Tuning::default()]);
+        assert!(target.vector_unit(b"", b"").is_none());
     }
 
     #[test]
