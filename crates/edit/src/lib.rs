@@ -40,5 +40,6 @@ pub use reshape::{Reshape, Scope};
 pub use scopes::declared_scopes;
 pub use split::can_split;
 pub use ssa::SsaUpdater;
-pub use version::{Condition, Fallback, RuntimeTest, Span, Versions};
+pub use gyre_dependence::{Condition, Span};
+pub use version::{Fallback, RuntimeTest, Versions};
 pub use weights::BranchWeights;

@@ -12,6 +12,7 @@
 //! The loop keeps its id, blocks and values, so what was planned for it stays good. A
 //! [`RuntimeTest`] makes the test from conditions that an analysis has assumed.
 
+use gyre_dependence::Condition;
 use gyre_fold::is_never_undef_or_poison;
 use gyre_ir::{
     BinaryOp, Block, Constant, Edge, Flags, Int, IntPredicate, MdKind, MdNode, MdOperand, Op,
@@ -27,25 +28,6 @@ use crate::{
 
 /// How much more often a test is taken to pass than to fail.
 const PASSES_PER_FAILURE: u64 = 127;
-
-/// Something that is tested before a loop. Its expressions must be invariant there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Condition {
-    /// A comparison of two expressions of one width.
-    Compare(IntPredicate, Expr, Expr),
-    /// No byte is in both.
-    NoOverlap(Span, Span),
-}
-
-/// The addresses from `start` up to `end`, which is not one of them. If `end` is below `start`,
-/// the span has wrapped, and counts as overlapping every other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Span {
-    /// The lowest address.
-    pub start: Expr,
-    /// One more than the highest.
-    pub end: Expr,
-}
 
 /// The planned code that decides whether all of some conditions hold. It is never poison.
 #[derive(Clone, Debug)]
