@@ -146,6 +146,7 @@ impl<'a> Trial<'a> {
         let is_open = old.is_nondeterministic()
             || old.has_unforeseen_scopes
             || new.has_unforeseen_scopes
+            || new.has_failed_guard && self.has_diverged
             || self.has_fast_math && new.is_nondeterministic()
             || old.orders_objects.get() && !self.are_addresses_alike;
         let finding = match result {

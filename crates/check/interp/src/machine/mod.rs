@@ -84,6 +84,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) choices: u32,
     /// Whether some result was only one of several that the language allows.
     is_nondeterministic: Cell<bool>,
+    /// Whether a guard has failed, which it may do when it need not.
+    pub(crate) has_failed_guard: bool,
     /// Whether the address of an object that the run allocated became a number.
     pub(crate) exposes_address: Cell<bool>,
     /// Whether such an address was ordered against that of another object.
@@ -128,6 +130,7 @@ impl<'a> Machine<'a> {
             fuel,
             choices: 0,
             is_nondeterministic: Cell::new(false),
+            has_failed_guard: false,
             exposes_address: Cell::new(false),
             orders_objects: Cell::new(false),
             rejects_arguments: false,

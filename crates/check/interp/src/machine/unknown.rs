@@ -83,6 +83,7 @@ impl<'a> Machine<'a> {
         self.initialize(unknown, &operands)?;
         if call.intrinsic() == Some(Intrinsic::Guard) {
             operands.remove(0);
+            self.has_failed_guard = true;
         }
         let observed = call.bundles().filter(|bundle| bundle.0 != b"convergencectrl");
         let pointer = (action == Action::IndirectCall).then(|| call.callee());

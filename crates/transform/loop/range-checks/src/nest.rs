@@ -1,0 +1,223 @@
+//! Chooses where in a nest each check is decided: before the outermost loop that allows it.
+
+use gyre_conditions::Comparison;
+use gyre_cost::Cost;
+use gyre_ir::{Block, Op};
+use gyre_loop_copy::CopyableLoop;
+use gyre_loopinfo::{Loop, LoopForest};
+use gyre_scev::{Node, Scev};
+
+use crate::bound::{Bound, add_sufficient, merge_neighbours};
+use crate::check::Check;
+use crate::irce::{Refusal, copyable};
+use crate::lift::Iterations;
+use crate::rows;
+
+/// How many checks of one loop are looked into.
+const MOST_CHECKS: usize = 64;
+/// How many blocks above a check are searched for a branch that spares it some iterations.
+const MOST_DOMINATORS: usize = 64;
+
+/// Checks that cannot fail if some bounds hold before a loop.
+pub(crate) struct Decision {
+    pub(crate) id: Loop,
+    pub(crate) bounds: Vec<Bound>,
+    pub(crate) checks: Vec<Check>,
+    /// The innermost loops that lose checks, with how many each.
+    pub(crate) gainers: Vec<(Loop, usize)>,
+}
+
+pub(crate) struct Planner<'s, 'a> {
+    pub(crate) scev: &'s mut Scev<'a>,
+    pub(crate) has_guards: bool,
+    pub(crate) threshold: Cost,
+    /// Inner loops come before outer ones.
+    pub(crate) decisions: Vec<Decision>,
+    pub(crate) refusals: Vec<(Loop, Refusal)>,
+}
+
+impl Planner<'_, '_> {
+    /// Plans for a loop and all in it.
+    pub(crate) fn plan(&mut self, root: Loop) {
+        // What has been decided before each loop whose parent has yet to be looked at.
+        let mut waiting: Vec<Decision> = Vec::new();
+        for id in inner_first(self.scev.loops, root) {
+            let decision = match self.scev.view(id).is_innermost() {
+                true => self.innermost(id),
+                false => {
+                    let is_child = |it: &&Decision| self.scev.loops.parent(it.id) == Some(id);
+                    let count = waiting.iter().rev().take_while(is_child).count();
+                    let inner = waiting.split_off(waiting.len() - count);
+                    self.outer(id, inner)
+                }
+            };
+            waiting.extend(decision);
+        }
+        self.decisions.extend(waiting);
+    }
+
+    fn innermost(&mut self, id: Loop) -> Option<Decision> {
+        let view = self.scev.view(id);
+        let checks = Check::all_in(view, self.has_guards);
+        if checks.is_empty() || view.is_slow_path() {
+            return None;
+        }
+        let mut decision =
+            Decision { id, bounds: Vec::new(), checks: Vec::new(), gainers: Vec::new() };
+        let refusal = match copyable(view, self.threshold).and_then(|it| is_worth_it(&it, &checks))
+        {
+            Ok(()) => self.add_checks(&mut decision, &checks),
+            Err(refusal) => Some(refusal),
+        };
+        self.refusals.extend(refusal.map(|it| (id, it)));
+        if decision.checks.is_empty() {
+            return None;
+        }
+        decision.gainers.push((id, decision.checks.len()));
+        // More checks will go once a length has left the loop, and those are decided here.
+        if checks.iter().any(|it| !decision.checks.contains(it) && rows::reads_length(view, *it)) {
+            self.decisions.push(decision);
+            return None;
+        }
+        Some(decision)
+    }
+
+    fn outer(&mut self, id: Loop, inner: Vec<Decision>) -> Option<Decision> {
+        let view = self.scev.view(id);
+        let may_lift = !inner.is_empty() && copyable(view, self.threshold).is_ok();
+        let mut decision =
+            Decision { id, bounds: Vec::new(), checks: Vec::new(), gainers: Vec::new() };
+        for inner in inner {
+            match may_lift.then(|| self.lift_inner(id, &inner)).flatten() {
+                Some(bounds) => {
+                    decision.bounds.extend(bounds);
+                    decision.checks.extend(inner.checks);
+                    decision.gainers.extend(inner.gainers);
+                }
+                None => self.decisions.push(inner),
+            }
+        }
+        if decision.checks.is_empty() {
+            return None;
+        }
+        self.add_checks(&mut decision, &Check::all_in(view, self.has_guards));
+        Some(decision)
+    }
+
+    fn lift_inner(&mut self, id: Loop, inner: &Decision) -> Option<Vec<Bound>> {
+        let preheader = self.scev.view(inner.id).preheader()?;
+        if self.is_spared(id, preheader) {
+            return None;
+        }
+        Iterations::reaching(self.scev, id, preheader)?.lift(self.scev, &inner.bounds)
+    }
+
+    /// Adds those of the loop's own checks that can be decided. Says why one of the others stays.
+    fn add_checks(&mut self, decision: &mut Decision, checks: &[Check]) -> Option<Refusal> {
+        let (id, mut refusal) = (decision.id, None);
+        let mut groups: Vec<(Iterations, Vec<Bound>)> = Vec::new();
+        for &check in checks.iter().take(MOST_CHECKS) {
+            match self.bounds_of(id, check) {
+                Ok((iterations, bounds)) => {
+                    match groups.iter_mut().find(|it| it.0 == iterations) {
+                        Some(group) => group.1.extend(bounds),
+                        None => groups.push((iterations, bounds)),
+                    }
+                    decision.checks.push(check);
+                }
+                Err(why) => refusal = refusal.or(Some(why)),
+            }
+        }
+        for (iterations, bounds) in groups {
+            let merged = merge_neighbours(self.scev, &bounds);
+            let lifted =
+                iterations.lift(self.scev, &merged).or_else(|| iterations.lift(self.scev, &bounds));
+            decision.bounds.extend(lifted.expect("each has been lifted alone"));
+        }
+        decision.bounds = merge_neighbours(self.scev, &decision.bounds);
+        refusal
+    }
+
+    /// The bounds under which a check passes, if they can be lifted.
+    fn bounds_of(&mut self, id: Loop, check: Check) -> Result<(Iterations, Vec<Bound>), Refusal> {
+        let (function, mut bounds) = (self.scev.function, Vec::new());
+        let (block, inst) = (check.block(function), check.inst(function));
+        for part in check.parts(function) {
+            add_sufficient(self.scev, id, block, part, &mut bounds)
+                .ok_or(Refusal::Irregular(inst))?;
+        }
+        let view = self.scev.view(id);
+        let varies =
+            &mut |node: &Node| matches!(*node, Node::Unknown(it) if !view.is_invariant(it));
+        if bounds
+            .iter()
+            .any(|it| self.scev.any_node(it.low, varies) || self.scev.any_node(it.high, varies))
+        {
+            let is_reloaded = rows::reads_length(view, check);
+            return Err(if is_reloaded {
+                Refusal::Reloaded(inst)
+            } else {
+                Refusal::Irregular(inst)
+            });
+        }
+        if self.is_spared(id, block) {
+            return Err(Refusal::Conditional(inst));
+        }
+        let iterations = Iterations::reaching(self.scev, id, block).ok_or(Refusal::Uncounted)?;
+        iterations.lift(self.scev, &bounds).ok_or(Refusal::Irregular(inst))?;
+        Ok((iterations, bounds))
+    }
+
+    /// Whether a test of the loop's counter keeps `block` from running on some iterations, as in
+    /// `if i > 0 { a[i - 1] }`. A bound on all of them would then fail for working programs.
+    fn is_spared(&mut self, id: Loop, block: Block) -> bool {
+        let (function, view, dominators) =
+            (self.scev.function, self.scev.view(id), self.scev.dominators);
+        let above = dominators.ancestors(block).take_while(|&it| it != view.header());
+        above.take(MOST_DOMINATORS).any(|block| {
+            let &[edge] = function.edges_into(block) else { return false };
+            let is_choice = function.op(function.terminator(edge.from)) == Op::Branch
+                && view.forest.loop_of(edge.from) == Some(id)
+                && !view.is_exiting(edge.from);
+            is_choice
+                && Check::Branch(edge).parts(function).iter().any(|part| {
+                    Comparison::of(function, part.condition)
+                        .is_some_and(|it| self.compares_counter(id, it))
+                })
+        })
+    }
+
+    fn compares_counter(&mut self, id: Loop, comparison: Comparison) -> bool {
+        let Some((left, right)) =
+            self.scev.expr(comparison.left).zip(self.scev.expr(comparison.right))
+        else {
+            return false;
+        };
+        let difference = self.scev.sub(left, right);
+        self.scev.any_node(
+            difference,
+            &mut |node| matches!(*node, Node::Recurrence { id: of, .. } if of == id),
+        )
+    }
+}
+
+/// A loop, if it still exists, and all in it. Each comes straight after those that it holds.
+pub(crate) fn inner_first(loops: &LoopForest, root: Loop) -> Vec<Loop> {
+    let (mut pending, mut order) = (Vec::from_iter(loops.exists(root).then_some(root)), Vec::new());
+    while let Some(id) = pending.pop() {
+        order.push(id);
+        pending.extend(loops.children(Some(id)));
+    }
+    order.reverse();
+    order
+}
+
+/// A call costs more than the checks around it. Guards count as calls too.
+fn is_worth_it(copyable: &CopyableLoop, checks: &[Check]) -> Result<(), Refusal> {
+    let guards = checks.iter().filter(|it| matches!(it, Check::Guard(_))).count();
+    if copyable.summary.calls() as usize > guards + checks.len() / 4 {
+        Err(Refusal::Calls)
+    } else {
+        Ok(())
+    }
+}
