@@ -35,7 +35,7 @@ impl Level {
                     "elim-avail-extern,globalopt,globaldce,lower-constant-intrinsics,",
                     "loop(licm,loop-rotate,licm,indvars,loop-deletion,",
                     $last_loop_passes,
-                    "),loop-unroll<",
+                    "),irce,loop-unroll<",
                     $unrolling,
                     ">,if-changed(sroa,early-cse,instcombine),",
                     "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,dce"
