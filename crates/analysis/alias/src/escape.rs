@@ -1,7 +1,7 @@
 //! Whether a local object can be reached other than by pointers that visibly come from it.
 
 use gyre_ir::hash::Set;
-use gyre_ir::{Function, Op, Use, Value};
+use gyre_ir::{Function, Inst, Op, Use, Value};
 use smallvec::SmallVec;
 
 use crate::object::sources;
@@ -19,21 +19,30 @@ pub fn escapes_other_than_by_return(function: &Function, root: Value) -> bool {
 }
 
 fn escapes_but_for(function: &Function, root: Value, allowed: Option<Op>) -> bool {
+    !visit_captures(function, root, |user| Some(function.op(user)) == allowed)
+}
+
+/// Offers `accept` each instruction that may leave a copy of `root` behind. Returns whether all
+/// were found and accepted.
+pub fn visit_captures(
+    function: &Function,
+    root: Value,
+    mut accept: impl FnMut(Inst) -> bool,
+) -> bool {
     let (mut pending, mut choices) = (SmallVec::<[_; 8]>::from_slice(&[root]), Set::default());
     while let Some(pointer) = pending.pop() {
         for site in function.uses(pointer) {
             let user = function.user(site).value();
             match sources(function, user) {
-                [] if Some(function.op(function.user(site))) == allowed => {}
-                [] if !only_accesses(function, site) => return true,
-                [] => {}
+                [] if only_accesses(function, site) || accept(function.user(site)) => {}
+                [] => return false,
                 [_] => pending.push(user),
-                _ if choices.len() == MOST_CHOICES => return true,
+                _ if choices.len() == MOST_CHOICES => return false,
                 _ => pending.extend(choices.insert(user).then_some(user)),
             }
         }
     }
-    false
+    true
 }
 
 /// Whether the user leaves no copy of the pointer behind.

@@ -1,28 +1,33 @@
 //! Alias analysis: which accesses may touch the same memory.
 //!
-//! Two [`Location`]s are apart if they are at disjoint offsets from one pointer, in distinct
+//! Two [`Location`]s are apart if they are at disjoint offsets from one pointer, constant or not, in distinct
 //! objects, in scopes that exclude each other, or of types that `!tbaa` keeps apart. A call touches
 //! what its `memory(...)` attribute allows, and no object whose address has not escaped. One that
 //! may synchronize counts as changing all that has escaped, since another thread may have.
 //!
 //! Every walk is bounded or remembered, so a query takes constant time on average.
 
+mod allocation;
 mod escape;
+mod indices;
 mod location;
 mod mod_ref;
 mod object;
 mod readable;
 mod scopes;
 mod tbaa;
+mod transfer;
 
 use gyre_ir::hash::Map;
 use gyre_ir::{Function, GlobalKind, Inst, MdKind, ModRef, Value};
 
-pub use escape::escapes_other_than_by_return;
+pub use allocation::{Contents, freed_pointer, initial_contents};
+pub use escape::{escapes_other_than_by_return, visit_captures};
 pub use location::{Basis, Location, has_offset};
 pub use mod_ref::ModRefInfo;
 pub use object::Object;
 pub use readable::{readable, readable_location};
+pub use transfer::{Transfer, TransferSource};
 
 /// Answers for one function. It stays good through edits that let no new pointer escape.
 #[derive(Default)]
@@ -30,6 +35,8 @@ pub struct Aliases {
     escapes: Map<Value, bool>,
     /// The entry of `escapes` that was last asked for. A query asks for the same one at every call.
     last: Option<(Value, bool)>,
+    /// The object that [`Self::before_escape`] is asking about.
+    unescaped: Option<Value>,
     types: tbaa::Types,
 }
 
@@ -42,14 +49,25 @@ impl Aliases {
         self.types.forget_function();
     }
 
-    /// Whether two locations may share a byte. A value that both use has one meaning for both.
+    /// Whether two locations may share a byte. A value that both use has one meaning for both,
+    /// so compare [`Location::in_any_iteration`] where it may have changed between them.
     #[inline]
     pub fn may_overlap(&mut self, function: &Function, a: &Location, b: &Location) -> bool {
         if a.base == b.base {
             // What the addresses prove goes before what metadata promises.
             return !a.is_beside(b);
         }
-        !(self.are_distinct(function, a.object, b.object) || self.is_kept_apart(function, a, b))
+        !(self.are_distinct(function, a.object, b.object)
+            || self.is_kept_apart(function, a, b)
+            || indices::are_apart(function, a, b))
+    }
+
+    /// Asks a question of a moment at which the address of `root` has not escaped yet.
+    pub fn before_escape<T>(&mut self, root: Value, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.unescaped = Some(root);
+        let answer = ask(self);
+        self.unescaped = None;
+        answer
     }
 
     /// Whether an instruction may change `location`.
@@ -88,6 +106,17 @@ impl Aliases {
         self.may(function, info, wanted, location)
     }
 
+    /// Whether an instruction may read `location`.
+    #[inline]
+    pub fn may_read(
+        &mut self,
+        function: &Function,
+        info: &ModRefInfo,
+        location: &Location,
+    ) -> bool {
+        self.may(function, info, ModRef::READ, location)
+    }
+
     #[inline]
     fn may(
         &mut self,
@@ -106,8 +135,9 @@ impl Aliases {
     /// Whether only this function can reach `object`, and only by pointers that visibly come from it.
     #[inline]
     pub fn is_private(&mut self, function: &Function, object: Object) -> bool {
-        let Object::Local(root) = object else { return false };
+        let Some(root) = object.root() else { return false };
         match self.last {
+            _ if self.unescaped == Some(root) => true,
             Some((last, escapes)) if last == root => !escapes,
             _ => !self.escapes(function, root),
         }
@@ -124,10 +154,14 @@ impl Aliases {
         use Object::*;
         match (a, b) {
             (Mixed, _) | (_, Mixed) => false,
-            (Local(_) | Global(_), Local(_) | Global(_)) => a != b,
-            (Local(_), Argument) | (Argument, Local(_)) => true,
-            (Local(_), Foreign) => self.is_private(function, a),
-            (Foreign, Local(_)) => self.is_private(function, b),
+            _ if a.is_identified() && b.is_identified() => a != b,
+            (Local(_) | Allocation(_), Argument) | (Argument, Local(_) | Allocation(_)) => true,
+            (Local(_), Foreign | NonLocal) | (Allocation(_), Foreign) => {
+                self.is_private(function, a)
+            }
+            (Foreign | NonLocal, Local(_)) | (Foreign, Allocation(_)) => {
+                self.is_private(function, b)
+            }
             _ => false,
         }
     }

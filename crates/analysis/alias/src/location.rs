@@ -61,6 +61,47 @@ impl Location {
         Self { scopes: Scopes::default(), ..self }
     }
 
+    /// Whether `declaration`, a call of `llvm.experimental.noalias.scope.decl`, may renew one of its scopes.
+    pub fn is_rescoped_by(&self, function: &Function, declaration: Inst) -> bool {
+        self.has_scopes() && self.scopes.may_be_declared_by(function, declaration)
+    }
+
+    /// The same bytes, of which nothing is promised.
+    pub fn without_promises(self) -> Self {
+        Self { tag: None, is_invariant: false, ..self.without_scopes() }
+    }
+
+    /// Every place that it may name as the values in its address change.
+    pub fn in_any_iteration(self) -> Self {
+        Self { size: None, ..self }
+    }
+
+    /// The same promises about the bytes at `offset` from another pointer.
+    pub fn moved_to(self, function: &Function, pointer: Value, offset: i32) -> Option<Self> {
+        let moved = Self::at(function, pointer, self.size).part(offset, self.size?)?;
+        Some(Self { tag: self.tag, ..moved })
+    }
+
+    /// The `size` bytes that start `offset` further on.
+    pub fn part(self, offset: i32, size: u64) -> Option<Self> {
+        let offset = self.offset.checked_add(offset)?;
+        // Even a 16-bit address space holds this much without wrapping.
+        let is_near = u64::from(offset.unsigned_abs()).saturating_add(size) < 1 << 15;
+        let is_within = offset >= self.offset
+            && self.size? >= size.saturating_add(offset.abs_diff(self.offset).into());
+        (is_near || is_within).then_some(Self { offset, size: Some(size), ..self })
+    }
+
+    /// How far into `whole` it starts, if all its bytes are surely there.
+    pub fn offset_in(&self, function: &Function, whole: &Self) -> Option<u64> {
+        let spare = whole.size?.checked_sub(self.size?)?;
+        let offset = match self.base == whole.base {
+            true => i64::from(self.offset) - i64::from(whole.offset),
+            false => crate::indices::distance(function, whole, self)?,
+        };
+        u64::try_from(offset).ok().filter(|&it| it <= spare)
+    }
+
     /// The same, with only the promises that `other` makes too.
     pub fn shared_with(self, other: &Self) -> Self {
         Self {

@@ -4,7 +4,7 @@ use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef, Op, V
 use smallvec::SmallVec;
 
 use crate::scopes::Scopes;
-use crate::{Basis, Location};
+use crate::{Basis, Location, Object};
 
 /// The memory that an instruction reads and writes. [`Aliases`](crate::Aliases) compares it.
 pub struct ModRefInfo {
@@ -41,6 +41,19 @@ impl ModRefInfo {
             scopes: Scopes::default(),
             basis: location.basis,
         }
+    }
+
+    /// Whether it may reach an object by an address that has escaped.
+    #[inline]
+    pub fn may_use_escaped(&self) -> bool {
+        !self.escaped.is_empty() || self.pointers.iter().any(|it| it.0.object == Object::Foreign)
+    }
+
+    /// The one object that it touches.
+    #[inline]
+    pub fn only_object(&self) -> Option<Object> {
+        let [(only, _)] = &self.pointers[..] else { return None };
+        (self.escaped | self.everywhere).is_empty().then_some(only.object)
     }
 
     #[inline]

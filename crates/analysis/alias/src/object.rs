@@ -1,7 +1,8 @@
 //! Where a pointer comes from.
 
 use gyre_ir::{
-    Attribute, CastOp, Constant, ConstantKind, Def, Function, GlobalId, GlobalKind, Inst, Op, Value,
+    Attribute, Call, CastOp, Constant, ConstantKind, Def, Function, GlobalId, GlobalKind, Inst, Op,
+    Value,
 };
 
 use crate::Basis;
@@ -14,12 +15,16 @@ const MOST_VALUES: usize = 24;
 pub enum Object {
     /// An `alloca`, or an argument that is `noalias` or `byval`.
     Local(Value),
+    /// The `noalias` result of a call, such as `malloc`.
+    Allocation(Value),
     /// A global variable.
     Global(GlobalId),
     /// Some other argument, which is based on no local object.
     Argument,
     /// A loaded, returned or made-up pointer, which is based on no object that has not escaped.
     Foreign,
+    /// One of several, of which some are allocations and none is local.
+    NonLocal,
     /// Anything at all.
     Mixed,
 }
@@ -34,7 +39,22 @@ impl Object {
     /// Whether it is one object, apart from every other such.
     #[inline]
     pub fn is_identified(self) -> bool {
-        matches!(self, Self::Local(_) | Self::Global(_))
+        matches!(self, Self::Local(_) | Self::Allocation(_) | Self::Global(_))
+    }
+
+    /// The value that first points to it, if no other function knows of it until that escapes.
+    #[inline]
+    pub fn root(self) -> Option<Value> {
+        match self {
+            Self::Local(root) | Self::Allocation(root) => Some(root),
+            _ => None,
+        }
+    }
+
+    /// The `alloca` that it is.
+    #[inline]
+    pub fn slot(self, function: &Function) -> Option<Inst> {
+        if let Self::Local(root) = self { function.as_inst(root) } else { None }
     }
 
     /// Where the address of a load or store comes from, if it orders nothing else.
@@ -49,6 +69,8 @@ impl Object {
         match (self, other) {
             _ if self == other => self,
             (Self::Local(_) | Self::Mixed, _) | (_, Self::Local(_) | Self::Mixed) => Self::Mixed,
+            (Self::Allocation(_) | Self::NonLocal, _)
+            | (_, Self::Allocation(_) | Self::NonLocal) => Self::NonLocal,
             _ => Self::Foreign,
         }
     }
@@ -76,8 +98,8 @@ pub(crate) fn trace(function: &Function, pointer: Value) -> (Object, Basis) {
         return trace_sources(function, pointer);
     }
     let object = root(function, base);
-    let is_replaceable =
-        base != pointer || object == Object::Foreign && function.as_inst(pointer).is_some();
+    let is_replaceable = base != pointer
+        || !matches!(object, Object::Local(_)) && function.as_inst(pointer).is_some();
     (object, if is_replaceable { Basis::Dominators } else { Basis::Nothing })
 }
 
@@ -111,6 +133,7 @@ fn trace_sources(function: &Function, pointer: Value) -> (Object, Basis) {
 fn root(function: &Function, pointer: Value) -> Object {
     match function.def(pointer) {
         Def::Inst(inst) if matches!(function.op(inst), Op::Alloca { .. }) => Object::Local(pointer),
+        Def::Inst(inst) if allocates(function, inst) => Object::Allocation(pointer),
         Def::Inst(_) => Object::Foreign,
         Def::Argument(index) => {
             let has = |attribute| function.argument_attributes(index).has(attribute);
@@ -121,6 +144,12 @@ fn root(function: &Function, pointer: Value) -> Object {
         }
         Def::Constant(constant) => constant_root(function, constant),
     }
+}
+
+#[inline]
+fn allocates(function: &Function, inst: Inst) -> bool {
+    let is_new = |call: Call| call.result_attributes().iter().any(|it| it.has(Attribute::NoAlias));
+    function.as_call(inst).is_some_and(is_new)
 }
 
 fn constant_root(function: &Function, constant: &Constant) -> Object {

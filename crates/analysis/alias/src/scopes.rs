@@ -1,6 +1,6 @@
 //! `!alias.scope` and `!noalias`.
 
-use gyre_ir::{Attribute, Function, Inst, Md, MdKind, MdNode};
+use gyre_ir::{Attribute, ConstantKind, Function, Inst, Md, MdKind, MdNode};
 use smallvec::SmallVec;
 
 /// Longer lists say nothing, so that a query takes constant time.
@@ -30,6 +30,19 @@ impl Scopes {
             MdKind::NoAlias => self.outside = Some(node),
             _ => {}
         }
+    }
+
+    pub(crate) fn may_be_declared_by(self, function: &Function, declaration: Inst) -> bool {
+        let argument =
+            function.operands(declaration).get(1).and_then(|&it| function.as_constant(it));
+        let Some(&ConstantKind::Metadata(list)) = argument.map(|it| &it.kind) else { return true };
+        let Some(declared) = function.node(list) else { return true };
+        [self.inside, self.outside].into_iter().flatten().any(|own| {
+            function.node(own).is_none_or(|own| {
+                own.operands().len() > MOST_SCOPES
+                    || declared.operands().iter().any(|it| own.operands().contains(it))
+            })
+        })
     }
 
     #[inline]

@@ -55,7 +55,7 @@ fn dead_insts(function: &Function) -> Vec<Inst> {
 
 /// Whether `inst` is `llvm.assume(true)`, with no bundle.
 #[inline]
-fn assumes_nothing(function: &Function, inst: Inst) -> bool {
+pub(crate) fn assumes_nothing(function: &Function, inst: Inst) -> bool {
     matches!(function.operands(inst), &[_, claim] if function.as_int(claim).is_some_and(|it| it.is_one()))
         && function.intrinsic(inst) == Some(Intrinsic::Assume)
 }

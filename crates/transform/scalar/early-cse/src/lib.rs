@@ -9,23 +9,22 @@
 //! ```
 //!
 //! Blocks are visited in a preorder of the dominator tree, so whatever stops dominating the present
-//! block never will again, and can be forgotten when it is next met.
+//! block never will again, and can be forgotten when it is next met. `gvn` takes the same [`Walk`],
+//! and looks further for the loads that it leaves.
 
+mod accesses;
 mod computed;
-mod mod_refs;
-mod writes;
 
-use gyre_alias::{Location, has_offset};
+use gyre_alias::Location;
 use gyre_edit::{Edit, Editor};
-use gyre_fold::{Simplifier, strip_offsets};
-use gyre_ir::entity::Entity;
-use gyre_ir::hash::Map;
-use gyre_ir::{Block, Effects, Function, Inst, Op, Type, Value};
+use gyre_fold::Simplifier;
+use gyre_ir::{Block, Effects, Inst, MdKind, Op, Value};
+use gyre_memory_ssa::{Clobber, MemorySsa};
 use gyre_pass::{Context, FunctionPass, Statistic};
 use smallvec::SmallVec;
 
+pub use accesses::{AccessKey, Accesses, content};
 use computed::Computed;
-use writes::{Moment, Writes};
 
 const NAME: &str = "early-cse";
 static REMOVED: Statistic = Statistic { pass: NAME, description: "Instructions removed" };
@@ -39,63 +38,64 @@ impl FunctionPass for EarlyCse {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
+        let removed = context.buffers::<Walk>().run(editor, &mut |_, _, _, _| Found::Nothing);
+        context.count(&REMOVED, removed);
+    }
+}
+
+/// Finds the value of a simple load that no earlier access of its place and type gives.
+///
+/// It is told the load's clobber, if that was found on the way. It may add loads and pure instructions.
+pub type FindValue<'a> =
+    dyn FnMut(&mut Editor, &mut MemorySsa, Inst, Option<Clobber>) -> Found + 'a;
+
+/// What [`FindValue`] makes of a load.
+pub enum Found {
+    /// It gives this value.
+    Value(Value),
+    /// It now reads the same bytes from another place.
+    Moved,
+    /// It stays as it is.
+    Nothing,
+}
+
+/// One walk down the dominator tree, and what it has learned.
+#[derive(Default)]
+pub struct Walk {
+    /// The function's memory SSA.
+    pub memory: MemorySsa,
+    /// The loads and stores that stay.
+    pub accesses: Accesses,
+    computed: Computed,
+}
+
+impl Walk {
+    /// Walks a function, and returns how many instructions it removed.
+    pub fn run(&mut self, editor: &mut Editor, find_value: &mut FindValue) -> usize {
         let function = editor.function();
         let mut blocks = SmallVec::<[Block; 32]>::with_capacity(function.block_capacity());
         for block in editor.dominators().preorder(function.entry()) {
             blocks.push(block);
         }
-        let (walk, mut removed) = (context.buffers::<Walk>(), 0);
-        walk.reset(function);
+        self.memory.reset();
+        self.computed.reset(function.value_capacity());
+        self.accesses.reset(function.value_capacity());
+        let mut removed = 0;
         for &block in &blocks {
-            walk.writes.enter(editor, block);
             let mut next = editor.function().first_inst(block);
             while let Some(inst) = next {
                 next = editor.function().next_inst(inst);
-                removed += usize::from(walk.visit(editor, inst));
+                if self.visit(editor, inst, find_value) {
+                    self.memory.note_replacement();
+                    removed += 1;
+                }
             }
         }
-        context.count(&REMOVED, removed);
-    }
-}
-
-/// A pointer, an offset from it, and the type there.
-#[derive(PartialEq, Eq, Hash)]
-struct AccessKey(Value, i32, Type);
-
-gyre_ir::entity! {
-    /// A place in [`Walk::accesses`].
-    struct AccessId;
-}
-
-/// A load or store that the walk has kept.
-struct Access {
-    inst: Inst,
-    after: Moment,
-    /// The one of the same place that dominates it.
-    previous: Option<AccessId>,
-}
-
-#[derive(Default)]
-struct Walk {
-    writes: Writes,
-    computed: Computed,
-    accesses: Vec<Access>,
-    /// The latest access to each place.
-    latest: Map<AccessKey, Option<AccessId>>,
-}
-
-impl Walk {
-    fn reset(&mut self, function: &Function) {
-        self.writes.reset();
-        self.computed.reset(function.value_capacity());
-        self.accesses.clear();
-        // Clearing a hash table costs its capacity, which one huge function must not set for all.
-        self.latest.clear();
-        self.latest.shrink_to(2 * function.value_capacity() + 64);
+        removed
     }
 
     /// Returns whether `inst` was removed.
-    fn visit(&mut self, editor: &mut Editor, inst: Inst) -> bool {
+    fn visit(&mut self, editor: &mut Editor, inst: Inst, find_value: &mut FindValue) -> bool {
         let function = editor.function();
         let op = function.op(inst);
         if matches!(op, Op::Debug(_) | Op::Jump | Op::Branch | Op::Ret) {
@@ -108,7 +108,7 @@ impl Walk {
             editor.erase(inst);
             return true;
         } else if effects.intersects(Effects::CLOBBER) {
-            self.writes.add(inst);
+            self.memory.settle(inst);
         } else if let Some(simplified) =
             Simplifier::new(function, Some(editor.dominators())).by_shape().inst(inst)
         {
@@ -116,42 +116,71 @@ impl Walk {
             editor.replace(inst, value);
             return true;
         }
-        let earlier = match op {
-            Op::Load(access) | Op::Store(access) if access.is_simple() => {
-                self.earlier_access(editor, inst)
+        match op {
+            Op::Load(access) if access.is_simple() => self.visit_load(editor, inst, find_value),
+            Op::Store(access) if access.is_simple() => self.visit_store(editor, inst),
+            _ if (effects - Effects::TRAP).is_empty() => {
+                let earlier = self.computed.earlier(editor, inst);
+                earlier.inspect(|&earlier| editor.merge_into(inst, earlier)).is_some()
             }
-            _ if (effects - Effects::TRAP).is_empty() => self.computed.earlier(editor, inst),
-            _ => None,
-        };
-        earlier.inspect(|&earlier| replace(editor, inst, earlier)).is_some()
+            _ => false,
+        }
     }
 
-    /// The load or store that has the value of this load. Otherwise, remembers this access.
-    fn earlier_access(&mut self, editor: &Editor, inst: Inst) -> Option<Inst> {
+    fn visit_load(&mut self, editor: &mut Editor, load: Inst, find_value: &mut FindValue) -> bool {
+        let key = AccessKey::of(editor.function(), load);
+        let earlier = self.accesses.dominating(editor, key, load);
+        let clobber = earlier.map(|earlier| self.clobber_between(editor, earlier, load));
+        if let (Some(earlier), Some(Clobber::None)) = (earlier, clobber) {
+            match content(editor.function(), earlier) {
+                value if value == earlier.value() => editor.merge_into(load, earlier),
+                stored => editor.replace(load, stored),
+            }
+            return true;
+        }
+        match find_value(editor, &mut self.memory, load, clobber) {
+            Found::Value(value) => editor.replace(load, value),
+            Found::Moved => {
+                self.memory.note_replacement();
+                return self.visit(editor, load, find_value);
+            }
+            Found::Nothing => {
+                self.accesses.add(key, load);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Removes a store of what its place holds already.
+    fn visit_store(&mut self, editor: &mut Editor, store: Inst) -> bool {
         let function = editor.function();
-        let &pointer = function.operands(inst).last()?;
-        // Most addresses have no offset to strip, and most accesses are compared with no write.
-        let stripped =
-            has_offset(function, pointer).then(|| strip_offsets(function, pointer)).flatten();
-        let small = stripped.and_then(|it| Some((it.base, it.offset.to_i64()?.try_into().ok()?)));
-        let (base, offset) = small.unwrap_or((pointer, 0));
-        let key = AccessKey(base, offset, function.ty(content(function, inst)));
-        let latest = self.latest.entry(key).or_default();
-        let access = |id: Option<AccessId>| id.map(|id| &self.accesses[id.index()]);
-        while let Some(gone) = access(*latest).filter(|it| !dominates(editor, it.inst, inst)) {
-            *latest = gone.previous;
+        let key = AccessKey::of(function, store);
+        let is_idle = self.accesses.dominating(editor, key, store).is_some_and(|earlier| {
+            // A store also gives its place a type, on which later accesses may rely.
+            content(function, earlier) == content(function, store)
+                && function.attachment(earlier, MdKind::Tbaa)
+                    == function.attachment(store, MdKind::Tbaa)
+                && self.clobber_between(editor, earlier, store) == Clobber::None
+        });
+        if is_idle {
+            editor.erase(store);
+        } else {
+            self.accesses.add(key, store);
         }
-        if let (Op::Load(_), Some(earlier)) = (function.op(inst), access(*latest))
-            && (earlier.after == self.writes.now() || {
-                let location = Location::of(function, inst)?;
-                self.writes.spare(editor, &location, earlier.after)
-            })
-        {
-            return Some(earlier.inst);
-        }
-        let previous = latest.replace(AccessId::from_index(self.accesses.len()));
-        self.accesses.push(Access { inst, after: self.writes.now(), previous });
-        None
+        is_idle
+    }
+
+    fn clobber_between(&mut self, editor: &Editor, earlier: Inst, later: Inst) -> Clobber {
+        let function = editor.function();
+        let location = match function.op(later) {
+            Op::Load(_) => Location::of(function, later),
+            // What a store promises of its own type says nothing of the writes that it undoes.
+            _ => Location::of(function, later).map(Location::without_promises),
+        };
+        location.map_or(Clobber::Unknown, |it| {
+            self.memory.clobber_between(function, editor.dominators(), earlier, later, &it)
+        })
     }
 }
 
@@ -159,21 +188,4 @@ impl Walk {
 fn dominates(editor: &Editor, earlier: Inst, later: Inst) -> bool {
     let function = editor.function();
     editor.dominators().dominates(function.block_of(earlier), function.block_of(later))
-}
-
-/// What a store writes, or the result of anything else.
-fn content(function: &Function, inst: Inst) -> Value {
-    if matches!(function.op(inst), Op::Store(_)) {
-        function.operands(inst)[0]
-    } else {
-        inst.value()
-    }
-}
-
-/// Replaces `later` by the result of `earlier`, or by what that stores.
-fn replace(editor: &mut Editor, later: Inst, earlier: Inst) {
-    match content(editor.function(), earlier) {
-        value if value == earlier.value() => editor.merge_into(later, earlier),
-        stored => editor.replace(later, stored),
-    }
 }

@@ -1,0 +1,91 @@
+//! Whether the address of an object may have escaped before some instruction runs.
+
+use gyre_alias::visit_captures;
+use gyre_ir::hash::{Map, Set};
+use gyre_ir::{Attribute, Block, Function, Inst, Value};
+use smallvec::SmallVec;
+
+/// An object with more captures counts as having escaped from the start.
+const MOST_CAPTURES: usize = 16;
+/// All searches together may pass each edge about this often.
+const STEPS_PER_BLOCK: usize = 12;
+
+/// Where one object has escaped.
+struct Escaped {
+    /// Each capture with its block, which outlasts it.
+    captures: SmallVec<[(Inst, Block); 4]>,
+    /// The blocks that can start after one of them.
+    after: Set<Block>,
+}
+
+#[derive(Default)]
+pub(crate) struct Captures {
+    objects: Map<Value, Option<Escaped>>,
+    /// The steps that are left, once the first search has begun.
+    budget: Option<usize>,
+}
+
+impl Captures {
+    pub(crate) fn reset(&mut self) {
+        self.note_edit();
+        self.budget = None;
+    }
+
+    pub(crate) fn note_edit(&mut self) {
+        if !self.objects.is_empty() {
+            self.objects = Map::default();
+        }
+    }
+
+    /// Whether `inst`, or something that can run before it, may capture `root`.
+    #[inline(never)]
+    pub(crate) fn may_precede(&mut self, function: &Function, root: Value, inst: Inst) -> bool {
+        let budget = self.budget.get_or_insert_with(|| first_budget(function));
+        let escaped =
+            self.objects.entry(root).or_insert_with(|| Escaped::of(function, root, budget));
+        let block = function.block_of(inst);
+        let is_earlier = |&(capture, home): &(Inst, Block)| {
+            home == block && !(function.has_inst(capture) && function.precedes(inst, capture))
+        };
+        escaped
+            .as_ref()
+            .is_none_or(|it| it.captures.iter().any(is_earlier) || it.after.contains(&block))
+    }
+}
+
+/// After `setjmp`, control can go back along no edge, so nothing is concluded from edges.
+fn first_budget(function: &Function) -> usize {
+    if has_hidden_edges(function) { 0 } else { STEPS_PER_BLOCK * function.block_capacity() + 64 }
+}
+
+/// Whether the function has a call that may return twice, as `setjmp` does. This costs the function.
+pub fn has_hidden_edges(function: &Function) -> bool {
+    let returns_twice =
+        |inst| function.as_call(inst).is_some_and(|it| it.has(Attribute::ReturnsTwice));
+    function.blocks().flat_map(|block| function.insts(block)).any(returns_twice)
+}
+
+impl Escaped {
+    fn of(function: &Function, root: Value, budget: &mut usize) -> Option<Self> {
+        *budget = budget.checked_sub(1)?;
+        let (mut captures, mut after) = (SmallVec::new(), Set::default());
+        let note = |capture| {
+            captures.push((capture, function.block_of(capture)));
+            captures.len() <= MOST_CAPTURES
+        };
+        if !visit_captures(function, root, note) {
+            return None;
+        }
+        let mut pending: SmallVec<[Block; 16]> =
+            captures.iter().map(|it: &(Inst, Block)| it.1).collect();
+        while let Some(block) = pending.pop() {
+            for &next in function.successors(block) {
+                *budget = budget.checked_sub(1)?;
+                if after.insert(next) {
+                    pending.push(next);
+                }
+            }
+        }
+        Some(Self { captures, after })
+    }
+}

@@ -1,0 +1,113 @@
+//! Makes one slot of two, where one is copied whole to the other.
+//!
+//! This is a register allocator's coalescing. A slot is *live* where a read of it can follow before it
+//! is wholly overwritten or its lifetime starts or ends. Two slots can share their bytes if neither is
+//! written while the other is live, except by the copy, after which both hold the same.
+
+use gyre_alias::Transfer;
+use gyre_edit::{Edit, Editor};
+use gyre_ir::hash::Set;
+use gyre_ir::{Block, Function, Inst, ModRef};
+use smallvec::SmallVec;
+
+use crate::slot::{Slot, raise_align};
+
+/// In how many blocks a slot may be live.
+const MOST_BLOCKS: usize = 256;
+
+pub(crate) fn can_merge(
+    function: &Function,
+    copy: &Transfer,
+    target: &Slot,
+    source: &Slot,
+) -> bool {
+    let spares = |writer: &Slot, other: &Slot| {
+        let mut writes = writer
+            .accesses
+            .iter()
+            .filter(|it| it.0 != copy.inst && it.1.contains(ModRef::WRITE))
+            .peekable();
+        writes.peek().is_none()
+            || Liveness::of(function, other).is_some_and(|live| {
+                writes.all(|&(write, _)| {
+                    !other.is_accessed_by(write) && !live.is_live_after(function, write)
+                })
+            })
+    };
+    target.inst != source.inst
+        && function.ty(target.inst.value()) == function.ty(source.inst.value())
+        && !(target.is_compared && source.is_compared)
+        && spares(target, source)
+        && spares(source, target)
+}
+
+pub(crate) fn apply(editor: &mut Editor, copy: &Transfer, target: &Slot, source: &Slot) {
+    let (kept, gone) = if editor.function().precedes(source.inst, target.inst) {
+        (source, target)
+    } else {
+        (target, source)
+    };
+    kept.drop_promises(editor);
+    gone.drop_promises(editor);
+    editor.erase(copy.inst);
+    raise_align(editor, kept.inst, gone.align);
+    editor.drop_lifetime_markers(kept.inst.value());
+    gone.replace(editor, kept.inst.value());
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Event {
+    Read,
+    /// What the slot held before is lost.
+    Kill,
+}
+
+struct Liveness {
+    /// By block, and then in order.
+    events: SmallVec<[(Block, Inst, Event); 16]>,
+    live_out: Set<Block>,
+}
+
+impl Liveness {
+    fn of(function: &Function, slot: &Slot) -> Option<Self> {
+        let is_whole = |inst| {
+            Transfer::of(function, inst)
+                .is_some_and(|it| it.target == slot.inst.value() && it.size == Some(slot.size))
+        };
+        let accesses = slot.accesses.iter().filter_map(|&(inst, access)| {
+            match access.contains(ModRef::READ) {
+                true => Some((inst, Event::Read)),
+                false => is_whole(inst).then_some((inst, Event::Kill)),
+            }
+        });
+        let events = accesses.chain(slot.markers.iter().map(|&it| (it, Event::Kill)));
+        let mut events: SmallVec<[_; 16]> =
+            events.map(|(inst, event)| (function.block_of(inst), inst, event)).collect();
+        events.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| function.order_in_block(a.1, b.1)).then(a.2.cmp(&b.2))
+        });
+        let firsts = events.chunk_by(|a, b| a.0 == b.0).map(|it| it[0]);
+        let mut live_in: Vec<Block> =
+            firsts.filter(|it| it.2 == Event::Read).map(|it| it.0).collect();
+        let mut live_out = Set::default();
+        while let Some(block) = live_in.pop() {
+            for source in function.predecessors(block) {
+                if live_out.insert(source)
+                    && events.binary_search_by_key(&source, |it| it.0).is_err()
+                {
+                    live_in.push(source);
+                }
+                if live_out.len() > MOST_BLOCKS {
+                    return None;
+                }
+            }
+        }
+        Some(Self { events, live_out })
+    }
+
+    fn is_live_after(&self, function: &Function, inst: Inst) -> bool {
+        let block = function.block_of(inst);
+        let next = self.events.iter().find(|it| it.0 == block && function.precedes(inst, it.1));
+        next.map_or_else(|| self.live_out.contains(&block), |it| it.2 == Event::Read)
+    }
+}
