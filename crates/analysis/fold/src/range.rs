@@ -61,6 +61,18 @@ impl ConstantRange {
         }
     }
 
+    /// A range of the `x` for which `x predicate y` holds for some `y` in `bounds`.
+    pub(crate) fn allowed(predicate: IntPredicate, bounds: &Self) -> Option<Self> {
+        use IntPredicate::*;
+        let signedness = predicate.signedness().unwrap_or(Unsigned);
+        match predicate {
+            Eq => Some(bounds.clone()),
+            Ne => Self::satisfying(Ne, bounds.as_single()?),
+            Ult | Ule | Slt | Sle => Self::satisfying(predicate, &bounds.max(signedness)),
+            Ugt | Uge | Sgt | Sge => Self::satisfying(predicate, &bounds.min(signedness)),
+        }
+    }
+
     /// The comparison with a constant that holds for just these integers, if there is one.
     ///
     /// It is an equality where it can be, and strict otherwise.
@@ -97,6 +109,18 @@ impl ConstantRange {
         &self.last
     }
 
+    /// Its member, if it has only one.
+    #[inline]
+    pub fn as_single(&self) -> Option<&Int> {
+        Some(&self.first).filter(|_| self.first == self.last)
+    }
+
+    /// Whether no member has its sign bit set.
+    #[inline]
+    pub fn is_non_negative(&self) -> bool {
+        !self.max(Unsigned).is_negative()
+    }
+
     /// All other integers; `None` if there are none.
     pub fn inverse(&self) -> Option<Self> {
         let after = self.last.add(&Int::one(self.last.width()));
@@ -118,6 +142,32 @@ impl ConstantRange {
                 true => Self::new(low.first.clone(), high.last.clone()),
             })
         })
+    }
+
+    /// A range that holds the members of both, and no others if one can.
+    pub fn union(&self, other: &Self) -> Self {
+        self.exact_union(other).unwrap_or_else(|| self.hull(other))
+    }
+
+    /// A range that holds the members that are in `other` too. If there are none, any would do.
+    pub(crate) fn narrowed(&self, other: &Self) -> Self {
+        let overlap = |low: &Self, high: &Self| {
+            Self::new(high.first.clone(), low.last.clone()).or_smaller(high.clone())
+        };
+        match (self.contains(&other.first), other.contains(&self.first)) {
+            (true, false) => overlap(self, other),
+            (false, true) => overlap(other, self),
+            _ => self.clone().or_smaller(other.clone()),
+        }
+    }
+
+    /// [`Self::narrowed`], where `None` is every integer.
+    #[inline]
+    pub(crate) fn both(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        match (first, second) {
+            (Some(first), Some(second)) => Some(first.narrowed(&second)),
+            (first, second) => first.or(second),
+        }
     }
 
     /// Whether it holds every integer of its width.
@@ -210,7 +260,7 @@ impl ConstantRange {
 
     /// One less than the number of members.
     #[inline]
-    fn span(&self) -> Int {
+    pub(crate) fn span(&self) -> Int {
         self.last.sub(&self.first)
     }
 }

@@ -1,5 +1,17 @@
 //! The passes that decide branches, or move them.
 
-use crate::pipeline::Entry;
+use gyre_jump_threading::JumpThreading;
+use gyre_loop_unswitch::{LoopSplit, LoopUnswitch};
+use gyre_sccp::{CorrelatedPropagation, Sccp};
+use gyre_tailcallelim::TailCallElim;
 
-pub(super) const PASSES: &[Entry] = &[];
+use crate::pipeline::{Entry, function_pass, loop_pass};
+
+pub(super) const PASSES: &[Entry] = &[
+    function_pass("correlated-propagation", |_, _| Box::new(CorrelatedPropagation)),
+    function_pass("jump-threading", |_, given| Box::new(given.apply(JumpThreading::default()))),
+    function_pass("sccp", |_, _| Box::new(Sccp)),
+    function_pass("tailcallelim", |_, _| Box::new(TailCallElim)),
+    loop_pass("loop-split", |_, given| Box::new(given.apply(LoopSplit::default()))),
+    loop_pass("simple-loop-unswitch", |_, given| Box::new(given.apply(LoopUnswitch::default()))),
+];

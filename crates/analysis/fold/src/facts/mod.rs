@@ -43,6 +43,12 @@ pub fn known_range(function: &Function<'_>, value: Value) -> Option<ConstantRang
     Some(range.or_smaller(ConstantRange::of_bits(&bits, Signedness::Unsigned)))
 }
 
+/// The only integer that the `range` attribute of an argument or a call allows, if there is one.
+pub fn stated_constant(function: &Function<'_>, value: Value) -> Option<Int> {
+    let width = function.ty(value).int_width()?;
+    Query::new(function, Phis::Followed).stated_range(value, width)?.as_single().cloned()
+}
+
 /// How many top bits of an integer equal its sign, itself included. `None` for another type.
 pub fn sign_bits(function: &Function<'_>, value: Value) -> Option<u32> {
     let width = function.types().scalar(function.ty(value)).int_width()?;
@@ -148,7 +154,7 @@ impl<'f> Query<'f> {
     }
 
     /// If `input` is `phi op step`: the operation, its flags and the step.
-    fn recurrence(&self, phi: Inst, input: Value) -> Option<(BinaryOp, Flags, Value)> {
+    pub(crate) fn recurrence(&self, phi: Inst, input: Value) -> Option<(BinaryOp, Flags, Value)> {
         let inst = self.function.as_inst(input)?;
         let (Op::Binary(op), &[left, right]) = self.function.as_op(input)? else { return None };
         let step = if left == phi.value() {

@@ -1,7 +1,7 @@
 //! Bounds that known bits cannot express, such as those of a remainder or a `!range`.
 
 use gyre_ir::Signedness::{Signed, Unsigned};
-use gyre_ir::{BinaryOp, CastOp, Flags, Inst, Int, Intrinsic, MdKind, Op, Value};
+use gyre_ir::{BinaryOp, CastOp, Inst, Int, Intrinsic, MdKind, Op, Value};
 
 use super::{Query, as_intrinsic, int_of};
 use crate::ConstantRange;
@@ -25,7 +25,7 @@ impl Query<'_> {
 
     /// What a `range` attribute or `!range` promises.
     #[inline(always)]
-    pub(super) fn stated_range(&self, value: Value, width: u32) -> Option<ConstantRange> {
+    pub(crate) fn stated_range(&self, value: Value, width: u32) -> Option<ConstantRange> {
         let function = self.function;
         let is_bare = |inst| {
             function.op(inst).call_site().is_none()
@@ -59,8 +59,14 @@ impl Query<'_> {
     fn computed_range(&mut self, inst: Inst, width: u32) -> Option<ConstantRange> {
         match (self.function.op(inst), self.function.operands(inst)) {
             (Op::Binary(op), &[left, right]) => {
-                let right = int_of(self.function, right)?;
-                self.binary_range(op, self.function.flags(inst), left, &right)
+                use BinaryOp::*;
+                let right = ConstantRange::single(int_of(self.function, right)?);
+                let left = match op {
+                    Add | UDiv | SDiv | LShr | AShr => self.range(left, width),
+                    And | Or | URem | SRem => ConstantRange::full(width),
+                    _ => return None,
+                };
+                left.binary(op, self.function.flags(inst), &right)
             }
             (Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)), &[source]) => {
                 let signedness = if op == CastOp::SExt { Signed } else { Unsigned };
@@ -80,55 +86,6 @@ impl Query<'_> {
         }
     }
 
-    fn binary_range(
-        &mut self,
-        op: BinaryOp,
-        flags: Flags,
-        left: Value,
-        right: &Int,
-    ) -> Option<ConstantRange> {
-        let width = right.width();
-        let (zero, one) = (Int::zero(width), Int::one(width));
-        match op {
-            BinaryOp::Add => {
-                let left = self.range(left, width);
-                let exact = [(Flags::NUW, Unsigned), (Flags::NSW, Signed)].into_iter();
-                let exact = exact.filter(|it| flags.contains(it.0)).map(|(_, signedness)| {
-                    let add =
-                        |bound: Int, limit| bound.checked_add(right, signedness).unwrap_or(limit);
-                    ConstantRange::new(
-                        add(left.min(signedness), Int::min_value(width, signedness)),
-                        add(left.max(signedness), Int::max_value(width, signedness)),
-                    )
-                });
-                Some(exact.fold(left.shifted(right), ConstantRange::or_smaller))
-            }
-            BinaryOp::And => Some(ConstantRange::new(zero, right.clone())),
-            BinaryOp::Or => Some(ConstantRange::new(right.clone(), Int::all_ones(width))),
-            BinaryOp::URem => Some(ConstantRange::half_open(&zero, right)),
-            BinaryOp::SRem if !right.is_zero() => {
-                let greatest = right.abs().sub(&one);
-                Some(ConstantRange::new(greatest.neg(), greatest))
-            }
-            BinaryOp::UDiv | BinaryOp::SDiv if op == BinaryOp::UDiv || !right.is_negative() => {
-                let signedness = if op == BinaryOp::SDiv { Signed } else { Unsigned };
-                let left = self.range(left, width);
-                let divide = |bound: Int| bound.checked_div(right, signedness);
-                Some(ConstantRange::new(
-                    divide(left.min(signedness))?,
-                    divide(left.max(signedness))?,
-                ))
-            }
-            BinaryOp::LShr | BinaryOp::AShr => {
-                let signedness = if op == BinaryOp::AShr { Signed } else { Unsigned };
-                let (left, amount) = (self.range(left, width), right.to_u64()?.try_into().ok()?);
-                let shift = |bound: Int| bound.shr(amount, signedness);
-                Some(ConstantRange::new(shift(left.min(signedness)), shift(left.max(signedness))))
-            }
-            _ => None,
-        }
-    }
-
     fn intrinsic_range(&mut self, inst: Inst, width: u32) -> Option<ConstantRange> {
         use Intrinsic::*;
         match as_intrinsic(self.function, inst.value())? {
@@ -139,11 +96,7 @@ impl Query<'_> {
             (Abs, _) => Some(ConstantRange::new(Int::zero(width), Int::min_value(width, Signed))),
             (intrinsic, &[left, right]) => {
                 let predicate = min_max_predicate(intrinsic)?;
-                let signedness = predicate.signedness()?;
-                let (left, right) = (self.range(left, width), self.range(right, width));
-                let pick = |a: Int, b: Int| if predicate.holds(&a, &b) { a } else { b };
-                let first = pick(left.min(signedness), right.min(signedness));
-                Some(ConstantRange::new(first, pick(left.max(signedness), right.max(signedness))))
+                self.range(left, width).extremum(predicate, &self.range(right, width))
             }
             _ => None,
         }

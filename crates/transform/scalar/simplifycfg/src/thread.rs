@@ -12,10 +12,11 @@
 //! The edges that decide the same way share a copy. A loop's header is never copied, and no copy
 //! leads to one.
 
-use gyre_cost::{Cost, Summary};
-use gyre_edit::{Copies, CopyEntry, CopyPlan, Edit, SsaUpdater};
+use gyre_cost::Cost;
+use gyre_edit::Edit;
 use gyre_fold::Simplifier;
-use gyre_ir::{Block, Constant, Edge, Function, Inst, Op, Use, Value};
+use gyre_ir::{Block, Edge, Function, MdKind, Op, Value};
+use gyre_jump_threading::{Group, can_redirect, repair_steps, size_to_copy, thread};
 use gyre_pass::{SizeGoal, Statistic};
 use smallvec::SmallVec;
 
@@ -28,8 +29,6 @@ static THREADED: Statistic = Statistic { pass: NAME, description: "Edges threade
 
 /// How many instructions deep a condition is evaluated.
 const MOST_DEPTH: u32 = 4;
-/// A block with more instructions and phis is not copied, even if they are free.
-const MOST_INSTS: usize = 64;
 /// The size of the largest block to copy, with its branch and the test before that.
 const LARGEST: Cost = Cost(8);
 const LARGEST_FOR_SIZE: Cost = Cost(3);
@@ -38,12 +37,6 @@ const MOST_GROWTH: Cost = Cost(32);
 /// The most pairs of an edge in and an edge out that are tried in one block.
 const MOST_PAIRS: usize = 1 << 12;
 
-/// The edges into a block after which it leaves by `onward`.
-struct Group {
-    onward: Edge,
-    edges: SmallVec<[Edge; 4]>,
-}
-
 impl Sweeper<'_, '_, '_> {
     pub(crate) fn thread(&mut self, block: Block) -> bool {
         let function = self.edit.function();
@@ -51,7 +44,6 @@ impl Sweeper<'_, '_, '_> {
         if ways_in < 2
             || ways_in * function.successors(block).len() > MOST_PAIRS
             || !may_be_decided(function, block)
-            || function.insts(block).nth(MOST_INSTS).is_some()
             || self.work.is_header(function, block)
         {
             return false;
@@ -81,12 +73,7 @@ impl Sweeper<'_, '_, '_> {
         for slot in 0..self.edit.function().edges_into(block).len() {
             let edge = self.edit.function().edges_into(block)[slot];
             let Some(onward) = self.onward_edge(edge, block) else { continue };
-            let function = self.edit.function();
-            match groups.iter_mut().find(|it| function.target(it.onward) == function.target(onward))
-            {
-                Some(group) => group.edges.push(edge),
-                None => groups.push(Group { onward, edges: SmallVec::from_slice(&[edge]) }),
-            }
+            Group::join(&mut groups, self.edit.function(), edge, onward);
         }
         groups
     }
@@ -99,11 +86,9 @@ impl Sweeper<'_, '_, '_> {
             Some(_) => function.edge_for(block, test)?,
             None => edge_after(function, last_choice(function, edge), block, test)?,
         };
-        let source = function.op(function.terminator(edge.from));
         let comes_round =
             |phi| function.defining_block(function.phi_input(phi, edge)) == Some(block);
-        let can_move = matches!(source, Op::Jump | Op::Branch | Op::Switch | Op::Invoke(_))
-            && !function.phis(block).any(comes_round);
+        let can_move = can_redirect(function, edge) && !function.phis(block).any(comes_round);
         can_move.then_some(onward)
     }
 
@@ -136,126 +121,39 @@ impl Sweeper<'_, '_, '_> {
             return true;
         }
         let function = self.edit.function();
-        let summary = Summary::of(function, [block]);
         let is_for_speed = self.context.size_goal_of(function) == SizeGoal::Speed;
-        let is_pinned =
-            |inst| function.op(inst).is_pad() || matches!(function.op(inst), Op::Alloca { .. });
-        if summary.obstacle().is_some()
-            || summary.is_convergent()
-            || summary.size() > if is_for_speed { LARGEST } else { LARGEST_FOR_SIZE }
-            || Cost(summary.size().0.saturating_sub(2)).times(copies as u64) > MOST_GROWTH
-            || function.insts(block).any(is_pinned)
-        {
-            return false;
-        }
-        // Repairing a value costs its uses, and the blocks on the way to them.
-        let repair = |inst: Inst| {
-            let distances = function
-                .uses(inst.value())
-                .map(|it| self.work.distance(block, function.use_block(it)));
-            let (count, farthest) =
-                distances.fold((0, 0), |(count, farthest), it| (count + 1, it.max(farthest)));
-            copies + count + farthest
-        };
-        let steps = function.insts(block).map(repair).sum();
-        self.work.spend(steps)
+        let is_small = size_to_copy(function, block).is_ok_and(|size| {
+            size <= if is_for_speed { LARGEST } else { LARGEST_FOR_SIZE }
+                && Cost(size.0.saturating_sub(2)).times(copies as u64) <= MOST_GROWTH
+        });
+        is_small
+            && self
+                .work
+                .spend(repair_steps(function, block, copies, |to| self.work.distance(block, to)))
     }
 
     fn apply_threading(&mut self, block: Block, groups: &[Group], keeper: Option<Edge>) {
         let function = self.edit.function();
-        let insts: SmallVec<[Inst; 16]> = function.insts(block).collect();
-        // Copying ends every debug use, and those in the block itself are to stay.
-        let debug_uses = insts.iter().flat_map(|it| function.debug_uses(it.value()));
-        let debug_uses: Vec<(Use, Value)> =
-            debug_uses.map(|it| (it, function.used_value(it))).collect();
-        let copies: SmallVec<[Copies; 2]> =
-            groups.iter().map(|it| self.copy_for(block, it)).collect();
-        let test = condition(self.edit.function(), block);
-        if let Some(edge) = keeper {
-            // Folding would erase what only the test uses so far, and a copy may stand on that.
-            let unused = self.edit.constant(Constant::poison(self.edit.function().ty(test)));
-            self.edit.set_operand(self.edit.function().terminator(block), 0, unused);
-            self.fold_to(edge);
+        for group in groups {
+            self.work.queue(group.edges[0].from);
+            self.work.queue(function.target(group.onward));
+            self.context.count(&THREADED, group.edges.len());
         }
-        for (site, value) in debug_uses {
-            self.restore_debug_use(site, value, block, &copies);
+        if keeper.is_some() {
+            self.work.release_successors(function, block);
         }
-        let mut changed = SmallVec::new();
-        for inst in insts.into_iter().filter(|_| !copies.is_empty()) {
-            self.repair(inst.value(), block, &copies, &mut changed);
+        let threaded = thread(self.edit, &[block], groups, keeper);
+        let function = self.edit.function();
+        if keeper.is_some() && !self.work.is_back_edge(block, function.successors(block)[0]) {
+            self.edit.set_attachment(function.terminator(block), MdKind::Loop, None);
         }
-        for copy in copies {
-            self.edit.sweep(copy);
+        for made in threaded.blocks {
+            self.work.adopt(made, block);
         }
-        self.edit.erase_if_dead(test);
-        self.simplify_all(changed);
+        self.work.spend(threaded.repaired.phis);
+        self.simplify_all(threaded.repaired.changed);
         self.work.released.push(block);
         self.fold_trivial_phis(block);
-    }
-
-    fn copy_for(&mut self, block: Block, group: &Group) -> Copies {
-        let mut edge = group.edges[0];
-        if group.edges.len() > 1 {
-            edge = Edge::new(self.edit.split_edges(&group.edges, ".thread"), 0);
-            self.work.adopt(edge.from, block);
-        }
-        let copies = self.edit.copy_blocks(CopyPlan {
-            blocks: &[block],
-            entry: CopyEntry::Along(edge),
-            known_edge: &|_| Some(group.onward),
-            suffix: ".thread",
-            before: Some(block),
-        });
-        self.edit.enter_copy(edge, &copies);
-        self.work.adopt(copies.entry(), block);
-        self.work.queue(edge.from);
-        self.work.queue(self.edit.function().target(group.onward));
-        self.context.count(&THREADED, group.edges.len());
-        copies
-    }
-
-    /// A record keeps its value if the blocks above it lead straight to `block` or to one copy.
-    fn restore_debug_use(&mut self, site: Use, value: Value, block: Block, copies: &[Copies]) {
-        let function = self.edit.function();
-        let above = |&it: &Block| match function.edges_into(it) {
-            [only] => Some(only.from),
-            _ => None,
-        };
-        let defined = |it: Block| match copies.iter().find(|copy| copy.entry() == it) {
-            Some(copy) => Some(copy.value(value)),
-            None => (it == block).then_some(value),
-        };
-        let path = std::iter::successors(Some(function.use_block(site)), above);
-        if let Some(known) = path.take(MOST_INSTS).find_map(defined) {
-            self.edit.set_use(site, known);
-        }
-    }
-
-    /// Has each later use of `value` take it from whichever of `block` and its copies ran.
-    fn repair(
-        &mut self,
-        value: Value,
-        block: Block,
-        copies: &[Copies],
-        changed: &mut SmallVec<[Inst; 8]>,
-    ) {
-        let function = self.edit.function();
-        let sites: SmallVec<[Use; 8]> =
-            function.uses(value).filter(|&it| function.use_block(it) != block).collect();
-        if sites.is_empty() {
-            return;
-        }
-        let mut variable = SsaUpdater::new(function.ty(value), function.name(value));
-        variable.define(block, value);
-        for copy in copies {
-            variable.define(copy.entry(), copy.value(value));
-        }
-        for &site in &sites {
-            variable.rewrite(self.edit, site);
-        }
-        let phis = variable.into_phis();
-        self.work.spend(phis.len());
-        changed.extend(sites.iter().map(|&it| self.edit.function().user(it)).chain(phis));
     }
 }
 
