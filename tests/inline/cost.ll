@@ -61,7 +61,7 @@ define internal i32 @dispatch(ptr %object) {
 }
 
 ; The call turns direct only once the slot is gone.
-; O2: define i32 @virtual()
+; O2: define {{.*}}i32 @virtual()
 ; O2-NEXT: ret i32 7
 define i32 @virtual() {
   %object = alloca ptr

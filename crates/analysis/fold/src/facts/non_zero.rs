@@ -4,6 +4,7 @@ use gyre_ir::{Attribute, BinaryOp, CastOp, Flags, Inst, Int, Intrinsic, MdKind, 
 
 use super::{Query, as_intrinsic, int_of};
 use crate::Folder;
+use crate::gep_offset;
 
 /// How many steps from a phi back to itself are followed.
 const MAX_WALK: u32 = 3;
@@ -75,9 +76,11 @@ impl Query<'_> {
             (Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr), &[source]) => {
                 self.width(source)? <= self.width(inst.value())? && self.is_non_zero(source)
             }
-            (Op::GetElementPtr(_), &[base, ..]) => {
+            (Op::GetElementPtr(source), operands @ &[base, ..]) => {
                 let stays = flags.contains(Flags::INBOUNDS) && self.null_is_invalid(inst.value());
-                (stays || flags.contains(Flags::NUW)) && self.is_non_zero(base)
+                let moves =
+                    || gep_offset(self.function, source, operands).is_some_and(|it| !it.is_zero());
+                (stays || flags.contains(Flags::NUW)) && (self.is_non_zero(base) || moves())
             }
             (Op::Select, &[_, if_true, if_false]) => {
                 self.is_non_zero(if_true) && self.is_non_zero(if_false)

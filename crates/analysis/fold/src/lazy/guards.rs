@@ -1,11 +1,11 @@
 //! Finds, from the uses of a value, the branches and assumptions that bear on it at a place.
 
 use gyre_conditions::{Comparison, Split, split};
-use gyre_ir::{BinaryOp, Edge, Inst, IntPredicate, Intrinsic, Op, Type, Value};
+use gyre_ir::{BinaryOp, Edge, Inst, Int, IntPredicate, Intrinsic, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::{LazyValues, Place};
-use crate::ConstantRange;
+use crate::{ConstantRange, Folder};
 
 /// How many `and`, `or` and `not` may lie between a condition and its branch.
 const MOST_JUNCTIONS: u32 = 3;
@@ -19,7 +19,7 @@ const MOST_EDGES: usize = 32;
 pub(super) struct Guards {
     /// Each `value predicate other` that holds.
     pub(super) relations: SmallVec<[(IntPredicate, Value); 4]>,
-    /// What switches, and tests of the value plus a constant, leave.
+    /// What switches, accesses through it, and tests of the value plus a constant, leave.
     pub(super) range: Option<ConstantRange>,
 }
 
@@ -38,6 +38,15 @@ impl LazyValues<'_> {
         for user in function.users(value).take(MOST_USES) {
             match (function.op(user), function.operands(user)) {
                 (Op::ICmp(_), _) => guards.relations.extend(self.relation(value, user, place)),
+                (Op::Load(access), &[address]) | (Op::Store(access), &[_, address]) => {
+                    let is_accessed = address == value
+                        && !access.volatile
+                        && guards.range.is_none()
+                        && self.has_run(user, place);
+                    if is_accessed && self.is_non_null_if_accessed(value, user) {
+                        guards.range = Some(ConstantRange::single(Int::from_bool(true)));
+                    }
+                }
                 (Op::Switch, _) => guards.narrow(self.cases_taken(user, place)),
                 (Op::Binary(BinaryOp::Add), &[_, offset])
                     if let Some(offset) = function.as_int(offset) =>
@@ -52,9 +61,7 @@ impl LazyValues<'_> {
                         && let Some(width) = function.ty(value).int_width() =>
                 {
                     let bit = self.known_outcome(user.value(), place);
-                    guards.narrow(
-                        bit.map(|it| ConstantRange::single(gyre_ir::Int::new(width, it.into()))),
-                    );
+                    guards.narrow(bit.map(|it| ConstantRange::single(Int::new(width, it.into()))));
                 }
                 _ => {}
             }
@@ -155,6 +162,19 @@ impl LazyValues<'_> {
                 || edges.len() <= MOST_EDGES
                     && !tree.dominates(target, edge.from)
                     && edges.iter().all(is_no_way_in))
+    }
+
+    /// An access of no bytes may be at null.
+    fn is_non_null_if_accessed(&self, address: Value, access: Inst) -> bool {
+        let function = self.function;
+        let moved = if matches!(function.op(access), Op::Store(_)) {
+            function.operands(access)[0]
+        } else {
+            access.value()
+        };
+        let ty = function.ty(moved);
+        (ty.is_pointer() || ty.is_float() || ty.int_width().is_some())
+            && Folder::for_function(function).null_is_invalid(function.ty(address))
     }
 
     fn has_run(&self, inst: Inst, place: Place) -> bool {

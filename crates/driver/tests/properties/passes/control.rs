@@ -14,6 +14,7 @@ properties! {
     jump_threading_loops: passes("sroa,jump-threading").beyond("sroa"), fires 1%;
     sccp: passes("sccp"), fires 20%;
     sccp_graphs: passes("sccp").on(graphs()), fires 15%;
+    ipsccp: passes("ipsccp,cgscc(function-attrs),sccp").on(constant_calls()).showing("range("), fires 20%;
     correlated: passes("correlated-propagation"), fires 15%;
     correlated_graphs: passes("correlated-propagation").on(graphs()), fires 15%;
     correlated_checks: passes("correlated-propagation").on(checked_loops()), fires 5%;
@@ -195,6 +196,44 @@ fn recursions() -> impl Strategy<Value = String> {
             &["%second", "%second", "%b"],
             VALUES,
             &["%first", "%first", "%a"],
+        ],
+    )
+}
+
+/// Internal functions that are given constants, or their caller's parameters.
+fn constant_calls() -> impl Strategy<Value = String> {
+    const TEMPLATE: &str = "declare void @see(i4)
+        define internal i4 @leaf(i4 %a, i4 %b) {
+          call void @see(i4 %a)
+          call void @see(i4 %b)
+          ret i4 $
+        }
+        define $ i4 @middle(i4 %a, i4 %b) {
+          %r = call i4 @leaf(i4 $, i4 $)
+          ret i4 %r
+        }
+        define i4 @f(i4 %a, i4 %b) {
+          %callee = select i1 true, ptr $, ptr null
+          %p = call i4 @middle(i4 $, i4 $)
+          %q = call i4 %callee(i4 $, i4 $)
+          %r = call i4 @leaf(i4 $, i4 %p)
+          %sum = add i4 %q, %r
+          ret i4 %sum
+        }";
+    const VALUES: &[&str] = &["1", "1", "1", "-1", "%a", "%b", "poison"];
+    filled(
+        TEMPLATE,
+        &[
+            VALUES,
+            &["internal", ""],
+            VALUES,
+            VALUES,
+            &["@middle", "@middle", "@leaf"],
+            VALUES,
+            VALUES,
+            VALUES,
+            VALUES,
+            VALUES,
         ],
     )
 }

@@ -1,20 +1,24 @@
-//! The attributes of a pointer result: `nonnull` and `noalias`.
+//! The attributes of a result: `nonnull` and `noalias` for a pointer, and `range` for a constant integer.
 
 use gyre_alias::escapes_other_than_by_return;
 use gyre_fold::is_known_non_zero;
-use gyre_ir::{Attribute, ConstantKind, Function, Op, Signature, Value};
+use gyre_ir::{Attribute, AttributeArgument, ConstantKind, Function, Int, Op, Signature, Value};
 use smallvec::SmallVec;
 
 /// How many values are followed back from the returns.
 const MOST_VALUES: usize = 32;
 
 pub(crate) fn infer(function: &Function, signature: &mut Signature) {
-    if !function.function_type().result.is_pointer() {
+    let ty = function.function_type().result;
+    if !ty.is_pointer() && ty.int_width().is_none() {
         return;
     }
     let terminators = function.blocks().map(|block| function.terminator(block));
     let returns = terminators.filter(|&inst| function.op(inst) == Op::Ret);
     let results: SmallVec<[Value; 8]> = returns.map(|inst| function.operands(inst)[0]).collect();
+    if !ty.is_pointer() {
+        return state_constant(function, &results, signature);
+    }
     let Some(sources) = sources(function, results).filter(|it| !it.is_empty()) else { return };
     for (attribute, holds) in [
         (Attribute::NonNull, sources.iter().all(|&it| is_known_non_zero(function, it))),
@@ -24,6 +28,18 @@ pub(crate) fn infer(function: &Function, signature: &mut Signature) {
             signature.result =
                 function.module().change_attributes(signature.result, |set| set.add(attribute));
         }
+    }
+}
+
+/// A range of one integer is how `sccp` learns of a constant result.
+fn state_constant(function: &Function, results: &[Value], signature: &mut Signature) {
+    let constant = results.first().filter(|&first| results.iter().all(|it| it == first));
+    if let Some(constant) = constant.and_then(|&it| function.as_int(it)) {
+        let range =
+            AttributeArgument::Range(constant.clone(), constant.add(&Int::one(constant.width())));
+        signature.result = function
+            .module()
+            .change_attributes(signature.result, |set| set.set(Attribute::Range, range));
     }
 }
 

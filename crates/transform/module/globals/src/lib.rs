@@ -1,11 +1,13 @@
-//! The passes that change globals as wholes: `globaldce`, `elim-avail-extern` and `globalopt`.
+//! The passes that change globals as wholes: `globaldce`, `elim-avail-extern`, `globalopt` and `ipsccp`.
 
+mod arguments;
 mod constants;
 mod dead;
 
 use gyre_ir::{GlobalKind, Linkage, Module};
 use gyre_pass::{Context, Definitions, ModulePass, Statistic};
 
+pub use arguments::IpSccp;
 pub use constants::GlobalOpt;
 pub use dead::GlobalDce;
 
