@@ -10,10 +10,10 @@
 
 use gyre_fold::{known_range, split_gep};
 use gyre_ir::Signedness::{self, Signed, Unsigned};
-use gyre_ir::{BinaryOp, CastOp, Flags, Function, Op, Value};
+use gyre_ir::{BinaryOp, CastOp, Flags, Function, Int, Op, Value};
 use smallvec::SmallVec;
 
-use crate::Location;
+use crate::{Location, Object, place_in_global};
 
 /// How many `getelementptr`s are followed from an address.
 const MOST_STEPS: usize = 4;
@@ -36,6 +36,17 @@ struct Difference {
     may_wrap: bool,
 }
 
+/// For each of two addresses, the pointer that it is an offset from, and how far that is from a
+/// place that both start from. The pointers differ only as constant offsets into one global.
+#[derive(Clone, Copy)]
+struct Shared([(Value, i32); 2]);
+
+impl Shared {
+    fn reversed(self) -> Self {
+        Self([self.0[1], self.0[0]])
+    }
+}
+
 /// How many bytes `to` is past `from`, if that is constant.
 pub(crate) fn distance(function: &Function, from: &Location, to: &Location) -> Option<i64> {
     let difference = Difference::between(function, from, to, shared_pointer(function, from, to)?)?;
@@ -44,11 +55,11 @@ pub(crate) fn distance(function: &Function, from: &Location, to: &Location) -> O
 
 #[inline]
 pub(crate) fn are_apart(function: &Function, a: &Location, b: &Location) -> bool {
-    let Some(sizes) = a.size.zip(b.size) else { return false };
+    let Some(sizes) = a.extent().zip(b.extent()) else { return false };
     let Some(shared) = shared_pointer(function, a, b) else { return false };
     let (a_size, b_size) = (i128::from(sizes.0), i128::from(sizes.1));
     is_above(function, a, b, shared)
-        || is_above(function, b, a, shared)
+        || is_above(function, b, a, shared.reversed())
         || Difference::between(function, a, b, shared).is_some_and(|difference| {
             difference.modulus().is_some_and(|modulus| {
                 let rest = i128::from(difference.constant).rem_euclid(modulus);
@@ -70,35 +81,56 @@ fn chain<'f>(function: &'f Function, pointer: Value) -> impl Iterator<Item = Val
 }
 
 #[inline]
-fn shared_pointer(function: &Function, a: &Location, b: &Location) -> Option<Value> {
-    chain(function, a.base).find(|&own| chain(function, b.base).any(|other| other == own))
+fn shared_pointer(function: &Function, a: &Location, b: &Location) -> Option<Shared> {
+    let same = chain(function, a.base).find(|&own| chain(function, b.base).any(|it| it == own));
+    if let Some(same) = same {
+        return Some(Shared([(same, 0); 2]));
+    } else if !matches!(a.object, Object::Global(_)) || a.object != b.object {
+        return None;
+    }
+    let start = |location: &Location| {
+        let pointer = chain(function, location.base).last()?;
+        let is_wide =
+            function.module().layout()?.index_width(function.ty(pointer).address_space()?) == 64;
+        place_in_global(function, pointer).filter(|_| is_wide).map(|it| (pointer, it.1))
+    };
+    Some(Shared([start(a)?, start(b)?]))
 }
 
 /// Whether `low` is a fixed place, and `high` starts above it and has indices that only add.
-fn is_above(function: &Function, high: &Location, low: &Location, shared: Value) -> bool {
+fn is_above(function: &Function, high: &Location, low: &Location, shared: Shared) -> bool {
+    let Shared([(high_start, high_offset), (low_start, low_offset)]) = shared;
     let least = || {
-        let mut steps = chain(function, high.base).take_while(|&it| it != shared);
-        steps.try_fold(i64::from(high.offset), |least, step| {
-            let inst = function.as_inst(step)?;
-            let Op::GetElementPtr(source) = function.op(inst) else { return None };
-            if !function.flags(inst).contains(Flags::INBOUNDS | Flags::NUW) {
-                return None;
-            }
-            least.checked_add(
-                split_gep(function, source, function.operands(inst))?.constant.to_i64()?,
-            )
-        })
+        let mut steps = chain(function, high.base).take_while(|&it| it != high_start);
+        steps.try_fold(
+            i64::from(high.offset) + i64::from(high_offset) - i64::from(low_offset),
+            |least, step| {
+                let inst = function.as_inst(step)?;
+                let Op::GetElementPtr(source) = function.op(inst) else { return None };
+                if !function.flags(inst).contains(Flags::INBOUNDS | Flags::NUW) {
+                    return None;
+                }
+                least.checked_add(
+                    split_gep(function, source, function.operands(inst))?.constant.to_i64()?,
+                )
+            },
+        )
     };
     let end = low.size.map(|size| i128::from(low.offset) + i128::from(size));
-    low.base == shared && end.zip(least()).is_some_and(|(end, least)| end <= least.into())
+    low.base == low_start && end.zip(least()).is_some_and(|(end, least)| end <= least.into())
 }
 
 impl Difference {
-    fn between(function: &Function, from: &Location, to: &Location, shared: Value) -> Option<Self> {
-        let constant = i64::from(to.offset) - i64::from(from.offset);
-        let mut difference = Self { constant, ..Self::default() };
-        for (location, sign) in [(to, 1), (from, -1)] {
-            for step in chain(function, location.base).take_while(|&it| it != shared) {
+    fn between(
+        function: &Function,
+        from: &Location,
+        to: &Location,
+        shared: Shared,
+    ) -> Option<Self> {
+        let mut difference = Self::default();
+        for ((location, sign), (start, offset)) in [(from, -1), (to, 1)].into_iter().zip(shared.0) {
+            difference.add_constant(i64::from(location.offset) + i64::from(offset), sign)?;
+            for step in chain(function, location.base).take_while(|&it| it != start) {
                 difference.add_step(function, step, sign)?;
             }
         }
@@ -176,8 +208,7 @@ impl Difference {
         let (mut low, mut high) = (i128::from(self.constant), i128::from(self.constant));
         for term in &self.terms {
             let range = known_range(function, term.index)?;
-            let scaled =
-                |end: gyre_ir::Int| end.to_i128(term.extension)?.checked_mul(term.scale.into());
+            let scaled = |end: Int| end.to_i128(term.extension)?.checked_mul(term.scale.into());
             let (first, last) =
                 (scaled(range.min(term.extension))?, scaled(range.max(term.extension))?);
             (low, high) = (low.checked_add(first.min(last))?, high.checked_add(first.max(last))?);

@@ -23,7 +23,7 @@ use gyre_ir::{Function, GlobalKind, Inst, MdKind, ModRef, Value};
 
 pub use allocation::{Contents, freed_pointer, initial_contents};
 pub use escape::{escapes_other_than_by_return, visit_captures};
-pub use location::{Basis, Location, has_offset};
+pub use location::{Basis, Location, has_offset, place_in_global};
 pub use mod_ref::ModRefInfo;
 pub use object::Object;
 pub use readable::{readable, readable_location};
@@ -81,18 +81,22 @@ impl Aliases {
         self.may(function, info, ModRef::WRITE, location) && !is_constant(function, location)
     }
 
-    /// Whether `inst` plainly touches one slot only, which `location` is not in.
+    /// Whether `inst` plainly does what is `wanted` to slots only, and `location` is in none of them.
     ///
-    /// Most writes that a front end emits are such, and this is cheaper than making their [`ModRefInfo`].
+    /// Most accesses that a front end emits are such, and this is cheaper than making their [`ModRefInfo`].
     #[inline]
     pub fn is_in_other_slot(
         &mut self,
         function: &Function,
         inst: Inst,
+        wanted: ModRef,
         location: &Location,
     ) -> bool {
-        mod_ref::only_slot(function, inst)
-            .is_some_and(|slot| self.are_distinct(function, Object::Local(slot), location.object))
+        mod_ref::only_slots(function, inst, wanted).is_some_and(|[first, second]| {
+            let mut is_other =
+                |slot| self.are_distinct(function, Object::Local(slot), location.object);
+            is_other(first) && (second == first || is_other(second))
+        })
     }
 
     /// Whether an instruction may read or change `location`.

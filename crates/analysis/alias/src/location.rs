@@ -1,7 +1,7 @@
 //! The bytes that an access touches.
 
-use gyre_fold::strip_offsets;
-use gyre_ir::{Attachment, Function, Inst, Md, MdKind, Op, Value};
+use gyre_fold::{strip_constant_offsets, strip_offsets};
+use gyre_ir::{Attachment, ConstantKind, Function, GlobalId, Inst, Md, MdKind, Op, Value};
 
 use crate::Object;
 use crate::object::trace;
@@ -21,6 +21,8 @@ pub struct Location {
     pub(crate) tag: Option<Md>,
     pub(crate) scopes: Scopes,
     pub(crate) is_invariant: bool,
+    /// Whether the bytes start at the address even if their number is unknown.
+    is_anchored: bool,
     pub(crate) basis: Basis,
 }
 
@@ -47,7 +49,29 @@ impl Location {
             basis = Basis::Dominators;
         }
         let scopes = Scopes::default();
-        Self { base, offset, size, object, tag: None, scopes, is_invariant: false, basis }
+        Self {
+            base,
+            offset,
+            size,
+            object,
+            tag: None,
+            scopes,
+            is_invariant: false,
+            is_anchored: false,
+            basis,
+        }
+    }
+
+    /// The bytes that a copy or fill touches from `pointer` on.
+    #[inline]
+    pub(crate) fn starting_at(function: &Function, pointer: Value, size: Option<u64>) -> Self {
+        Self { is_anchored: true, ..Self::at(function, pointer, size) }
+    }
+
+    /// The most bytes that it can have, if they start at its address.
+    #[inline]
+    pub fn extent(&self) -> Option<u64> {
+        self.size.or(self.is_anchored.then_some(i64::MAX as u64))
     }
 
     /// Whether it names any `noalias` scope.
@@ -73,7 +97,7 @@ impl Location {
 
     /// Every place that it may name as the values in its address change.
     pub fn in_any_iteration(self) -> Self {
-        Self { size: None, ..self }
+        Self { size: None, is_anchored: false, ..self }
     }
 
     /// The same promises about the bytes at `offset` from another pointer.
@@ -118,9 +142,9 @@ impl Location {
         let ends_before = |a: &Self, b: &Self| {
             a.size.is_some_and(|size| i128::from(a.offset) + i128::from(size) <= b.offset.into())
         };
-        let are_sized = self.size.is_some() && other.size.is_some();
+        let are_placed = self.extent().is_some() && other.extent().is_some();
         self.base == other.base
-            && are_sized
+            && are_placed
             && (ends_before(self, other) || ends_before(other, self))
     }
 
@@ -161,6 +185,18 @@ fn split(
     };
     let end = offset.unsigned_abs().checked_add(size.unwrap_or(0))?;
     (end >> (width.min(32) - 1) == 0).then_some((base, offset as i32, size))
+}
+
+/// A constant pointer as a global and the bytes past it.
+#[inline]
+pub fn place_in_global(function: &Function, pointer: Value) -> Option<(GlobalId, i32)> {
+    let constant = function.as_constant(pointer)?;
+    if let ConstantKind::Global(id) = constant.kind {
+        return Some((id, 0));
+    }
+    let place = strip_constant_offsets(function.module(), constant)?;
+    let ConstantKind::Global(id) = place.base.kind else { return None };
+    Some((id, place.offset.to_i64()?.try_into().ok()?))
 }
 
 /// Whether the [`Location::base`] of an access through `pointer` may be another pointer.

@@ -4,7 +4,7 @@ use gyre_ir::{Attribute, Call, Effects, Function, Inst, Intrinsic, ModRef, Op, V
 use smallvec::SmallVec;
 
 use crate::scopes::Scopes;
-use crate::{Basis, Location, Object};
+use crate::{Basis, Location, Object, Transfer, TransferSource};
 
 /// The memory that an instruction reads and writes. [`Aliases`](crate::Aliases) compares it.
 pub struct ModRefInfo {
@@ -91,7 +91,10 @@ impl ModRefInfo {
         for (index, &argument) in call.arguments().iter().enumerate() {
             if function.types().scalar(function.ty(argument)).is_pointer() {
                 let access = memory.arguments & call.access_through(index);
-                let location = Location::at(function, argument, size);
+                let location = match length {
+                    Some(_) => Location::starting_at(function, argument, size),
+                    None => Location::at(function, argument, None),
+                };
                 info.basis = info.basis.max(location.basis);
                 info.pointers.push((location, access));
             }
@@ -100,19 +103,30 @@ impl ModRefInfo {
     }
 }
 
-/// The slot that a store or a lifetime marker names directly.
+/// The slots through which alone `inst` does what is `wanted`, if that is plain to see. One may be named twice.
 #[inline]
-pub(crate) fn only_slot(function: &Function, inst: Inst) -> Option<Value> {
-    let &[_, pointer] = function.operands(inst) else { return None };
-    if !matches!(function.op(function.as_inst(pointer)?), Op::Alloca { .. }) {
-        return None;
-    }
-    let is_plain = match function.op(inst) {
-        Op::Store(access) => access.is_unordered(),
-        _ => matches!(
-            function.intrinsic(inst),
-            Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
-        ),
+pub(crate) fn only_slots(function: &Function, inst: Inst, wanted: ModRef) -> Option<[Value; 2]> {
+    let slot = |pointer| {
+        let base = match function.as_op(pointer)? {
+            (Op::GetElementPtr(_), operands) => operands[0],
+            _ => pointer,
+        };
+        matches!(function.op(function.as_inst(base)?), Op::Alloca { .. }).then_some(base)
     };
-    is_plain.then_some(pointer)
+    let pointer = match (function.op(inst), function.operands(inst)) {
+        (Op::Load(access) | Op::Store(access), &[.., pointer]) if access.is_unordered() => pointer,
+        (Op::Call(_), &[_, pointer]) if function.is_lifetime_marker(inst) => pointer,
+        (Op::Call(_), [_, _, _, _, _]) => {
+            let transfer = Transfer::of(function, inst)?;
+            match transfer.source {
+                TransferSource::Memory(source) if wanted == ModRef::READ => source,
+                TransferSource::Memory(source) if wanted == ModRef::all() => {
+                    return Some([slot(source)?, slot(transfer.target)?]);
+                }
+                _ => transfer.target,
+            }
+        }
+        _ => return None,
+    };
+    Some([slot(pointer)?; 2])
 }

@@ -44,13 +44,13 @@ impl Transfer {
 
     /// The bytes that it writes.
     pub fn written(&self, function: &Function) -> Location {
-        Location::at(function, self.target, self.size)
+        Location::starting_at(function, self.target, self.size)
     }
 
     /// The bytes that it reads.
     pub fn read(&self, function: &Function) -> Option<Location> {
         let TransferSource::Memory(source) = self.source else { return None };
-        Some(Location::at(function, source, self.size))
+        Some(Location::starting_at(function, source, self.size))
     }
 
     /// The alignment that it promises of its target.

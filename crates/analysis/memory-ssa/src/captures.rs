@@ -1,6 +1,7 @@
 //! Whether the address of an object may have escaped before some instruction runs.
 
 use gyre_alias::visit_captures;
+use gyre_ir::entity::Entity;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Attribute, Block, Function, Inst, Value};
 use smallvec::SmallVec;
@@ -23,24 +24,18 @@ pub(crate) struct Captures {
     objects: Map<Value, Option<Escaped>>,
     /// The steps that are left, once the first search has begun.
     budget: Option<usize>,
+    has_hidden_edges: Option<bool>,
 }
 
 impl Captures {
     pub(crate) fn reset(&mut self) {
-        self.note_edit();
-        self.budget = None;
-    }
-
-    pub(crate) fn note_edit(&mut self) {
-        if !self.objects.is_empty() {
-            self.objects = Map::default();
-        }
+        *self = Self::default();
     }
 
     /// Whether `inst`, or something that can run before it, may capture `root`.
     #[inline(never)]
     pub(crate) fn may_precede(&mut self, function: &Function, root: Value, inst: Inst) -> bool {
-        let budget = self.budget.get_or_insert_with(|| first_budget(function));
+        let budget = self.budget.get_or_insert(STEPS_PER_BLOCK * function.block_capacity() + 64);
         let escaped =
             self.objects.entry(root).or_insert_with(|| Escaped::of(function, root, budget));
         let block = function.block_of(inst);
@@ -50,19 +45,28 @@ impl Captures {
         escaped
             .as_ref()
             .is_none_or(|it| it.captures.iter().any(is_earlier) || it.after.contains(&block))
+            || self.has_hidden_edges(function)
     }
-}
 
-/// After `setjmp`, control can go back along no edge, so nothing is concluded from edges.
-fn first_budget(function: &Function) -> usize {
-    if has_hidden_edges(function) { 0 } else { STEPS_PER_BLOCK * function.block_capacity() + 64 }
-}
-
-/// Whether the function has a call that may return twice, as `setjmp` does. This costs the function.
-pub fn has_hidden_edges(function: &Function) -> bool {
-    let returns_twice =
-        |inst| function.as_call(inst).is_some_and(|it| it.has(Attribute::ReturnsTwice));
-    function.blocks().flat_map(|block| function.insts(block)).any(returns_twice)
+    /// After `setjmp`, control can go back along no edge, so nothing may be concluded from edges.
+    pub(crate) fn has_hidden_edges(&mut self, function: &Function) -> bool {
+        let module = function.module();
+        let returns_twice = |attributes| module.attributes(attributes).has(Attribute::ReturnsTwice);
+        *self.has_hidden_edges.get_or_insert_with(|| {
+            (0..function.value_capacity()).map(Value::from_index).any(|value| {
+                match function.as_inst(value) {
+                    Some(inst) => function
+                        .op(inst)
+                        .call_site()
+                        .is_some_and(|it| returns_twice(module.call_site(it).function)),
+                    None => function
+                        .as_global(value)
+                        .and_then(|it| function.signature_of(it))
+                        .is_some_and(|it| returns_twice(it.function)),
+                }
+            })
+        })
+    }
 }
 
 impl Escaped {

@@ -14,8 +14,8 @@
 //! Nothing is built in advance: a link from one access to the next is found when a walk first needs
 //! it, so a function pays only for the questions asked. Every walk has a budget of steps.
 //!
-//! Erasing an instruction or adding a load needs no notice. After replacing a value, call
-//! [`MemorySsa::note_replacement`]; after any other change, [`MemorySsa::note_edit`].
+//! Erasing an instruction or adding a load needs no notice. Any other edit has a `note_` method,
+//! which takes constant time. None may let a new pointer escape.
 
 mod captures;
 mod clobber;
@@ -25,7 +25,6 @@ mod paths;
 
 use gyre_ir::Inst;
 
-pub use captures::has_hidden_edges;
 pub use clobber::Clobber;
 pub use paths::{Step, Visit};
 
@@ -50,6 +49,7 @@ impl MemorySsa {
     /// dominator tree. What it touches is then worked out only once.
     #[inline]
     pub fn settle(&mut self, def: Inst) {
+        self.links.note_def(def);
         self.mod_refs.settle(def);
     }
 
@@ -59,10 +59,18 @@ impl MemorySsa {
         self.mod_refs.note_replacement();
     }
 
-    /// Call it once accesses have been added, moved or given other addresses. It takes constant time.
-    pub fn note_edit(&mut self) {
-        self.links.note_edit();
+    /// Call it once a def has been erased, and another put in its very place.
+    pub fn note_new_def(&mut self) {
         self.regions.reset();
-        self.mod_refs.note_edit();
+    }
+
+    /// Call it once a def has moved within its block.
+    pub fn note_move(&mut self) {
+        self.links.reset();
+    }
+
+    /// Call it once an access has another address, or has lost metadata.
+    pub fn note_change(&mut self, access: Inst) {
+        self.mod_refs.forget(access);
     }
 }

@@ -69,12 +69,14 @@ pub(crate) struct Links {
 
 impl Links {
     pub(crate) fn reset(&mut self) {
-        self.note_edit();
-    }
-
-    pub(crate) fn note_edit(&mut self) {
         self.defs.forget();
         self.accesses.forget();
+    }
+
+    /// Saves a later search from working out again that `def` is one.
+    #[inline]
+    pub(crate) fn note_def(&mut self, def: Inst) {
+        self.defs.links[def] = Link { to: Some(def), epoch: self.defs.epoch };
     }
 
     /// The last def in its block that is `last` or precedes it.

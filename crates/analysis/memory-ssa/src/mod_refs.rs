@@ -23,8 +23,8 @@ struct Description {
 struct Place {
     /// It may be stale. If so, what it names is missing or is about another instruction.
     known: Option<Known>,
-    /// The instruction is settled if this equals [`ModRefCache::edits`].
-    settled: Option<u64>,
+    /// The instruction is settled if this equals [`ModRefCache::run`].
+    settled: u64,
 }
 
 #[derive(Default)]
@@ -34,20 +34,20 @@ pub(crate) struct ModRefCache {
     known: Vec<Description>,
     places: SideTable<Inst, Place>,
     replacements: u32,
-    edits: u64,
+    /// Counts the functions.
+    run: u64,
 }
 
 impl ModRefCache {
     pub(crate) fn reset(&mut self) {
-        self.note_edit();
+        self.known.clear();
         self.aliases.reset();
         self.captures.reset();
+        (self.replacements, self.run) = (0, self.run + 1);
     }
 
-    pub(crate) fn note_edit(&mut self) {
-        self.known.clear();
-        self.captures.note_edit();
-        (self.replacements, self.edits) = (0, self.edits + 1);
+    pub(crate) fn forget(&mut self, inst: Inst) {
+        self.places[inst].known = None;
     }
 
     #[inline]
@@ -57,7 +57,7 @@ impl ModRefCache {
 
     #[inline]
     pub(crate) fn settle(&mut self, inst: Inst) {
-        self.places[inst].settled = Some(self.edits);
+        self.places[inst].settled = self.run;
     }
 
     #[inline]
@@ -71,8 +71,7 @@ impl ModRefCache {
             return index;
         }
         let info = ModRefInfo::of(function, inst);
-        let fixed =
-            if place.settled == Some(self.edits) { Basis::Dominators } else { Basis::Nothing };
+        let fixed = if place.settled == self.run { Basis::Dominators } else { Basis::Nothing };
         let epoch = (info.basis > fixed).then_some(self.replacements);
         let (description, index) =
             (Description { inst, info, epoch }, index.unwrap_or(self.known.len()));
@@ -99,7 +98,7 @@ impl MemorySsa {
         user: Inst,
     ) -> bool {
         let cache = &mut self.mod_refs;
-        if cache.aliases.is_in_other_slot(function, inst, location) {
+        if cache.aliases.is_in_other_slot(function, inst, wanted, location) {
             return false;
         }
         let index = cache.describe(function, inst);
@@ -130,9 +129,19 @@ impl MemorySsa {
         self.mod_refs.aliases.may_overlap(function, a, b)
     }
 
-    /// Call it once the uses of one object have become uses of another, which may so have escaped.
-    pub fn note_merged_objects(&mut self) {
-        self.note_edit();
-        self.mod_refs.aliases.reset();
+    /// Whether `inst` plainly touches slots only, and `location` is in none of them.
+    #[inline]
+    pub fn is_in_other_slot(
+        &mut self,
+        function: &Function,
+        inst: Inst,
+        location: &Location,
+    ) -> bool {
+        self.mod_refs.aliases.is_in_other_slot(function, inst, ModRef::all(), location)
+    }
+
+    /// Whether the function has a call that may return twice, as `setjmp` does.
+    pub fn has_hidden_edges(&mut self, function: &Function) -> bool {
+        self.mod_refs.captures.has_hidden_edges(function)
     }
 }

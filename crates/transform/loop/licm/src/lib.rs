@@ -7,10 +7,11 @@
 //! ```
 //!
 //! It changes no edge, runs nothing that can trap on a path that did not run it, and adds no store
-//! to a path that had none.
+//! to a path that had none, except to a slot that nothing else can see.
 
 mod footprint;
 mod hoist;
+mod lifetime;
 mod promote;
 mod safety;
 mod sink;

@@ -7,6 +7,7 @@ use gyre_ir::hash::Map;
 use gyre_ir::{Access, Align, Constant, Effects, Flags, Function, Inst, Op, Position, Type, Value};
 
 use crate::footprint::Footprint;
+use crate::lifetime::is_alive_after;
 use crate::safety::LoopSafety;
 
 /// How many locations are tried in one loop, since each costs a walk over its blocks.
@@ -26,7 +27,8 @@ pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety, footprint: &mut Foot
     let is_candidate = |&it: &Inst| {
         is_store(function, it)
             && view.is_invariant(function.operands(it)[1])
-            && safety.precedes_exits(editor, it)
+            && (safety.precedes_exits(editor, it)
+                || Object::accessed_by(function, it).is_some_and(|it| it.slot(function).is_some()))
     };
     if !footprint.writes().iter().any(is_candidate) {
         return 0;
@@ -40,13 +42,8 @@ pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety, footprint: &mut Foot
         .collect();
     let (mut count, mut phis) = (0, Vec::new());
     for group in groups {
-        if let Some(align) = check(editor, safety, footprint, &group) {
-            phis.extend(promote(
-                editor,
-                safety,
-                &group,
-                Access { align: Some(align), ..Access::default() },
-            ));
+        if let Some(plan) = plan(editor, safety, footprint, &group) {
+            phis.extend(promote(editor, safety, &group, &plan));
             footprint.forget_addresses();
             count += 1;
         }
@@ -86,26 +83,40 @@ fn groups(editor: &Editor, safety: &LoopSafety, footprint: &mut Footprint) -> Ve
     groups
 }
 
-/// The alignment of the new accesses, if the group may be promoted.
-fn check(
+/// How a group is promoted.
+struct Plan {
+    /// The alignment of the new accesses.
+    align: Align,
+    /// Whether the loop may read, or leave in place, what the location held before it.
+    needs_initial: bool,
+    /// Whether the loop is sure to use the group's own pointer, which is then not poison.
+    is_certain: bool,
+}
+
+fn plan(
     editor: &Editor,
     safety: &LoopSafety,
     footprint: &mut Footprint,
     group: &Group,
-) -> Option<Align> {
+) -> Option<Plan> {
     let (function, members) = (editor.function(), &group.members);
-    let is_always_run = |&it: &Inst| is_store(function, it) && safety.precedes_exits(editor, it);
-    if !members.iter().any(is_always_run) {
-        return None;
-    }
-    if !safety.exits.iter().all(|&exit| function.insertion_point(exit).is_some()) {
+    if safety.exits.is_empty()
+        || !safety.exits.iter().all(|&exit| function.insertion_point(exit).is_some())
+    {
         return None;
     }
     // The loop may also be left by unwinding or by ending the program, where no store can be put.
     let object = group.location.object;
-    let is_slot = matches!(object, Object::Local(root) if function.as_inst(root).is_some());
-    let is_unseen = is_slot && footprint.aliases.is_private(function, object);
-    if !is_unseen && footprint.effects.intersects(Effects::INTERRUPT) {
+    let unseen = object.slot(function).filter(|_| footprint.aliases.is_private(function, object));
+    if unseen.is_none() && footprint.effects.intersects(Effects::INTERRUPT) {
+        return None;
+    }
+    // No other thread can tell if a private slot is given what it holds already.
+    let is_always_stored =
+        members.iter().any(|&it| is_store(function, it) && safety.precedes_exits(editor, it));
+    if !is_always_stored
+        && !unseen.is_some_and(|slot| is_alive_after(function, slot, safety.canonical.preheader))
+    {
         return None;
     }
     let mut own = members.clone();
@@ -114,28 +125,26 @@ fn check(
         return None;
     }
     // Another member's address may be poison where this one's is not.
-    let is_same_address =
-        members.iter().all(|&it| function.operands(it).last() == Some(&group.pointer));
-    let align = members
-        .iter()
-        .filter_map(|&it| function.alignment(it))
-        .min()
-        .filter(|_| is_same_address)?;
-    let is_certain = members.iter().any(|&it| safety.is_certain(editor, it));
-    if is_certain || members.iter().all(|&it| is_store(function, it)) {
-        return Some(align);
+    let has_own_pointer = |&it: &Inst| function.operands(it).last() == Some(&group.pointer);
+    let is_uniform = members.iter().all(has_own_pointer);
+    let is_certain = members.iter().any(|it| has_own_pointer(it) && safety.is_certain(editor, *it));
+    let needs_initial = !is_always_stored || members.iter().any(|&it| !is_store(function, it));
+    let mut align = members.iter().filter_map(|&it| function.alignment(it)).min()?;
+    if !is_certain && (needs_initial || !is_uniform) {
+        align = align.min(safety.readable(function, &group.location)?);
     }
-    Some(safety.readable(function, &group.location)?.min(align))
+    Some(Plan { align, needs_initial, is_certain })
 }
 
 /// Returns the new phis, many of which are needless.
-fn promote(editor: &mut Editor, safety: &LoopSafety, group: &Group, access: Access) -> Vec<Inst> {
+fn promote(editor: &mut Editor, safety: &LoopSafety, group: &Group, plan: &Plan) -> Vec<Inst> {
+    let access = Access { align: Some(plan.align), ..Access::default() };
     let poison = editor.constant(Constant::poison(group.ty));
     let mut initial = poison;
-    if group.members.iter().any(|&it| !is_store(editor.function(), it)) {
-        if !group.members.iter().any(|&it| safety.is_certain(editor, it)) {
-            editor.drop_address_flags(group.pointer);
-        }
+    if !plan.is_certain {
+        editor.drop_address_flags(group.pointer);
+    }
+    if plan.needs_initial {
         let at = Position::Before(editor.function().terminator(safety.canonical.preheader));
         initial =
             editor.insert(at, Op::Load(access), Flags::empty(), group.ty, &[group.pointer]).value();

@@ -71,7 +71,7 @@ impl FunctionPass for Dse {
                     removed += 1;
                 }
                 Fate::Needed(Some(bytes)) if shorten(editor, write, &bytes).is_some() => {
-                    memory.note_edit();
+                    memory.note_new_def();
                     shortened += 1;
                 }
                 Fate::Needed(_) => {}

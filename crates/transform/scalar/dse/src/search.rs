@@ -89,6 +89,7 @@ impl Search<'_, '_> {
     fn access(&mut self, memory: &mut MemorySsa, inst: Inst) -> Visit {
         let function = self.editor.function();
         match function.op(inst) {
+            _ if memory.is_in_other_slot(function, inst, &self.location) => return Visit::Continue,
             Op::Store(access) if access.is_unordered() => return self.overwrite(inst),
             Op::Call(_) => match function.intrinsic(inst) {
                 Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => {
@@ -128,14 +129,9 @@ impl Search<'_, '_> {
 
     /// Whether `inst` may leave the function in a way that lets others see the location.
     fn is_exposed_by(&self, memory: &mut MemorySsa, inst: Inst) -> bool {
+        let Owner::Caller { is_dead_on_unwind, .. } = self.owner(memory) else { return false };
         let effects = self.editor.function().effects(inst) & Effects::INTERRUPT;
-        !effects.is_empty()
-            && match self.owner(memory) {
-                Owner::Function => false,
-                Owner::Caller { is_dead_on_unwind, .. } => {
-                    !is_dead_on_unwind || effects != Effects::UNWIND
-                }
-            }
+        !(effects.is_empty() || is_dead_on_unwind && effects == Effects::UNWIND)
     }
 
     /// Takes account of what `inst` surely writes.
@@ -182,7 +178,8 @@ impl Search<'_, '_> {
             return Visit::Fail;
         }
         // Once the address is computed again, the same values name another place.
-        let home = function.defining_block(self.whole.base).filter(|_| self.whole.size.is_some());
+        let home =
+            function.defining_block(self.whole.base).filter(|_| self.whole.extent().is_some());
         if home.is_some_and(|home| tree.dominates(to, home)) {
             self.retry = Some(self.whole.in_any_iteration());
             return Visit::Fail;

@@ -1,19 +1,42 @@
 //! The loads and stores so far, found by their place and type.
 
-use gyre_alias::has_offset;
+use gyre_alias::{has_offset, place_in_global};
 use gyre_edit::Editor;
 use gyre_fold::strip_offsets;
 use gyre_ir::entity::Table;
 use gyre_ir::hash::Map;
-use gyre_ir::{Function, Inst, Op, Type, Value};
+use gyre_ir::{Function, GlobalId, Inst, Op, Type, Value};
 
 use crate::dominates;
 
 /// A pointer, an offset from it, and the type there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct AccessKey(pub Value, pub i32, pub Type);
+pub struct AccessKey(Base, i32, Type);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Base {
+    Value(Value),
+    /// A constant offset into a global can be spelled in many ways.
+    Global(GlobalId),
+}
 
 impl AccessKey {
+    /// The key of a `ty` at `offset` from `base`, which is no constant offset from an instruction.
+    #[inline]
+    pub fn new(function: &Function, base: Value, offset: i32, ty: Type) -> Self {
+        let in_global = place_in_global(function, base)
+            .and_then(|(id, own)| Some((id, own.checked_add(offset)?)));
+        match in_global {
+            Some((id, offset)) => Self(Base::Global(id), offset, ty),
+            None => Self(Base::Value(base), offset, ty),
+        }
+    }
+
+    /// Its pointer, unless that is a global.
+    pub fn base(self) -> Option<Value> {
+        if let Base::Value(base) = self.0 { Some(base) } else { None }
+    }
+
     /// The key of a load or store.
     #[inline]
     pub fn of(function: &Function, inst: Inst) -> Self {
@@ -23,7 +46,7 @@ impl AccessKey {
             has_offset(function, pointer).then(|| strip_offsets(function, pointer)).flatten();
         let small = stripped.and_then(|it| Some((it.base, it.offset.to_i64()?.try_into().ok()?)));
         let (base, offset) = small.unwrap_or((pointer, 0));
-        Self(base, offset, function.ty(content(function, inst)))
+        Self::new(function, base, offset, function.ty(content(function, inst)))
     }
 }
 

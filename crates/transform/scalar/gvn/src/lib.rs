@@ -11,7 +11,7 @@
 //! ```
 //!
 //! It takes the one walk of `early-cse`, and asks memory SSA about each load that stays. A load
-//! whose clobber is a def is settled on the spot. One whose clobber is a phi waits until the walk has
+//! whose clobber gives its value is settled on the spot. Any other waits until the walk has
 //! seen every block, and then becomes a phi if at most one way in lacks its value.
 //!
 //! No path runs more loads than before, but for one load ahead of a loop that cannot trap. No
@@ -61,10 +61,6 @@ fn find_value(
     let Some(location) = Location::of(function, load) else { return Found::Nothing };
     let clobber = clobber
         .unwrap_or_else(|| memory.clobber_before(function, editor.dominators(), load, &location));
-    if let Clobber::Phi { join, keeps_scopes } = clobber {
-        waiting.push(pre::Candidate { load, join, keeps_scopes });
-        return Found::Nothing;
-    }
     if let Some(known) =
         forward::known(editor, memory, clobber, &location, function.ty(load.value()))
     {
@@ -76,6 +72,9 @@ fn find_value(
         {
             Found::Moved
         }
-        _ => Found::Nothing,
+        _ => {
+            waiting.push(pre::Candidate { load, clobber });
+            Found::Nothing
+        }
     }
 }

@@ -16,12 +16,10 @@ mod in_place;
 mod merge;
 mod slot;
 
-use std::cell::OnceCell;
-
 use gyre_alias::{Transfer, TransferSource};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Attribute, Inst, Intrinsic};
-use gyre_memory_ssa::{MemorySsa, has_hidden_edges};
+use gyre_memory_ssa::MemorySsa;
 use gyre_pass::{Context, FunctionPass, Statistic, Statistics};
 
 const NAME: &str = "memcpyopt";
@@ -60,11 +58,7 @@ impl FunctionPass for MemCpyOpt {
         if copies.is_empty() {
             return;
         }
-        let mut run = Run {
-            memory: context.buffers(),
-            statistics: Statistics::default(),
-            has_hidden_edges: OnceCell::new(),
-        };
+        let mut run = Run { memory: context.buffers(), statistics: Statistics::default() };
         run.memory.reset();
         for copy in copies {
             run.improve(editor, copy);
@@ -78,7 +72,6 @@ impl FunctionPass for MemCpyOpt {
 struct Run<'a> {
     memory: &'a mut MemorySsa,
     statistics: Statistics,
-    has_hidden_edges: OnceCell<bool>,
 }
 
 impl Run<'_> {
@@ -89,7 +82,7 @@ impl Run<'_> {
                 return self.remove_slot(editor, &copy);
             };
             let replacement = forward::apply(editor, &copy, plan);
-            self.memory.note_edit();
+            self.memory.note_new_def();
             self.statistics.add(&FORWARDED, 1);
             let Some(replacement) = replacement else { return };
             inst = replacement;
@@ -101,31 +94,36 @@ impl Run<'_> {
         let TransferSource::Memory(source) = copy.source else { return };
         let [target, source] =
             [copy.target, source].map(|it| slot::Slot::copied_whole(function, it, copy));
-        // A second return could find in one slot what was meant for another.
-        if target.is_none() && source.is_none()
-            || *self.has_hidden_edges.get_or_init(|| has_hidden_edges(function))
-        {
-            return;
-        }
         let done = if let Some(source) = &source
             && let Some(plan) = in_place::plan(editor, self.memory, copy, source)
+            && self.is_graph_complete(editor)
         {
             in_place::apply(editor, copy, source, &plan);
+            self.memory.note_move();
             &IN_PLACE
         } else if let Some((target, source)) = target.as_ref().zip(source.as_ref())
             && merge::can_merge(function, copy, target, source)
+            && self.is_graph_complete(editor)
         {
             merge::apply(editor, copy, target, source);
             &MERGED
         } else if let Some(target) = &target
             && arguments::can_forward(editor, self.memory, copy, target)
+            && self.is_graph_complete(editor)
         {
             arguments::apply(editor, copy, target);
             &ARGUMENTS
         } else {
             return;
         };
-        self.memory.note_merged_objects();
+        for &(access, _) in target.iter().chain(&source).flat_map(|it| &it.accesses) {
+            self.memory.note_change(access);
+        }
         self.statistics.add(done, 1);
+    }
+
+    /// After a second return from `setjmp`, one slot could hold what was meant for another.
+    fn is_graph_complete(&mut self, editor: &Editor) -> bool {
+        !self.memory.has_hidden_edges(editor.function())
     }
 }

@@ -16,13 +16,13 @@ mod translate;
 use gyre_early_cse::Walk;
 use gyre_edit::Editor;
 use gyre_ir::{Align, Block, Constant, Edge, Inst, Value};
+use gyre_memory_ssa::Clobber;
 use smallvec::SmallVec;
 
-/// A load whose clobber is the phi of `join`.
+/// A load whose value no one instruction gives.
 pub(crate) struct Candidate {
     pub(crate) load: Inst,
-    pub(crate) join: Block,
-    pub(crate) keeps_scopes: bool,
+    pub(crate) clobber: Clobber,
 }
 
 /// What one edge brings.

@@ -3,7 +3,8 @@
 use gyre_alias::{Location, readable_location};
 use gyre_early_cse::{AccessKey, Walk};
 use gyre_edit::{Edit, Editor, can_split};
-use gyre_ir::{Attribute, Block, Constant, Edge, Effects, Function, Inst, Op, Type, Value};
+use gyre_ir::{Align, Attribute, Block, Constant, Edge, Effects, Function, Inst, Op, Type, Value};
+use gyre_loopinfo::Loop;
 use gyre_memory_ssa::Clobber;
 use smallvec::SmallVec;
 
@@ -15,6 +16,8 @@ use crate::forward::{self, Known};
 const MOST_EDGES: usize = 24;
 /// How many accesses of one place are searched for one that dominates an edge.
 const MOST_ACCESSES: usize = 48;
+/// How many blocks with one way in are passed on the way up to a join.
+const MOST_BLOCKS: usize = 8;
 /// How many instructions may stand between a join and a load that is sure to follow it.
 const MOST_INSTS: usize = 96;
 
@@ -30,27 +33,69 @@ struct Planner<'a, 'm> {
     phis: Vec<PlannedPhi>,
     /// The place that each of `phis` holds.
     places: SmallVec<[(Value, i32, bool); 8]>,
-    /// Whether a new load has been planned, not counting one on the way into the loop at `top`.
+    /// Whether a new load has been planned, not counting one on the way into a loop.
     reloads: bool,
     edges_left: usize,
 }
 
 pub(super) fn plan(editor: &Editor, walk: &mut Walk, candidate: &Candidate) -> Option<Plan> {
-    let (function, &Candidate { load, join, keeps_scopes }) = (editor.function(), candidate);
-    let key = AccessKey::of(function, load);
-    // Most loads are the only access of their place, and have the same address on every edge.
-    if walk.accesses.with_key(key).nth(1).is_none()
-        && editor.loops().headed_by(join).is_none()
-        && is_above(function, editor.dominators(), key.0, join)
-    {
+    let (function, &Candidate { load, clobber }) = (editor.function(), candidate);
+    let nearest = nearest_join(function, function.block_of(load), clobber);
+    if nearest.is_none() && !matches!(clobber, Clobber::Phi { .. }) {
         return None;
     }
+    let key = AccessKey::of(function, load);
+    let is_alone = walk.accesses.with_key(key).nth(1).is_none();
+    // Most loads are the only access of their place, and have the same address on every edge.
+    let is_promising = |join| {
+        !is_alone || key.base().is_some_and(|it| !is_above(function, editor.dominators(), it, join))
+    };
+    let at_clobber = match clobber {
+        Clobber::Phi { join, keeps_scopes }
+            if is_promising(join) || editor.loops().headed_by(join).is_some() =>
+        {
+            plan_at(editor, walk, load, join, keeps_scopes)
+        }
+        _ => None,
+    };
+    at_clobber
+        .or_else(|| plan_at(editor, walk, load, nearest.filter(|&it| is_promising(it))?, false))
+}
+
+/// The join that is passed first on the way up from `block`, if that is well before `clobber`.
+///
+/// The ways into it write nothing, but each may have loaded the value.
+fn nearest_join(function: &Function, mut block: Block, clobber: Clobber) -> Option<Block> {
+    let last = match clobber {
+        Clobber::Def(def) => function.block_of(def),
+        Clobber::Phi { join, .. } => join,
+        Clobber::None => function.entry(),
+        Clobber::Unknown => return None,
+    };
+    for _ in 0..MOST_BLOCKS {
+        match *function.edges_into(block) {
+            _ if block == last => return None,
+            [only] => block = only.from,
+            _ => return Some(block),
+        }
+    }
+    None
+}
+
+fn plan_at(
+    editor: &Editor,
+    walk: &mut Walk,
+    load: Inst,
+    join: Block,
+    keeps_scopes: bool,
+) -> Option<Plan> {
+    let function = editor.function();
     let location = Location::of(function, load).filter(|it| it.size.is_some())?;
     let mut planner = Planner {
         editor,
         walk,
         load,
-        ty: key.2,
+        ty: function.ty(load.value()),
         top: join,
         place: (location.base, location.offset),
         phis: Vec::new(),
@@ -141,10 +186,13 @@ impl Planner<'_, '_> {
     /// The last access of `location` that dominates the end of `block`, and the clobber after it.
     fn look_up(&mut self, block: Block, location: &Location) -> (Option<Input>, Clobber) {
         let (function, tree) = (self.editor.function(), self.editor.dominators());
-        let earlier =
-            (self.walk.accesses.with_key(AccessKey(location.base, location.offset, self.ty)))
-                .take(MOST_ACCESSES)
-                .find(|&it| tree.dominates(function.block_of(it), block));
+        let key = AccessKey::new(function, location.base, location.offset, self.ty);
+        let earlier = self
+            .walk
+            .accesses
+            .with_key(key)
+            .take(MOST_ACCESSES)
+            .find(|&it| tree.dominates(function.block_of(it), block));
         let clobber = self.walk.memory.clobber_after(function, tree, block, location, earlier);
         let input = earlier.filter(|_| clobber == Clobber::None).map(|it| match function.op(it) {
             Op::Store(_) => Input::Stored(function.operands(it)[0]),
@@ -158,66 +206,80 @@ impl Planner<'_, '_> {
     }
 
     fn at_end(&mut self, block: Block, location: &Location) -> Option<Input> {
-        match self.look_up(block, location) {
-            (Some(input), _) => Some(input),
-            (_, Clobber::Phi { join, keeps_scopes }) => self.at_join(join, location, keeps_scopes),
-            (_, clobber) => match forward::known(
-                self.editor,
-                &mut self.walk.memory,
-                clobber,
-                location,
-                self.ty,
-            )? {
-                Known::Value(value) => Some(Input::Stored(value)),
-                Known::Constant(constant) => Some(Input::Constant(constant)),
-                _ => None,
-            },
+        let (input, clobber) = self.look_up(block, location);
+        if input.is_some() {
+            return input;
+        } else if let Clobber::Phi { join, keeps_scopes } = clobber {
+            return self.at_join(join, location, keeps_scopes);
+        }
+        match forward::known(self.editor, &mut self.walk.memory, clobber, location, self.ty) {
+            Some(Known::Value(value)) => Some(Input::Stored(value)),
+            Some(Known::Constant(constant)) => Some(Input::Constant(constant)),
+            _ => {
+                self.at_join(nearest_join(self.editor.function(), block, clobber)?, location, false)
+            }
         }
     }
 
     /// A new load on `edge`, if that is safe and runs less often than the old one.
     fn reload(&mut self, edge: Edge, location: &Location) -> Option<Input> {
-        let (function, loops) = (self.editor.function(), self.editor.loops());
-        let (join, end) = (function.target(edge), function.terminator(edge.from));
-        let around = loops
-            .headed_by(self.top)
-            .filter(|&it| loops.contains(it, function.block_of(self.load)));
-        let enters = join == self.top
-            && around.is_some_and(|it| self.editor.view(it).entering_edges().eq([edge]));
-        let has_room = function.op(end) == Op::Jump
-            || matches!(function.op(end), Op::Branch | Op::Switch | Op::Invoke(_))
-                && can_split(function, edge)
-                && !function.op(function.first_non_phi(join)).is_pad();
-        // A coroutine that has suspended must not touch its frame on the way out.
-        if self.reloads && !enters
-            || !has_room
-            || self.editor.dominators().dominates(join, edge.from)
-            || function.has(Attribute::PresplitCoroutine)
-        {
+        let (function, join) = (self.editor.function(), self.editor.function().target(edge));
+        let enters = self
+            .loop_around(join)
+            .is_some_and(|it| self.editor.view(it).entering_edges().eq([edge]));
+        let is_back_edge = self.editor.dominators().dominates(join, edge.from);
+        if self.reloads && !enters || is_back_edge || !has_room(function, edge) {
             return None;
         }
         let licence = if join == self.top && is_anticipated(function, join, self.load) {
-            let is_repeatable = self.translator(edge).can_repeat(location.base);
-            is_repeatable.then_some(Licence::Anticipated)?
+            self.translator(edge).can_repeat(location.base).then_some(Licence::Anticipated)?
+        } else if enters || self.is_inside_top_loop(join) {
+            Licence::Readable(self.readable(edge, location)?)
         } else {
-            let is_in_loop = around.is_some()
-                && (enters
-                    || join != self.top
-                        && loops.loop_of(join) == around
-                        && loops.headed_by(join).is_none());
-            if !is_in_loop
-                || (location.base, location.offset) != self.place
-                || function.op(end) != Op::Jump
-                    && function.may_free(end)
-                    && location.object.slot(function).is_none()
-            {
-                return None;
-            }
-            Licence::Readable(readable_location(function, location, end)?)
+            return None;
         };
         self.reloads |= !enters;
         Some(Input::Reload(licence))
     }
+
+    /// The loop that `header` heads, if the load is in it.
+    fn loop_around(&self, header: Block) -> Option<Loop> {
+        let (loops, home) = (self.editor.loops(), self.editor.function().block_of(self.load));
+        loops.headed_by(header).filter(|&it| loops.contains(it, home))
+    }
+
+    /// Whether `join` merges ways through one iteration of the loop that the load starts.
+    fn is_inside_top_loop(&self, join: Block) -> bool {
+        join != self.top
+            && self
+                .loop_around(self.top)
+                .is_some_and(|it| self.editor.loops().loop_of(join) == Some(it))
+    }
+
+    /// The alignment with which the load's own place can be read on `edge`.
+    fn readable(&self, edge: Edge, location: &Location) -> Option<Align> {
+        let function = self.editor.function();
+        let end = function.terminator(edge.from);
+        let may_be_freed = function.may_free(end) && location.object.slot(function).is_none();
+        if may_be_freed || (location.base, location.offset) != self.place {
+            return None;
+        }
+        readable_location(function, location, end)
+    }
+}
+
+/// Whether a load can be put on `edge`. A coroutine that has suspended must not touch its frame.
+fn has_room(function: &Function, edge: Edge) -> bool {
+    let is_splittable = || {
+        can_split(function, edge)
+            && !function.op(function.first_non_phi(function.target(edge))).is_pad()
+    };
+    !function.has(Attribute::PresplitCoroutine)
+        && match function.op(function.terminator(edge.from)) {
+            Op::Jump => true,
+            Op::Branch | Op::Switch | Op::Invoke(_) => is_splittable(),
+            _ => false,
+        }
 }
 
 /// Whether `load` runs whenever `join` starts.
