@@ -19,7 +19,7 @@ mod tbaa;
 mod transfer;
 
 use gyre_ir::hash::Map;
-use gyre_ir::{Function, GlobalKind, Inst, MdKind, ModRef, Value};
+use gyre_ir::{Function, Inst, MdKind, ModRef, Value};
 
 pub use allocation::{Contents, freed_pointer, initial_contents};
 pub use escape::{escapes_other_than_by_return, visit_captures};
@@ -78,7 +78,7 @@ impl Aliases {
         info: &ModRefInfo,
         location: &Location,
     ) -> bool {
-        self.may(function, info, ModRef::WRITE, location) && !is_constant(function, location)
+        self.may(function, info, ModRef::WRITE, location) && !location.is_constant(function)
     }
 
     /// Whether `inst` plainly does what is `wanted` to slots only, and `location` is in none of them.
@@ -106,7 +106,7 @@ impl Aliases {
         info: &ModRefInfo,
         location: &Location,
     ) -> bool {
-        let wanted = if is_constant(function, location) { ModRef::READ } else { ModRef::all() };
+        let wanted = if location.is_constant(function) { ModRef::READ } else { ModRef::all() };
         self.may(function, info, wanted, location)
     }
 
@@ -174,11 +174,6 @@ impl Aliases {
         a.scopes.exclude(function, b.scopes)
             || a.tag.zip(b.tag).is_some_and(|(a, b)| self.types.are_apart(function, a, b))
     }
-}
-
-fn is_constant(function: &Function, location: &Location) -> bool {
-    let is_constant_global = |id| matches!(&function.module().global(id).kind, GlobalKind::Variable(it) if it.is_constant);
-    location.is_invariant || matches!(location.object, Object::Global(id) if is_constant_global(id))
 }
 
 /// The metadata that says something of aliasing. It holds only where the access stands.

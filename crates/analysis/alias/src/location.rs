@@ -1,7 +1,9 @@
 //! The bytes that an access touches.
 
 use gyre_fold::{strip_constant_offsets, strip_offsets};
-use gyre_ir::{Attachment, ConstantKind, Function, GlobalId, Inst, Md, MdKind, Op, Value};
+use gyre_ir::{
+    Attachment, ConstantKind, Function, GlobalId, GlobalKind, Inst, Md, MdKind, Op, Value,
+};
 
 use crate::Object;
 use crate::object::trace;
@@ -72,6 +74,13 @@ impl Location {
     #[inline]
     pub fn extent(&self) -> Option<u64> {
         self.size.or(self.is_anchored.then_some(i64::MAX as u64))
+    }
+
+    /// Whether nothing may write it.
+    #[inline]
+    pub fn is_constant(&self, function: &Function) -> bool {
+        let is_constant_global = |id| matches!(&function.module().global(id).kind, GlobalKind::Variable(it) if it.is_constant);
+        self.is_invariant || matches!(self.object, Object::Global(id) if is_constant_global(id))
     }
 
     /// Whether it names any `noalias` scope.

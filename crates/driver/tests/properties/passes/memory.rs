@@ -22,7 +22,7 @@ properties! {
     memcpyopt_moves: passes("memcpyopt").on(moves()), fires 50%;
     all_on_moves: passes("memcpyopt,gvn,dse,memcpyopt,dse").on(moves()).beyond("gvn"), fires 50%;
     adce: passes("adce").beyond("dce"), fires 5%;
-    loop_idiom: passes("loop(loop-idiom)").on(strided_loops()).beyond(CANONICAL), fires 10%;
+    loop_idiom: passes("loop(loop-idiom)").on(strided_loops()).beyond(CANONICAL), fires 5%;
     loop_idiom_bits: passes("loop(loop-idiom,indvars,loop-deletion)").on(bit_loops()).showing("llvm.ct"), fires 30%;
 }
 

@@ -58,7 +58,10 @@ fn find_value(
     waiting: &mut Vec<pre::Candidate>,
 ) -> Found {
     let function = editor.function();
-    let Some(location) = Location::of(function, load) else { return Found::Nothing };
+    // Nothing clobbers a constant, not even what first gave it its value.
+    let Some(location) = Location::of(function, load).filter(|it| !it.is_constant(function)) else {
+        return Found::Nothing;
+    };
     let clobber = clobber
         .unwrap_or_else(|| memory.clobber_before(function, editor.dominators(), load, &location));
     if let Some(known) =

@@ -3,6 +3,7 @@
 use gyre_alias::Location;
 use gyre_cleanup::{insert_offset, simplify_insts};
 use gyre_edit::{Edit, Editor, Scope};
+use gyre_fold::Simplifier;
 use gyre_ir::hash::Map;
 use gyre_ir::{Access, Block, Constant, Edge, Inst, MdKind, Op, Position, Value};
 use smallvec::SmallVec;
@@ -124,5 +125,8 @@ fn repeat(editor: &mut Editor, value: Value, edge: Edge) -> Value {
     for operand in &mut operands {
         *operand = repeat(editor, *operand, edge);
     }
-    editor.insert_copy(at, inst, &operands).value()
+    match Simplifier::new(editor.function(), None).by_shape().with_operands(inst, &operands) {
+        Some(simplified) => editor.materialize(simplified),
+        None => editor.insert_copy(at, inst, &operands).value(),
+    }
 }
