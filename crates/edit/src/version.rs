@@ -176,6 +176,34 @@ impl Editor<'_> {
         self.expect_to_pass(preheader);
     }
 
+    /// Runs new code in place of some loops in a row if `test` holds, and else those loops.
+    ///
+    /// `build` fills the block that it is given, and returns the one in which the new code ends. The
+    /// last loop must leave by `exit` alone, and nothing after it may use a value of the loops.
+    pub fn bypass_loops(
+        &mut self,
+        first: Loop,
+        exit: Edge,
+        test: Value,
+        build: impl FnOnce(&mut Reshape, Block) -> Block,
+    ) {
+        let view = self.view(first);
+        let (header, preheader) = (view.header(), view.preheader().expect("the loop is canonical"));
+        let test = self.frozen_at_end(preheader, test);
+        let scope = if view.contains(exit.from) { Scope::Loop(first) } else { Scope::Function };
+        self.reshape(scope, |reshape| {
+            let start = reshape.new_block(Some(header), header, ".new");
+            let (end, after) = (build(reshape, start), reshape.function().target(exit));
+            reshape.terminate(end, Op::Jump, &[]);
+            reshape.add_edge(end, after, |function, phi| function.phi_input(phi, exit));
+            reshape.branch_unless(preheader, test, start);
+            reshape.swap_successors(preheader);
+            if let Some(edge) = reshape.function().constant_edge(preheader) {
+                reshape.fold_to(edge);
+            }
+        });
+    }
+
     fn frozen_at_end(&mut self, block: Block, test: Value) -> Value {
         if is_never_undef_or_poison(self.function(), test) {
             return test;

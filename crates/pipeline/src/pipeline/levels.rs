@@ -1,8 +1,21 @@
 //! The pipelines behind `-O1` to `-Oz`.
 
+use std::sync::OnceLock;
+
 use gyre_pass::SizeGoal;
 
 use super::{Options, Pipeline};
+
+/// Inlining, with each function simplified before its callers, and then what only the whole module shows.
+const MODULE_PASSES: &str = "inferattrs,\
+    cgscc(function(lower-expect,sroa),\
+    devirt<4>(inline,if-changed(sroa),\
+    function(early-cse,instcombine,simplifycfg<switch-range-to-icmp>,sroa)),\
+    function-attrs),\
+    elim-avail-extern,globalopt,globaldce,ipsccp";
+
+const FOR_SPEED: &[Level] = &[Level::O2, Level::O3];
+const FOR_SIZE: &[Level] = &[Level::Os, Level::Oz];
 
 /// An optimization level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -22,33 +35,59 @@ pub enum Level {
 }
 
 impl Level {
+    const ALL: [Self; 6] = [Self::O0, Self::O1, Self::O2, Self::O3, Self::Os, Self::Oz];
+
     /// Its passes, as `-passes` would spell them.
     pub fn passes(self) -> &'static str {
-        macro_rules! pipeline {
-            ($last_loop_passes:literal, $unrolling:literal) => {
-                concat!(
-                    "inferattrs,",
-                    "cgscc(function(lower-expect,sroa),",
-                    "devirt<4>(inline,if-changed(sroa),",
-                    "function(early-cse,instcombine,simplifycfg<switch-range-to-icmp>,sroa)),",
-                    "function-attrs),",
-                    "elim-avail-extern,globalopt,globaldce,lower-constant-intrinsics,",
-                    "loop(licm,loop-rotate,licm,indvars,loop-deletion,",
-                    $last_loop_passes,
-                    "),irce,loop-unroll<",
-                    $unrolling,
-                    ">,if-changed(sroa,early-cse,instcombine),",
-                    "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,dce"
-                )
-            };
-        }
-        match self {
-            Self::O0 => "always-inline,globaldce",
-            Self::O1 => pipeline!("loop-unroll-full", "O1;no-partial;no-runtime;no-upperbound"),
-            Self::O2 => pipeline!("loop-unroll-full", "O2"),
-            Self::O3 => pipeline!("loop-unroll-full", "O3"),
-            Self::Os | Self::Oz => pipeline!("loop-reroll,loop-unroll-full", "O2"),
-        }
+        static TEXTS: [OnceLock<String>; Level::ALL.len()] = [const { OnceLock::new() }; _];
+        TEXTS[self as usize].get_or_init(|| match self {
+            Self::O0 => "always-inline,globaldce".to_owned(),
+            _ => [MODULE_PASSES, &self.scalar_passes(), &self.loop_passes(), &self.last_passes()].join(","),
+        })
+    }
+
+    /// `passes`, if this is one of `levels`.
+    fn at(self, levels: &[Self], passes: &'static str) -> &'static str {
+        if levels.contains(&self) { passes } else { "" }
+    }
+
+    /// What each live function gets once, to expose its loops.
+    fn scalar_passes(self) -> String {
+        [
+            "lower-constant-intrinsics,tailcallelim,sccp,memcpyopt,gvn,dse,",
+            "correlated-propagation,jump-threading,",
+            self.at(FOR_SPEED, "loop(loop-split),"),
+            "if-changed(instcombine,simplifycfg<switch-range-to-icmp>)",
+        ]
+        .concat()
+    }
+
+    fn loop_passes(self) -> String {
+        [
+            "loop(licm,loop-rotate,licm,simple-loop-unswitch",
+            self.at(FOR_SPEED, "<nontrivial>"),
+            ",loop-idiom,indvars,loop-deletion,",
+            self.at(FOR_SIZE, "loop-reroll,"),
+            "loop-unroll-full),",
+            "if-changed(sroa,gvn,instcombine,simplifycfg,loop(licm",
+            self.at(&[Self::O3], ",simple-loop-unswitch,licm"),
+            ")),",
+            self.at(FOR_SPEED, "irce,"),
+            match self {
+                Self::O1 => "loop-unroll<O1;no-partial;no-runtime;no-upperbound>",
+                Self::O3 => "loop-unroll<O3>",
+                _ => "loop-unroll<O2>",
+            },
+        ]
+        .concat()
+    }
+
+    fn last_passes(self) -> String {
+        [
+            "if-changed(sroa,early-cse,instcombine),",
+            "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,dce",
+        ]
+        .concat()
     }
 
     fn size_goal(self) -> SizeGoal {
