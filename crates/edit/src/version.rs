@@ -189,8 +189,8 @@ impl Editor<'_> {
     ) {
         let view = self.view(first);
         let (header, preheader) = (view.header(), view.preheader().expect("the loop is canonical"));
-        let test = self.frozen_at_end(preheader, test);
         let scope = if view.contains(exit.from) { Scope::Loop(first) } else { Scope::Function };
+        let test = self.frozen_at_end(preheader, test);
         self.reshape(scope, |reshape| {
             let start = reshape.new_block(Some(header), header, ".new");
             let (end, after) = (build(reshape, start), reshape.function().target(exit));

@@ -42,7 +42,8 @@ impl Level {
         static TEXTS: [OnceLock<String>; Level::ALL.len()] = [const { OnceLock::new() }; _];
         TEXTS[self as usize].get_or_init(|| match self {
             Self::O0 => "always-inline,globaldce".to_owned(),
-            _ => [MODULE_PASSES, &self.scalar_passes(), &self.loop_passes(), &self.last_passes()].join(","),
+            _ => [MODULE_PASSES, &self.scalar_passes(), &self.loop_passes(), &self.last_passes()]
+                .join(","),
         })
     }
 
