@@ -131,3 +131,45 @@ define void @argument(ptr noalias %own, ptr %shared) {
   call void @read(ptr %u)
   ret void
 }
+
+define void @moved_on_two_ways(i1 %c, ptr %from) {
+; CHECK-LABEL: define void @moved_on_two_ways(i1 %c, ptr %from) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    %t = alloca i64
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop:
+; CHECK-NEXT:    call void @make(ptr %t)
+; CHECK-NEXT:    br i1 %c, label %left, label %right
+; CHECK-EMPTY:
+; CHECK-NEXT:  left:
+; CHECK-NEXT:    br label %join
+; CHECK-EMPTY:
+; CHECK-NEXT:  right:
+; CHECK-NEXT:    call void @change(ptr %t)
+; CHECK-NEXT:    br label %join
+; CHECK-EMPTY:
+; CHECK-NEXT:  join:
+; CHECK-NEXT:    call void @change(ptr %t)
+; CHECK-NEXT:    store i64 0, ptr %t
+; CHECK-NEXT:    br label %loop
+; CHECK-NEXT:  }
+entry:
+  %t = alloca i64
+  %u = alloca i64
+  br label %loop
+loop:
+  call void @make(ptr %t)
+  br i1 %c, label %left, label %right
+left:
+  call void @llvm.memcpy.p0.p0.i64(ptr %u, ptr %t, i64 8, i1 false)
+  br label %join
+right:
+  call void @change(ptr %t)
+  call void @llvm.memcpy.p0.p0.i64(ptr %u, ptr %t, i64 8, i1 false)
+  br label %join
+join:
+  call void @change(ptr %u)
+  store i64 0, ptr %t
+  br label %loop
+}

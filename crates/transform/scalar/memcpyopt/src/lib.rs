@@ -61,7 +61,10 @@ impl FunctionPass for MemCpyOpt {
         let mut run = Run { memory: context.buffers(), statistics: Statistics::default() };
         run.memory.reset();
         for copy in copies {
-            run.improve(editor, copy);
+            // Merging two slots erases every copy between them.
+            if editor.function().has_inst(copy) {
+                run.improve(editor, copy);
+            }
         }
         let statistics = run.statistics;
         context.statistics.merge(&statistics);
@@ -102,10 +105,10 @@ impl Run<'_> {
             self.memory.note_move();
             &IN_PLACE
         } else if let Some((target, source)) = target.as_ref().zip(source.as_ref())
-            && merge::can_merge(function, copy, target, source)
+            && merge::can_merge(function, target, source)
             && self.is_graph_complete(editor)
         {
-            merge::apply(editor, copy, target, source);
+            merge::apply(editor, target, source);
             &MERGED
         } else if let Some(target) = &target
             && arguments::can_forward(editor, self.memory, copy, target)

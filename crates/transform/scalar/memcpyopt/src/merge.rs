@@ -2,9 +2,9 @@
 //!
 //! This is a register allocator's coalescing. A slot is *live* where a read of it can follow before it
 //! is wholly overwritten or its lifetime starts or ends. Two slots can share their bytes if neither is
-//! written while the other is live, except by the copy, after which both hold the same.
+//! written while the other is live, except by a copy of the other, after which both hold the same.
 
-use gyre_alias::Transfer;
+use gyre_alias::{Location, Transfer, TransferSource};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::Set;
 use gyre_ir::{Block, Function, Inst, ModRef};
@@ -15,17 +15,12 @@ use crate::slot::{Slot, raise_align};
 /// In how many blocks a slot may be live.
 const MOST_BLOCKS: usize = 256;
 
-pub(crate) fn can_merge(
-    function: &Function,
-    copy: &Transfer,
-    target: &Slot,
-    source: &Slot,
-) -> bool {
+pub(crate) fn can_merge(function: &Function, target: &Slot, source: &Slot) -> bool {
     let spares = |writer: &Slot, other: &Slot| {
         let mut writes = writer
             .accesses
             .iter()
-            .filter(|it| it.0 != copy.inst && it.1.contains(ModRef::WRITE))
+            .filter(|it| it.1.contains(ModRef::WRITE) && !is_move(function, it.0, writer, other))
             .peekable();
         writes.peek().is_none()
             || Liveness::of(function, other).is_some_and(|live| {
@@ -41,7 +36,15 @@ pub(crate) fn can_merge(
         && spares(source, target)
 }
 
-pub(crate) fn apply(editor: &mut Editor, copy: &Transfer, target: &Slot, source: &Slot) {
+/// Whether `inst` copies all of `source` to `target`.
+fn is_move(function: &Function, inst: Inst, target: &Slot, source: &Slot) -> bool {
+    Transfer::of(function, inst).is_some_and(|it| {
+        (it.target, it.source, it.size)
+            == (target.inst.value(), TransferSource::Memory(source.inst.value()), Some(target.size))
+    })
+}
+
+pub(crate) fn apply(editor: &mut Editor, target: &Slot, source: &Slot) {
     let (kept, gone) = if editor.function().precedes(source.inst, target.inst) {
         (source, target)
     } else {
@@ -49,7 +52,12 @@ pub(crate) fn apply(editor: &mut Editor, copy: &Transfer, target: &Slot, source:
     };
     kept.drop_promises(editor);
     gone.drop_promises(editor);
-    editor.erase(copy.inst);
+    for &(inst, _) in &kept.accesses {
+        let function = editor.function();
+        if is_move(function, inst, kept, gone) || is_move(function, inst, gone, kept) {
+            editor.erase(inst);
+        }
+    }
     raise_align(editor, kept.inst, gone.align);
     editor.drop_lifetime_markers(kept.inst.value());
     gone.replace(editor, kept.inst.value());
@@ -70,14 +78,10 @@ struct Liveness {
 
 impl Liveness {
     fn of(function: &Function, slot: &Slot) -> Option<Self> {
-        let is_whole = |inst| {
-            Transfer::of(function, inst)
-                .is_some_and(|it| it.target == slot.inst.value() && it.size == Some(slot.size))
-        };
         let accesses = slot.accesses.iter().filter_map(|&(inst, access)| {
             match access.contains(ModRef::READ) {
                 true => Some((inst, Event::Read)),
-                false => is_whole(inst).then_some((inst, Event::Kill)),
+                false => overwrites(function, inst, slot).then_some((inst, Event::Kill)),
             }
         });
         let events = accesses.chain(slot.markers.iter().map(|&it| (it, Event::Kill)));
@@ -110,4 +114,12 @@ impl Liveness {
         let next = self.events.iter().find(|it| it.0 == block && function.precedes(inst, it.1));
         next.map_or_else(|| self.live_out.contains(&block), |it| it.2 == Event::Read)
     }
+}
+
+/// Whether `inst` writes every byte of `slot`.
+fn overwrites(function: &Function, inst: Inst, slot: &Slot) -> bool {
+    let written = Location::of(function, inst)
+        .or_else(|| Some(Transfer::of(function, inst)?.written(function)));
+    written
+        .is_some_and(|it| (it.base, it.offset, it.size) == (slot.inst.value(), 0, Some(slot.size)))
 }
