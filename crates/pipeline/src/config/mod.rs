@@ -54,6 +54,8 @@ impl Config {
     pub fn options(&self) -> Options {
         let mut options = self.options.clone();
         options.unroll.target = self.target.clone();
+        options.vectorize.target = self.target.clone();
+        options.slp.target = self.target.clone();
         options.unroll.peel.budget = options.indvars.budget;
         options
     }

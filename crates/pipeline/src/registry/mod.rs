@@ -20,10 +20,12 @@ use gyre_loop_reroll::LoopReroll;
 use gyre_loop_rotate::LoopRotate;
 use gyre_loop_simplify::LoopSimplify;
 use gyre_loop_unroll::{LoopUnroll, LoopUnrollFull, UnrollOptions};
+use gyre_loop_vectorize::LoopVectorize;
 use gyre_lower::{LowerConstantIntrinsics, LowerExpect};
 use gyre_mem2reg::Mem2Reg;
 use gyre_options::options;
 use gyre_simplifycfg::SimplifyCfg;
+use gyre_slp::SlpVectorizer;
 use gyre_sroa::Sroa;
 
 use crate::pipeline::{Entry, call_graph_pass, function_pass, loop_pass, module_pass};
@@ -42,6 +44,10 @@ options! {
         pub classifies_expressions: bool = true => flag("scalar-evolution-classify-expressions"),
         /// For `loop-unroll`, `loop-unroll-full` and `loop-peel`.
         pub unroll: UnrollOptions,
+        /// For `loop-vectorize` and `loop-distribute`.
+        pub vectorize: LoopVectorize,
+        /// For `slp-vectorizer`.
+        pub slp: SlpVectorizer,
     }
 }
 

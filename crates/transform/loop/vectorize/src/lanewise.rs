@@ -1,0 +1,234 @@
+//! The operations that work lane by lane, and what they cost. `slp-vectorizer` shares this.
+
+use gyre_ir::{
+    Attribute, BinaryOp, CastOp, Constant, ConstantKind, Flags, FloatKind, Function, Int,
+    Intrinsic, Op, Type,
+};
+use gyre_target::{Operation, Target, VectorUnit};
+use smallvec::{SmallVec, smallvec};
+
+/// What a function of the C library costs, and a lane of an intrinsic that becomes one.
+const LIBRARY_CALL: u32 = 20;
+
+/// How an operation is priced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Price {
+    /// It leaves no code.
+    Free,
+    /// This many operations of one class.
+    Of(Operation, u32),
+    /// A call for each lane.
+    Call,
+}
+
+/// The price of an intrinsic that has a vector form, which does the same in each lane.
+pub fn classify(intrinsic: Intrinsic) -> Option<Price> {
+    use Intrinsic::*;
+    Some(match intrinsic {
+        Abs | SMax | SMin | UMax | UMin => Price::Of(Operation::MinMax, 1),
+        SCmp | UCmp | IsFpClass => Price::Of(Operation::Compare, 3),
+        SAddWithOverflow | UAddWithOverflow | SSubWithOverflow | USubWithOverflow => {
+            Price::Of(Operation::Compare, 2)
+        }
+        SMulWithOverflow | UMulWithOverflow => Price::Of(Operation::Multiply, 3),
+        SAddSat | UAddSat | SSubSat | USubSat => Price::Of(Operation::Saturate, 1),
+        BitReverse | CtPop | Ctlz | Cttz => Price::Of(Operation::BitCount, 1),
+        BSwap => Price::Of(Operation::Shuffle, 1),
+        FShl | FShr | SShlSat | UShlSat => Price::Of(Operation::VariableShift, 2),
+        FAbs => Price::Of(Operation::Add, 1),
+        CopySign => Price::Of(Operation::Add, 3),
+        Sqrt => Price::Of(Operation::FloatDivide, 1),
+        Fma => Price::Of(Operation::Fused, 1),
+        FMulAdd => Price::Of(Operation::MultiplyAdd, 1),
+        Floor | Ceil | Trunc | Rint | NearbyInt | RoundEven => Price::Of(Operation::Round, 1),
+        Round => Price::Of(Operation::Round, 2),
+        MinNum | MaxNum => Price::Of(Operation::Float, 3),
+        Minimum | Maximum => Price::Of(Operation::Float, 6),
+        Sin | Cos | Pow | Exp | Exp2 | Log | Log2 | Log10 | FpToSiSat | FpToUiSat => Price::Call,
+        _ => return None,
+    })
+}
+
+/// Whether this argument of a [classified](classify) intrinsic stays a scalar in its vector form.
+pub fn is_scalar_argument(intrinsic: Intrinsic, index: usize) -> bool {
+    use Intrinsic::*;
+    index == 1 && matches!(intrinsic, Abs | Ctlz | Cttz | IsFpClass)
+}
+
+/// The types in the name of a [classified](classify) intrinsic, given those of its result and first argument.
+pub fn overloads(intrinsic: Intrinsic, result: Type, first: Type) -> SmallVec<[Type; 2]> {
+    use Intrinsic::*;
+    match intrinsic {
+        SCmp | UCmp | FpToSiSat | FpToUiSat => smallvec![result, first],
+        _ => smallvec![first],
+    }
+}
+
+/// An associative and commutative operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combine {
+    /// A sum, a product or a bitwise operation.
+    Binary(BinaryOp),
+    /// A minimum or a maximum.
+    Extremum(Intrinsic),
+}
+
+impl Combine {
+    /// The value that changes nothing. An extremum needs none, since its start may be repeated.
+    pub fn identity(self, ty: Type, flags: Flags) -> Option<Constant> {
+        let Self::Binary(op) = self else { return None };
+        let float = |single: f32| {
+            let bits = match ty.float_kind()? {
+                FloatKind::Float => Int::new(32, single.to_bits().into()),
+                FloatKind::Double => Int::new(64, f64::from(single).to_bits()),
+                _ => return None,
+            };
+            Some(Constant { ty, kind: ConstantKind::Float(bits) })
+        };
+        match op {
+            BinaryOp::FAdd => float(if flags.contains(Flags::NSZ) { 0.0 } else { -0.0 }),
+            BinaryOp::FMul => float(1.0),
+            BinaryOp::Mul => Some(Constant::int(Int::one(ty.int_width()?))),
+            BinaryOp::And => Some(Constant::int(Int::all_ones(ty.int_width()?))),
+            _ => Some(Constant::zero(ty)),
+        }
+    }
+}
+
+/// What is known of the last operand of a shift or a division.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Amount {
+    /// Each lane has its own.
+    Varying,
+    /// All lanes have the same.
+    Uniform,
+    /// It is a constant.
+    Constant,
+    /// It is one power of two.
+    PowerOfTwo,
+}
+
+/// The costs of one function's processor.
+#[derive(Clone, Copy)]
+pub struct Machine<'t> {
+    /// Its target.
+    pub target: &'t Target,
+    /// Its vector unit, if it has one and the function may use it.
+    pub unit: Option<VectorUnit<'t>>,
+    pointer_bits: u32,
+}
+
+impl<'t> Machine<'t> {
+    /// The machine of `function`, on `target` or else on that of its module's triple.
+    pub fn of(function: &Function, target: Option<&'t Target>) -> Self {
+        let module = function.module();
+        let target = target.unwrap_or_else(|| Target::of_triple(module.triple()));
+        let attribute = |key: &[u8]| function.attributes().string(key).unwrap_or_default();
+        let mut unit = target.vector_unit(attribute(b"target-cpu"), attribute(b"target-features"));
+        unit = unit.filter(|_| !function.has(Attribute::NoImplicitFloat));
+        if let (Some(unit), b"128") = (&mut unit, attribute(b"prefer-vector-width")) {
+            unit.bits = unit.bits.min(128);
+        }
+        let pointer_bits = module.layout().map_or(64, |it| it.pointer_width(Default::default()));
+        Self { target, unit, pointer_bits }
+    }
+
+    /// The width of a register. Without a vector unit, it is what a forced width would suit.
+    pub fn register_bits(&self) -> u32 {
+        self.unit.map_or(128, |unit| unit.bits)
+    }
+
+    /// The bits of an integer, a float or a pointer.
+    pub fn bits(&self, ty: Type) -> u32 {
+        ty.int_width().or(ty.float_kind().map(|it| it.width())).unwrap_or(self.pointer_bits)
+    }
+
+    /// How many registers some lanes fill.
+    pub fn registers(&self, lane_bits: u32, lanes: u32) -> u32 {
+        lane_bits.saturating_mul(lanes).div_ceil(self.register_bits()).max(1)
+    }
+
+    /// Whether one instruction does this to a whole register.
+    pub fn is_native(&self, operation: Operation, lane_bits: u32) -> bool {
+        self.unit.is_some_and(|unit| unit.cost(operation, lane_bits).is_some())
+    }
+
+    /// The cost of one operation on each of some lanes. A single lane is a scalar.
+    pub fn cost(&self, operation: Operation, lane_bits: u32, lanes: u32) -> u32 {
+        let scalar = || self.target.scalar_cost(operation, lane_bits);
+        match self.unit.filter(|_| lanes > 1).and_then(|it| it.cost(operation, lane_bits)) {
+            Some(cost) => cost * self.registers(lane_bits, lanes),
+            None if lanes == 1 => scalar(),
+            None => lanes * (scalar() + 2 * self.lane_move(lane_bits)),
+        }
+    }
+
+    /// The cost of moving one lane to or from a scalar register.
+    pub fn lane_move(&self, lane_bits: u32) -> u32 {
+        self.unit.and_then(|it| it.cost(Operation::Lane, lane_bits)).unwrap_or(3)
+    }
+
+    /// The cost of something that has this price.
+    pub fn pay(&self, price: Price, lane_bits: u32, lanes: u32) -> u32 {
+        match price {
+            Price::Free => 0,
+            Price::Of(operation, times) => times * self.cost(operation, lane_bits, lanes),
+            Price::Call if lanes == 1 => LIBRARY_CALL,
+            Price::Call => lanes * (LIBRARY_CALL + 2 * self.lane_move(lane_bits)),
+        }
+    }
+
+    /// The cost of making lanes wider or narrower, which doubles or halves them step by step.
+    pub fn resize(&self, from: u32, to: u32, lanes: u32) -> u32 {
+        let (mut bits, mut cost) = (from.max(to), 0);
+        while lanes > 1 && bits > from.min(to).max(8) {
+            cost += self.cost(Operation::Resize, bits, lanes);
+            bits /= 2;
+        }
+        cost
+    }
+
+    /// The cost of an operation from lanes of `from` bits to lanes of `to`, with no access or call.
+    pub fn operation(&self, op: Op, amount: Amount, [from, to]: [u32; 2], lanes: u32) -> u32 {
+        let Op::Cast(cast) = op else { return self.pay(price(op, amount), from, lanes) };
+        let convert = |operation, bits: u32| self.cost(operation, bits.max(32), lanes);
+        self.resize(from, to, lanes)
+            + match cast {
+                CastOp::SiToFp => convert(Operation::Convert, from),
+                CastOp::FpToSi => convert(Operation::Convert, to),
+                CastOp::UiToFp if from < 32 => convert(Operation::Convert, from),
+                CastOp::FpToUi if to < 32 => convert(Operation::Convert, to),
+                CastOp::UiToFp => convert(Operation::ConvertUnsigned, from),
+                CastOp::FpToUi => convert(Operation::ConvertUnsigned, to),
+                CastOp::FpExt | CastOp::FpTrunc => self.cost(Operation::Float, from.min(to), lanes),
+                _ => 0,
+            }
+    }
+}
+
+/// The price of an operation that is no cast, access or call.
+pub fn price(op: Op, amount: Amount) -> Price {
+    use BinaryOp::*;
+    let once = |operation| Price::Of(operation, 1);
+    match op {
+        Op::Binary(Mul | UDiv | URem) if amount == Amount::PowerOfTwo => once(Operation::Shift),
+        Op::Binary(SDiv | SRem) if amount == Amount::PowerOfTwo => Price::Of(Operation::Shift, 4),
+        Op::Binary(Mul) => once(Operation::Multiply),
+        Op::Binary(UDiv | SDiv) if amount == Amount::Constant => once(Operation::DivideByConstant),
+        Op::Binary(URem | SRem) if amount == Amount::Constant => {
+            Price::Of(Operation::DivideByConstant, 2)
+        }
+        Op::Binary(UDiv | SDiv | URem | SRem) => once(Operation::Divide),
+        Op::Binary(Shl | LShr | AShr) if amount == Amount::Varying => {
+            once(Operation::VariableShift)
+        }
+        Op::Binary(Shl | LShr | AShr) => once(Operation::Shift),
+        Op::Binary(FAdd | FSub | FMul) | Op::FCmp(_) => once(Operation::Float),
+        Op::Binary(FDiv) => once(Operation::FloatDivide),
+        Op::Binary(FRem) => Price::Call,
+        Op::ICmp(_) => once(Operation::Compare),
+        Op::Select => once(Operation::Select),
+        Op::Freeze | Op::Cast(_) => Price::Free,
+        _ => once(Operation::Add),
+    }
+}

@@ -1,0 +1,293 @@
+//! How many iterations may run side by side, and the run-time tests that this rests on.
+//!
+//! The vector loop does access `A` for `W` iterations, and then `B` for the same ones. That puts `A`
+//! of iteration `i + k` ahead of `B` of iteration `i`, for `k` from 1 to `W - 1`, and from 0 if the
+//! program has `B` first. If both move by `s` bytes and `B` is `d` bytes above `A`, no such pair may meet:
+//!
+//! ```text
+//!   d - s·k   is not in   -size(B) < .. < size(A)
+//! ```
+//!
+//! A constant `d` bounds `W`. Any other is tested with one comparison, which an update in place
+//! passes. Accesses that move differently must cover disjoint ranges.
+
+use gyre_alias::Aliases;
+use gyre_dependence::{Condition, Span};
+use gyre_ir::IntPredicate::Ugt;
+use gyre_ir::entity::Entity;
+use gyre_scev::{Expr, Node};
+use smallvec::SmallVec;
+
+use super::graph::Recipe;
+use super::schedule::Policy;
+use super::{Pattern, Planner};
+use crate::Refusal;
+use crate::body::BlockSet;
+use crate::refusal::describe;
+
+/// No loop does more iterations at once.
+const MOST_ITERATIONS: i64 = 1024;
+/// A loop with more accesses has too many pairs.
+const MOST_ACCESSES: usize = 128;
+
+/// Two accesses that move alike. The vector loop does the first one first.
+#[derive(Clone, Copy)]
+struct Pair {
+    /// The constant part of the distance from the first to the second.
+    offset: i64,
+    stride: i64,
+    sizes: [i64; 2],
+    /// The least `k`.
+    nearest: i64,
+}
+
+impl Pair {
+    /// The least and greatest rest of the distance at which they meet, for `k` in `from..=to`.
+    fn forbidden(self, from: i64, to: i64) -> (i64, i64) {
+        let ends = [self.stride * from - self.offset, self.stride * to - self.offset];
+        (ends[0].min(ends[1]) - self.sizes[1] + 1, ends[0].max(ends[1]) + self.sizes[0] - 1)
+    }
+
+    /// The least `k` at which they meet, if the distance is the offset alone.
+    fn first_meeting(self) -> Option<i64> {
+        let (closest, slack) = (self.offset / self.stride, self.sizes[0].max(self.sizes[1]));
+        let mut near = (closest - slack).max(self.nearest)..=(closest + slack).min(MOST_ITERATIONS);
+        near.find(|&k| matches!(self.forbidden(k, k), (..=0, 0..)))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Conflicts {
+    /// The most iterations that may run side by side.
+    pub(super) most: Option<u32>,
+    /// How many iterations after a store some load reads what it wrote.
+    pub(super) reuse_distances: SmallVec<[u32; 2]>,
+    /// Pairs whose distance is known only at run time, with its variable part.
+    gaps: Vec<(Expr, Pair)>,
+    apart: Vec<(usize, usize)>,
+}
+
+impl Planner<'_, '_, '_> {
+    /// Schedules the recipes in an order that their dependences allow.
+    pub(super) fn order_accesses(
+        &mut self,
+        aliases: &mut Aliases,
+        early: BlockSet,
+    ) -> Result<Conflicts, Refusal> {
+        self.schedule(Policy::InOrder);
+        self.conflicts(aliases, early).or_else(|refusal| {
+            if !matches!(refusal, Refusal::Dependence(..)) {
+                return Err(refusal);
+            }
+            self.schedule(Policy::LoadsFirst);
+            self.conflicts(aliases, early).map_err(|_| refusal)
+        })
+    }
+
+    /// The accesses that matter, each with its place in the vector loop.
+    fn placed_accesses(&self) -> Vec<(usize, usize)> {
+        let mut places = vec![None; self.plan.transfers.len()];
+        for (place, &node) in self.plan.order.iter().enumerate() {
+            if let Recipe::Load(id) | Recipe::Store(id) = self.plan.graph[node].recipe {
+                places[id.index()] = Some(place);
+            }
+        }
+        let placed = self.nest.accesses.iter().enumerate().filter_map(|(index, access)| {
+            let is_outside = access.is_write || self.request.hoisted.contains(&access.inst);
+            Some((
+                index,
+                places[self.transfer_of[index].index()].or(is_outside.then_some(usize::MAX))?,
+            ))
+        });
+        placed.collect()
+    }
+
+    fn conflicts(&mut self, aliases: &mut Aliases, early: BlockSet) -> Result<Conflicts, Refusal> {
+        let (placed, view) = (self.placed_accesses(), self.scev.view(self.body.id));
+        if placed.len() > MOST_ACCESSES {
+            return Err(Refusal::TooManyChecks(placed.len(), self.request.options.most_checks));
+        }
+        let mut conflicts = Conflicts::default();
+        for (at, &(first, first_place)) in placed.iter().enumerate() {
+            for &(second, second_place) in &placed[at + 1..] {
+                let [a, b] = [first, second].map(|it| &self.nest.accesses[it]);
+                let is_swapped = second_place < first_place;
+                let is_parallel = |it| self.request.hints.is_parallel(view, it);
+                let is_in_loop = first_place.max(second_place) != usize::MAX;
+                if !(a.is_write || b.is_write)
+                    || self.transfer_of[first] == self.transfer_of[second]
+                    || early == 0
+                        && !is_swapped
+                        && is_in_loop
+                        && is_parallel(a.inst)
+                        && is_parallel(b.inst)
+                    || !a.may_alias(b, self.function, aliases)
+                {
+                    continue;
+                }
+                self.add_conflict(&mut conflicts, [first, second], is_swapped)?;
+            }
+        }
+        Ok(conflicts)
+    }
+
+    /// Notes what two accesses, in program order, ask of the vector loop.
+    fn add_conflict(
+        &mut self,
+        conflicts: &mut Conflicts,
+        pair: [usize; 2],
+        is_swapped: bool,
+    ) -> Result<(), Refusal> {
+        let (function, insts) = (self.function, pair.map(|it| self.nest.accesses[it].inst));
+        let is_indexed =
+            |it: usize| self.plan.transfers[self.transfer_of[it]].pattern == Pattern::Indexed;
+        if pair.into_iter().any(is_indexed) {
+            return Err(Refusal::MayOverlap(describe(function, insts[0]), insts));
+        }
+        let [first, second] = if is_swapped { [pair[1], pair[0]] } else { pair };
+        let stride = self.stride(&self.nest.accesses[first]);
+        let gap = self.gap(first, second).and_then(|it| self.split_constant(it));
+        let sizes = [first, second].map(|it| self.nest.accesses[it].size as i64);
+        let (rest, offset, stride) = match (gap, stride) {
+            (Some((None, offset)), Some(0)) if offset <= -sizes[1] || offset >= sizes[0] => {
+                return Ok(());
+            }
+            (Some((None, _)), Some(0)) => {
+                return Err(Refusal::Dependence(describe(function, insts[0]), 1, insts));
+            }
+            (Some((rest, offset)), Some(stride)) if stride != 0 => (rest, offset, stride),
+            _ => {
+                conflicts.apart.push((first, second));
+                return Ok(());
+            }
+        };
+        let share_iterations =
+            self.body.leads_to(function.block_of(insts[0]), function.block_of(insts[1]));
+        let pair =
+            Pair { offset, stride, sizes, nearest: i64::from(!(is_swapped && share_iterations)) };
+        if let Some(rest) = rest {
+            conflicts.gaps.push((rest, pair));
+            return Ok(());
+        }
+        match pair.first_meeting() {
+            Some(k @ ..2) => {
+                return Err(Refusal::Dependence(describe(function, insts[0]), k as u64, insts));
+            }
+            Some(k) => conflicts.most = Some(conflicts.most.unwrap_or(u32::MAX).min(k as u32)),
+            None => {}
+        }
+        let [first_writes, second_writes] =
+            [first, second].map(|it| self.nest.accesses[it].is_write);
+        let store_ahead = if first_writes { -offset / stride } else { offset / stride };
+        if first_writes != second_writes && (1..MOST_ITERATIONS).contains(&store_ahead) {
+            conflicts.reuse_distances.push(store_ahead as u32);
+        }
+        Ok(())
+    }
+
+    /// The variable part of an expression, and its constant part if that is of moderate size.
+    fn split_constant(&mut self, expr: Expr) -> Option<(Option<Expr>, i64)> {
+        let leading = match self.scev.node(expr) {
+            Node::Sum(terms) => terms[0],
+            _ => expr,
+        };
+        let Some(constant) = self.scev.as_constant(leading) else { return Some((Some(expr), 0)) };
+        let offset = constant.to_i64().filter(|it| it.unsigned_abs() < 1 << 48)?;
+        Some(((leading != expr).then(|| self.scev.sub(expr, leading)), offset))
+    }
+
+    /// The conditions under which `iterations` may run side by side.
+    pub(super) fn overlap_tests(
+        &mut self,
+        conflicts: &Conflicts,
+        iterations: u32,
+    ) -> Result<Vec<Condition>, Refusal> {
+        let mut windows: Vec<(Expr, i64, i64)> = Vec::new();
+        for &(gap, pair) in &conflicts.gaps {
+            let ((low, high), negated) =
+                (pair.forbidden(pair.nearest, i64::from(iterations) - 1), self.scev.neg(gap));
+            // Windows on either side of zero stay apart, so that an update in place passes both tests.
+            let mut joins = |gap, low: i64, high: i64| {
+                let is_near =
+                    |it: &&mut (Expr, i64, i64)| it.0 == gap && low <= it.2 + 1 && it.1 <= high + 1;
+                windows
+                    .iter_mut()
+                    .find(is_near)
+                    .map(|it| (it.1, it.2) = (it.1.min(low), it.2.max(high)))
+            };
+            if joins(gap, low, high).or_else(|| joins(negated, -high, -low)).is_none() {
+                windows.push((gap, low, high));
+            }
+        }
+        let mut tests = Vec::new();
+        for (gap, low, high) in windows {
+            let is_too_wide = (high - low) >> self.scev.width(gap).min(63) != 0;
+            let (above, size) = (
+                self.scev.offset(gap, -low),
+                self.scev.constant_like(gap, if is_too_wide { -1 } else { high - low }),
+            );
+            tests.push(Condition::Compare(Ugt, above, size));
+        }
+        self.range_tests(&conflicts.apart, &mut tests)?;
+        Ok(tests)
+    }
+
+    fn range_tests(
+        &mut self,
+        pairs: &[(usize, usize)],
+        tests: &mut Vec<Condition>,
+    ) -> Result<(), Refusal> {
+        let mut spans: Vec<(Span, bool)> = Vec::new();
+        let mut span_of = vec![None; self.nest.accesses.len()];
+        let mut apart = Vec::new();
+        for &(first, second) in pairs {
+            let [a, b] = [first, second].map(|it| {
+                span_of[it] = span_of[it].or_else(|| self.join_span(it, &mut spans));
+                span_of[it]
+            });
+            let insts = [first, second].map(|it| self.nest.accesses[it].inst);
+            let types = [first, second].map(|it| self.function.ty(self.nest.accesses[it].pointer));
+            let can_differ = |&(a, b): &(usize, usize)| {
+                types[0] == types[1] && spans[a].0.start != spans[b].0.start
+            };
+            let refusal = || Refusal::MayOverlap(describe(self.function, insts[0]), insts);
+            let (a, b) = a.zip(b).filter(can_differ).ok_or_else(refusal)?;
+            apart.push((a.min(b), a.max(b)));
+        }
+        apart.sort_unstable();
+        apart.dedup();
+        tests.extend(apart.into_iter().map(|(a, b)| Condition::NoOverlap(spans[a].0, spans[b].0)));
+        Ok(())
+    }
+
+    /// The span that covers an access. Reads that lie close together share one, and so do writes.
+    fn join_span(&mut self, index: usize, spans: &mut Vec<(Span, bool)>) -> Option<usize> {
+        let access = &self.nest.accesses[index];
+        let own = self.nest.address_range(self.scev, access, &mut self.assumptions)?;
+        for (at, (span, is_write)) in spans.iter_mut().enumerate() {
+            if *is_write != access.is_write
+                || self.scev.width(span.start) != self.scev.width(own.start)
+            {
+                continue;
+            }
+            let [below, above] =
+                [(own.start, span.start), (own.end, span.end)].map(|(own, other)| {
+                    let distance = self.scev.sub(own, other);
+                    self.scev.as_constant(distance)?.to_i64().filter(|it| it.unsigned_abs() <= 256)
+                });
+            if let (Some(below), Some(above)) = (below, above) {
+                span.start = if below < 0 { own.start } else { span.start };
+                span.end = if above > 0 { own.end } else { span.end };
+                return Some(at);
+            }
+        }
+        spans.push((own, access.is_write));
+        Some(spans.len() - 1)
+    }
+}
+
+impl Conflicts {
+    pub(super) fn needs_tests(&self) -> bool {
+        !(self.gaps.is_empty() && self.apart.is_empty())
+    }
+}

@@ -1,0 +1,101 @@
+//! The code that runs once, before the vector loops: their bound, their lines and the run-time tests.
+
+use gyre_dependence::Condition;
+use gyre_edit::{Expander, Part};
+use gyre_ir::Position;
+use gyre_ir::entity::Entity;
+use gyre_scev::Expr;
+use smallvec::SmallVec;
+
+use super::conflicts::Conflicts;
+use super::graph::Recipe;
+use super::{Choice, LineId, LiveOut, Planner, Role, Width};
+use crate::Refusal;
+
+/// The most instructions that it may take, apart from the tests.
+const BUDGET: u32 = 200;
+const BUDGET_FOR_EACH_TEST: u32 = 24;
+
+pub(crate) struct Setup {
+    /// The vector loops, widest first.
+    pub(crate) widths: SmallVec<[Width; 2]>,
+    pub(crate) recipe: gyre_edit::Recipe,
+    /// How many iterations they may do in all.
+    pub(crate) limit: Part,
+    /// How many there are, if the plan has a direct exit.
+    pub(crate) trips: Option<Part>,
+    pub(crate) tests: Vec<Part>,
+    /// The start and step of each line that is needed.
+    pub(crate) lines: Vec<(LineId, [Part; 2])>,
+}
+
+impl Planner<'_, '_, '_> {
+    pub(super) fn set_up(
+        &mut self,
+        conflicts: &Conflicts,
+        limit: Expr,
+        trips: Option<Expr>,
+        widths: SmallVec<[Width; 2]>,
+    ) -> Result<Setup, Refusal> {
+        let conditions = self.conditions(conflicts, widths[0])?;
+        let needed = self.needed_lines();
+        let end = Position::Before(self.function.terminator(self.body.preheader));
+        let budget = BUDGET + BUDGET_FOR_EACH_TEST * conditions.len() as u32;
+        let mut expander = Expander::new(self.scev, end, budget);
+        let limit = expander.integer(limit)?;
+        let trips = trips.filter(|_| self.plan.direct_exit.is_some());
+        let trips = trips.map(|it| expander.integer(it)).transpose()?;
+        let tests =
+            conditions.into_iter().map(|it| expander.condition(it)).collect::<Result<_, _>>()?;
+        let mut lines = Vec::new();
+        for id in needed {
+            let line = self.plan.lines[id];
+            lines.push((id, [expander.integer(line.start)?, expander.integer(line.step)?]));
+        }
+        Ok(Setup { widths, recipe: expander.finish(), limit, trips, tests, lines })
+    }
+
+    fn conditions(
+        &mut self,
+        conflicts: &Conflicts,
+        width: Width,
+    ) -> Result<Vec<Condition>, Refusal> {
+        let (options, is_forced) = (self.request.options, self.request.hints.is_forced);
+        let mut conditions = self.overlap_tests(conflicts, width.iterations())?;
+        let most = options.most_checks.saturating_mul(if is_forced { 8 } else { 1 });
+        if conditions.len() > most as usize {
+            return Err(Refusal::TooManyChecks(conditions.len(), options.most_checks));
+        }
+        for access in &self.nest.accesses {
+            self.assumptions.merge(&access.assumptions);
+        }
+        conditions.extend(self.assumptions.as_slice());
+        if self.request.must_not_grow && !is_forced && !conditions.is_empty() {
+            return Err(Refusal::Grows);
+        }
+        Ok(conditions)
+    }
+
+    fn needed_lines(&self) -> Vec<LineId> {
+        let plan = &self.plan;
+        let mut lines: Vec<LineId> = plan.inductions.iter().map(|it| it.1).collect();
+        lines.extend(plan.order.iter().filter_map(|&it| match plan.graph[it].recipe {
+            Recipe::Counter(line) => Some(line),
+            Recipe::Load(transfer) | Recipe::Store(transfer) => plan.transfers[transfer].line,
+            _ => None,
+        }));
+        lines.extend(plan.carried.keys().filter_map(|it| match plan.carried[it].role {
+            Role::Chosen(_, Choice::Line(line)) => Some(line),
+            _ => None,
+        }));
+        lines.extend(plan.sunk_stores.iter().filter_map(|it| plan.transfers[it.0].line));
+        let exit_inputs = plan.direct_exit.iter().flat_map(|it| &it.inputs).map(|it| it.1);
+        let live_outs = exit_inputs.chain(plan.sunk_stores.iter().map(|it| it.1));
+        lines.extend(
+            live_outs.filter_map(|it| if let LiveOut::Line(line) = it { Some(line) } else { None }),
+        );
+        lines.sort_unstable_by_key(|it| it.index());
+        lines.dedup();
+        lines
+    }
+}
