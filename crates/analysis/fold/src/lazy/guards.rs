@@ -37,6 +37,7 @@ impl LazyValues<'_> {
         }
         for user in function.users(value).take(MOST_USES) {
             match (function.op(user), function.operands(user)) {
+ _ if user == place.before && place.taken[0].is_none() => {}
                 (Op::ICmp(_), _) => guards.relations.extend(self.relation(value, user, place)),
                 (Op::Load(access), &[address]) | (Op::Store(access), &[_, address]) => {
                     let is_accessed = address == value
@@ -108,6 +109,10 @@ impl LazyValues<'_> {
         comparison: Inst,
         place: Place,
     ) -> Option<(IntPredicate, Value)> {
+        let home = self.function.block_of(comparison);
+        if place.taken[1].is_none() && !self.dominators.dominates(home, place.block) {
+            return None;
+        }
         let outcome = self.known_outcome(comparison.value(), place)?;
         let stated = Comparison::of(self.function, comparison.value())?;
         let known = if outcome { stated } else { stated.inverse() };

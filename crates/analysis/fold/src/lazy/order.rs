@@ -49,11 +49,17 @@ impl LazyValues<'_> {
             let is_equal = is_null(&self.bounds_within(guards, left, place, depth)?)?;
             return Some(is_equal == (predicate == IntPredicate::Eq));
         };
-        let ranges =
-            [self.bounds_within(guards, left, place, depth), self.bounds(right, place, depth)];
-        let [low, high] = ranges.map(|it| it.unwrap_or_else(|| ConstantRange::full(width)));
-        low.compare(predicate, &high)
-            .or_else(|| self.decide_by_chain(predicate, [left, right], place))
+        let left_range = self.bounds_within(guards, left, place, depth);
+        // What a constant decides alone, such as `x u< 0`, the simplifier has found.
+        if let Some(constant) = function.as_int(right) {
+            return left_range?.compare(predicate, &ConstantRange::single(constant.clone()));
+        }
+        let or_full = |range: Option<_>| range.unwrap_or_else(|| ConstantRange::full(width));
+        let by_ranges = match (left_range, self.bounds(right, place, depth)) {
+            (None, None) => None,
+            (low, high) => or_full(low).compare(predicate, &or_full(high)),
+        };
+        by_ranges.or_else(|| self.decide_by_chain(predicate, [left, right], place))
     }
 
     /// `value`, or what the way to `place` brings to it.
@@ -68,9 +74,7 @@ impl LazyValues<'_> {
         place: Place,
     ) -> Option<bool> {
         let signedness = predicate.signedness()?;
-        if self.function.as_constant(right).is_some() {
-            return None;
-        }
+        
         [(predicate, left, right), (predicate.swapped(), right, left)].into_iter().find_map(
             |(question, low, high)| {
                 let known = match self.order(low, high, signedness, place, MOST_LINKS)? {

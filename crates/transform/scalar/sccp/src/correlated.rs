@@ -99,12 +99,7 @@ fn plan(function: &Function, values: &mut LazyValues, inst: Inst) -> Option<Rewr
         (Op::ICmp(predicate), &[left, right]) => {
             values.compare(predicate, [left, right], place()).map(Rewrite::Outcome)
         }
-        // A comparison in the same block has just been judged on the same facts.
-        (Op::Branch | Op::Select, &[condition, ..])
-            if function.as_constant(condition).is_none()
-                && !(function.defining_block(condition) == Some(function.block_of(inst))
-                    && matches!(function.as_op(condition), Some((Op::ICmp(_), _)))) =>
-        {
+        (Op::Branch | Op::Select, &[condition, ..]) if is_from_above(function, condition, inst) => {
             Some(Rewrite::Condition(
                 function.operand_use(inst, 0),
                 values.outcome(condition, place())?,
@@ -120,6 +115,11 @@ fn plan(function: &Function, values: &mut LazyValues, inst: Inst) -> Option<Rewr
         (Op::Call(_), &[_, left, right]) => plan_intrinsic(function, values, inst, [left, right]),
         _ => None,
     }
+}
+
+/// Whether more may be known of `condition` at `user` than where it was computed, and judged.
+fn is_from_above(function: &Function, condition: Value, user: Inst) -> bool {
+    function.as_constant(condition).is_none() && function.defining_block(condition) != Some(function.block_of(user))
 }
 
 fn plan_division(
