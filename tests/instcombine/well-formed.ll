@@ -50,3 +50,14 @@ x:
   %r = extractvalue {i32,i32} %p, 0
   ret i32 %r
 }
+
+; CHECK-LABEL: @masks_of_two_widths(
+; CHECK: or i1
+define i1 @masks_of_two_widths(i32 %x, i16 %y) {
+  %low = and i32 %x, 3
+  %high = and i16 %y, 12
+  %a = icmp ne i32 %low, 1
+  %b = icmp ne i16 %high, 4
+  %either = or i1 %a, %b
+  ret i1 %either
+}

@@ -37,7 +37,7 @@ impl LazyValues<'_> {
         }
         for user in function.users(value).take(MOST_USES) {
             match (function.op(user), function.operands(user)) {
- _ if user == place.before && place.taken[0].is_none() => {}
+                _ if user == place.before && place.taken[0].is_none() => {}
                 (Op::ICmp(_), _) => guards.relations.extend(self.relation(value, user, place)),
                 (Op::Load(access), &[address]) | (Op::Store(access), &[_, address]) => {
                     let is_accessed = address == value

@@ -74,7 +74,7 @@ impl LazyValues<'_> {
         place: Place,
     ) -> Option<bool> {
         let signedness = predicate.signedness()?;
-        
+
         [(predicate, left, right), (predicate.swapped(), right, left)].into_iter().find_map(
             |(question, low, high)| {
                 let known = match self.order(low, high, signedness, place, MOST_LINKS)? {

@@ -12,7 +12,9 @@ impl Scev<'_> {
         block: Block,
     ) -> Option<Expr> {
         let function = self.function;
-        if function.ty(arms[0]) == Type::I1 {
+        if let Some(outcome) = function.as_int(condition) {
+            return self.expr_in(arms[usize::from(outcome.is_zero())], block);
+        } else if function.ty(arms[0]) == Type::I1 {
             return self.build_logic(condition, arms, block);
         }
         let (Op::ICmp(predicate), &[left, right]) = function.as_op(condition)? else { return None };

@@ -24,6 +24,8 @@ properties! {
     split_phases: passes("loop(loop-split)").on(state_machines()).showing("changes for good"), fires 15%;
     split_settled: passes("loop(loop-split)").on(state_machines()).showing("chose a default"), fires 5%;
     split_refill: passes("loop(loop-split)").on(cursors()).beyond(CANONICAL), fires 15%;
+    checked_steps: passes("loop(indvars)").on(stepped_ranges()).showing("checks joined"), fires 15%;
+    plain_increments: passes("loop(indvars)").on(stepped_ranges()).showing("plain increment"), fires 3%;
     tail_recursion: passes("tailcallelim").on(recursions()).showing(".recurse"), fires 25%;
     tail_calls: passes("simplifycfg,tailcallelim").on(call_graphs(Features::all())).beyond("simplifycfg"), fires 1%;
 }
@@ -234,6 +236,49 @@ fn constant_calls() -> impl Strategy<Value = String> {
             VALUES,
             VALUES,
             VALUES,
+        ],
+    )
+}
+
+/// Loops whose step is checked for overflow, rightly or not, or is taken only below a bound.
+fn stepped_ranges() -> impl Strategy<Value = String> {
+    const TEMPLATE: &str = "declare void @see(i4)
+        define i4 @f(i4 noundef %x, i4 $ %n) {
+        entry: br label %loop
+        loop:
+          %i = phi i4 [%x, %entry], [$, %loop]
+          call void @see(i4 %i)
+          %one = add $ i4 %i, 1
+          %next = add $ i4 %i, $
+          %a = icmp $
+          %b = icmp $, %n
+          %chosen = select i1 %b, i4 %next, i4 %i
+          %more = $
+          br i1 %more, label %loop, label %done
+        done: ret i4 %i
+        }";
+    const CHECKS: &[&str] = &[
+        "sge i4 %next, %one",
+        "sgt i4 %next, %i",
+        "uge i4 %next, %i",
+        "ult i4 %one, %next",
+        "slt i4 %i, 5",
+        "ne i4 %i, -1",
+        "ult i4 %one, -2",
+        "ne i4 %next, 0",
+        "sgt i4 %i, 2",
+    ];
+    filled(
+        TEMPLATE,
+        &[
+            &["noundef", ""],
+            &["%next", "%next", "%chosen"],
+            FLAGS,
+            FLAGS,
+            &["1", "2", "3", "3", "-1"],
+            CHECKS,
+            &["slt i4 %next", "sle i4 %next", "ult i4 %next", "ule i4 %next", "ult i4 %one"],
+            &["and i1 %a, %b", "select i1 %a, i1 %b, i1 false", "select i1 %b, i1 %a, i1 false"],
         ],
     )
 }

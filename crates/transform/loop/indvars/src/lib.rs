@@ -12,11 +12,13 @@
 //! Each module is one step. It plans all its changes from one state of scalar evolution, and then
 //! applies them. Each change keeps what every defined run computes, so they cannot undermine each other.
 
+mod checked_step;
 mod exit_test;
 mod exit_values;
 mod exits;
 mod first_iteration;
 mod floats;
+mod increments;
 mod merge;
 mod predicate;
 mod simplify;
@@ -56,6 +58,8 @@ options! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Change {
     FloatCounter,
+    Increment,
+    CheckedStep,
     Comparison,
     InvariantComparison,
     Arithmetic,
@@ -69,12 +73,14 @@ enum Change {
 }
 
 /// The name and the statistic of each [`Change`], in that order.
-static CHANGES: [(&str, Statistic); 11] = {
+static CHANGES: [(&str, Statistic); 13] = {
     const fn change(name: &'static str, description: &'static str) -> (&'static str, Statistic) {
         (name, Statistic { pass: NAME, description })
     }
     [
         change("FloatCounter", "Floating-point counters made integers"),
+        change("Increment", "Counters given a plain increment"),
+        change("CheckedStep", "Overflow checks joined with exit tests"),
         change("Comparison", "Comparisons decided"),
         change("InvariantComparison", "Comparisons moved before the loop"),
         change("Arithmetic", "Divisions, overflow checks and the like simplified"),
@@ -156,6 +162,8 @@ impl LoopPass for IndVars {
         };
         let before = editor.revision();
         log.done(Change::FloatCounter, floats::convert(editor, canonical));
+        log.done(Change::Increment, increments::run(editor, canonical));
+        log.done(Change::CheckedStep, checked_step::run(editor, canonical));
         simplify::run(editor, canonical, self.budget, log);
         exits::fold(editor, canonical, self.budget, log);
         exit_values::rewrite(editor, canonical, self, log);

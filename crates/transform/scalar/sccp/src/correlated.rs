@@ -119,7 +119,8 @@ fn plan(function: &Function, values: &mut LazyValues, inst: Inst) -> Option<Rewr
 
 /// Whether more may be known of `condition` at `user` than where it was computed, and judged.
 fn is_from_above(function: &Function, condition: Value, user: Inst) -> bool {
-    function.as_constant(condition).is_none() && function.defining_block(condition) != Some(function.block_of(user))
+    function.as_constant(condition).is_none()
+        && function.defining_block(condition) != Some(function.block_of(user))
 }
 
 fn plan_division(

@@ -115,10 +115,13 @@ pub(super) fn masks(root: Node) -> Option<Expr> {
     let junction = Junction::of(root)?;
     let (left, right) = junction.terms()?;
     let ((x, first_mask, first), (y, second_mask, second)) = (mismatch(left)?, mismatch(right)?);
+    if x != y {
+        return None;
+    }
     let (mask, bits) = (first_mask.or(second_mask), first.or(&second));
     let agree = bits.and(first_mask) == first && bits.and(second_mask) == second;
     let is_inside = bits.and(&mask) == bits;
-    (x == y && agree && is_inside && junction.frees_both())
+    (agree && is_inside && junction.frees_both())
         .then(|| icmp(junction.oriented(Ne), binary(And, x, mask), bits))
 }
 

@@ -5,7 +5,9 @@ mod lookup;
 
 use gyre_edit::{BranchWeights, Edit};
 use gyre_fold::{known_bits, known_range};
-use gyre_ir::{BinaryOp, Block, Edge, Function, Int, IntPredicate, Op, Signedness, Value};
+use gyre_ir::{
+    BinaryOp, Block, Edge, Function, Int, IntPredicate, Intrinsic, Op, Signedness, Type, Value,
+};
 use gyre_pass::Statistic;
 use smallvec::{SmallVec, smallvec};
 
@@ -31,6 +33,7 @@ impl Sweeper<'_, '_, '_> {
     pub(crate) fn simplify_switch(&mut self, block: Block) -> bool {
         self.prune_cases(block)
             || self.switch_on_select(block)
+            || self.switch_on_order(block)
             || self.chain_to_switch(block)
             || self.switch_to_branch(block)
             || self.options.builds_lookups && self.switch_to_lookup(block)
@@ -89,6 +92,43 @@ impl Sweeper<'_, '_, '_> {
         } else {
             self.switch_becomes_branch(test, [yes, no]);
         }
+        true
+    }
+
+    /// A switch on a three-way comparison is a branch on `>`, and then one on `<`.
+    fn switch_on_order(&mut self, block: Block) -> bool {
+        let function = self.edit.function();
+        let order = condition(function, block);
+        let Some(call) = function.as_inst(order).and_then(|it| function.as_call(it)) else {
+            return false;
+        };
+        let (less, &[left, right]) = (
+            match call.intrinsic() {
+                Some(Intrinsic::UCmp) => IntPredicate::Ult,
+                Some(Intrinsic::SCmp) => IntPredicate::Slt,
+                _ => return false,
+            },
+            call.arguments(),
+        ) else {
+            return false;
+        };
+        let is_latch =
+            function.successors(block).iter().any(|&it| self.work.is_back_edge(block, it));
+        if is_latch || !function.has_one_use(order) || BranchWeights::of(function, block).is_some()
+        {
+            return false;
+        }
+        let [below, equal, above] = [-1, 0, 1].map(|outcome| {
+            let mut cases = cases(function, block);
+            let edge = cases.find(|&it| case_value(function, it).to_i64() == Some(outcome));
+            Destination::of(function, edge.unwrap_or(Edge::new(block, 0)))
+        });
+        let rest = self.new_block(block, ".order", None);
+        let is_less = self.emit(rest, Op::ICmp(less), Type::I1, &[left, right]);
+        self.branch(rest, is_less, [below, equal], None);
+        let is_greater = self.emit(block, Op::ICmp(less.swapped()), Type::I1, &[left, right]);
+        self.branch(block, is_greater, [above, Destination::without_phis(rest)], None);
+        self.context.count(&BRANCHED, 1);
         true
     }
 
