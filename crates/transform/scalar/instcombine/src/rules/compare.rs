@@ -54,6 +54,19 @@ pub(super) fn keeps_order(flags: Flags, predicate: IntPredicate) -> bool {
     }
 }
 
+/// Only zero is equal to a fraction of itself, as in `x == x / 2`.
+pub(super) fn own_fraction(root: Node) -> Option<Expr> {
+    let (predicate, left, right) = root.icmp().filter(|it| it.0.signedness().is_none())?;
+    either_way((left, right)).into_iter().find_map(|(x, part)| {
+        let shrinks = match part.any_binary().filter(|it| it.1 == x)? {
+            (LShr, _, amount) => !amount.int()?.is_zero(),
+            (UDiv, _, divisor) => !divisor.int()?.is_one(),
+            _ => false,
+        };
+        shrinks.then(|| icmp(predicate, x, x.small(0)))
+    })
+}
+
 /// A term on both sides cancels, as in `x + y < x + z`, `x - y == x` and `~x < ~y`.
 pub(super) fn common_term(root: Node) -> Option<Expr> {
     let (predicate, left, right) = root.icmp()?;

@@ -74,7 +74,7 @@ groups! {
     icmp_constant: compare_constant::{of_boolean, canonical, of_offset, of_difference, of_extension,
         of_trunc, of_product, of_quotient, of_mask, of_three_way, of_min_max, of_intrinsic},
         address::{compare_casts}, selects::{compare_arms}, phis::{into_phi}, guards::{decided_comparison};
-    icmp: compare::{constant_last, of_booleans, of_extensions, common_term, common_scale, of_min_max},
+    icmp: compare::{constant_last, of_booleans, of_extensions, common_term, common_scale, of_min_max, own_fraction},
         address::{compare_casts}, guards::{decided_comparison};
     icmp_pointer: compare::{constant_last}, address::{compare_null, compare_offsets, compare_casts},
         selects::{compare_arms}, phis::{into_phi}, guards::{decided_comparison};
