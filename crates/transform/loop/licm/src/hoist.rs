@@ -1,12 +1,17 @@
 //! Moves invariant instructions and loads to the preheader.
 
-use gyre_alias::SCOPE_KINDS;
+use gyre_alias::{Location, SCOPE_KINDS, readable_location};
+use gyre_cleanup::insert_offset;
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Access, Align, Effects, Function, Inst, Op, Position, Type};
+use gyre_ir::{Access, Align, Effects, Function, Inst, MdKind, Op, Position, Type};
+use gyre_loopinfo::Loop;
 
 use crate::Refusal;
 use crate::footprint::Footprint;
 use crate::safety::LoopSafety;
+
+/// How large an enclosing loop may be for a speculated load to leave it at once.
+const MOST_OUTER_INSTS: usize = 512;
 
 /// Why an instruction may run in the preheader.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,11 +96,17 @@ fn hoist(
     licence: Licence,
 ) {
     let function = editor.function();
-    let (op, end) = (function.op(inst), function.terminator(safety.canonical.preheader));
+    let (op, mut end) = (function.op(inst), function.terminator(safety.canonical.preheader));
     if let (Op::Load(access), Licence::Harmless(known)) = (op, licence) {
         let align = function.alignment(inst).min(known);
         editor.set_op(inst, Op::Load(Access { align, ..access }));
         editor.drop_address_flags(editor.function().operands(inst)[0]);
+        if let Some((outer, location)) = outermost_place(editor, safety.canonical.id, inst) {
+            end = outer;
+            let at = Position::Before(end);
+            let pointer = insert_offset(editor, at, location.base, location.offset.into());
+            editor.set_operand(inst, 0, pointer);
+        }
     }
     if licence == Licence::Certain {
         editor.retain_attachments(inst, |kind| {
@@ -110,4 +121,27 @@ fn hoist(
     if op.call_site().is_none() {
         editor.set_location(inst, None);
     }
+}
+
+/// The end of the outermost preheader, beyond that of loop `id`, where a tagged load can be speculated.
+///
+/// It is about to lose its `!tbaa`, which may be all that lets it leave the loops around this one.
+fn outermost_place(editor: &Editor, id: Loop, load: Inst) -> Option<(Inst, Location)> {
+    let (function, loops) = (editor.function(), editor.loops());
+    function.attachment(load, MdKind::Tbaa)?;
+    let location = Location::of(function, load)?.without_scopes();
+    let place_before = |outer| {
+        let view = editor.view(outer);
+        if view.insts().nth(MOST_OUTER_INSTS).is_some() || !view.is_invariant(location.base) {
+            return None;
+        }
+        let end = function.terminator(view.preheader()?);
+        readable_location(function, &location, end)?;
+        let mut footprint = Footprint::default();
+        for inst in view.insts() {
+            footprint.add(function, inst);
+        }
+        footprint.check_unchanged(function, &location).ok().map(|()| (end, location))
+    };
+    loops.ancestors(loops.parent(id)).map_while(place_before).last()
 }
