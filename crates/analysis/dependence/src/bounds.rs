@@ -95,6 +95,17 @@ impl Domain {
                 let gained = gained.times(&Atom::Iteration(id, side).into())?;
                 self.polynomial(scev, start, side)?.plus(&gained)
             }
+            // The counters of a loop around the nest, at any width, share one symbol.
+            Node::Recurrence { id, start, step }
+                if scev.width(expr) <= 64
+                    && scev.is_invariant(step, id)
+                    && scev.is_invariant(expr, self.root) =>
+            {
+                let [zero, one] = [0, 1].map(|it| scev.constant(Int::new(64, it)));
+                let iteration = Atom::Symbol(scev.recurrence(id, zero, one)).into();
+                let gained = self.polynomial(scev, step, side)?.times(&iteration)?;
+                self.polynomial(scev, start, side)?.plus(&gained)
+            }
             _ => scev.is_invariant(expr, self.root).then(|| Atom::Symbol(expr).into()),
         }
     }

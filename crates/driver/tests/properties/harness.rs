@@ -45,6 +45,7 @@ pub(crate) struct Property {
     /// If given, the transform has fired only if its output or remarks hold this.
     mark: Option<&'static str>,
     is_idempotent: bool,
+    cases: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,7 +64,15 @@ impl Property {
     pub(crate) fn new(pipeline: impl Fn(&Options) -> Pipeline + 'static) -> Self {
         let (options, baseline) = Default::default();
         let (pipeline, programs) = (Box::new(pipeline), texts(programs(Features::all())));
-        Self { pipeline, options, baseline, programs, mark: None, is_idempotent: false }
+        Self {
+            pipeline,
+            options,
+            baseline,
+            programs,
+            mark: None,
+            is_idempotent: false,
+            cases: CASES,
+        }
     }
 
     /// Sets the flags of the passes.
@@ -92,6 +101,11 @@ impl Property {
         Self { mark: Some(mark), ..self }
     }
 
+    /// Tries a fifth of the usual programs, since each takes long to run.
+    pub(crate) fn slow(self) -> Self {
+        Self { cases: CASES / 5, ..self }
+    }
+
     /// A second run must change nothing, though `loop-simplify` may fold a phi before it.
     pub(crate) fn idempotent(self) -> Self {
         Self { is_idempotent: true, ..self }
@@ -99,7 +113,8 @@ impl Property {
 
     /// Panics with the smallest program that breaks the property, or if it fires too seldom.
     pub(crate) fn check(self, least_fired_percent: u32) {
-        let counts @ Counts { cases, fired, decided } = self.run(setting("GYRE_CASES", CASES));
+        let cases = setting("GYRE_CASES", self.cases);
+        let counts @ Counts { fired, decided, .. } = self.run(cases);
         println!("{counts:?}");
         assert!(fired * 100 >= cases * least_fired_percent, "it fires too seldom: {counts:?}");
         assert!(decided * 100 >= fired * DECIDED_PERCENT, "too few runs decide: {counts:?}");

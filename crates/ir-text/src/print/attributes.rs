@@ -86,6 +86,8 @@ impl Text {
             AttributeArgument::Captures(captures) => self.put(captures_text(*captures)),
             AttributeArgument::Range(start, end) => {
                 self.ty(module, Type::int(start.width()));
+                // The bounds are numbers even for `i1`.
+                let [start, end] = [start, end].map(|it| it.to_big(gyre_ir::Signedness::Signed));
                 self.put(format!(" {start}, {end}"));
             }
             AttributeArgument::FloatClasses(classes) => {

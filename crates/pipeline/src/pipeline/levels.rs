@@ -15,6 +15,7 @@ const MODULE_PASSES: &str = "inferattrs,\
     elim-avail-extern,globalopt,globaldce,ipsccp";
 
 const FOR_SPEED: &[Level] = &[Level::O2, Level::O3];
+const VECTORIZING: &[Level] = &[Level::O2, Level::O3, Level::Os];
 const FOR_SIZE: &[Level] = &[Level::Os, Level::Oz];
 
 /// An optimization level.
@@ -70,10 +71,13 @@ impl Level {
             ",loop-idiom,indvars,loop-deletion,",
             self.at(FOR_SIZE, "loop-reroll,"),
             "loop-unroll-full),",
-            "if-changed(sroa,gvn,instcombine,simplifycfg,loop(licm",
-            self.at(&[Self::O3], ",simple-loop-unswitch,licm"),
+            "if-changed(sroa,if-changed(memcpyopt),gvn,instcombine,simplifycfg,loop(licm,simple-loop-unswitch",
+            self.at(&[Self::O3], ",licm"),
             ")),",
             self.at(FOR_SPEED, "irce,"),
+            self.at(&[Self::O3], "correlated-propagation,simplifycfg,loop-fusion,loop-nest,"),
+            self.at(FOR_SPEED, "loop(loop-unroll-and-jam),"),
+            self.at(VECTORIZING, "loop-vectorize,"),
             match self {
                 Self::O1 => "loop-unroll<O1;no-partial;no-runtime;no-upperbound>",
                 Self::O3 => "loop-unroll<O3>",
@@ -86,7 +90,9 @@ impl Level {
     fn last_passes(self) -> String {
         [
             "if-changed(sroa,early-cse,instcombine),",
-            "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,dce",
+            "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,",
+            self.at(VECTORIZING, "slp-vectorizer,"),
+            "dce",
         ]
         .concat()
     }

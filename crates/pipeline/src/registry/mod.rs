@@ -16,6 +16,7 @@ use gyre_instcombine::InstCombine;
 use gyre_lcssa::Lcssa;
 use gyre_licm::Licm;
 use gyre_loop_deletion::LoopDeletion;
+use gyre_loop_nest::UnrollAndJam;
 use gyre_loop_reroll::LoopReroll;
 use gyre_loop_rotate::LoopRotate;
 use gyre_loop_simplify::LoopSimplify;
@@ -36,6 +37,8 @@ options! {
     pub struct Options in "Counters" {
         /// For `inline`.
         pub inline: Inline,
+        /// For `loop-unroll-and-jam`.
+        pub jam: UnrollAndJam,
         /// For `loop-rotate`.
         pub rotate: LoopRotate,
         /// For `indvars`.

@@ -172,7 +172,8 @@ impl Properties {
         self.without(function, ESTIMATE)
     }
 
-    fn without(mut self, function: &Function, prefix: &str) -> Self {
+    /// These, without those whose names start with `prefix`.
+    pub fn without(mut self, function: &Function, prefix: &str) -> Self {
         let is_named =
             |node: &MdNode| node.tag().is_some_and(|it| it.starts_with(prefix.as_bytes()));
         self.0.retain(|it| {

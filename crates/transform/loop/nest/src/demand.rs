@@ -1,0 +1,69 @@
+//! Which instructions are needed once for all iterations in lockstep, and which for each.
+//!
+//! The first iteration's copy of the loop steers the others and gives them their addresses, which
+//! lie at fixed distances from its own. So only the data on its way to a store is computed for each.
+
+use gyre_ir::hash::Set;
+use gyre_ir::{Function, Inst, Op, Value};
+
+use crate::model::{Dimension, Model};
+
+#[derive(Clone, Default)]
+pub(crate) struct Demand {
+    /// What is computed as on the first of the iterations.
+    pub(crate) first: Set<Value>,
+    /// What is computed for each of them.
+    pub(crate) each: Set<Value>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    First,
+    Each,
+}
+
+impl Demand {
+    /// The demand when the iterations of `dimensions` run in lockstep.
+    pub(crate) fn of(function: &Function, model: &Model, dimensions: &[Dimension]) -> Self {
+        let own: Set<Inst> = model.insts.iter().copied().collect();
+        let is_replaced =
+            |inst| dimensions.iter().any(|it| function.terminator(it.canonical.latch) == inst);
+        let mut pending: Vec<(Value, Need)> = Vec::new();
+        for &inst in &model.insts {
+            match function.op(inst) {
+                Op::Store(_) => pending.push((inst.value(), Need::Each)),
+                Op::Branch if !is_replaced(inst) => {
+                    pending.push((function.operands(inst)[0], Need::First))
+                }
+                _ => {}
+            }
+        }
+        let mut demand = Self::default();
+        while let Some((value, need)) = pending.pop() {
+            let Some(inst) = function.as_inst(value).filter(|it| own.contains(it)) else {
+                continue;
+            };
+            let need =
+                if dimensions.iter().any(|it| it.varies(value)) { need } else { Need::First };
+            let set = if need == Need::Each { &mut demand.each } else { &mut demand.first };
+            if !set.insert(value) {
+                continue;
+            }
+            let counter = dimensions.iter().flat_map(|it| &it.counters).find(|it| it.phi == inst);
+            match (function.op(inst), function.operands(inst), counter) {
+                (.., Some(counter)) => pending.push((counter.start, need)),
+                (Op::Load(_), &[pointer], _) => pending.push((pointer, Need::First)),
+                (Op::Store(_), &[stored, pointer], _) => {
+                    pending.extend([(stored, need), (pointer, Need::First)])
+                }
+                (_, operands, _) => pending.extend(operands.iter().map(|&it| (it, need))),
+            }
+        }
+        demand
+    }
+
+    /// The demand of a plain copy.
+    pub(crate) fn everything(insts: impl Iterator<Item = Inst>) -> Self {
+        Self { first: insts.map(Inst::value).collect(), each: Set::default() }
+    }
+}
