@@ -22,6 +22,8 @@ properties! {
     vectorize_programs: forced(2, 1), fires 1%;
     distribute: passes("loop-distribute").with(|it| it.vectorize.width = Some(2)).on(loops(&[STORES, RECURRENCES])).showing("of the stores"), fires 5%;
     slp: passes("slp-vectorizer").with(always).on(blocks()), fires 40%;
+    slp_accumulators: passes("slp-vectorizer").with(always).on(accumulators()).showing("phi <"), fires 50%;
+    vectorize_totals: forced(2, 2).on(totals()), fires 90%;
     slp_by_cost: passes("slp-vectorizer").on(blocks()), fires 15%;
 }
 
@@ -55,6 +57,15 @@ const STORES: &[&str] = &[
      store T %x.K, ptr %second.K\n%z.K = load T, ptr %other.K\nstore T %z.K, ptr %pair.K",
     "%low.K = and T %x.K, 7\n%at.K = getelementptr T, ptr %table, T %low.K\n%z.K = load T, ptr %at.K
      store T %z.K, ptr %to.K",
+    "%a.K = EXT T %x.K to i64\n%b.K = EXT T %y.K to i64\n%s.K = OP i64 %a.K, %b.K
+     %d.K = icmp PREDICATE i64 %s.K, 127\n%e.K = icmp slt i64 %s.K, -128\n%t.K = trunc i64 %s.K to T
+     %m.K = select i1 %e.K, T -128, T %t.K\n%z.K = select i1 %d.K, T 127, T %m.K\nstore T %z.K, ptr %to.K",
+    "%a.K = EXT T %x.K to i64\n%b.K = EXT T %y.K to i64\n%s.K = OP i64 %a.K, %b.K
+     %m.K = call i64 @llvm.EXTREMUM.i64(i64 %s.K, i64 255)\n%z.K = trunc i64 %m.K to T\nstore T %z.K, ptr %to.K",
+    "%pair.K = getelementptr [2 x T], ptr %r, i64 %i\n%second.K = getelementptr T, ptr %pair.K, i64 1
+     %a.K = load T, ptr %pair.K\n%b.K = load T, ptr %second.K\n%s.K = OP T %b.K, %k\n%t.K = OP T %a.K, %x.K
+     store T %s.K, ptr %pair.K\nstore T %t.K, ptr %second.K",
+    "%near.K = getelementptr T, ptr %from.K, i64 4\n%z.K = OP T %x.K, %k\nstore T %z.K, ptr %near.K",
     "%old.K = load T, ptr %r\n%z.K = OP T %old.K, %x.K\nstore T %z.K, ptr %r",
 ];
 const CARRIED: &[&str] = &[
@@ -223,5 +234,52 @@ fn blocks() -> impl Strategy<Value = String> {
         }
         let result = if statement.contains("%total") { count } else { 0 };
         module(ty, are_apart, &format!("{body}ret T %total.{result}\n"))
+    })
+}
+
+/// A loop of one block.
+fn short_loop(ty: &str, phis: &str, body: &str, results: &str) -> String {
+    let text = format!(
+        "br label %loop
+         loop:\n%i = phi i64 [ 0, %entry ], [ %i.next, %loop ]\n{phis}{body}
+           %i.next = add i64 %i, 1\n%more = icmp ne i64 %i, %last\nbr i1 %more, label %loop, label %done
+         done:\n{results}"
+    );
+    module(ty, true, &text)
+}
+
+/// Accumulators that each take in a neighbouring element.
+fn accumulators() -> impl Strategy<Value = String> {
+    let updates = instance(&[
+        "%w.K = OP T %v.K, %x.K",
+        "%w.K = call T @llvm.EXTREMUM.T(T %x.K, T %v.K)",
+        "%z.K = mul T %v.K, %k\n%w.K = OP T %x.K, %z.K",
+        "%w.K = OP T %v.K, %x.K\n%used.K = xor T %w.0, %x.K",
+    ]);
+    (updates, 2..6usize, 0..2usize).prop_map(|(update, count, scramble)| {
+        let mut texts = [String::new(), "%row = getelementptr T, ptr %p, i64 %i\n".to_owned(), "%total.0 = add T %k, 1\n".to_owned()];
+        for lane in 0..count {
+            let pieces = [
+                format!("%v.K = phi T [ {lane}, %entry ], [ %w.K, %loop ]\n"),
+                format!("%at.K = getelementptr T, ptr %row, i64 {}\n%x.K = load T, ptr %at.K\n{update}\n", lane ^ scramble),
+                format!("%mix.K = mul T %total.K, 3\n%total.{} = sub T %mix.K, %w.K\n", lane + 1),
+            ];
+            texts.iter_mut().zip(pieces).for_each(|(text, it)| *text += &it.replace(".K", &format!(".{lane}")));
+        }
+        short_loop("i32", &texts[0], &texts[1], &format!("{}ret T %total.{count}\n", texts[2]))
+    })
+}
+
+/// A wide sum of narrow terms.
+fn totals() -> impl Strategy<Value = String> {
+    let terms = instance(&[
+        "%term = EXT T %x to i64",
+        "%c = icmp PREDICATE T %x, %k\n%term = EXT i1 %c to i64",
+        "%s = EXT T %x to i64\n%t = EXT T %k to i64\n%term = OP i64 %s, %t",
+    ]);
+    (terms, types()).prop_map(|(term, ty)| {
+        let body = format!("%at = getelementptr T, ptr %p, i64 %i\n%x = load T, ptr %at\n{term}\n%w = add i64 %v, %term");
+        let results = "store i64 %w, ptr %r, align 1\nret T 0\n";
+        short_loop(ty, "%v = phi i64 [ %wide, %entry ], [ %w, %loop ]\n", &body, results)
     })
 }

@@ -27,6 +27,7 @@ mod hoist;
 pub mod lanewise;
 mod plan;
 mod refusal;
+mod unrolled;
 mod writer;
 
 use std::fmt;
@@ -34,10 +35,10 @@ use std::fmt;
 use gyre_alias::Aliases;
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_loop_copy::Properties;
-use gyre_loop_reroll::LoopReroll;
+
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_options::options;
-use gyre_pass::{Context, FunctionPass, LoopPass, Site, SizeGoal, Statistic};
+use gyre_pass::{Context, FunctionPass, Site, SizeGoal, Statistic};
 use gyre_target::Target;
 
 pub use distribute::LoopDistribute;
@@ -52,6 +53,8 @@ use plan::{Plan, Request, Setup, Width};
 use refusal::Refusal;
 
 const NAME: &str = "loop-vectorize";
+/// A vector loop that runs no more often than this may be unrolled away, with its remainder.
+const UNROLLED_TRIPS: u64 = 4;
 static VECTORIZED: Statistic = Statistic { pass: NAME, description: "Loops vectorized" };
 
 options! {
@@ -208,16 +211,15 @@ impl LoopVectorize {
             (request.body.id, request.hints, Site::of(editor.view(request.body.id)));
         let planned = plan_with_hoisting(editor, request, context.buffers());
         let may_be_unrolled = match &planned {
-            Ok((plan, _, hoisting)) => plan.fills_records() && hoisting.is_empty(),
-            Err(why) => matches!(why, Refusal::Unprofitable { fills_records: true, .. }),
+            Ok((plan, _, hoisting)) => plan.splits_records() && hoisting.is_empty(),
+            Err(why) => matches!(why, Refusal::Unprofitable { splits_records: true, .. }),
         };
-        if attempt == Attempt::First && may_be_unrolled {
-            let before = editor.revision();
-            LoopReroll.run(editor, id, context);
-            if editor.revision() != before {
-                self.visit(editor, id, request.machine, Attempt::Last, context);
-                return Ok(());
-            }
+        if attempt == Attempt::First
+            && may_be_unrolled
+            && unrolled::reroll(editor, request.body, context)
+        {
+            self.visit(editor, id, request.machine, Attempt::Last, context);
+            return Ok(());
         }
         if let (Attempt::First, Err(why)) = (attempt, &planned)
             && let Some(halves) = distribute::try_to_free(editor, request, why, context)
@@ -286,8 +288,12 @@ fn apply(editor: &mut Editor, body: &Body, plan: &Plan, setup: Setup, hoisting: 
     hoisting.end(editor);
     let headers = emit::emit(editor, body, plan, &prepared);
     hoisting.sweep(editor);
-    let is_constant = prepared.has_constant_limit(editor.function()) && plan.exit_test.is_none();
-    let unrolling = if is_constant { Unrolling::ByConstantCount } else { Unrolling::Never };
+    let trips = prepared.constant_trips(editor.function()).filter(|_| plan.exit_test.is_none());
+    let unrolling = if trips.is_some_and(|it| it <= UNROLLED_TRIPS) {
+        Unrolling::ByConstantCount
+    } else {
+        Unrolling::Never
+    };
     for header in headers {
         if let Some(id) = editor.loops().headed_by(header) {
             hints::mark(editor, id, Properties::default(), unrolling);

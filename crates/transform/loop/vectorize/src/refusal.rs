@@ -33,13 +33,13 @@ pub(crate) enum Refusal {
     Uncounted,
     #[error("the loop runs at most {0} times, which is too few")]
     TooShort(u64),
-    #[error("each iteration needs the one before, and in no way that is a reduction, for")]
+    #[error("each iteration needs the one before, and in no way that is a reduction, for the phi")]
     Recurrence(Inst),
     #[error(
-        "reordering changes floating-point results; -ffast-math or `reassoc` would allow it for"
+        "reordering changes floating-point results; -ffast-math or `reassoc` would allow it for the phi"
     )]
     StrictReduction(Inst),
-    #[error("an exit or a store needs the running value of the reduction")]
+    #[error("an exit or a store needs the running value of the phi")]
     PartialResult(Inst),
     #[error("{0} depends, at a distance of {1}, on the access to")]
     Dependence(String, u64, [Inst; 2]),
@@ -60,7 +60,7 @@ pub(crate) enum Refusal {
     #[error("a vector loop would need tests or a remainder, which -Os, -Oz and optsize forbid")]
     Grows,
     #[error("{lanes} lanes would cost {vector}, and as many scalar iterations {scalar}{hint}")]
-    Unprofitable { lanes: u32, vector: u32, scalar: u32, hint: String, fills_records: bool },
+    Unprofitable { lanes: u32, vector: u32, scalar: u32, hint: String, splits_records: bool },
 }
 
 impl From<Unexpandable> for Refusal {
@@ -75,7 +75,9 @@ impl Refusal {
         let (inst, target) = match *self {
             Unsupported(_, inst) => (inst, None),
             Call(inst) => (inst, Some(function.operands(inst)[0])),
-            Recurrence(phi) | StrictReduction(phi) | PartialResult(phi) => (phi, Some(phi.value())),
+            Recurrence(phi) | StrictReduction(phi) | PartialResult(phi) => {
+                (phi, function.name(phi.value()).map(|_| phi.value()))
+            }
             Dependence(.., [_, inst])
             | MayOverlap(_, [_, inst])
             | ConditionalAccess(inst)

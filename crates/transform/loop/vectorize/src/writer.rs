@@ -219,6 +219,19 @@ impl<'m, E: Edit<'m>> Writer<'_, E> {
         level[0]
     }
 
+    /// The first lane of each of some vectors, then the second of each, and so on.
+    pub fn zip(&mut self, vectors: &[Value]) -> Value {
+        let (fields, lanes) = (vectors.len() as u32, self.lanes(vectors[0]));
+        if lanes == 1 {
+            let empty = self.poison(self.ty(vectors[0]), fields);
+            return (0..)
+                .zip(vectors)
+                .fold(empty, |record, (field, &it)| self.insert(record, it, field));
+        }
+        let all = self.concatenate(vectors);
+        self.shuffle(all, None, (0..lanes * fields).map(|it| it % fields * lanes + it / fields))
+    }
+
     /// A scalar in every lane.
     pub fn splat(&mut self, scalar: Value, lanes: u32) -> Value {
         if let Some(constant) = self.edit.function().as_constant(scalar).cloned() {

@@ -29,9 +29,20 @@ pub(crate) struct Vectors<'t> {
 }
 
 impl<'t> Vectors<'t> {
-    pub(crate) fn emit(editor: &mut Editor, tree: &'t Tree) -> Self {
+    pub(crate) fn emit(
+        editor: &mut Editor,
+        tree: &'t Tree,
+        phis: Option<(BundleId, Value)>,
+    ) -> Self {
         let mut vectors = Self { tree, made: SideTable::default() };
-        for id in tree.bundles.keys().filter(|&it| !matches!(tree.bundles[it].kind, Kind::Gather)) {
+        if let Some((id, phi)) = phis {
+            vectors.made[id] = Some(phi);
+        }
+        for id in tree
+            .bundles
+            .keys()
+            .filter(|&it| !matches!(tree.bundles[it].kind, Kind::Gather | Kind::Phi))
+        {
             let (function, bundle) = (editor.function(), &tree.bundles[id]);
             let insts: SmallVec<[Inst; 8]> =
                 bundle.lanes.iter().filter_map(|&it| function.as_inst(it)).collect();
@@ -57,7 +68,7 @@ impl<'t> Vectors<'t> {
         let operands: SmallVec<[Value; 3]> =
             bundle.operands.iter().enumerate().map(operand).collect();
         match &bundle.kind {
-            Kind::Gather => gather(w, &bundle.lanes),
+            Kind::Gather | Kind::Phi => unreachable!("its user or the seed makes it"),
             Kind::Load(loads) => {
                 let function = w.edit.function();
                 let (pointer, align) =
@@ -85,7 +96,7 @@ impl<'t> Vectors<'t> {
     }
 }
 
-fn gather(w: &mut Writer<Editor>, lanes: &[Value]) -> Value {
+pub(crate) fn gather(w: &mut Writer<Editor>, lanes: &[Value]) -> Value {
     if lanes.iter().all(|&it| it == lanes[0]) {
         return w.splat(lanes[0], lanes.len() as u32);
     }

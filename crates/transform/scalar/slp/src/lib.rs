@@ -5,8 +5,8 @@
 //!   a[1] = b[1] * k + c[1]      =>      a[0..2] = b[0..2] * splat(k) + c[0..2]
 //! ```
 //!
-//! A seed is a run of adjacent stores, or the terms of a reduction. From it, a tree of *bundles*
-//! grows towards the operands for as long as the lanes are alike, and is emitted if it costs less.
+//! A seed is a run of adjacent stores, the terms of a reduction, or like accumulators. From it, a tree
+//! of *bundles* grows towards the operands for as long as the lanes are alike, and is emitted if it costs less.
 //!
 //! - Each vector instruction stands where the last of its lanes stood, so nothing runs earlier than
 //!   it did, and its operands are ready.
@@ -16,6 +16,7 @@
 
 mod emit;
 mod order;
+mod phis;
 mod place;
 mod reductions;
 mod stores;
@@ -31,6 +32,8 @@ use gyre_target::Target;
 
 const NAME: &str = "slp-vectorizer";
 static STORES: Statistic = Statistic { pass: NAME, description: "Runs of stores vectorized" };
+static ACCUMULATORS: Statistic =
+    Statistic { pass: NAME, description: "Groups of accumulators vectorized" };
 static REDUCTIONS: Statistic = Statistic { pass: NAME, description: "Reductions vectorized" };
 
 options! {
@@ -63,8 +66,8 @@ impl FunctionPass for SlpVectorizer {
         if !self.is_enabled {
             return;
         }
-        let (runs, roots) = seeds(editor);
-        if runs.is_empty() && roots.is_empty() {
+        let Seeds { runs, roots, accumulators } = seeds(editor);
+        if runs.is_empty() && roots.is_empty() && accumulators.is_empty() {
             return;
         }
         let machine = Machine::of(editor.function(), self.target.as_ref());
@@ -76,19 +79,53 @@ impl FunctionPass for SlpVectorizer {
         let mut vectorizer =
             Vectorizer { editor, machine, aliases, threshold: self.threshold.into() };
         let stores = runs.iter().map(|run| vectorizer.vectorize_stores(run)).sum();
+        let groups = accumulators.iter().map(|it| vectorizer.vectorize_accumulators(it)).sum();
         let reductions =
             roots.into_iter().filter(|&root| vectorizer.vectorize_reduction(root)).count();
         context.count(&STORES, stores);
+        context.count(&ACCUMULATORS, groups);
         context.count(&REDUCTIONS, reductions);
     }
 }
 
-/// The runs of adjacent stores, and the instructions that end long reductions.
-fn seeds(editor: &Editor) -> (Vec<Vec<Inst>>, Vec<Inst>) {
+impl Vectorizer<'_, '_> {
+    /// Tries the widest piece at each place in a row of seeds, and returns how many were vectorized.
+    fn in_pieces(
+        &mut self,
+        mut row: &[Inst],
+        bits: u32,
+        attempt: fn(&mut Self, &[Inst]) -> bool,
+    ) -> usize {
+        // Narrower pieces than a quarter of the smallest register gain nothing.
+        let (most, fewest) =
+            ((self.machine.register_bits() / bits) as usize, (32 / bits).max(2) as usize);
+        let mut count = 0;
+        while row.len() >= fewest {
+            let mut widths =
+                (fewest.ilog2()..=row.len().min(most).max(1).ilog2()).rev().map(|it| 1 << it);
+            let done = widths.find(|&width| attempt(self, &row[..width]));
+            count += usize::from(done.is_some());
+            row = &row[done.unwrap_or(1)..];
+        }
+        count
+    }
+}
+
+struct Seeds {
+    /// Adjacent stores.
+    runs: Vec<Vec<Inst>>,
+    /// The instructions that end long reductions.
+    roots: Vec<Inst>,
+    accumulators: Vec<Vec<Inst>>,
+}
+
+fn seeds(editor: &Editor) -> Seeds {
     let function = editor.function();
-    let (mut runs, mut roots, mut stores) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut runs, mut roots, mut accumulators, mut stores) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let is_worthwhile = |&block: &Block| editor.dominators().is_reachable(block);
     for block in function.blocks().filter(is_worthwhile) {
+        phis::find_accumulators(function, block, &mut accumulators);
         stores.clear();
         for inst in function.insts(block) {
             match function.op(inst) {
@@ -103,5 +140,5 @@ fn seeds(editor: &Editor) -> (Vec<Vec<Inst>>, Vec<Inst>) {
             stores::find_runs(function, &stores, &mut runs);
         }
     }
-    (runs, roots)
+    Seeds { runs, roots, accumulators }
 }

@@ -91,7 +91,19 @@ fn split_index(function: &Function, index: Value, width: u32) -> (Value, bool, i
     let own_width = function.ty(index).int_width().unwrap_or(0);
     let (inner, needed) = match function.as_op(index) {
         Some((Op::Cast(CastOp::SExt), &[inner])) if own_width <= width => (inner, Flags::NSW),
-        Some((Op::Cast(CastOp::ZExt), &[inner])) if own_width <= width => (inner, Flags::NUW),
+        Some((Op::Cast(CastOp::ZExt), &[inner])) if own_width <= width => {
+            let has = |value, flag| {
+                function.as_inst(value).is_some_and(|it| function.flags(it).contains(flag))
+            };
+            (
+                inner,
+                if has(index, Flags::NNEG) && has(inner, Flags::NSW) {
+                    Flags::NSW
+                } else {
+                    Flags::NUW
+                },
+            )
+        }
         _ => (index, if own_width < width { Flags::NSW } else { Flags::empty() }),
     };
     let flags = function.as_inst(inner).map(|it| function.flags(it)).unwrap_or_default();

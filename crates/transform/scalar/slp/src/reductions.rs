@@ -76,16 +76,17 @@ fn shape(function: &Function, term: Value) -> Option<&'static str> {
     function.as_op(term).map(|it| it.0.keyword())
 }
 
-/// Where the load is that the first operands of `term` lead to.
-fn first_load_offset(function: &Function, mut term: Value) -> Option<i64> {
-    for _ in 0..4 {
-        let inst = function.as_inst(term).filter(|&it| !function.is_phi(it))?;
+/// Where the first load is that `term` is computed from.
+pub(crate) fn first_load_offset(function: &Function, term: Value) -> Option<i64> {
+    fn search(function: &Function, value: Value, depth: u32) -> Option<i64> {
+        let inst = function.as_inst(value).filter(|&it| !function.is_phi(it))?;
         if let Op::Load(_) = function.op(inst) {
             return Place::of(function, inst).map(|it| it.offset);
         }
-        term = *arguments(function, inst).first()?;
+        let depth = depth.checked_sub(1)?;
+        arguments(function, inst).iter().take(3).find_map(|&it| search(function, it, depth))
     }
-    None
+    search(function, term, 3)
 }
 
 impl Vectorizer<'_, '_> {
@@ -123,14 +124,14 @@ impl Vectorizer<'_, '_> {
         if bundles.iter().all(|&it| matches!(tree.bundles[it].kind, Kind::Gather)) {
             return false;
         }
-        let saving = tree.saving(function, &self.machine, steps, &rest)
+        let saving = tree.saving(function, &self.machine, steps, &rest).0
             + self.reduction_saving(combine, root, bundles.len(), width);
         if saving <= self.threshold {
             return false;
         }
         let flags =
             steps.iter().fold(Flags::FAST - Flags::POISONING, |all, &it| all & function.flags(it));
-        let vectors = Vectors::emit(self.editor, &tree);
+        let vectors = Vectors::emit(self.editor, &tree, None);
         let total =
             reduce(&mut before(self.editor, root), (combine, flags), &vectors, &bundles, &rest);
         self.editor.replace_all_uses(root.value(), total);

@@ -23,24 +23,17 @@ pub(crate) fn find_runs(function: &Function, stores: &[Inst], runs: &mut Vec<Vec
 
 impl Vectorizer<'_, '_> {
     /// Vectorizes the widest pieces of a run that pay, and returns how many there are.
-    pub(crate) fn vectorize_stores(&mut self, mut run: &[Inst]) -> usize {
-        let function = self.editor.function();
-        let bits = self.machine.bits(function.ty(function.operands(run[0])[0]));
-        // Narrower pieces than a quarter of the smallest register gain nothing.
-        let (most, fewest) =
-            ((self.machine.register_bits() / bits) as usize, (32 / bits).max(2) as usize);
-        let mut count = 0;
-        while run.len() >= fewest {
-            let widths =
-                (fewest.ilog2()..=run.len().min(most).max(1).ilog2()).rev().map(|it| 1 << it);
-            let done = widths.into_iter().find(|&width| self.try_stores(&run[..width], bits));
-            count += usize::from(done.is_some());
-            run = &run[done.unwrap_or(1)..];
-        }
-        count
+    pub(crate) fn vectorize_stores(&mut self, run: &[Inst]) -> usize {
+        self.in_pieces(run, self.stored_bits(run[0]), Self::try_stores)
     }
 
-    fn try_stores(&mut self, stores: &[Inst], bits: u32) -> bool {
+    fn stored_bits(&self, store: Inst) -> u32 {
+        let function = self.editor.function();
+        self.machine.bits(function.ty(function.operands(store)[0]))
+    }
+
+    fn try_stores(&mut self, stores: &[Inst]) -> bool {
+        let bits = self.stored_bits(stores[0]);
         let (function, machine, lanes) =
             (self.editor.function(), &self.machine, stores.len() as u32);
         let block = function.block_of(stores[0]);
@@ -51,13 +44,13 @@ impl Vectorizer<'_, '_> {
         let [scalar, vector] =
             [1, lanes].map(|it| i64::from(machine.cost(Operation::Store, bits, it)));
         let saving =
-            tree.saving(function, machine, stores, &[]) + scalar * i64::from(lanes) - vector;
+            tree.saving(function, machine, stores, &[]).0 + scalar * i64::from(lanes) - vector;
         if saving <= self.threshold || !may_wait(function, self.aliases, stores, &[]) {
             return false;
         }
         let (pointer, align) = (function.operands(stores[0])[1], function.alignment(stores[0]));
         let end = last(function, stores.iter().copied());
-        let vectors = Vectors::emit(self.editor, &tree);
+        let vectors = Vectors::emit(self.editor, &tree, None);
         let mut w = before(self.editor, end);
         let value = vectors.get(&mut w, root);
         let store = w.store(value, pointer, align.unwrap_or(Align::ONE));

@@ -28,6 +28,8 @@ pub(crate) enum Kind {
     Gather,
     /// They are adjacent loads. Holds those, by address.
     Load(SmallVec<[Inst; 8]>),
+    /// They are the phis of the seed.
+    Phi,
     Op(Op),
     Call(Intrinsic),
     /// Some add and the others subtract.
@@ -193,14 +195,32 @@ fn likeness(function: &Function, lane: Value, next: Value, depth: u32) -> u32 {
 }
 
 impl Tree {
-    /// What the bundles save. The instructions in `replaced` go, and the values in `kept` stay.
+    pub(crate) fn add_phis(&mut self, lanes: Lanes) -> BundleId {
+        let id = self.bundles.push(Bundle {
+            lanes: lanes.clone(),
+            kind: Kind::Phi,
+            operands: SmallVec::new(),
+        });
+        self.known.insert(lanes, id);
+        id
+    }
+
+    /// Whether some bundle needs `value` as a scalar.
+    pub(crate) fn gathers(&self, value: Value) -> bool {
+        self.bundles
+            .keys()
+            .map(|it| &self.bundles[it])
+            .any(|it| matches!(it.kind, Kind::Gather) && it.lanes.contains(&value))
+    }
+
+    /// What the bundles save, and the scalars that go. Those in `replaced` do, and those in `kept` stay.
     pub(crate) fn saving(
         &self,
         function: &Function,
         machine: &Machine,
         replaced: &[Inst],
         kept: &[Value],
-    ) -> i64 {
+    ) -> (i64, Set<Inst>) {
         let bundles = || self.bundles.keys().map(|it| &self.bundles[it]);
         let gathered =
             bundles().filter(|it| matches!(it.kind, Kind::Gather)).flat_map(|it| &it.lanes);
@@ -216,7 +236,7 @@ impl Tree {
                 }
             }
         }
-        saving
+        (saving, gone)
     }
 
     /// The cost of a bundle as a vector, or of one of its scalars.
@@ -227,6 +247,7 @@ impl Tree {
         let source = operands().map(bits_of).max().unwrap_or(own);
         let shuffle = machine.cost(Operation::Shuffle, own.max(8), lanes);
         match &bundle.kind {
+            Kind::Phi => 0,
             Kind::Gather => gather_cost(function, machine, &bundle.lanes),
             Kind::Load(loads) => {
                 let is_in_order = lanes == 1

@@ -23,6 +23,7 @@ impl Emitter<'_, '_, '_, '_> {
             match carried.role {
                 _ if carried.next.is_none() => Parts::new(),
                 Role::Last => Parts::from_elem(self.w.splat(start, width.lanes), 1),
+                Role::Total => Parts::from_elem(start, 1),
                 Role::When => Parts::from_elem(
                     self.w.int(self.w.vector_type(carried.ty, width.lanes), -1),
                     count,
@@ -47,7 +48,7 @@ impl Emitter<'_, '_, '_, '_> {
         let carried = self.plan.carried.keys().map(|it| &self.plan.carried[it]);
         let nexts = carried.map(|carried| {
             let parts = carried.next.map(|it| self.parts(it, iteration)).unwrap_or_default();
-            if carried.role == Role::Last {
+            if matches!(carried.role, Role::Last | Role::Total) {
                 parts.last().copied().into_iter().collect()
             } else {
                 parts
@@ -69,7 +70,7 @@ impl Emitter<'_, '_, '_, '_> {
         for id in plan.carried.keys() {
             let (own, start) = (&lanes[id.index()], before[1 + id.index()]);
             state.push(match plan.carried[id].role {
-                Role::Last => self.w.extract(own[0], self.w.lanes(own[0]) - 1),
+                Role::Last | Role::Total => self.w.extract(own[0], self.w.lanes(own[0]) - 1),
                 Role::Reduction(combine, flags) => {
                     self.w.reduce(combine, flags - Flags::POISONING, own)
                 }

@@ -6,9 +6,9 @@ use gyre_ir::{BinaryOp, Block, CastOp, Constant, Flags, Inst, Int, Op, Type, Val
 use smallvec::SmallVec;
 
 use super::Emitter;
-use crate::lanewise::is_scalar_argument;
+use crate::lanewise::{Combine, is_scalar_argument};
 use crate::plan::graph::{NodeId, Recipe};
-use crate::plan::{LineId, Width};
+use crate::plan::{LineId, Relay, Width};
 
 /// One vector for each interleaved part.
 pub(super) type Parts = SmallVec<[Value; 4]>;
@@ -99,6 +99,34 @@ impl Emitter<'_, '_, '_, '_> {
         inputs
     }
 
+    /// Makes the first iteration's relayed loads, before the loop.
+    pub(super) fn starting_relays(
+        &mut self,
+        index: Value,
+        iteration: &mut Iteration,
+    ) -> Vec<(Relay, Parts)> {
+        iteration.index = index;
+        let distance = iteration.width.iterations();
+        let relays = self.plan.relays.iter().filter(|it| it.distance == distance);
+        relays.map(|&it| (it, self.parts(it.load, iteration))).collect()
+    }
+
+    /// Gives each relayed load its phis. Returns them, with the node that the back edge brings.
+    pub(super) fn running_relays(
+        &mut self,
+        header: Block,
+        relays: Vec<(Relay, Parts)>,
+        iteration: &mut Iteration,
+    ) -> Vec<(NodeId, Vec<Inst>)> {
+        let running = |(relay, starts): (Relay, Parts)| {
+            let phis: Vec<Inst> =
+                starts.into_iter().map(|it| self.header_phi(header, it)).collect();
+            iteration.values[relay.load] = phis.iter().map(|it| it.value()).collect();
+            (relay.value, phis)
+        };
+        relays.into_iter().map(running).collect()
+    }
+
     /// Emits a node in its turn. Pointers wait until something needs them as vectors.
     pub(super) fn emit_node(&mut self, id: NodeId, iteration: &mut Iteration) {
         let node = &self.plan.graph[id];
@@ -113,6 +141,7 @@ impl Emitter<'_, '_, '_, '_> {
             let parts = match node.recipe {
                 Recipe::Load(transfer) => self.load(id, transfer, iteration),
                 Recipe::Store(transfer) => return self.store(id, transfer, iteration),
+                Recipe::Total => Parts::from_elem(self.total(id, iteration), 1),
                 _ if node.is_invariant => {
                     Parts::from_elem(self.part(id, 0, iteration), count as usize)
                 }
@@ -130,7 +159,7 @@ impl Emitter<'_, '_, '_, '_> {
 
     fn part(&mut self, id: NodeId, part: usize, iteration: &mut Iteration) -> Value {
         let (node, lanes) = (&self.plan.graph[id], iteration.width.lanes);
-        let ty = self.w.vector_type(node.ty, lanes);
+        let ty = self.w.vector_type(node.ty, lanes * node.span);
         let mut operands = SmallVec::<[Value; 3]>::new();
         for (at, &operand) in node.operands.iter().enumerate() {
             operands.push(match node.recipe {
@@ -173,6 +202,12 @@ impl Emitter<'_, '_, '_, '_> {
                 let fields = self.w.lanes(operands[0]) / lanes;
                 self.w.shuffle(operands[0], None, (0..lanes).map(|it| it * fields + field))
             }
+            Recipe::Zip => self.w.zip(&operands),
+            Recipe::Rearrange(ref order) => {
+                let source =
+                    |it: u32| it - it % node.span + u32::from(order[(it % node.span) as usize]);
+                self.w.shuffle(operands[0], None, (0..lanes * node.span).map(source))
+            }
             Recipe::Accumulator(carried) => {
                 let phis = &iteration.accumulators[carried.index()];
                 phis[part % phis.len()]
@@ -188,10 +223,24 @@ impl Emitter<'_, '_, '_, '_> {
                     self.w.shuffle(earlier, Some(operands[0]), lanes - 1..2 * lanes - 1)
                 }
             }
-            Recipe::Counter(_) | Recipe::Load(_) | Recipe::Store(_) => {
+            Recipe::Total | Recipe::Counter(_) | Recipe::Load(_) | Recipe::Store(_) => {
                 unreachable!("its parts are made together")
             }
         }
+    }
+
+    fn total(&mut self, id: NodeId, iteration: &mut Iteration) -> Value {
+        let node = &self.plan.graph[id];
+        let [total, terms] = [0, 1].map(|it| self.parts(node.operands[it], iteration));
+        self.locate(id);
+        let terms = if iteration.width.lanes > 1 {
+            Parts::from_elem(self.w.concatenate(&terms), 1)
+        } else {
+            terms
+        };
+        let sum = self.w.reduce(Combine::Binary(BinaryOp::Add), Flags::empty(), &terms);
+        let sum = self.w.cast(CastOp::SExt, sum, node.ty);
+        self.w.binary(BinaryOp::Add, total[0], sum)
     }
 
     /// One lane of a node. Addresses are worked out as scalars.

@@ -111,12 +111,7 @@ impl Emitter<'_, '_, '_, '_> {
                 .collect(),
             _ => (addresses.into_iter().enumerate())
                 .map(|(part, address)| {
-                    let fields = if let Pattern::Interleaved(fields) = transfer.pattern {
-                        fields
-                    } else {
-                        1
-                    };
-                    let ty = self.w.vector_type(element, lanes * fields);
+                    let ty = self.w.vector_type(element, lanes * self.plan.graph[node].span);
                     let vector = match self.mask(node, transfer, part, iteration) {
                         Some(mask) => self.w.masked_load(ty, address, mask).value(),
                         None => self.plain_load(transfer, ty, address),
@@ -140,11 +135,6 @@ impl Emitter<'_, '_, '_, '_> {
                 Pattern::Strided | Pattern::Indexed => {
                     self.lane(operands[0], at / lanes as usize, at as u32 % lanes, iteration)
                 }
-                Pattern::Interleaved(fields) => {
-                    let values: Parts =
-                        operands.iter().map(|&it| self.parts(it, iteration)[at]).collect();
-                    self.interleave(&values, fields, lanes)
-                }
                 _ => {
                     let vector = self.parts(operands[0], iteration)[at];
                     self.in_memory_order(transfer, vector)
@@ -156,17 +146,6 @@ impl Emitter<'_, '_, '_, '_> {
             }
         }
         Parts::new()
-    }
-
-    fn interleave(&mut self, values: &[Value], fields: u32, lanes: u32) -> Value {
-        if lanes == 1 {
-            let empty = self.w.poison(self.w.ty(values[0]), fields);
-            return (0..)
-                .zip(values)
-                .fold(empty, |record, (field, &it)| self.w.insert(record, it, field));
-        }
-        let all = self.w.concatenate(values);
-        self.w.shuffle(all, None, (0..lanes * fields).map(|it| it % fields * lanes + it / fields))
     }
 
     /// The one store that stands for all of a uniform transfer's.

@@ -37,8 +37,9 @@ pub(crate) struct Prepared {
 }
 
 impl Prepared {
-    pub(crate) fn has_constant_limit(&self, function: &Function) -> bool {
-        function.as_int(self.limit).is_some()
+    /// How often the main vector loop runs, if that is a constant.
+    pub(crate) fn constant_trips(&self, function: &Function) -> Option<u64> {
+        Some(function.as_int(self.limit)?.to_u64()? / u64::from(self.widths[0].iterations()))
     }
 }
 

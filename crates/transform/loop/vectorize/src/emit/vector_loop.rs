@@ -58,6 +58,7 @@ impl Emitter<'_, '_, '_, '_> {
         let mut iteration = self.hoist_invariants(width);
         let starts = self.starting_lanes(state, width);
         let counters = self.starting_counters(state[0], width);
+        let relays = self.starting_relays(state[0], &mut iteration);
         self.jump(self.block(), frame.header);
         self.enter(frame.header);
         let index = self.header_phi(frame.header, state[0]);
@@ -68,12 +69,16 @@ impl Emitter<'_, '_, '_, '_> {
             })
             .collect();
         let mut back = self.running_counters(frame.header, &counters, &mut iteration);
+        let relays = self.running_relays(frame.header, relays, &mut iteration);
         let flatten = |index, lanes: &[Parts]| -> State {
             [index].into_iter().chain(lanes.iter().flatten().copied()).collect()
         };
         let mut ways = Vec::new();
         if let Some(exit) = self.iterate(&mut iteration, frame, state) {
             ways.push((exit, flatten(iteration.index, &iteration.accumulators)));
+        }
+        for (value, phis) in relays {
+            back.extend(phis.into_iter().zip(self.parts(value, &mut iteration)));
         }
         let nexts = self.next_lanes(&mut iteration);
         let next = self.add_without_wrap(iteration.index, width.iterations());

@@ -7,6 +7,7 @@
 //! | reduction | `if (c) sum += a[i]` | One total for each lane, combined afterwards. |
 //! | selection | `if (a[i] < least) at = i` | See `selection`. |
 
+use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Inst, Intrinsic, Op, Type, Value};
@@ -40,6 +41,8 @@ pub(crate) enum Role {
     Last,
     /// All lanes are combined.
     Reduction(Combine, Flags),
+    /// It is one scalar, to which each iteration of the vector loop adds its lanes.
+    Total,
     /// For each lane, the last iteration on which a selection took place, or minus one.
     When,
     /// The selection at this position says which iteration counts.
@@ -193,9 +196,29 @@ impl Planner<'_, '_, '_> {
             _ => {}
         }
         let carried = &mut self.plan.carried[id];
-        (carried.next, carried.role) = (Some(next), Role::Reduction(combine, flags));
+        (carried.next, carried.role) = match narrow_total(&mut self.plan.graph, accumulator, next) {
+            Some(total) => (Some(total), Role::Total),
+            None => (Some(next), Role::Reduction(combine, flags)),
+        };
         Ok(true)
     }
+}
+
+/// A sum of terms that are far narrower than it, as one that adds up each vector at once.
+///
+/// That spares widening every lane, and processors have instructions for it.
+fn narrow_total(graph: &mut Graph, accumulator: NodeId, next: NodeId) -> Option<NodeId> {
+    let (Op::Binary(BinaryOp::Add), &[total, term]) = graph.as_op(next)? else { return None };
+    let (ty, magnitude) = (graph[next].ty, graph[term].magnitude);
+    let bits = ty.int_width().filter(|it| [32, 64].contains(it))?;
+    // A thousand such terms fit 32 bits.
+    let is_small = magnitude.fits(21, Signed) && total == accumulator;
+    let is_narrow = bits == 64 || magnitude.fits(8, Unsigned) && magnitude.loaded_bits <= 8;
+    if !is_small || !is_narrow || magnitude.loaded_bits >= bits {
+        return None;
+    }
+    let term = graph.truncate(term, 32);
+    Some(graph.add(Recipe::Total, ty, Flags::empty(), &[total, term]))
 }
 
 /// Follows a reduction from its result back to its phi, and rebuilds it for partial results.

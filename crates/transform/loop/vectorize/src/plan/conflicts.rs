@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 
 use super::graph::Recipe;
 use super::schedule::Policy;
-use super::{Pattern, Planner};
+use super::{Pattern, Planner, Relay};
 use crate::Refusal;
 use crate::body::BlockSet;
 use crate::refusal::describe;
@@ -62,6 +62,7 @@ pub(super) struct Conflicts {
     pub(super) most: Option<u32>,
     /// How many iterations after a store some load reads what it wrote.
     pub(super) reuse_distances: SmallVec<[u32; 2]>,
+    pub(super) relays: Vec<Relay>,
     /// Pairs whose distance is known only at run time, with its variable part.
     gaps: Vec<(Expr, Pair)>,
     apart: Vec<(usize, usize)>,
@@ -181,8 +182,32 @@ impl Planner<'_, '_, '_> {
         let store_ahead = if first_writes { -offset / stride } else { offset / stride };
         if first_writes != second_writes && (1..MOST_ITERATIONS).contains(&store_ahead) {
             conflicts.reuse_distances.push(store_ahead as u32);
+            let [load, store] = if first_writes { [second, first] } else { [first, second] };
+            if offset % stride == 0 && !first_writes {
+                conflicts.relays.extend(self.relay(load, store, store_ahead as u32));
+            }
         }
         Ok(())
+    }
+
+    /// A load that always reads what the loop's only store wrote some iterations before.
+    fn relay(&self, load: usize, store: usize, distance: u32) -> Option<Relay> {
+        let (plan, accesses) = (&self.plan, &self.nest.accesses);
+        let is_plain = |it: usize| {
+            let transfer = &plan.transfers[self.transfer_of[it]];
+            matches!(transfer.pattern, Pattern::Forward | Pattern::Reverse) && !transfer.is_masked
+        };
+        let node_of =
+            |recipe: Recipe| plan.order.iter().copied().find(|&it| plan.graph[it].recipe == recipe);
+        let is_relayed = accesses.iter().filter(|it| it.is_write).count() == 1
+            && accesses[load].ty == accesses[store].ty
+            && is_plain(load)
+            && is_plain(store)
+            && plan.exit_test.is_none();
+        let value = plan.graph
+            [node_of(Recipe::Store(self.transfer_of[store])).filter(|_| is_relayed)?]
+        .operands[0];
+        Some(Relay { load: node_of(Recipe::Load(self.transfer_of[load]))?, value, distance })
     }
 
     /// The variable part of an expression, and its constant part if that is of moderate size.

@@ -1,7 +1,7 @@
 //! What one iteration of a plan costs, read from its recipes. One lane stands for the scalar loop.
 
 use gyre_ir::entity::Entity;
-use gyre_ir::{BinaryOp, CastOp, Constant, Op, Type};
+use gyre_ir::{BinaryOp, CastOp, Constant, Op, Signedness, Type};
 use gyre_target::Operation;
 
 use super::graph::{NodeId, Recipe};
@@ -10,6 +10,15 @@ use crate::lanewise::{Amount, Machine, Price, classify, price};
 
 /// Counting and branching back.
 pub(super) const LOOP_OVERHEAD: u32 = 1;
+
+/// Numbers of registers.
+pub(super) struct Pressure {
+    /// The most that are live at once, without invariants.
+    pub(super) busiest: u32,
+    /// Those that are carried to the next iteration.
+    pub(super) accumulators: u32,
+    pub(super) invariants: u32,
+}
 
 pub(super) struct Costs<'p> {
     plan: &'p Plan,
@@ -26,6 +35,20 @@ impl<'p> Costs<'p> {
             let varying = node.operands.iter().filter(|&&it| !plan.graph[it].is_invariant);
             let of_mask = || varying.map(|it| bits[it.index()]).max().unwrap_or(8);
             bits[id.index()] = if node.ty == Type::I1 { of_mask() } else { machine.bits(node.ty) };
+        }
+        // The code generator adds up narrow lanes without widening them.
+        for total in
+            plan.order.iter().map(|&it| &plan.graph[it]).filter(|it| it.recipe == Recipe::Total)
+        {
+            let (mut pending, term) = (vec![total.operands[1]], &plan.graph[total.operands[1]]);
+            let narrow = term.magnitude.loaded_bits.clamp(8, 32);
+            bits[total.operands[0].index()] = narrow;
+            while let Some(id) = pending.pop() {
+                if bits[id.index()] > narrow && term.magnitude.fits(narrow, Signedness::Unsigned) {
+                    bits[id.index()] = narrow;
+                    pending.extend(&plan.graph[id].operands);
+                }
+            }
         }
         Self { plan, machine, bits }
     }
@@ -51,16 +74,19 @@ impl<'p> Costs<'p> {
         self.varying().fold(test, |total, it| total.saturating_add(self.node(it, lanes)))
     }
 
-    /// How many registers one vector of iterations needs at its busiest, and how many hold invariants.
-    pub(super) fn pressure(&self, lanes: u32) -> (u32, u32) {
+    /// The registers that one vector of iterations needs.
+    pub(super) fn pressure(&self, lanes: u32) -> Pressure {
         let (plan, graph) = (self.plan, &self.plan.graph);
-        let size = |id| self.machine.registers(self.bits(id), lanes);
+        let size = |id: NodeId| match graph[id].recipe {
+            Recipe::Total => 0,
+            _ => self.machine.registers(self.bits(id), lanes * graph[id].span),
+        };
         let mut is_live = vec![false; self.bits.len()];
         let (mut live, mut busiest, mut invariants) = (0, 0, 0);
-        let results = plan.carried.keys().filter_map(|it| plan.carried[it].next);
-        for id in results {
+        for id in plan.carried.keys().filter_map(|it| plan.carried[it].next) {
             live += if std::mem::replace(&mut is_live[id.index()], true) { 0 } else { size(id) };
         }
+        let accumulators = live;
         for &id in plan.order.iter().rev().filter(|&&it| !graph[it].is_invariant) {
             let is_phi = matches!(graph[id].recipe, Recipe::Accumulator(_) | Recipe::Counter(_));
             live -= if is_live[id.index()] && !is_phi { size(id) } else { 0 };
@@ -75,7 +101,7 @@ impl<'p> Costs<'p> {
             }
             busiest = busiest.max(live);
         }
-        (busiest.max(1), invariants)
+        Pressure { busiest, accumulators, invariants }
     }
 
     /// An operation that the processor would do lane by lane, with the width of those.
@@ -120,6 +146,15 @@ impl<'p> Costs<'p> {
     }
 
     fn node(&self, id: NodeId, lanes: u32) -> u32 {
+        let node = &self.plan.graph[id];
+        match node.recipe {
+            Recipe::Op(_) | Recipe::Call(_) if lanes == 1 => node.span * self.values(id, 1),
+            Recipe::Op(_) | Recipe::Call(_) => self.values(id, lanes * node.span),
+            _ => self.values(id, lanes),
+        }
+    }
+
+    fn values(&self, id: NodeId, lanes: u32) -> u32 {
         let (machine, node, bits) = (&self.machine, &self.plan.graph[id], self.bits(id));
         let cost = |operation| machine.cost(operation, bits, lanes);
         let source = node.operands.first().map_or(bits, |&it| self.bits(it));
@@ -135,15 +170,15 @@ impl<'p> Costs<'p> {
             }
             Recipe::Op(op) => machine.operation(op, self.amount(id), [source, bits], lanes),
             Recipe::Call(_) | Recipe::Overflow(_) => machine.pay(self.price(id), source, lanes),
+            Recipe::Total if lanes == 1 => 1,
             _ if lanes == 1 => 0,
+            Recipe::Total => machine.cost(Operation::Add, 32, lanes).min(2) + 1,
+            Recipe::Zip => node.span * (node.span - 1) * cost(Operation::Shuffle),
+            Recipe::Rearrange(_) => node.span * cost(Operation::Shuffle),
             Recipe::Counter(_) => cost(Operation::Add),
             Recipe::Previous(_) => cost(Operation::Shuffle),
             Recipe::Field(_) => {
-                let Recipe::Load(load) = self.plan.graph[node.operands[0]].recipe else { return 0 };
-                let Pattern::Interleaved(fields) = self.plan.transfers[load].pattern else {
-                    return 0;
-                };
-                (fields - 1) * cost(Operation::Shuffle)
+                (self.plan.graph[node.operands[0]].span - 1) * cost(Operation::Shuffle)
             }
             Recipe::Offset(_) => cost(Operation::Add),
             _ => 0,
@@ -152,7 +187,7 @@ impl<'p> Costs<'p> {
 
     /// Whether both factors are extended from half the width, for which processors have instructions.
     fn multiplies_halves(&self, id: NodeId) -> bool {
-        use gyre_ir::Signedness::{Signed, Unsigned};
+        use Signedness::{Signed, Unsigned};
         let graph = &self.plan.graph;
         let fit = |bits, reading| {
             graph[id].operands.iter().all(|&it| graph[it].magnitude.fits(bits, reading))
@@ -203,7 +238,6 @@ impl<'p> Costs<'p> {
             Pattern::Uniform => scalar + 1,
             Pattern::Forward => whole,
             Pattern::Reverse => whole + shuffle * (1 + u32::from(transfer.is_masked)),
-            Pattern::Interleaved(fields) if is_store => fields * (whole + (fields - 1) * shuffle),
             Pattern::Interleaved(fields) => fields * whole,
             Pattern::Strided => lanes * machine.lane_move(bits).max(scalar + 1),
             Pattern::Indexed => lanes * (machine.lane_move(bits) + machine.lane_move(64)),

@@ -41,12 +41,18 @@ pub(crate) enum Recipe {
     Load(TransferId),
     /// One field of the records that its operand, an interleaved load, has read.
     Field(u32),
-    /// Operands: each field's value, and then as for a load.
+    /// Records whose fields are its operands.
+    Zip,
+    /// The records of its operand, with these of their fields.
+    Rearrange(SmallVec<[u8; 8]>),
+    /// Operands: the value, and then as for a load.
     Store(TransferId),
     /// What each lane has accumulated before this iteration.
     Accumulator(CarriedId),
     /// Its operand, one iteration earlier.
     Previous(CarriedId),
+    /// A scalar: its first operand plus all lanes of its second, which are added up as 32-bit numbers.
+    Total,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +60,8 @@ pub(crate) struct Node {
     pub(crate) recipe: Recipe,
     /// The type of one lane.
     pub(crate) ty: Type,
+    /// How many values each lane has: more than one if it is a record.
+    pub(crate) span: u32,
     pub(crate) flags: Flags,
     pub(crate) operands: SmallVec<[NodeId; 3]>,
     /// The scalar instruction for which it was made.
@@ -105,6 +113,18 @@ impl Graph {
         flags: Flags,
         operands: &[NodeId],
     ) -> NodeId {
+        self.spanning(1, recipe, ty, flags, operands)
+    }
+
+    /// A node whose lanes are records of `span` fields.
+    pub(crate) fn spanning(
+        &mut self,
+        span: usize,
+        recipe: Recipe,
+        ty: Type,
+        flags: Flags,
+        operands: &[NodeId],
+    ) -> NodeId {
         let key = (recipe, ty, flags, SmallVec::from_slice(operands));
         if let Some(&known) = self.known.get(&key) {
             return known;
@@ -112,7 +132,9 @@ impl Graph {
         let is_invariant = match key.0 {
             Recipe::Invariant(_) | Recipe::Constant(_) => true,
             Recipe::Op(Op::Binary(op)) if op.is_division() => false,
-            Recipe::Op(_) | Recipe::Call(_) => operands.iter().all(|&it| self[it].is_invariant),
+            Recipe::Op(_) | Recipe::Call(_) | Recipe::Zip => {
+                operands.iter().all(|&it| self[it].is_invariant)
+            }
             _ => false,
         };
         let own = if let Recipe::Accumulator(id) = key.0 {
@@ -123,6 +145,7 @@ impl Graph {
         let node = Node {
             magnitude: self.magnitude(&key.0, ty, operands),
             recipe: key.0.clone(),
+            span: span as u32,
             ty,
             flags,
             operands: key.3.clone(),

@@ -80,6 +80,6 @@ impl Planner<'_, '_, '_> {
             let (mask, input) = (self.edge_mask_below(top, edge), self.node(input));
             blend = self.plan.graph.select(mask, input, blend);
         }
-        blend
+        self.plan.graph.as_clamp(blend).unwrap_or(blend)
     }
 }

@@ -11,6 +11,7 @@
 //! | `cost`, `widths` | The lanes and parts of each vector loop. |
 
 mod carried;
+mod clamp;
 mod conflicts;
 mod cost;
 mod exits;
@@ -18,6 +19,7 @@ pub(crate) mod graph;
 mod masks;
 mod narrow;
 mod read_ahead;
+mod records;
 mod schedule;
 mod selection;
 mod setup;
@@ -43,7 +45,7 @@ use crate::body::Body;
 use crate::hints::Hints;
 use crate::lanewise::Machine;
 use crate::{LoopVectorize, Refusal};
-use graph::{Graph, NodeId};
+use graph::{Graph, Node, NodeId, Recipe};
 
 entity! {
     /// A [`Line`].
@@ -67,6 +69,15 @@ pub(crate) struct Line {
     pub(crate) step: Expr,
 }
 
+/// A load whose lanes are what `value` was this many iterations before. If that is one iteration of
+/// the vector loop, they stay in registers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Relay {
+    pub(crate) load: NodeId,
+    pub(crate) value: NodeId,
+    pub(crate) distance: u32,
+}
+
 /// What the vector loop does, for any number of lanes.
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -86,6 +97,7 @@ pub(crate) struct Plan {
     pub(crate) paged: Vec<TransferId>,
     /// Stores to one place, which are done once after the vector loop.
     pub(crate) sunk_stores: Vec<(TransferId, LiveOut)>,
+    pub(crate) relays: Vec<Relay>,
     pub(crate) direct_exit: Option<DirectExit>,
     /// Whether the scalar loop may still do most of the work, if a stride is not one.
     pub(crate) guesses_stride: bool,
@@ -94,11 +106,16 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Whether it reads or writes every field of some record, as a body that was unrolled by hand does.
-    pub(crate) fn fills_records(&self) -> bool {
-        let mut transfers = self.transfers.keys().map(|it| &self.transfers[it]);
-        transfers.any(|it| {
-            it.members.len() > 1 && it.pattern == Pattern::Interleaved(it.members.len() as u32)
+    /// Whether it takes apart every field of some record, as it would for a body that was unrolled by hand.
+    pub(crate) fn splits_records(&self) -> bool {
+        self.order.iter().any(|&it| {
+            let load = self.graph[it].operands.first().map(|&load| &self.graph[load]);
+            let Some((Recipe::Field(_), &Node { recipe: Recipe::Load(id), span, .. })) =
+                Some(&self.graph[it].recipe).zip(load)
+            else {
+                return false;
+            };
+            self.transfers[id].members.len() == span as usize
         })
     }
 }
@@ -184,6 +201,7 @@ pub(crate) fn plan(
     let limit = planner.limit(&exits)?;
     let widths = planner.choose_widths(&conflicts, limit)?;
     let setup = planner.set_up(&conflicts, limit, exits.trips, widths)?;
+    planner.plan.relays = conflicts.relays;
     Ok((planner.plan, setup))
 }
 

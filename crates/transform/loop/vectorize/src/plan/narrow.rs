@@ -21,6 +21,8 @@ pub(crate) struct Magnitude {
     high: i128,
     /// The widest lanes among the loads, counters and accumulators that it is computed from.
     source_bits: u32,
+    /// The same, with those that only its conditions come from.
+    pub(crate) loaded_bits: u32,
 }
 
 impl Magnitude {
@@ -54,7 +56,13 @@ impl Graph {
         let is_exact = |&(low, high): &_| bits <= 64 && -half <= low && high < half;
         let bounds = if bits <= 64 { self.bounds(recipe, operands) } else { None };
         let (low, high) = bounds.filter(is_exact).unwrap_or((-half, half - 1));
-        Magnitude { low, high, source_bits }
+        let inherited = operands.iter().map(|&it| self[it].magnitude.loaded_bits).max();
+        let loaded_bits = match recipe {
+            Recipe::Op(_) | Recipe::Call(_) => inherited.unwrap_or(0),
+            Recipe::Invariant(_) | Recipe::Constant(_) => 0,
+            _ => ty.float_kind().map_or(bits, |it| it.width()),
+        };
+        Magnitude { low, high, source_bits, loaded_bits }
     }
 
     /// Bounds on the result of an operation, as if it could not wrap.
@@ -113,6 +121,15 @@ impl Graph {
         )
     }
 
+    /// Whether `value & mask` is `value`.
+    pub(crate) fn masks_nothing(&self, value: NodeId, mask: NodeId) -> bool {
+        let ones = self
+            .as_int(mask)
+            .and_then(Int::to_u64)
+            .filter(|it| it.wrapping_add(1).is_power_of_two());
+        ones.is_some_and(|it| self[value].magnitude.fits(it.count_ones(), Unsigned))
+    }
+
     /// An integer comparison, in the narrowest lanes that give the same answer.
     pub(crate) fn compare(&mut self, predicate: IntPredicate, operands: [NodeId; 2]) -> NodeId {
         // Extending the sign keeps the unsigned order too.
@@ -159,6 +176,9 @@ impl Graph {
         let is_promoted = self[id].magnitude.source_bits < self[id].ty.int_width()?;
         if !is_promoted || self[id].carried != 0 || ![8, 16, 32].contains(&bits) {
             return None;
+        }
+        if let Some(saturated) = self.saturated(id, bits) {
+            return Some(saturated);
         }
         let (values, width, recipe) = match recipe {
             Recipe::Op(Op::Binary(Add | Sub | Mul | And | Or | Xor)) => (0..2, bits, recipe),

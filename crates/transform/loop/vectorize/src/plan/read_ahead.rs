@@ -125,8 +125,10 @@ impl Planner<'_, '_, '_> {
         let (function, body) = (self.function, self.body);
         let Some(object) = self.object_of(access) else { return false };
         let mut defined = Set::default();
-        if let Some(&condition) = function.operands(function.terminator(body.latch)).first() {
-            poison_sources(self.scev, condition, &mut defined);
+        for &block in body.blocks.iter().filter(|&&it| body.is_unconditional(it)) {
+            if let Some(&condition) = function.operands(function.terminator(block)).first() {
+                poison_sources(self.scev, condition, &mut defined);
+            }
         }
         defined.extend(self.scev.pointer_base(self.nest.accesses[access].pointer, body.id));
         let view = self.scev.view(body.id);

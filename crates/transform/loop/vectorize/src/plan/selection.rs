@@ -10,7 +10,7 @@
 //! of floats needs no fast-math flags: even the sign of a zero comes out the same.
 
 use gyre_ir::Signedness::{Signed, Unsigned};
-use gyre_ir::{Flags, FloatPredicate, Intrinsic, Op, Type, Value};
+use gyre_ir::{Constant, Flags, FloatPredicate, Intrinsic, Op, Type, Value};
 
 use super::carried::bit;
 use super::graph::{CarriedSet, NodeId, Recipe};
@@ -23,8 +23,8 @@ const DEEPEST: u32 = 6;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Selection {
-    /// The lanes that select on an iteration.
-    mask: NodeId,
+    /// The lanes that select on an iteration, unless it notes only whether any has.
+    mask: Option<NodeId>,
     pub(crate) when: CarriedId,
     /// The accumulator whose extremum wins. Without one, every lane that has selected is in the running.
     pub(crate) key: Option<(CarriedId, Intrinsic)>,
@@ -70,10 +70,17 @@ impl Planner<'_, '_, '_> {
         if self.plan.graph[value].carried & cyclic != 0 {
             return None;
         }
-        let known = self.plan.selections.iter().position(|it| it.mask == mask);
-        let selection = known.or_else(|| self.add_selection(mask, cyclic))?;
-        let is_key = self.plan.selections[selection].key.is_some_and(|it| it.0 == id);
-        let choice = if is_key { Choice::Lanes } else { self.choice(value) };
+        let mut choice = self.choice(value);
+        let is_any_of =
+            matches!(choice, Choice::Invariant(_)) && self.plan.graph[mask].carried & cyclic == 0;
+        let known = self.plan.selections.iter().position(|it| it.mask == Some(mask));
+        let selection = match known {
+            None if is_any_of => self.add_any_of(mask),
+            _ => known.or_else(|| self.add_selection(mask, cyclic))?,
+        };
+        if self.plan.selections[selection].key.is_some_and(|it| it.0 == id) {
+            choice = Choice::Lanes;
+        }
         if choice == Choice::Lanes && self.plan.carried[id].ty.is_pointer() {
             return None;
         }
@@ -138,10 +145,30 @@ impl Planner<'_, '_, '_> {
                 .key(mask, cyclic)
                 .map(|(id, extremum, takes_last)| (Some((id, extremum)), takes_last))?,
         };
+        let now = self.iteration_numbers(self.compared_bits(mask).clamp(32, 64));
+        let defined = self.defined_mask(mask, cyclic);
+        let when = self.add_when(defined, now);
+        self.plan.selections.push(Selection { mask: Some(mask), when, key, takes_last });
+        Some(self.plan.selections.len() - 1)
+    }
+
+    /// A selection for which all iterations are alike, so that each may count as the first.
+    fn add_any_of(&mut self, mask: NodeId) -> usize {
+        let zero = Constant::zero(Type::int(self.compared_bits(mask)));
+        let (defined, now) = (self.plan.graph.freeze(mask), self.plan.graph.constant(zero));
+        let when = self.add_when(defined, now);
+        self.plan.selections.push(Selection { mask: None, when, key: None, takes_last: true });
+        self.plan.selections.len() - 1
+    }
+
+    /// The width of the lanes that a mask fits.
+    fn compared_bits(&self, mask: NodeId) -> u32 {
         let compared = self.plan.graph.as_comparison(mask).map(|it| self.plan.graph[it.2[0]].ty);
-        let bits =
-            compared.map_or(32, |ty| if self.request.machine.bits(ty) > 32 { 64 } else { 32 });
-        let ty = Type::int(bits);
+        compared.map_or(32, |ty| self.request.machine.bits(ty).next_power_of_two().clamp(8, 64))
+    }
+
+    fn add_when(&mut self, mask: NodeId, now: NodeId) -> CarriedId {
+        let ty = self.plan.graph[now].ty;
         let when = self.plan.carried.push(Carried {
             phi: None,
             start: None,
@@ -149,11 +176,9 @@ impl Planner<'_, '_, '_> {
             next: None,
             role: Role::When,
         });
-        let (now, before) = (self.iteration_numbers(bits), self.accumulator(when));
-        let defined = self.defined_mask(mask, cyclic);
-        self.plan.carried[when].next = Some(self.plan.graph.select(defined, now, before));
-        self.plan.selections.push(Selection { mask, when, key, takes_last });
-        Some(self.plan.selections.len() - 1)
+        let before = self.accumulator(when);
+        self.plan.carried[when].next = Some(self.plan.graph.select(mask, now, before));
+        when
     }
 
     /// For a mask that says that a candidate beats a running extremum: that phi, its kind, and

@@ -15,6 +15,8 @@ use crate::Refusal;
 /// The most instructions that it may take, apart from the tests.
 const BUDGET: u32 = 200;
 const BUDGET_FOR_EACH_TEST: u32 = 24;
+/// What one run-time test costs, with its share of the copy that it guards.
+const TEST_COST: u64 = 8;
 
 pub(crate) struct Setup {
     /// The vector loops, widest first.
@@ -38,6 +40,13 @@ impl Planner<'_, '_, '_> {
         widths: SmallVec<[Width; 2]>,
     ) -> Result<Setup, Refusal> {
         let conditions = self.conditions(conflicts, widths[0])?;
+        let exact = self.scev.as_constant(limit).and_then(|it| it.to_u64());
+        let is_repaid = |trips: &u64| {
+            trips.saturating_mul(self.plan.saving.into()) >= TEST_COST * conditions.len() as u64
+        };
+        if let Some(trips) = exact.filter(|it| !is_repaid(it) && !self.request.hints.is_forced) {
+            return Err(Refusal::TooShort(trips));
+        }
         let needed = self.needed_lines();
         let end = Position::Before(self.function.terminator(self.body.preheader));
         let budget = BUDGET + BUDGET_FOR_EACH_TEST * conditions.len() as u32;

@@ -111,15 +111,17 @@ impl Planner<'_, '_, '_> {
                 return Some(self.plan.graph.compare(predicate, [operands[0], operands[1]]));
             }
             Op::Select => {
-                return Some(self.plan.graph.select_with(
-                    flags,
-                    operands[0],
-                    operands[1],
-                    operands[2],
-                ));
+                let select =
+                    self.plan.graph.select_with(flags, operands[0], operands[1], operands[2]);
+                return Some(self.plan.graph.as_clamp(select).unwrap_or(select));
             }
             Op::Cast(CastOp::UiToFp) if flags.contains(Flags::NNEG) => {
                 return Some(self.plan.graph.op(Op::Cast(CastOp::SiToFp), ty, &operands));
+            }
+            Op::Binary(BinaryOp::And)
+                if self.plan.graph.masks_nothing(operands[0], operands[1]) =>
+            {
+                return Some(operands[0]);
             }
             // A lane that skips a division divides by one.
             Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
@@ -184,7 +186,9 @@ impl Planner<'_, '_, '_> {
         let (id, ty) = (self.transfer_of[access], self.nest.accesses[access].ty);
         let steering = self.steering(id);
         let (graph, transfer) = (&mut self.plan.graph, &self.plan.transfers[id]);
-        let load = graph.add(Recipe::Load(id), ty, Flags::empty(), steering.as_slice());
+        let span =
+            if let Pattern::Interleaved(fields) = transfer.pattern { fields as usize } else { 1 };
+        let load = graph.spanning(span, Recipe::Load(id), ty, Flags::empty(), steering.as_slice());
         match (transfer.pattern, transfer.members.iter().find(|it| it.access == access)) {
             (Pattern::Interleaved(_), Some(member)) => {
                 graph.add(Recipe::Field(member.field), ty, Flags::empty(), &[load])
@@ -212,8 +216,12 @@ impl Planner<'_, '_, '_> {
             }
             operands.push(value);
         }
+        let span = operands.len();
+        if span > 1 {
+            operands = [self.record(&operands)][..].into();
+        }
         operands.extend(self.steering(id));
         let ty = self.nest.accesses[access].ty;
-        self.plan.graph.add(Recipe::Store(id), ty, Flags::empty(), &operands);
+        self.plan.graph.spanning(span, Recipe::Store(id), ty, Flags::empty(), &operands);
     }
 }

@@ -15,8 +15,8 @@ const FORWARDING_STALL: u32 = 40;
 /// A stored value has reached the cache after this many more vectors.
 const STORES_IN_FLIGHT: u32 = 8;
 /// Interleaving stops once an iteration costs this much, since the overhead no longer shows.
-const INTERLEAVED_COST: u32 = 40;
-/// Fewer iterations do not pay for run-time tests or a remainder.
+const INTERLEAVED_COST: u32 = 48;
+/// A loop that may stop anywhere short of this many iterations does not pay for a remainder.
 const FEWEST_TRIPS: u64 = 12;
 
 /// The shape of one vector loop.
@@ -47,7 +47,7 @@ impl Chooser<'_> {
         let straddles =
             |&distance: &u32| distance % lanes != 0 && distance < STORES_IN_FLIGHT * lanes;
         let stalls = self.conflicts.reuse_distances.iter().any(straddles);
-        let spills = self.costs.pressure(lanes).0.saturating_sub(self.registers);
+        let spills = self.costs.pressure(lanes).busiest.saturating_sub(self.registers);
         self.costs.of(lanes)
             + LOOP_OVERHEAD
             + 2 * spills
@@ -81,7 +81,7 @@ impl Planner<'_, '_, '_> {
         let most_trips = exact.or(range).unwrap_or(u64::MAX);
         let room = most_trips.min(conflicts.most.unwrap_or(u32::MAX).into()) as u32;
         let is_tested = conflicts.needs_tests() || self.plan.exit_test.is_some() || exact.is_none();
-        if room < 2 || !hints.is_forced && is_tested && most_trips < FEWEST_TRIPS {
+        if room < 2 || !hints.is_forced && exact.is_none() && most_trips < FEWEST_TRIPS {
             return Err(Refusal::TooShort(most_trips));
         }
         let costs = Costs::new(&self.plan, machine);
@@ -129,12 +129,14 @@ impl Planner<'_, '_, '_> {
             && !request.options.interleaves_by_pragma_only
             && request.hints.lanes.is_none();
         let Some(unit) = request.machine.unit.filter(|_| is_allowed) else { return 1 };
-        let (each, invariants) = chooser.costs.pressure(lanes);
+        let pressure = chooser.costs.pressure(lanes);
         // Independent accumulators also hide the latency of a reduction.
         let accumulates =
             self.plan.carried.keys().any(|it| self.plan.carried[it].role != Role::Last);
         let by_cost = INTERLEAVED_COST * (1 + u32::from(accumulates)) / chooser.cost(lanes);
-        let by_registers = unit.registers.saturating_sub(invariants) / each;
+        // The parts can take turns with all other registers.
+        let spare = unit.registers.saturating_sub(pressure.invariants + pressure.busiest);
+        let by_registers = 1 + spare / pressure.accumulators.max(2);
         let by_trips = trips.map_or(u32::MAX, |it| (it / u64::from(2 * lanes)).min(64) as u32);
         1 << unit.interleave.min(by_cost).min(by_registers).min(by_trips).max(1).ilog2()
     }
@@ -149,7 +151,7 @@ impl Planner<'_, '_, '_> {
             vector: chooser.cost(lanes),
             scalar: lanes * chooser.scalar,
             hint,
-            fills_records: self.plan.fills_records(),
+            splits_records: self.plan.splits_records(),
         }
     }
 }

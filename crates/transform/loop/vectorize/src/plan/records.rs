@@ -1,0 +1,111 @@
+//! Works on whole records where each field gets the same treatment, which saves taking them apart.
+//!
+//! ```text
+//!   p[i].x += v[i].x * dx
+//!   p[i].y += v[i].y * dy      =>      <x0 y0 x1 y1> += <x0 y0 x1 y1> * <dx dy dx dy>
+//! ```
+
+use gyre_ir::hash::Map;
+use gyre_ir::{Flags, Op};
+use smallvec::SmallVec;
+
+use super::graph::{Graph, NodeId, Recipe};
+use super::{Pattern, Planner};
+use crate::lanewise::is_scalar_argument;
+
+const DEEPEST: u32 = 12;
+
+type Fields = SmallVec<[NodeId; 4]>;
+
+impl Planner<'_, '_, '_> {
+    /// One node whose lanes are records of these fields.
+    pub(super) fn record(&mut self, fields: &[NodeId]) -> NodeId {
+        let mut packer = Packer { planner: self, known: Map::default(), zips: 0 };
+        let packed = packer.pack(fields.into(), DEEPEST);
+        // Zipping costs about as much at a leaf as at the root.
+        if packer.zips <= 1 { packed } else { self.plan.graph.zip(fields) }
+    }
+}
+
+impl Graph {
+    fn zip(&mut self, fields: &[NodeId]) -> NodeId {
+        self.spanning(fields.len(), Recipe::Zip, self[fields[0]].ty, Flags::empty(), fields)
+    }
+}
+
+struct Packer<'p, 'r, 's, 'a> {
+    planner: &'p mut Planner<'r, 's, 'a>,
+    known: Map<Fields, NodeId>,
+    /// How many records had to be put together inside the loop.
+    zips: u32,
+}
+
+impl Packer<'_, '_, '_, '_> {
+    fn pack(&mut self, fields: Fields, depth: u32) -> NodeId {
+        if let Some(&known) = self.known.get(&fields) {
+            return known;
+        }
+        let is_invariant = fields.iter().all(|&it| self.planner.plan.graph[it].is_invariant);
+        let packed = (!is_invariant && depth > 0)
+            .then(|| self.loaded(&fields).or_else(|| self.alike(&fields, depth)));
+        let packed = packed.flatten().unwrap_or_else(|| {
+            self.zips += u32::from(!is_invariant);
+            self.planner.plan.graph.zip(&fields)
+        });
+        self.known.insert(fields, packed);
+        packed
+    }
+
+    /// The records of one load, with their fields rearranged if need be.
+    fn loaded(&mut self, fields: &[NodeId]) -> Option<NodeId> {
+        let (transfers, graph) = (&self.planner.plan.transfers, &mut self.planner.plan.graph);
+        let load = *graph[fields[0]].operands.first()?;
+        let Recipe::Load(transfer) = graph[load].recipe else { return None };
+        let field = |&it: &NodeId| match graph[it].recipe {
+            Recipe::Field(field) if graph[it].operands[0] == load => Some(field as u8),
+            _ => None,
+        };
+        let order: SmallVec<[u8; 8]> = fields.iter().map(field).collect::<Option<_>>()?;
+        if transfers[transfer].pattern != Pattern::Interleaved(fields.len() as u32) {
+            return None;
+        } else if order.iter().copied().eq(0..fields.len() as u8) {
+            return Some(load);
+        }
+        Some(graph.spanning(
+            fields.len(),
+            Recipe::Rearrange(order),
+            graph[load].ty,
+            Flags::empty(),
+            &[load],
+        ))
+    }
+
+    fn alike(&mut self, fields: &[NodeId], depth: u32) -> Option<NodeId> {
+        let graph = &self.planner.plan.graph;
+        let first = graph[fields[0]].clone();
+        let types = |id: NodeId| graph[id].operands.iter().map(|&it| graph[it].ty);
+        let is_alike =
+            |&it: &NodeId| graph[it].recipe == first.recipe && types(it).eq(types(fields[0]));
+        let is_lanewise = match first.recipe {
+            Recipe::Op(Op::Binary(op)) => !op.is_division(),
+            Recipe::Op(_) => true,
+            Recipe::Call(intrinsic) => !is_scalar_argument(intrinsic, 1),
+            _ => false,
+        };
+        // A scalar that all fields share is better computed once.
+        if !is_lanewise || !fields.iter().all(is_alike) || fields[0] == fields[1] {
+            return None;
+        }
+        let flags = fields.iter().fold(first.flags, |all, &it| all & graph[it].flags);
+        let column = |at: usize| fields.iter().map(|&it| graph[it].operands[at]).collect();
+        let columns: SmallVec<[Fields; 3]> = (0..first.operands.len()).map(column).collect();
+        let operands: Fields = columns.into_iter().map(|it| self.pack(it, depth - 1)).collect();
+        Some(self.planner.plan.graph.spanning(
+            fields.len(),
+            first.recipe,
+            first.ty,
+            flags,
+            &operands,
+        ))
+    }
+}
