@@ -348,9 +348,10 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         let operands = self.operands(inst);
         let source = self.source();
         let (op, flags, ty) = (source.op(inst), source.flags(inst), source.ty(inst.value()));
+        let is_as_before = self.import().is_some() && !self.has_new_operand(inst, &operands);
+        let is_settled = is_as_before && source.is_settled(inst);
         let simplified = match op {
-            Op::Debug(_) => None,
-            _ if self.import().is_some() && !self.has_new_operand(inst, &operands) => None,
+            _ if is_as_before || op.is_debug() => None,
             _ if self.import().is_some() => Simplifier::mid_edit(self.reshape.function())
                 .by_shape()
                 .op(op, flags, ty, &operands),
@@ -361,7 +362,12 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
                 let value = self.reshape.materialize(simplified);
                 self.copies.values.insert(inst.value(), value);
             }
-            None => _ = self.insert(inst, &operands, at),
+            None => {
+                let copy = self.insert(inst, &operands, at);
+                if is_settled {
+                    self.reshape.mark_settled(copy);
+                }
+            }
         }
     }
 

@@ -195,6 +195,12 @@ pub trait Edit<'m>: Owner<'m> {
         self.body_mut().name_after(value, base, suffix);
     }
 
+    /// Notes that no peephole rule applies to `inst`. This is no change to the function.
+    #[inline]
+    fn mark_settled(&mut self, inst: Inst) {
+        self.body_mut().function.mark_settled(inst);
+    }
+
     /// Names `value`. A number is added on output if the name is taken.
     fn set_name(&mut self, value: Value, name: &str) {
         let function = &mut self.body_mut().function;

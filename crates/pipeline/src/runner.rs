@@ -219,7 +219,10 @@ impl<'a> Runner<'a> {
                 Step::IfChanged(steps) if editor.revision() != start => {
                     self.run_steps(editor, steps, callees, history)?
                 }
-                Step::IfChanged(_) => {}
+                Step::IfLoops(steps) if !editor.loops().is_empty() => {
+                    self.run_steps(editor, steps, callees, history)?
+                }
+                Step::IfChanged(_) | Step::IfLoops(_) => {}
                 _ if is_skipped => {}
                 Step::Function(pass) => {
                     self.prepare(editor, pass.loop_form())?;

@@ -97,6 +97,7 @@ impl Function<'_> {
         self.unlink(site);
         self.operands[site.index()] = value;
         self.link(site);
+        self.unsettle(self.user(site));
     }
 
     /// Changes operand `index` of `inst`.
@@ -140,6 +141,7 @@ impl Function<'_> {
         let site = self.operand_use(inst, count);
         self.operands[site.index()] = value;
         self.link(site);
+        self.unsettle(inst);
     }
 
     /// Removes operand `index`, and moves the last operand into its place.

@@ -4,6 +4,9 @@ use super::{Function, Inst, Kind, Value, ValueData};
 use crate::entity::Entity;
 use crate::{Constant, ConstantKind, Flags, GlobalId, Int, Op, Type};
 
+/// The bit of a row's flags that no flag of the IR has. See [`Function::is_settled`].
+const SETTLED: Flags = Flags::from_bits_retain(1 << 15);
+
 /// What a value is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Def<'f> {
@@ -92,7 +95,26 @@ impl Function<'_> {
     /// The flags of `inst`.
     #[inline]
     pub fn flags(&self, inst: Inst) -> Flags {
-        self.values[inst.value()].flags
+        self.values[inst.value()].flags - SETTLED
+    }
+
+    /// Whether `inst` is as it was when [`Self::mark_settled`] was last called on it.
+    ///
+    /// This is the log of changes: a clean-up skips what it has seen, here or in the callee that it came from.
+    #[inline]
+    pub fn is_settled(&self, inst: Inst) -> bool {
+        self.values[inst.value()].flags.contains(SETTLED)
+    }
+
+    /// Notes that no peephole rule applies to `inst`. Any change to it takes that back.
+    #[inline]
+    pub fn mark_settled(&mut self, inst: Inst) {
+        self.values[inst.value()].flags |= SETTLED;
+    }
+
+    #[inline]
+    pub(super) fn unsettle(&mut self, inst: Inst) {
+        self.values[inst.value()].flags -= SETTLED;
     }
 
     /// The constants that the function has needed so far, oldest first.
@@ -150,7 +172,7 @@ impl Function<'_> {
         let original = self.values[inst.value()];
         let copy = self.create_inst(self.op(inst), original.ty, operands);
         let data = &mut self.values[copy.value()];
-        data.flags = original.flags;
+        data.flags = original.flags - SETTLED;
         data.location = original.location;
         data.first_attachment = original.first_attachment;
         data.attachment_count = original.attachment_count;
@@ -161,6 +183,7 @@ impl Function<'_> {
     pub fn set_op(&mut self, inst: Inst, op: Op) {
         debug_assert_eq!(self.op(inst).is_debug(), op.is_debug());
         self.values[inst.value()].kind = Kind::Inst(op);
+        self.unsettle(inst);
     }
 
     /// Replaces the flags of `inst`.

@@ -53,27 +53,29 @@ impl Level {
         if levels.contains(&self) { passes } else { "" }
     }
 
-    /// What each live function gets once, to expose its loops.
+    /// What each live function gets once. `gvn` comes after rotation, to carry loads round loops.
     fn scalar_passes(self) -> String {
         [
-            "lower-constant-intrinsics,tailcallelim,sccp,memcpyopt,gvn,dse,",
+            "lower-constant-intrinsics,tailcallelim,sccp,memcpyopt,",
+            self.at(&[Self::O3], "gvn,"),
             "correlated-propagation,jump-threading,",
             self.at(FOR_SPEED, "loop(loop-split),"),
-            "if-changed(instcombine,simplifycfg<switch-range-to-icmp>)",
+            "if-changed(instcombine,simplifycfg<switch-range-to-icmp>),",
+            "loop(licm,loop-rotate),gvn,dse,if-changed(instcombine)",
         ]
         .concat()
     }
 
     fn loop_passes(self) -> String {
         [
-            "loop(licm,loop-rotate,licm,simple-loop-unswitch",
+            "if-loops(loop(licm,simple-loop-unswitch",
             self.at(FOR_SPEED, "<nontrivial>"),
-            ",loop-idiom,indvars,loop-deletion,",
+            ",loop-idiom,indvars,loop-deletion),",
+            "if-loops(loop(",
             self.at(FOR_SIZE, "loop-reroll,"),
-            "loop-unroll-full),",
-            "if-changed(sroa,if-changed(memcpyopt),gvn,instcombine,simplifycfg,loop(licm,simple-loop-unswitch",
-            self.at(&[Self::O3], ",licm"),
-            ")),",
+            "simple-loop-unswitch,loop-unroll-full),",
+            "if-changed(sroa,if-changed(memcpyopt),early-cse,instcombine,simplifycfg,loop(licm))),",
+            self.at(&[Self::O3], "loop(licm,simple-loop-unswitch,licm),"),
             self.at(FOR_SPEED, "irce,"),
             self.at(&[Self::O3], "correlated-propagation,simplifycfg,loop-fusion,loop-nest,"),
             self.at(FOR_SPEED, "loop(loop-unroll-and-jam),"),
@@ -83,13 +85,13 @@ impl Level {
                 Self::O3 => "loop-unroll<O3>",
                 _ => "loop-unroll<O2>",
             },
+            ",if-changed(sroa,early-cse,instcombine))",
         ]
         .concat()
     }
 
     fn last_passes(self) -> String {
         [
-            "if-changed(sroa,early-cse,instcombine),",
             "simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>,",
             self.at(VECTORIZING, "slp-vectorizer,"),
             "dce",

@@ -27,13 +27,15 @@ pub(crate) enum Step {
     /// `if-changed(...)`: steps that run only if those before them in their list have changed the
     /// function since the last such group.
     IfChanged(Vec<Step>),
+    /// `if-loops(...)`: steps that run only if the function has a loop.
+    IfLoops(Vec<Step>),
 }
 
 impl Step {
     /// Whether `holds` for this step, or for one inside it.
     fn any(&self, holds: &impl Fn(&Self) -> bool) -> bool {
         match self {
-            Self::Devirtualize(_, steps) | Self::IfChanged(steps) => {
+            Self::Devirtualize(_, steps) | Self::IfChanged(steps) | Self::IfLoops(steps) => {
                 steps.iter().any(|it| it.any(holds))
             }
             _ => holds(self),

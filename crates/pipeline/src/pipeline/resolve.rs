@@ -29,7 +29,7 @@ pub enum PipelineError {
     #[error("`{name}` works on more than one function, so it cannot stand inside `{adaptor}(...)`")]
     Misplaced { name: String, adaptor: &'static str },
     #[error(
-        "`{name}(...)` is not one of `module`, `cgscc`, `devirt<N>`, `function`, `if-changed`, `loop` and `loop-mssa`"
+        "`{name}(...)` is not one of `module`, `cgscc`, `devirt<N>`, `function`, `if-changed`, `if-loops`, `loop` and `loop-mssa`"
     )]
     NotAdaptor { name: String },
 }
@@ -145,6 +145,7 @@ fn steps(elements: &[Element], nest: Nest, options: &Options) -> Result<Vec<Step
             _ if is_function(element) => all.extend(steps(nested, Nest::Function, options)?),
             ("loop" | "loop-mssa", _) => all.push(Step::Loops(loop_passes(nested, options)?)),
             ("if-changed", _) => all.push(Step::IfChanged(steps(nested, Nest::Function, options)?)),
+            ("if-loops", _) => all.push(Step::IfLoops(steps(nested, Nest::Function, options)?)),
             ("cgscc", _) | (_, Some(_)) if nest == Nest::Function => return Err(misplaced()),
             ("module", _) => return Err(misplaced()),
             ("cgscc", _) => all.extend(steps(nested, nest, options)?),

@@ -1,4 +1,4 @@
-//! Visits each instruction once, in order, and again whenever something near it has changed.
+//! Visits each instruction that is not settled once, in order, and any again whenever something near it has changed.
 
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
@@ -58,6 +58,7 @@ impl Combiner {
         worklist.fill(&blocks, leftovers);
         worklist.drain();
         for &slot in &leftovers.slots {
+            worklist.editor.mark_settled(slot);
             worklist.remove_slot(slot);
         }
         worklist.drain();
@@ -103,7 +104,7 @@ impl Worklist<'_, '_> {
                 next = function.previous_inst(inst);
                 match function.op(inst) {
                     Op::Jump | Op::Ret | Op::Debug(_) => {}
-                    Op::Store(_) | Op::Branch => self.push_new(inst),
+                    Op::Store(_) | Op::Branch => self.push_if_changed(inst),
                     Op::Call(_)
                         if let Some(intrinsic) = function.intrinsic(inst)
                             && is_marker(intrinsic) =>
@@ -116,11 +117,23 @@ impl Worklist<'_, '_> {
                     }
                     _ if self.is_dead(inst) => self.editor.erase(inst),
                     Op::Alloca { .. } => leftovers.slots.push(inst),
-                    _ => self.push_new(inst),
+                    _ => self.push_if_changed(inst),
                 }
             }
         }
-        self.steps = STEPS_PER_INST * (self.stack.len() + 16);
+        self.steps = STEPS_PER_INST * (self.stack.len() + blocks.len() + 16);
+    }
+
+    /// Rules look through operands, so a change to one of those counts too.
+    #[inline]
+    fn push_if_changed(&mut self, inst: Inst) {
+        let function = self.editor.function();
+        let is_settled = |&value: &Value| function.as_inst(value).is_none_or(|it| function.is_settled(it));
+        if function.is_settled(inst) && function.operands(inst).iter().all(is_settled) {
+            self.states[inst] = State::Visited;
+        } else {
+            self.push_new(inst);
+        }
     }
 
     fn is_dead(&self, inst: Inst) -> bool {
@@ -135,6 +148,7 @@ impl Worklist<'_, '_> {
             self.steps -= 1;
             self.states[inst] = State::Visited;
             if self.editor.function().has_inst(inst) {
+                self.editor.mark_settled(inst);
                 self.visit(inst);
             }
         }
