@@ -93,6 +93,11 @@ impl CallGraph {
         self.nodes[id.index()].is_only_called_once
     }
 
+    /// How many direct calls of `id` the module had.
+    pub fn call_count(&self, id: GlobalId) -> u32 {
+        self.nodes[id.index()].calls
+    }
+
     /// Whether anything in the module calls `id` or takes its address.
     pub fn is_mentioned(&self, id: GlobalId) -> bool {
         let node = &self.nodes[id.index()];

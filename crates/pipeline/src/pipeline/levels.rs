@@ -69,7 +69,7 @@ impl Level {
     fn loop_passes(self) -> String {
         [
             "if-loops(loop(licm,simple-loop-unswitch",
-            self.at(FOR_SPEED, "<nontrivial>"),
+            self.at(&[Self::O3], "<nontrivial>"),
             ",loop-idiom,indvars,loop-deletion),",
             "if-loops(loop(",
             self.at(FOR_SIZE, "loop-reroll,"),

@@ -21,6 +21,10 @@ const IN_LOOP: i64 = 450;
 const COLD: i64 = 45;
 const SMALL: i64 = 50;
 const SMALLEST: i64 = 5;
+/// A callee with more calls than this, and no hint, gets a fraction of the threshold: each copy is
+/// optimized again, and takes room in the instruction cache.
+const FEW_CALLS: u32 = 3;
+const SHARED_DIVISOR: i64 = 3;
 /// Inlining the only call of an internal function removes that function.
 const LAST_CALL_BONUS: i64 = 15_000;
 
@@ -258,8 +262,13 @@ impl<'a, 'm> Judge<'a, 'm> {
             (Some(given), _) => given.into(),
             (None, SizeGoal::Smallest) => return SMALLEST,
             (None, SizeGoal::Small) => SMALL,
-            (None, SizeGoal::Speed) if site.is_in_loop => IN_LOOP,
-            (None, SizeGoal::Speed) => level,
+            (None, SizeGoal::Speed) => {
+                let calls =
+                    call.direct_callee().map_or(0, |id| self.callees.graph().call_count(id));
+                let is_shared = calls > FEW_CALLS && !call.has(Attribute::InlineHint);
+                (if site.is_in_loop { IN_LOOP } else { level })
+                    / if is_shared { SHARED_DIVISOR } else { 1 }
+            }
         };
         if call.has(Attribute::InlineHint) && self.size_goal == SizeGoal::Speed {
             threshold = threshold.max(HINTED);

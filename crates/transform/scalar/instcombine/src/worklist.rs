@@ -128,7 +128,8 @@ impl Worklist<'_, '_> {
     #[inline]
     fn push_if_changed(&mut self, inst: Inst) {
         let function = self.editor.function();
-        let is_settled = |&value: &Value| function.as_inst(value).is_none_or(|it| function.is_settled(it));
+        let is_settled =
+            |&value: &Value| function.as_inst(value).is_none_or(|it| function.is_settled(it));
         if function.is_settled(inst) && function.operands(inst).iter().all(is_settled) {
             self.states[inst] = State::Visited;
         } else {
