@@ -9,7 +9,7 @@ const MAGIC: &[u8] = b"BC\xC0\xDE";
 const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
 
 /// Whether a file is bitcode, bare or wrapped.
-pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
+pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) || bytes.starts_with(WRAPPER_MAGIC)
 }
 

@@ -11,10 +11,13 @@
 //! # Ok::<(), gyre::Error>(())
 //! ```
 //!
-//! The default feature `cli` adds the two programs, and their work on files: `Job` and `Input`.
+//! The default feature `cli` adds the programs, and their work on files: `Job` and `Input`.
 
 #[cfg(feature = "cli")]
 mod bitcode;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod compare;
 #[cfg(feature = "cli")]
 mod file_error;

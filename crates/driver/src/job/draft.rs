@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Every draft that exists.
 static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 static DELIVERY: Mutex<()> = Mutex::new(());
+/// Whether a thread waits for signals.
+static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 
-/// The name of a temporary file, which is removed when this is dropped.
-pub(super) struct Draft(PathBuf);
+/// The name of a temporary file or folder, which is removed when this is dropped.
+pub struct Draft(PathBuf);
 
 impl Draft {
     pub(super) fn create(folder: &Path) -> io::Result<(Self, File)> {
@@ -23,7 +26,18 @@ impl Draft {
         Ok((Self(path), file))
     }
 
-    pub(super) fn path(&self) -> &Path {
+    /// Makes a folder for the files that pass between the steps of a compiler.
+    pub fn folder() -> io::Result<Self> {
+        // Without a thread to spare, the run is still worth doing.
+        _ = remove_drafts_on_signal();
+        let mut drafts = lock(&DRAFTS);
+        let path = tempfile::Builder::new().prefix("gyre-").tempdir()?.keep();
+        drafts.insert(path.clone());
+        Ok(Self(path))
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
         &self.0
     }
 }
@@ -31,9 +45,13 @@ impl Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         let mut drafts = lock(&DRAFTS);
-        _ = fs::remove_file(&self.0);
+        remove(&self.0);
         drafts.remove(&self.0);
     }
+}
+
+fn remove(path: &Path) {
+    _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
 /// While the guard lives, a signal waits, so that it cannot leave only some outputs in place.
@@ -45,7 +63,7 @@ pub(super) fn delay_signals() -> MutexGuard<'static, ()> {
 /// they end the process. A signal that is being ignored, as under `nohup`, stays ignored.
 pub fn remove_drafts_on_signal() -> io::Result<()> {
     #[cfg(unix)]
-    {
+    if !IS_WATCHING.swap(true, Ordering::Relaxed) {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
         let ignored = ignored_signals().unwrap_or(0);
         let fatal = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ];
@@ -55,7 +73,7 @@ pub fn remove_drafts_on_signal() -> io::Result<()> {
             for signal in signals.forever() {
                 let (_delivery, drafts) = (delay_signals(), lock(&DRAFTS));
                 for path in drafts.iter() {
-                    _ = fs::remove_file(path);
+                    remove(path);
                 }
                 _ = signal_hook::low_level::emulate_default_handler(signal);
             }

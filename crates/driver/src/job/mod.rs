@@ -18,7 +18,7 @@ use crate::{
     Error, FileError, Input, Pipeline, Processor, Report, Settings, Stories, bitcode, optimize,
 };
 use clash::FilesInUse;
-pub use draft::remove_drafts_on_signal;
+pub use draft::{Draft, remove_drafts_on_signal};
 use output::Output;
 pub use remarks::{RemarkFile, RemarkFormat};
 
@@ -55,6 +55,17 @@ impl Job {
         settings: &Settings,
         log: &mut (dyn Write + Send),
     ) -> Result<Report, FileError> {
+        self.run_as(None, pipeline, settings, log)
+    }
+
+    /// Runs on a module that was compiled from `source`, which the page and warnings then name.
+    pub(crate) fn run_as(
+        &self,
+        source: Option<&str>,
+        pipeline: &Pipeline,
+        settings: &Settings,
+        log: &mut (dyn Write + Send),
+    ) -> Result<Report, FileError> {
         let paths = self.outputs();
         let mut files = FilesInUse::new(&self.input, &self.other_inputs);
         if let Some(path) = paths[0] {
@@ -70,6 +81,9 @@ impl Job {
         let settings =
             &Settings { stories: settings.stories.max(self.stories()), ..settings.clone() };
         let mut report = self.optimize(&input, pipeline, settings, module.as_mut(), log)?;
+        if let Some(source) = source {
+            source.clone_into(&mut input.name);
+        }
         let mut finished = Vec::new();
         if let Some((output, file)) = remarks.zip(self.remarks.as_ref()) {
             finished.push(output.finish(file.text(&report).as_bytes())?);

@@ -3,23 +3,23 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
-use clap_complete::Shell;
-use gyre::{
+use crate::{
     Checks, Config, Job, Level, PassChoice, Pipeline, PipelineError, RemarkFile, RemarkFormat,
     Settings, Stories,
 };
+use clap::builder::BoolishValueParser;
+use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
+use clap_complete::Shell;
 use regex_lite::Regex;
 
-use crate::pass_flags;
+use super::pass_flags;
 
 const ABOUT: &str = "A loop optimizer for LLVM IR, with the command line of opt";
 
 #[derive(Parser)]
 #[command(name = "gyre-opt", version, args_override_self = true, after_help = include_str!("examples.txt"))]
 #[group(skip)]
-pub(crate) struct OptFlags {
+pub(super) struct OptFlags {
     /// LLVM assembly or bitcode, or - for standard input
     #[arg(default_value = "-")]
     input: PathBuf,
@@ -37,59 +37,59 @@ pub(crate) struct OptFlags {
     disable_output: bool,
     /// How many functions to work on at once [default: the cores available]
     #[arg(short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub(super) jobs: Option<NonZeroUsize>,
     /// Print a script that completes flags in a shell, and exit
     #[arg(long, value_name = "SHELL")]
-    pub(crate) completions: Option<Shell>,
+    pub(super) completions: Option<Shell>,
     #[command(flatten)]
-    pub(crate) pipeline: PipelineFlags,
+    pub(super) pipeline: PipelineFlags,
     #[command(flatten)]
     explaining: ExplainFlags,
     #[command(flatten)]
-    pub(crate) watching: WatchFlags,
+    pub(super) watching: WatchFlags,
     #[command(flatten)]
     checks: CheckFlags,
     #[command(flatten)]
-    pub(crate) target: TargetFlags,
+    pub(super) target: TargetFlags,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Target")]
 #[group(skip)]
-pub(crate) struct TargetFlags {
+pub(super) struct TargetFlags {
     /// Override the module's target triple
     #[arg(long, value_name = "TRIPLE")]
-    pub(crate) mtriple: Option<String>,
+    pub(super) mtriple: Option<String>,
     /// The target-cpu of each function that has none
     #[arg(long, value_name = "CPU")]
-    pub(crate) mcpu: Option<String>,
+    pub(super) mcpu: Option<String>,
     /// Append these to each function's target-features, such as +avx2,-fma
     #[arg(long, value_name = "FEATURES", value_delimiter = ',', allow_hyphen_values = true)]
-    pub(crate) mattr: Vec<String>,
+    pub(super) mattr: Vec<String>,
     /// A target in RON, instead of the one that the triple names
     #[arg(long, value_name = "FILE")]
-    pub(crate) target_file: Option<PathBuf>,
+    pub(super) target_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Pipeline")]
 #[group(skip)]
-pub(crate) struct PipelineFlags {
+pub(super) struct PipelineFlags {
     /// The passes to run, such as 'mem2reg,loop(loop-rotate)'
     #[arg(short, long, value_name = "PIPELINE")]
-    pub(crate) passes: Option<String>,
+    pub(super) passes: Option<String>,
     /// Run a standard pipeline: -O0, -O1, -O2, -O3, -Os or -Oz
     #[arg(short = 'O', value_name = "LEVEL", value_parser = level, conflicts_with = "passes")]
-    pub(crate) level: Option<Level>,
+    pub(super) level: Option<Level>,
     /// Take the pipeline, its options and the target from a RON file. Flags override it
     #[arg(long, value_name = "FILE")]
-    pub(crate) config: Option<PathBuf>,
+    pub(super) config: Option<PathBuf>,
     /// Print the configuration in force, and exit
     #[arg(long)]
-    pub(crate) print_config: bool,
+    pub(super) print_config: bool,
     /// List the passes and exit
     #[arg(long)]
-    pub(crate) print_passes: bool,
+    pub(super) print_passes: bool,
 }
 
 #[derive(Args)]
@@ -133,7 +133,7 @@ struct ExplainFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Watching the passes")]
 #[group(skip)]
-pub(crate) struct WatchFlags {
+pub(super) struct WatchFlags {
     /// Print each function before these passes
     #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
     print_before: Vec<String>,
@@ -160,7 +160,7 @@ pub(crate) struct WatchFlags {
     time_passes: bool,
     /// Print how often each pass did what
     #[arg(long)]
-    pub(crate) stats: bool,
+    pub(super) stats: bool,
 }
 
 #[derive(Args)]
@@ -195,7 +195,7 @@ fn level(text: &str) -> Result<Level, &'static str> {
 }
 
 fn pass_name(name: &str) -> Result<String, PipelineError> {
-    if !gyre::known_passes().any(|pass| pass.name == name) {
+    if !crate::known_passes().any(|pass| pass.name == name) {
         return Err(PipelineError::unknown_pass(name));
     }
     Ok(name.to_owned())
@@ -203,7 +203,7 @@ fn pass_name(name: &str) -> Result<String, PipelineError> {
 
 impl OptFlags {
     /// The parser. As in `opt`, every long boolean flag may be given `=true` or `=false`.
-    pub(crate) fn parser() -> clap::Command {
+    pub(super) fn parser() -> clap::Command {
         let command =
             Self::command().args(pass_flags::arguments()).about(ABOUT).max_term_width(120);
         command.mut_args(|arg: Arg| {
@@ -220,8 +220,16 @@ impl OptFlags {
         })
     }
 
+    /// Whether they leave the module's files to a wrapper, and let it be optimized.
+    pub(super) fn suits_a_build(&self) -> bool {
+        let names_files = self.input.as_os_str() != "-" || self.output.as_os_str() != "-";
+        let prints_instead =
+            self.completions.is_some() || self.pipeline.print_passes || self.pipeline.print_config;
+        !(names_files || self.forces_bitcode || self.disable_output || prints_instead)
+    }
+
     /// Says which flags can have no effect.
-    pub(crate) fn warnings(&self, pipeline: &Pipeline) -> impl Iterator<Item = &'static str> {
+    pub(super) fn warnings(&self, pipeline: &Pipeline) -> impl Iterator<Item = &'static str> {
         let warnings = [
             (
                 self.disable_output && self.output.as_os_str() != "-",
@@ -235,7 +243,7 @@ impl OptFlags {
         warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))
     }
 
-    pub(crate) fn job(&self, config: &Config) -> Job {
+    pub(super) fn job(&self, config: &Config) -> Job {
         let flags = &self.explaining;
         let remarks = flags.pass_remarks_output.clone().map(|path| RemarkFile {
             path,
@@ -263,7 +271,7 @@ impl OptFlags {
         }
     }
 
-    pub(crate) fn settings(&self) -> Settings {
+    pub(super) fn settings(&self) -> Settings {
         let Self { checks, explaining, watching, .. } = self;
         let dump = |all, passes: &[String]| {
             if all { PassChoice::All } else { PassChoice::Passes(passes.to_vec()) }

@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 
+use crate::{PipelineError, Suggestion, is_llvm_pass, known_passes};
 use clap::Command;
-use gyre::{PipelineError, Suggestion, is_llvm_pass, known_passes};
 
 /// A word that starts with a dash and is no flag.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum UnknownFlag {
+pub(super) enum UnknownFlag {
     #[error("unknown flag `{0}`{1}")]
     Mistyped(String, Suggestion),
     #[error("Gyre has no flag `{0}`. It lacks many of LLVM's; --help lists those that it has")]
@@ -38,7 +38,7 @@ fn pass_flags() -> impl Iterator<Item = &'static str> {
 /// Gives long flags two dashes and short ones one, and gathers flags such as `-loop-rotate`.
 ///
 /// Returns the words for `parser`, and those passes in order.
-pub(crate) fn normalize(
+pub(super) fn normalize(
     parser: &mut Command,
     mut words: impl Iterator<Item = OsString>,
 ) -> Result<(Vec<OsString>, Vec<String>), UnknownFlag> {

@@ -1,15 +1,15 @@
 //! The flags that the passes declare, for `clap`.
 
+use crate::Config;
+use crate::options::{Field, ValueKind};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, value_parser};
-use gyre::Config;
-use gyre::options::{Field, ValueKind};
 
 /// Peeling this many iterations is done instead of unrolling, so it would defeat [`UNROLL_COUNT`].
 const PEEL_COUNT: &str = "unroll-peel-count";
 const UNROLL_COUNT: &str = "unroll-count";
 
-pub(crate) fn arguments() -> Vec<Arg> {
+pub(super) fn arguments() -> Vec<Arg> {
     Config::default().flags().map(|(name, field)| argument(name, &field)).collect()
 }
 
@@ -30,7 +30,7 @@ fn argument(name: &'static str, field: &Field) -> Arg {
 }
 
 /// Lets the flags that were given override `config`.
-pub(crate) fn apply(matches: &ArgMatches, config: &mut Config) -> Result<(), String> {
+pub(super) fn apply(matches: &ArgMatches, config: &mut Config) -> Result<(), String> {
     for (name, field) in config.flags() {
         let text = match field.value.kind() {
             ValueKind::Boolean => matches.get_one::<bool>(name).map(bool::to_string),
@@ -47,7 +47,7 @@ pub(crate) fn apply(matches: &ArgMatches, config: &mut Config) -> Result<(), Str
 }
 
 /// One line for each flag, with the values that it takes.
-pub(crate) fn list() -> String {
+pub(super) fn list() -> String {
     let line = |(name, field): (&str, Field)| match field.value.kind() {
         ValueKind::Boolean => format!("  -{name}=true|false\n"),
         ValueKind::Number(_) => format!("  -{name}=N\n"),

@@ -1,68 +1,77 @@
 //! `gyre-opt`: reads an LLVM module, runs passes, and writes it again.
 
-mod args;
-mod pass_flags;
-mod spelling;
-
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches};
-use gyre::{Config, ConfigError, PassKind, Target, known_passes, write_all};
 
-use args::OptFlags;
+use super::args::OptFlags;
+use super::{complain, pass_flags, spelling};
+use crate::{Config, ConfigError, Job, PassKind, Target, known_passes, write_all};
 
-fn main() -> ExitCode {
-    run().unwrap_or_else(|message| {
-        gyre::print_error(&message);
-        ExitCode::FAILURE
-    })
-}
-
-/// An error is the whole message to print.
-fn run() -> Result<ExitCode, String> {
-    let mut parser = OptFlags::parser();
-    let (words, named_passes) =
-        spelling::normalize(&mut parser, std::env::args_os()).map_err(complain)?;
-    let matches = match parser.try_get_matches_from(words) {
+/// Runs `gyre-opt`. An error is the whole message to print.
+pub fn opt() -> Result<ExitCode, String> {
+    let (matches, named_passes) = parse(std::env::args_os())?;
+    let matches = match matches {
         Ok(matches) => matches,
-        Err(stop) if gyre::print_usage(&stop) => return Ok(ExitCode::SUCCESS),
+        Err(stop) if crate::print_usage(&stop) => return Ok(ExitCode::SUCCESS),
         Err(_) => return Ok(ExitCode::FAILURE),
     };
     let flags = OptFlags::from_arg_matches(&matches).map_err(|error| error.to_string())?;
     if let Some(shell) = flags.completions {
-        return print(&gyre::completions(shell, OptFlags::parser()));
+        return print(&crate::completions(shell, OptFlags::parser()));
     } else if flags.pipeline.print_passes {
         return print(pass_list().as_bytes());
     }
     let config = config(&flags, &named_passes, &matches)?;
-    let pipeline = config.pipeline().map_err(complain)?;
     if flags.pipeline.print_config {
+        config.pipeline().map_err(complain)?;
         return print(config.to_ron().as_bytes());
     }
+    run(&flags, &config, &flags.job(&config), None, &mut io::stderr()).map(|()| ExitCode::SUCCESS)
+}
+
+/// What `clap` makes of a command line, and the passes that it names as flags.
+pub(super) fn parse(
+    words: impl Iterator<Item = OsString>,
+) -> Result<(clap::error::Result<ArgMatches>, Vec<String>), String> {
+    let mut parser = OptFlags::parser();
+    let (words, named_passes) = spelling::normalize(&mut parser, words).map_err(complain)?;
+    Ok((parser.try_get_matches_from(words), named_passes))
+}
+
+/// Does the job. `source` names what the module was compiled from.
+pub(super) fn run(
+    flags: &OptFlags,
+    config: &Config,
+    job: &Job,
+    source: Option<&str>,
+    log: &mut (dyn Write + Send),
+) -> Result<(), String> {
+    let pipeline = config.pipeline().map_err(complain)?;
     for warning in flags.warnings(&pipeline) {
-        _ = writeln!(io::stderr(), "warning: {warning}");
+        _ = writeln!(log, "warning: {warning}");
     }
     let settings = flags.settings();
-    let job = flags.job(&config);
     if job.writes_files(&pipeline) {
         // Without a thread to spare, the run is still worth doing.
-        _ = gyre::remove_drafts_on_signal();
+        _ = crate::remove_drafts_on_signal();
     }
-    let report = job.run(&pipeline, &settings, &mut io::stderr());
+    let report = job.run_as(source, &pipeline, &settings, log);
     let report = report.map_err(|error| error.to_string())?;
     if settings.times_passes {
-        _ = write!(io::stderr(), "{}", report.times);
+        _ = write!(log, "{}", report.times);
     }
     if flags.watching.stats {
-        _ = write!(io::stderr(), "{}", report.statistics_table());
+        _ = write!(log, "{}", report.statistics_table());
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// The configuration in force: the file's, then what flags override.
-fn config(
+pub(super) fn config(
     flags: &OptFlags,
     named_passes: &[String],
     matches: &ArgMatches,
@@ -96,7 +105,7 @@ fn config(
 }
 
 fn read_ron<T>(path: &Path, parse: fn(&str) -> Result<T, ConfigError>) -> Result<T, String> {
-    let text = gyre::read_text(path).map_err(|error| error.to_string())?;
+    let text = crate::read_text(path).map_err(|error| error.to_string())?;
     parse(&text).map_err(|ConfigError { line, column, message }| {
         format!("{}:{line}:{column}: error: {message}", path.display())
     })
@@ -124,8 +133,4 @@ fn pass_list() -> String {
 
 fn print(text: &[u8]) -> Result<ExitCode, String> {
     write_all(&mut io::stdout(), text).map(|()| ExitCode::SUCCESS).map_err(complain)
-}
-
-fn complain(error: impl std::fmt::Display) -> String {
-    format!("error: {error}")
 }

@@ -1,0 +1,90 @@
+//! Turns an object of rustc's raw bitcode into machine code: Gyre, and then `llc`.
+
+use std::io::{Read, Write};
+use std::path::{self, Path};
+use std::process::Command;
+use std::{env, fs};
+
+use gyre::Level;
+use gyre::cli::{self, Draft, FLAGS_VARIABLE, Threads, Unit, UserFlags, WrapperError};
+
+use crate::invocation::Invocation;
+use crate::variables;
+
+/// How rustc sets up LLVM's back end, where `llc` would do otherwise. Gyre has verified the module.
+const LLC_FLAGS: [&str; 7] = [
+    "-filetype=obj",
+    "-function-sections",
+    "-data-sections",
+    "-trap-unreachable",
+    "-no-trap-after-noreturn",
+    "-generate-arange-section",
+    "-disable-verify",
+];
+
+/// How one crate is compiled.
+pub(crate) struct Codegen<'a> {
+    pub(crate) invocation: &'a Invocation,
+    pub(crate) level: Level,
+    pub(crate) flags: UserFlags,
+}
+
+/// The user's flags for a crate.
+pub(crate) fn flags(invocation: &Invocation) -> Result<UserFlags, WrapperError> {
+    let mut flags = UserFlags::from_variable(FLAGS_VARIABLE)?;
+    if invocation.is_own() {
+        flags.0.extend(UserFlags::from_variable(variables::OWN_FLAGS)?.0);
+    }
+    Ok(flags)
+}
+
+impl Codegen<'_> {
+    /// Compiles the file if it is an object of rustc's that holds bitcode, and says whether it was.
+    pub(crate) fn compile_in_place(
+        &self,
+        file: &Path,
+        threads: &Threads,
+        log: &mut (dyn Write + Send),
+    ) -> Result<bool, WrapperError> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if !name.ends_with(".rcgu.o") || !holds_bitcode(file)? {
+            return Ok(false);
+        }
+        // The other object that rustc may write only forwards to the allocator.
+        if !name.contains("-cgu.") {
+            self.generate_code(file, file)?;
+            return Ok(true);
+        }
+        let scratch = Draft::folder()?;
+        let [input, output] = [file, &scratch.path().join("optimized.ll")].map(path::absolute);
+        let (input, output) = (&input?, &output?);
+        let unit = Unit { name: &self.invocation.file_stem(), input, output, level: self.level };
+        let here = env::current_dir()?;
+        env::set_current_dir(env::var_os(variables::FOLDER).map_or(here.clone(), Into::into))?;
+        unit.optimize(&self.flags, threads, log)?;
+        env::set_current_dir(here)?;
+        self.generate_code(output, file)?;
+        Ok(true)
+    }
+
+    fn generate_code(&self, module: &Path, object: &Path) -> Result<(), WrapperError> {
+        let option = |name| self.invocation.option(name);
+        let mut llc = Command::new(cli::llvm_tool("llc", "llvm-22")?);
+        llc.args(LLC_FLAGS).arg(match self.level {
+            Level::O1 => "-O1",
+            Level::O3 => "-O3",
+            _ => "-O2",
+        });
+        let relocations = option("relocation-model").filter(|&it| it != "pie").unwrap_or("pic");
+        llc.arg(format!("-relocation-model={relocations}"));
+        llc.args(option("code-model").map(|it| format!("-code-model={it}")));
+        llc.args(option("target-cpu").map(|it| format!("-mcpu={it}")));
+        cli::succeed(llc.arg(module).arg("-o").arg(object)).map(drop)
+    }
+}
+
+fn holds_bitcode(file: &Path) -> Result<bool, WrapperError> {
+    let mut magic = Vec::new();
+    fs::File::open(file)?.take(4).read_to_end(&mut magic)?;
+    Ok(cli::is_bitcode(&magic))
+}
