@@ -198,7 +198,12 @@ impl Search<'_, '_> {
         let has = |attribute| argument.is_some_and(|it| it.has(attribute));
         match object {
             Object::Local(_) if argument.is_none() || has(Attribute::ByVal) => Owner::Function,
-            Object::Allocation(_) if memory.is_private(function, object) => Owner::Function,
+            // Any call may come back through `setjmp`, to code that reads the heap.
+            Object::Allocation(_)
+                if memory.is_private(function, object) && !memory.has_hidden_edges(function) =>
+            {
+                Owner::Function
+            }
             _ => Owner::Caller {
                 is_dead_on_return: has(Attribute::DeadOnReturn),
                 is_dead_on_unwind: has(Attribute::DeadOnUnwind),
