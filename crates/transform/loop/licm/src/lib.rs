@@ -7,12 +7,13 @@
 //! ```
 //!
 //! It changes no edge, runs nothing that can trap on a path that did not run it, and adds no store
-//! to a path that had none, except to a slot that nothing else can see.
+//! to a path that had none, except to a slot where nothing can tell.
 
 mod footprint;
 mod hoist;
 mod lifetime;
 mod promote;
+mod rewrite;
 mod safety;
 mod sink;
 

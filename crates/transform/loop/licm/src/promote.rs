@@ -8,6 +8,7 @@ use gyre_ir::{Access, Align, Constant, Effects, Flags, Function, Inst, Op, Posit
 
 use crate::footprint::Footprint;
 use crate::lifetime::is_alive_after;
+use crate::rewrite::is_read_only_as;
 use crate::safety::LoopSafety;
 
 /// How many locations are tried in one loop, since each costs a walk over its blocks.
@@ -132,6 +133,10 @@ fn plan(
     let mut align = members.iter().filter_map(|&it| function.alignment(it)).min()?;
     if !is_certain && (needs_initial || !is_uniform) {
         align = align.min(safety.readable(function, &group.location)?);
+    }
+    let place = (&group.location, group.ty, align);
+    if !is_always_stored && !is_read_only_as(function, &mut footprint.aliases, unseen?, place) {
+        return None;
     }
     Some(Plan { align, needs_initial, is_certain })
 }
