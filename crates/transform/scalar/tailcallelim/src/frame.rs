@@ -1,7 +1,7 @@
 //! Which calls can reach the frame of the function that makes them.
 
 use gyre_ir::hash::Set;
-use gyre_ir::{Attribute, Function, Inst, Op, Value};
+use gyre_ir::{Attribute, Captures, Function, Inst, Op, Value};
 
 use crate::Refusal;
 
@@ -55,7 +55,7 @@ impl Frame {
                 let is_borrowed = || {
                     function.as_call(user).zip(index.checked_sub(1)).is_some_and(|(call, index)| {
                         index < call.arguments().len()
-                            && !call.captures(index).keeps_provenance()
+                            && call.captures(index) == Captures::NONE
                             && !call.argument_has(index, Attribute::Returned)
                     })
                 };

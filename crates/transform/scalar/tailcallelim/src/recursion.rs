@@ -2,7 +2,8 @@
 
 use gyre_edit::{Edit, Editor, Reshape, Scope};
 use gyre_ir::{
-    Attribute, BinaryOp, Block, Constant, Flags, Function, Inst, Int, Op, Position, Value,
+    Attribute, BinaryOp, Block, Constant, Flags, Function, Inst, Int, Intrinsic, MdKind, Op,
+    Position, Type, Value,
 };
 use gyre_pass::{Context, Verdict};
 use smallvec::SmallVec;
@@ -93,6 +94,8 @@ fn has_must_tail(function: &Function) -> bool {
 pub(crate) fn make_loop(editor: &mut Editor, calls: &[TailCall]) {
     editor.reshape(Scope::Function, |edit| {
         let header = split_entry(edit);
+        restart_slots(edit, header);
+        drop_scopes(edit);
         let mut states = SmallVec::<[(Inst, usize); 8]>::new();
         for (index, argument) in edit.function().arguments().enumerate() {
             let passes_on =
@@ -123,6 +126,30 @@ fn split_entry(edit: &mut Reshape) -> Block {
         edit.move_inst(slot, Position::Before(first));
     }
     edit.split_block(first, ".recurse")
+}
+
+/// Makes each slot `undef` on every iteration, as it was in every call.
+fn restart_slots(edit: &mut Reshape, header: Block) {
+    let function = edit.function();
+    let starts = |it| function.intrinsic(it) == Some(Intrinsic::LifetimeStart);
+    let unmarked = function.insts(function.entry()).filter(|&it| {
+        matches!(function.op(it), Op::Alloca { swifterror: false, .. })
+            && !function.users(it.value()).any(starts)
+    });
+    for slot in unmarked.map(Inst::value).collect::<Vec<_>>() {
+        let (at, ty) = (Position::Start(header), edit.function().ty(slot));
+        edit.insert_intrinsic(at, Intrinsic::LifetimeStart, &[ty], Type::VOID, &[slot]);
+    }
+}
+
+/// A `noalias` scope that nothing declares held for one call, and would now hold for all.
+fn drop_scopes(edit: &mut Reshape) {
+    let function = edit.function();
+    let insts = function.blocks().flat_map(|block| function.insts(block));
+    let scoped = insts.filter(|&it| function.attachment(it, MdKind::AliasScope).is_some());
+    for inst in scoped.collect::<Vec<_>>() {
+        edit.set_attachment(inst, MdKind::AliasScope, None);
+    }
 }
 
 /// Puts a phi in the place of `argument`.
