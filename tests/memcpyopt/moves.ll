@@ -25,6 +25,7 @@ define void @chain(ptr %to, ptr %from) {
 
 define void @in_place(ptr noalias writable dead_on_unwind sret([32 x i8]) %result) {
 ; CHECK-LABEL: define void @in_place(ptr noalias writable dead_on_unwind sret([32 x i8]) %result) {
+; CHECK-NEXT:    call void @llvm.memset.p0.i64(ptr align 8 %result, i8 undef, i64 32, i1 false)
 ; CHECK-NEXT:    call void @make(ptr %result)
 ; CHECK-NEXT:    ret void
 ; CHECK-NEXT:  }

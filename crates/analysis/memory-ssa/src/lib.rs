@@ -64,9 +64,10 @@ impl MemorySsa {
         self.regions.reset();
     }
 
-    /// Call it once a def has moved within its block.
-    pub fn note_move(&mut self) {
+    /// Call it once a def has been added anywhere, or has moved.
+    pub fn note_insertion(&mut self) {
         self.links.reset();
+        self.regions.reset();
     }
 
     /// Call it once an access has another address, or has lost metadata.

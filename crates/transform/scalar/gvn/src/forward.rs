@@ -53,6 +53,9 @@ pub(crate) fn known(
         };
         let offset = location.offset_in(function, &transfer.written(function))?;
         if let TransferSource::Byte(byte) = transfer.source {
+            if function.as_constant(byte).is_some_and(Constant::is_undefined) {
+                return Some(Known::Constant(Constant::undef(ty)));
+            }
             return match function.as_int(byte).is_some_and(Int::is_zero) {
                 true => zero(function, ty),
                 false => plain_width(function, ty).map(|_| Known::Filled(byte)),

@@ -2,10 +2,10 @@
 
 use gyre_alias::{Transfer, TransferSource};
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Inst, ModRef, Position};
+use gyre_ir::{ModRef, Position};
 use gyre_memory_ssa::{Clobber, MemorySsa};
 
-use crate::slot::Slot;
+use crate::slot::{Slot, dominates};
 
 /// For how many readers memory SSA is asked.
 const MOST_READERS: usize = 16;
@@ -22,10 +22,7 @@ pub(crate) fn can_forward(
     else {
         return false;
     };
-    let follows = |inst: Inst| match function.block_of(inst) == function.block_of(copy.inst) {
-        true => function.precedes(copy.inst, inst),
-        false => tree.dominates(function.block_of(copy.inst), function.block_of(inst)),
-    };
+    let follows = |inst| dominates(editor, copy.inst, inst);
     let readers = || slot.accesses.iter().filter(|it| it.0 != copy.inst);
     let mut users = function
         .users(slot.inst.value())
@@ -35,6 +32,7 @@ pub(crate) fn can_forward(
         && slot.accesses.len() <= MOST_READERS
         && copy.source_align(function) >= slot.align
         && function.ty(source) == function.ty(copy.target)
+        && !slot.starts(function).any(follows)
         && readers().all(|it| !it.1.contains(ModRef::WRITE))
         && users
             .all(|it| follows(it) && tree.is_available_at(function, source, Position::Before(it)))

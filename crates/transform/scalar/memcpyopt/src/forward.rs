@@ -6,10 +6,13 @@ use gyre_edit::{Edit, Editor};
 use gyre_ir::{Access, Constant, Flags, Function, Inst, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_memory_ssa::{Clobber, MemorySsa};
 
+use crate::undefined::{is_undefined, last_write};
+
 /// What is to stand in place of a copy.
 pub(crate) enum Plan {
-    /// Nothing: the source is undefined, or the target holds those bytes already.
+    /// Nothing: the target holds those bytes already.
     Erase,
+    Undefine,
     Zero,
     Fill(Value),
     Store(Value),
@@ -24,11 +27,7 @@ pub(crate) enum Plan {
 pub(crate) fn plan(editor: &Editor, memory: &mut MemorySsa, copy: &Transfer) -> Option<Plan> {
     let function = editor.function();
     let read = copy.read(function)?;
-    let clobber = match memory.clobber_before(function, editor.dominators(), copy.inst, &read) {
-        Clobber::Def(def) => Some(def),
-        Clobber::None => read.object.slot(function),
-        _ => None,
-    };
+    let clobber = last_write(editor, memory, copy.inst, &read);
     let forwarded = clobber.and_then(|def| from_def(editor, memory, copy, &read, def));
     forwarded.or_else(|| {
         // A `memmove` between places that are apart is a `memcpy`.
@@ -56,7 +55,12 @@ fn from_def(
     }
     let Some(earlier) = Transfer::of(function, def) else {
         return Some(match initial_contents(function, def, read.object.root()?)? {
-            Contents::Undefined => Plan::Erase,
+            Contents::Undefined
+                if is_undefined(editor, memory, copy.inst, &copy.written(function)) =>
+            {
+                Plan::Erase
+            }
+            Contents::Undefined => Plan::Undefine,
             Contents::Zeroed => Plan::Zero,
         });
     };
@@ -105,6 +109,7 @@ pub(crate) fn apply(editor: &mut Editor, copy: &Transfer, plan: Plan) -> Option<
         (Position::Before(copy.inst), Address(copy.target, copy.target_align(editor.function())));
     let bytes = match plan {
         Plan::Erase => None,
+        Plan::Undefine => Some(Bytes::Fill(editor.constant(Constant::undef(Type::I8)))),
         Plan::Zero => Some(Bytes::Fill(editor.constant(Constant::int(Int::zero(8))))),
         Plan::Fill(byte) => Some(Bytes::Fill(byte)),
         Plan::Store(value) => {

@@ -10,13 +10,14 @@
 //! written earlier, so nothing in between may touch it, or leave the function and let it be seen.
 
 use gyre_alias::{Location, Object, Transfer};
-use gyre_cleanup::insert_offset;
+use gyre_cleanup::{Address, insert_offset};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Attribute, Def, Effects, Function, Inst, Intrinsic, ModRef, Position};
 use gyre_memory_ssa::MemorySsa;
 use smallvec::SmallVec;
 
-use crate::slot::{Slot, raise_align};
+use crate::slot::{Slot, raise_align, runs_once};
+use crate::undefined::{is_undefined, undefine};
 
 /// How many instructions may stand between the slot's first access and the copy.
 const MOST_INSTS: usize = 128;
@@ -27,6 +28,8 @@ pub(crate) struct Plan {
     target: Location,
     /// The start of the target's lifetime, which must move up.
     start: Option<Inst>,
+    /// Whether the target starts out `undef`, as the slot did.
+    is_fresh: bool,
 }
 
 pub(crate) fn plan(
@@ -45,7 +48,7 @@ pub(crate) fn plan(
         || target.object == Object::Local(slot.inst.value())
         || function.ty(copy.target) != function.ty(slot.inst.value())
         || !editor.dominators().is_available_at(function, target.base, Position::Before(first))
-        || slot.is_compared && !is_unknown_address(function, memory, target.object)
+        || slot.is_compared && !is_unknown_address(function, target.object)
     {
         return None;
     }
@@ -67,7 +70,8 @@ pub(crate) fn plan(
             return None;
         }
     }
-    Some(Plan { first, target, start })
+    let is_fresh = start.is_some() || is_undefined(editor, memory, first, &target);
+    Some(Plan { first, target, start, is_fresh })
 }
 
 /// The first use of the slot's address, if all lie before `copy` in its block and nothing was in the slot before.
@@ -84,17 +88,14 @@ fn first_use(editor: &Editor, copy: &Transfer, slot: &Slot) -> Option<Inst> {
         return None;
     }
     let first = users.into_iter().min_by(|&a, &b| function.order_in_block(a, b))?;
-    let runs_once = editor.loops().loop_of(block).is_none() && !editor.loops().may_be_irreducible();
     // Any marker in the block parts one iteration's contents from the next one's.
-    (runs_once || slot.markers.iter().any(|&it| function.block_of(it) == block)).then_some(first)
+    (runs_once(editor, block) || slot.markers.iter().any(|&it| function.block_of(it) == block))
+        .then_some(first)
 }
 
-/// Whether no callee can have another pointer to `object`, to compare one with.
-fn is_unknown_address(function: &Function, memory: &mut MemorySsa, object: Object) -> bool {
-    match object.slot(function) {
-        Some(slot) => Slot::of(function, slot).is_some_and(|it| !it.is_compared),
-        None => matches!(object, Object::Local(_)) && memory.is_private(function, object),
-    }
+/// Whether nothing has another pointer to `object`, to compare one with. `noalias` does not say that.
+fn is_unknown_address(function: &Function, object: Object) -> bool {
+    object.slot(function).and_then(|it| Slot::of(function, it)).is_some_and(|it| !it.is_compared)
 }
 
 /// Whether `target` can be written even if the copy is never reached, with nobody the wiser.
@@ -134,6 +135,9 @@ pub(crate) fn apply(editor: &mut Editor, copy: &Transfer, slot: &Slot, plan: &Pl
     slot.drop_promises(editor);
     editor.erase(copy.inst);
     let pointer = insert_offset(editor, at, base, offset.into());
+    if !plan.is_fresh {
+        undefine(editor, at, Address(pointer, slot.align), copy.length);
+    }
     // A debug record that names the slot may stand where the new address is not known yet.
     if object != Object::Local(pointer) {
         slot.end_debug_uses(editor);

@@ -15,6 +15,7 @@ mod forward;
 mod in_place;
 mod merge;
 mod slot;
+mod undefined;
 
 use gyre_alias::{Transfer, TransferSource};
 use gyre_edit::{Edit, Editor};
@@ -102,13 +103,14 @@ impl Run<'_> {
             && self.is_graph_complete(editor)
         {
             in_place::apply(editor, copy, source, &plan);
-            self.memory.note_move();
+            self.memory.note_insertion();
             &IN_PLACE
         } else if let Some((target, source)) = target.as_ref().zip(source.as_ref())
-            && merge::can_merge(function, target, source)
+            && let Some(plan) = merge::plan(editor, target, source)
             && self.is_graph_complete(editor)
         {
-            merge::apply(editor, target, source);
+            merge::apply(editor, target, source, copy.length, &plan);
+            self.memory.note_insertion();
             &MERGED
         } else if let Some(target) = &target
             && arguments::can_forward(editor, self.memory, copy, target)

@@ -5,17 +5,53 @@
 //! written while the other is live, except by a copy of the other, after which both hold the same.
 
 use gyre_alias::{Location, Transfer, TransferSource};
+use gyre_cleanup::Address;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::Set;
-use gyre_ir::{Block, Function, Inst, ModRef};
+use gyre_ir::{Block, Function, Inst, ModRef, Position, Value};
 use smallvec::SmallVec;
 
-use crate::slot::{Slot, raise_align};
+use crate::slot::{Slot, dominates, raise_align, runs_once};
+use crate::undefined::undefine;
 
 /// In how many blocks a slot may be live.
 const MOST_BLOCKS: usize = 256;
 
-pub(crate) fn can_merge(function: &Function, target: &Slot, source: &Slot) -> bool {
+pub(crate) struct Plan {
+    /// The starts of a lifetime after which a slot may be read unwritten, and must still be `undef`.
+    restarts: SmallVec<[Inst; 2]>,
+}
+
+pub(crate) fn plan(editor: &Editor, target: &Slot, source: &Slot) -> Option<Plan> {
+    let (function, mut restarts) = (editor.function(), SmallVec::new());
+    if !can_merge(function, target, source) {
+        return None;
+    }
+    let is_first = |start| {
+        let mut accesses = target.accesses.iter().chain(&source.accesses);
+        runs_once(editor, function.block_of(start))
+            && accesses.all(|it| !it.1.contains(ModRef::WRITE) || dominates(editor, start, it.0))
+    };
+    for (slot, other) in [(target, source), (source, target)] {
+        let mut starts = slot.starts(function).filter(|&it| !is_first(it)).peekable();
+        if starts.peek().is_none() {
+            continue;
+        }
+        let live = Liveness::of(function, slot)?;
+        let own: SmallVec<[Inst; 2]> =
+            starts.filter(|&it| live.is_live_after(function, it)).collect();
+        if !own.is_empty() {
+            let live = Liveness::of(function, other)?;
+            if own.iter().any(|&it| live.is_live_after(function, it)) {
+                return None;
+            }
+        }
+        restarts.extend(own);
+    }
+    Some(Plan { restarts })
+}
+
+fn can_merge(function: &Function, target: &Slot, source: &Slot) -> bool {
     let spares = |writer: &Slot, other: &Slot| {
         let mut writes = writer
             .accesses
@@ -44,7 +80,7 @@ fn is_move(function: &Function, inst: Inst, target: &Slot, source: &Slot) -> boo
     })
 }
 
-pub(crate) fn apply(editor: &mut Editor, target: &Slot, source: &Slot) {
+pub(crate) fn apply(editor: &mut Editor, target: &Slot, source: &Slot, length: Value, plan: &Plan) {
     let (kept, gone) = if editor.function().precedes(source.inst, target.inst) {
         (source, target)
     } else {
@@ -57,6 +93,9 @@ pub(crate) fn apply(editor: &mut Editor, target: &Slot, source: &Slot) {
         if is_move(function, inst, kept, gone) || is_move(function, inst, gone, kept) {
             editor.erase(inst);
         }
+    }
+    for &start in &plan.restarts {
+        undefine(editor, Position::Before(start), Address(kept.inst.value(), kept.align), length);
     }
     raise_align(editor, kept.inst, gone.align);
     editor.drop_lifetime_markers(kept.inst.value());

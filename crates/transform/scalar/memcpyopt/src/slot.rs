@@ -3,7 +3,7 @@
 use gyre_alias::Transfer;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{
-    Align, Attribute, Captures, Function, Inst, Intrinsic, MdKind, ModRef, Op, Use, Value,
+    Align, Attribute, Block, Captures, Function, Inst, Intrinsic, MdKind, ModRef, Op, Use, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -80,9 +80,10 @@ impl Slot {
                 self.markers.push((index == 1).then_some(user)?)
             }
             _ => {
-                let call = function
-                    .as_call(user)
-                    .filter(|it| it.intrinsic() != Some(Intrinsic::ObjectSize))?;
+                // An intrinsic such as `llvm.invariant.start` speaks of the object itself.
+                let call = function.as_call(user).filter(|it| {
+                    !matches!(it.intrinsic(), Some(Intrinsic::ObjectSize | Intrinsic::Unknown))
+                })?;
                 let index = index.checked_sub(1).filter(|&it| it < call.arguments().len())?;
                 let captures = Some(call.captures(index)).filter(|it| !it.keeps_provenance())?;
                 self.is_compared |= captures != Captures::NONE;
@@ -95,6 +96,12 @@ impl Slot {
             }
         }
         Some(())
+    }
+
+    /// The markers that start its lifetime.
+    pub(crate) fn starts(&self, function: &Function) -> impl Iterator<Item = Inst> {
+        let markers = self.markers.iter().copied();
+        markers.filter(|&it| function.intrinsic(it) == Some(Intrinsic::LifetimeStart))
     }
 
     pub(crate) fn is_accessed_by(&self, inst: Inst) -> bool {
@@ -141,5 +148,19 @@ pub(crate) fn raise_align(editor: &mut Editor, slot: Inst, wanted: Align) {
     let Op::Alloca { ty, align, inalloca, swifterror } = function.op(slot) else { return };
     if align.or_else(|| function.module().layout()?.align(ty)) < Some(wanted) {
         editor.set_op(slot, Op::Alloca { ty, align: Some(wanted), inalloca, swifterror });
+    }
+}
+
+/// Whether `block` is in no cycle.
+pub(crate) fn runs_once(editor: &Editor, block: Block) -> bool {
+    editor.loops().loop_of(block).is_none() && !editor.loops().may_be_irreducible()
+}
+
+/// Whether `earlier` has run on every way to `later`.
+pub(crate) fn dominates(editor: &Editor, earlier: Inst, later: Inst) -> bool {
+    let function = editor.function();
+    match (function.block_of(earlier), function.block_of(later)) {
+        (first, second) if first == second => function.precedes(earlier, later),
+        (first, second) => editor.dominators().dominates(first, second),
     }
 }

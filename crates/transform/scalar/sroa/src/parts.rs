@@ -113,7 +113,7 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
         if !matches!(slice.kind, Kind::Load(_) | Kind::Store(_)) {
             for seen in &mut evidence[span] {
                 seen.is_raw = true;
-                seen.has_pattern |= matches!(slice.kind, Kind::Fill(1..));
+                seen.has_pattern |= matches!(slice.kind, Kind::Fill(Some(1..)));
                 seen.is_copied_in |= matches!(slice.kind, Kind::CopyIn(_));
                 seen.is_copied_out |= matches!(slice.kind, Kind::CopyOut(_));
             }

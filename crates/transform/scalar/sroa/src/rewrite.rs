@@ -179,7 +179,10 @@ impl<'p> Rewriter<'_, '_, 'p> {
         let offset = part.bytes.start - slice.bytes.start;
         match (&slice.kind, part.content) {
             (&Kind::Fill(byte), Content::Value(ty)) => {
-                let value = self.out.filled(byte, ty, &part.bytes);
+                let value = match byte {
+                    Some(byte) => self.out.filled(byte, ty, &part.bytes),
+                    None => self.out.editor.constant(Constant::undef(ty)),
+                };
                 self.store(value, home, None);
             }
             (&Kind::CopyIn(far), Content::Value(ty)) => {

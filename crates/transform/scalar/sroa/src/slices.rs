@@ -19,7 +19,8 @@ pub(crate) struct Slice {
 pub(crate) enum Kind {
     Load(Scalars),
     Store(Scalars),
-    Fill(u8),
+    /// With this byte, or with `undef`.
+    Fill(Option<u8>),
     CopyIn(Far),
     CopyOut(Far),
 }
@@ -139,7 +140,10 @@ fn transfer(function: &Function, inst: Inst, operand: usize) -> Option<(u64, Kin
     };
     // The callee is the first operand.
     let kind = match (call.intrinsic()?, operand) {
-        (MemSet, 1) => Kind::Fill(function.as_int(second)?.to_u64()?.try_into().ok()?),
+        (MemSet, 1) if function.as_constant(second).is_some_and(|it| it.is_undefined()) => {
+            Kind::Fill(None)
+        }
+        (MemSet, 1) => Kind::Fill(Some(function.as_int(second)?.to_u64()?.try_into().ok()?)),
         (MemCpy | MemMove, 1) => Kind::CopyIn(far(1)),
         (MemCpy | MemMove, 2) => Kind::CopyOut(far(0)),
         _ => return None,
