@@ -1,6 +1,6 @@
 //! Finds, from the uses of a value, the branches and assumptions that bear on it at a place.
 
-use gyre_conditions::{Comparison, Split, split};
+use gyre_conditions::{Comparison, Split, predicate_implies, split};
 use gyre_ir::{BinaryOp, Edge, Inst, Int, IntPredicate, Intrinsic, Op, Type, Value};
 use smallvec::SmallVec;
 
@@ -24,6 +24,12 @@ pub(super) struct Guards {
 }
 
 impl Guards {
+    /// The outcome of `value predicate other`, if a relation with `other` decides it.
+    pub(super) fn outcome(&self, predicate: IntPredicate, other: Value) -> Option<bool> {
+        let mut direct = self.relations.iter().filter(|it| it.1 == other);
+        direct.find_map(|it| predicate_implies(it.0, predicate))
+    }
+
     fn narrow(&mut self, range: Option<ConstantRange>) {
         self.range = ConstantRange::both(self.range.take(), range);
     }

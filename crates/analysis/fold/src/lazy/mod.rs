@@ -94,6 +94,17 @@ impl<'f> LazyValues<'f> {
         self.decide(predicate, [left, right], place, MOST_DEPTH)
     }
 
+    /// [`Self::compare`], from nothing but a branch or assumption on the same two operands.
+    pub fn tested(
+        &mut self,
+        predicate: IntPredicate,
+        [left, right]: [Value; 2],
+        place: Place,
+    ) -> Option<bool> {
+        self.steps = MOST_STEPS;
+        self.guards(left, place).outcome(predicate, right)
+    }
+
     /// The edge that the `br` or `switch` of `block` takes, given that control is at `place`.
     pub fn edge_taken(&mut self, block: Block, place: Place) -> Option<Edge> {
         let function = self.function;

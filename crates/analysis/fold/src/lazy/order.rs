@@ -37,8 +37,7 @@ impl LazyValues<'_> {
             return Some(predicate.accepts(std::cmp::Ordering::Equal));
         }
         let guards = self.guards(left, place);
-        let mut direct = guards.relations.iter().filter(|it| it.1 == right);
-        if let Some(outcome) = direct.find_map(|it| predicate_implies(it.0, predicate)) {
+        if let Some(outcome) = guards.outcome(predicate, right) {
             return Some(outcome);
         }
         let Some(width) = ty.int_width() else {

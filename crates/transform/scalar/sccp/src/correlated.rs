@@ -15,7 +15,7 @@
 
 use gyre_conditions::checked_arithmetic;
 use gyre_edit::{Edit, Editor, Scope};
-use gyre_fold::{ConstantRange, LazyValues, Place, min_max_predicate};
+use gyre_fold::{ConstantRange, LazyValues, Place, is_never_undef, min_max_predicate};
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{
     BinaryOp, Block, CastOp, Constant, Flags, Function, Inst, Int, IntPredicate, Intrinsic, Op,
@@ -178,8 +178,24 @@ fn plan_intrinsic(
     let is_exact =
         values.range(left, place)?.exact(op, &values.range(right, place)?, signedness).is_some()
             || (op, signedness) == (BinaryOp::Sub, Unsigned)
-                && values.compare(IntPredicate::Uge, [left, right], place)?;
+                && is_at_least(function, values, [left, right], place);
     is_exact.then_some(Rewrite::Exact(op, signedness))
+}
+
+/// Whether `left u>= right`, even if each use of `undef` takes another value.
+///
+/// `x u>= x & m` may then be false. What a branch has shown holds for all values.
+fn is_at_least(
+    function: &Function,
+    values: &mut LazyValues,
+    pair: [Value; 2],
+    place: Place,
+) -> bool {
+    let outcome = match is_never_undef(function, pair[0]) {
+        true => values.compare(IntPredicate::Uge, pair, place),
+        false => values.tested(IntPredicate::Uge, pair, place),
+    };
+    outcome == Some(true)
 }
 
 /// The range of the value that `block` switches on, if some case lies outside it.
