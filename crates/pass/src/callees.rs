@@ -18,7 +18,7 @@ pub struct Published<'m> {
     /// Its size and notable contents.
     pub summary: CalleeSummary,
     /// The body is gone once nothing names the function.
-    forms: Mutex<(Option<PackedFunction>, Weak<Callee<'m>>)>,
+    forms: Mutex<(Option<Box<PackedFunction>>, Weak<Callee<'m>>)>,
 }
 
 /// A published function, ready to be read.
@@ -75,7 +75,7 @@ impl<'m> Callees<'m> {
 
     fn keep(&self, callee: &Arc<Callee<'m>>) {
         // An empty function takes the room of several instructions.
-        let weight = |callee: &Callee| callee.body.value_capacity() + 8;
+        let weight = |callee: &Callee| callee.body.value_capacity() + 16;
         if !self.graph.is_only_called_once(callee.body.id()) {
             let (recent, total) =
                 &mut *self.recent.lock().expect("nothing panics while holding it");
@@ -101,7 +101,8 @@ impl<'m> Callees<'m> {
         let packed = packer.pack(function);
         self.module.publish(function.id(), packed.own_signature().cloned());
         self.visit_named(&packed, |id| self.holds.add(id));
-        let published = Published { summary, forms: Mutex::new((Some(packed), Weak::new())) };
+        let published =
+            Published { summary, forms: Mutex::new((Some(Box::new(packed)), Weak::new())) };
         _ = self.done[function.id().index()].set(Some(Box::new(published)));
         self.release(self.holds.of_unfinished(function.id()).collect());
     }
@@ -135,7 +136,7 @@ impl<'m> Callees<'m> {
     }
 
     /// Each function of the run, with its body unless that has been freed.
-    pub fn into_bodies(mut self) -> impl Iterator<Item = (GlobalId, Option<PackedFunction>)> {
+    pub fn into_bodies(mut self) -> impl Iterator<Item = (GlobalId, Option<Box<PackedFunction>>)> {
         let ids = self.graph.bottom_up().to_vec();
         ids.into_iter().map(move |id| {
             let published = self.done[id.index()].take().flatten();

@@ -75,7 +75,12 @@ pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped
 /// The offset of a `getelementptr` whose indices are all integer constants, so that none is poison.
 pub fn gep_offset(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Int> {
     let (&base, indices) = operands.split_first()?;
-    if indices.iter().any(|&index| function.as_int(index).is_none()) {
+    // This is the canonical form, and by far the commonest.
+    if let (Type::I8, &[index]) = (source, indices) {
+        let bytes = function.as_int(index)?;
+        let width = function.module().layout()?.index_width(function.ty(base).address_space()?);
+        return Some(bytes.resize(width, Signedness::Signed));
+    } else if indices.iter().any(|&index| function.as_int(index).is_none()) {
         return None;
     }
     let indices = indices.iter().map(|&index| (index, function.ty(index), function.as_int(index)));

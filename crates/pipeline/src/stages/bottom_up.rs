@@ -75,7 +75,7 @@ impl Run<'_, '_> {
         let mut freed = Vec::new();
         for (id, body) in callees.into_bodies() {
             match body {
-                Some(body) => self.store.put(id, StoredBody::Held(Box::new(body))),
+                Some(body) => self.store.put(id, StoredBody::Held(body)),
                 None => freed.push(id),
             }
         }
