@@ -14,6 +14,9 @@ use crate::{cargo, paths};
 /// What rustc must be given for each binary.
 const RELEASE_FLAGS: [&str; 2] = ["-C lto=fat", "-C codegen-units=1"];
 
+/// The manifest of a project whose only source is an example.
+const RISES: &str = "package = { name = 'rises', edition = '2024' }\nbin = [{ name = 'rises', path = '../rises.rs' }]";
+
 /// Gives the arguments of `cargo install`, and may keep files in the folder.
 type Route = fn(&Path) -> Result<Vec<String>>;
 
@@ -23,7 +26,7 @@ pub(crate) fn run() -> Result<()> {
         let _activity = console::activity(&format!("installing {name}"));
         let outcome = attempt(route);
         if outcome.is_ok() {
-            say!("ok   {name}: built with the release settings, and both programs run");
+            say!("ok   {name}: built with the release settings, and each program runs");
         }
         tally.record(name, &outcome);
     }
@@ -34,13 +37,22 @@ fn attempt(route: Route) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
     install(folder, &route(folder)?)?;
-    fs::copy(paths::root().join("examples/loops.ll"), folder.join("loops.ll"))?;
+    for example in ["loops.ll", "blur.c", "rises.rs"] {
+        fs::copy(paths::root().join("examples").join(example), folder.join(example))?;
+    }
     let run = |program: &str, arguments: &[&str]| {
         Command::new(folder.join("bin").join(program)).current_dir(folder).args(arguments).read()
     };
     run("gyre-opt", &["-O2", "loops.ll", "-o", "optimized.ll"])?;
     let summary = run("gyre-check", &["loops.ll", "optimized.ll"])?;
     ensure!(summary.contains("checked 2 of 2 changed"), "gyre-check says: {summary}");
+    run("gyre-cc", &["-O2", "blur.c", "-o", "bin/blur"])?;
+    run("gyre-cxx", &["-O2", "-c", "-xc", "blur.c"])?;
+    ensure!(run("blur", &[])? == "9604\n", "gyre-cc built a wrong program");
+    fs::create_dir(folder.join("rises"))?;
+    fs::write(folder.join("rises/Cargo.toml"), RISES)?;
+    let printed = run("cargo-gyre", &["gyre", "run", "--manifest-path=rises/Cargo.toml"])?;
+    ensure!(printed == "4\n", "cargo gyre built a wrong program");
     Ok(())
 }
 
@@ -51,7 +63,7 @@ fn install(folder: &Path, source: &[String]) -> Result<()> {
     let outcome = install.stderr(fs::File::create(&log)?).read();
     let log = fs::read_to_string(log)?;
     outcome.with_context(|| log.clone())?;
-    for binary in ["gyre_opt", "gyre_check"] {
+    for binary in ["gyre_opt", "gyre_check", "gyre_cc", "gyre_cxx", "cargo_gyre"] {
         let rustc = log.lines().find(|line| line.contains(&format!("--crate-name {binary} ")));
         let rustc = rustc.with_context(|| format!("{binary} was not built"))?;
         for flag in RELEASE_FLAGS {

@@ -10,6 +10,7 @@ mod console;
 mod corpus;
 mod difftest;
 mod dist;
+mod ecosystem;
 mod examples;
 mod gyre;
 mod lit;
@@ -45,13 +46,15 @@ enum Task {
     Bench(bench::Options),
     /// Check that programs behave the same once gyre-opt has optimized them.
     Difftest(difftest::Options),
+    /// Build and test other people's crates and libraries with cargo gyre and gyre-cc.
+    Ecosystem(ecosystem::Options),
     /// Check module docs, the direction of dependencies, and the manual's links.
     Tidy,
     /// Run the programs that use the library from outside the workspace.
     Examples,
     /// Run the commands that the manual shows.
     Manual(gyre::GyreOpt),
-    /// Install from git and from packages, outside the checkout, and run both programs.
+    /// Install from git and from packages, outside the checkout, and run the programs.
     Dist,
 }
 
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Task::Shape(options) => shapes::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Difftest(options) => difftest::run(&options),
+        Task::Ecosystem(options) => ecosystem::run(&options),
         Task::Tidy => tidy::run(),
         Task::Examples => examples::run(),
         Task::Manual(gyre_opt) => manual::run(&gyre_opt),

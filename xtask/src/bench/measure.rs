@@ -11,14 +11,14 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use wait4::Wait4;
 
 #[derive(Clone, Copy)]
-pub(super) enum Cores {
+pub(crate) enum Cores {
     One = 1,
     Two = 2,
 }
 
 /// A command to measure. It runs in an empty folder, so its paths must be absolute.
 #[derive(Clone)]
-pub(super) struct Invocation {
+pub(crate) struct Invocation {
     words: Vec<OsString>,
     input: Option<PathBuf>,
     cores: Cores,
@@ -26,10 +26,10 @@ pub(super) struct Invocation {
 
 /// The least of each measure over some runs.
 #[derive(Clone, Copy)]
-pub(super) struct Usage {
-    pub(super) elapsed: Duration,
-    pub(super) processor: Duration,
-    pub(super) peak_kibibytes: u64,
+pub(crate) struct Usage {
+    pub(crate) elapsed: Duration,
+    pub(crate) processor: Duration,
+    pub(crate) peak_kibibytes: u64,
 }
 
 /// What one run took, and what it wrote to standard error.
@@ -40,32 +40,32 @@ struct Run {
 }
 
 impl Invocation {
-    pub(super) fn new(program: impl AsRef<OsStr>) -> Self {
+    pub(crate) fn new(program: impl AsRef<OsStr>) -> Self {
         Self { words: vec![program.as_ref().into()], input: None, cores: Cores::One }
     }
 
-    pub(super) fn args(mut self, words: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+    pub(crate) fn args(mut self, words: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
         self.words.extend(words.into_iter().map(|word| word.as_ref().into()));
         self
     }
 
     /// Reads this file as standard input.
-    pub(super) fn input(self, input: Option<PathBuf>) -> Self {
+    pub(crate) fn input(self, input: Option<PathBuf>) -> Self {
         Self { input, ..self }
     }
 
-    pub(super) fn on(self, cores: Cores) -> Self {
+    pub(crate) fn on(self, cores: Cores) -> Self {
         Self { cores, ..self }
     }
 
     /// The same job, started by another program.
-    pub(super) fn under(&self, wrapper: &[&str]) -> Self {
+    pub(crate) fn under(&self, wrapper: &[&str]) -> Self {
         let words = wrapper.iter().map(OsString::from).chain(self.words.iter().cloned());
         Self { words: words.collect(), ..self.clone() }
     }
 
     /// Runs it once, and returns what it wrote to standard error.
-    pub(super) fn log(&self) -> Result<String> {
+    pub(crate) fn log(&self) -> Result<String> {
         Ok(self.run()?.log)
     }
 
@@ -113,7 +113,7 @@ impl Cores {
 }
 
 /// The jobs take turns, so that a busy moment does not fall on one of them alone.
-pub(super) fn fastest<const N: usize>(jobs: [Invocation; N], runs: usize) -> Result<[Usage; N]> {
+pub(crate) fn fastest<const N: usize>(jobs: [Invocation; N], runs: usize) -> Result<[Usage; N]> {
     let mut best = jobs.iter().map(Invocation::first_cost).collect::<Result<Vec<_>>>()?;
     for _ in 1..runs {
         for (job, best) in jobs.iter().zip(&mut best) {

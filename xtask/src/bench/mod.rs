@@ -2,10 +2,10 @@
 
 mod growth;
 mod headline;
-mod measure;
+pub(crate) mod measure;
 mod output;
 mod passes;
-mod table;
+pub(crate) mod table;
 mod variants;
 
 use std::cell::OnceCell;

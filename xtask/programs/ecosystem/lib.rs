@@ -1,0 +1,1 @@
+//! Nothing is built here. The manifest only pins packages.
