@@ -1,8 +1,10 @@
-//! The two programs beside the tools that their users have: LLVM, compilers, Graphviz, a browser
+//! The programs beside the tools that their users have: LLVM, compilers, Graphviz, a browser
 //! and a terminal. Run these with `cargo test -p gyre --test tools`. A missing tool fails its test.
 
 mod bitcode;
 mod browser;
+mod cargo;
+mod compiler;
 mod files;
 mod formats;
 mod layouts;

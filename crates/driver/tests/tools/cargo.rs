@@ -1,0 +1,139 @@
+//! `cargo gyre`, on a project with a proc macro, a build script, C code and unwinding.
+
+use std::fs;
+use std::process::Command;
+
+use crate::{Desk, assert_has, attempt, succeed};
+
+const CARGO_GYRE: &str = env!("CARGO_BIN_EXE_cargo-gyre");
+
+/// `numbers` is outside the workspace's folder, as a registry's crate is.
+const FILES: [(&str, &str); 8] = [
+    (
+        "app/Cargo.toml",
+        "[package]\nname = 'app'\nedition = '2024'\n[workspace]\n[profile.release]\nlto = true\n\
+         [dependencies]\nnumbers.path = '../numbers'\nanswer.path = '../answer'\n",
+    ),
+    (
+        "app/src/main.rs",
+        r#"#[inline(never)]
+fn total(values: &[u32]) -> u32 {
+    let mut total = 0;
+    for value in values { total += value }
+    total
+}
+fn main() {
+    std::panic::set_hook(Box::new(|_| {}));
+    let caught = std::panic::catch_unwind(|| numbers::squares(0)).is_err();
+    println!("{} {caught} {} {}", total(&numbers::squares(4)), answer::answer!(), cfg!(flagged));
+}
+#[test]
+fn adds() { assert_eq!(total(&numbers::squares(3)), 5) }
+"#,
+    ),
+    (
+        "numbers/Cargo.toml",
+        "[package]\nname = 'numbers'\nedition = '2024'\n[lib]\ncrate-type = ['lib']\n",
+    ),
+    (
+        "numbers/build.rs",
+        r#"fn main() {
+    let out = std::env::var("OUT_DIR").unwrap();
+    let script = "clang-22 -c square.c -o $OUT_DIR/s.o && ar rc $OUT_DIR/libsquare.a $OUT_DIR/s.o";
+    assert!(std::process::Command::new("sh").args(["-c", script]).status().unwrap().success());
+    println!("cargo::rustc-link-search={out}\ncargo::rustc-link-lib=static=square");
+}"#,
+    ),
+    ("numbers/square.c", "unsigned square(unsigned x) { return x * x; }\n"),
+    (
+        "numbers/src/lib.rs",
+        r#"unsafe extern "C" { safe fn square(x: u32) -> u32; }
+#[inline(never)]
+pub fn squares(count: u32) -> Vec<u32> {
+    assert!(count > 0);
+    (0..count).map(|x| square(x)).collect()
+}"#,
+    ),
+    (
+        "answer/Cargo.toml",
+        "[package]\nname = 'answer'\nedition = '2024'\n[lib]\nproc-macro = true\n",
+    ),
+    (
+        "answer/src/lib.rs",
+        "use proc_macro::TokenStream as Tokens;\n\
+         #[proc_macro] pub fn answer(_: Tokens) -> Tokens { \"42\".parse().unwrap() }",
+    ),
+];
+
+fn project() -> Desk {
+    let desk = Desk::with("rust-toolchain.toml", include_str!("../../../../rust-toolchain.toml"));
+    for (name, text) in FILES {
+        fs::create_dir_all(desk.0.path().join(name).parent().unwrap()).unwrap();
+        desk.write(name, text);
+    }
+    desk
+}
+
+fn cargo_gyre(desk: &Desk, arguments: &str) -> Command {
+    let mut command = desk.command(CARGO_GYRE, &format!("gyre {arguments}"));
+    command.current_dir(desk.0.path().join("app")).env_remove("CARGO_TARGET_DIR");
+    command.env("RUSTFLAGS", "--cfg flagged -Aunexpected_cfgs").env("CARGO_TERM_COLOR", "never");
+    command
+}
+
+#[test]
+fn runs_and_tests_with_cargos_cache() {
+    let desk = project();
+    let run = |arguments| succeed(&mut cargo_gyre(&desk, arguments));
+    assert_has(&run("run"), &["14 true 42 true\n", "app: LTO is off", "target/gyre/release/app"]);
+    assert!(!run("build").contains("Compiling"));
+    let tested = run("test -- adds");
+    assert_has(&tested, &["1 passed"]);
+    assert!(!tested.contains("Compiling numbers"));
+    let flagged = succeed(cargo_gyre(&desk, "build").env("GYREFLAGS", "-pass-remarks=loop-rotate"));
+    assert_has(&flagged, &["Compiling numbers", "squares", "rotated"]);
+    assert!(!flagged.contains("Compiling answer"));
+}
+
+#[test]
+fn explains_only_the_workspaces_crates() {
+    let desk = project();
+    let run = |arguments| succeed(&mut cargo_gyre(&desk, arguments));
+    run("build");
+    for _ in ["when it is built", "and from the cache"] {
+        let explained = run("explain -- --report=app.html");
+        assert_has(&explained, &["app::total", "src/main.rs:4:"]);
+        assert!(!explained.contains("numbers"), "{explained}");
+    }
+    assert_has(&String::from_utf8_lossy(&desk.read("app/app.html")), &["app::total"]);
+}
+
+#[test]
+fn libraries_for_c_hold_machine_code() {
+    let desk = project();
+    desk.write(
+        "app/src/main.rs",
+        "#[unsafe(no_mangle)] extern \"C\" fn third() -> u32 { numbers::squares(3)[2] }",
+    );
+    let library = "[lib]\npath = 'src/lib.rs'\ncrate-type = ['staticlib', 'cdylib']\n";
+    desk.write("app/Cargo.toml", FILES[0].1.to_owned() + library);
+    desk.run("mv", "app/src/main.rs app/src/lib.rs");
+    succeed(&mut cargo_gyre(&desk, "build --target-dir=../built"));
+    desk.write("main.c", "int third(void); int main(void) { return third() != 4; }");
+    for library in ["libapp.a", "libapp.so"] {
+        desk.run("clang-22", &format!("main.c built/gyre/release/{library}"));
+        desk.run("env", "./a.out");
+    }
+}
+
+#[test]
+fn coverage_gets_llvms_passes_and_bad_flags_stop_the_build() {
+    let desk = project();
+    let mut covered = cargo_gyre(&desk, "run");
+    covered.env("RUSTFLAGS", "-Cinstrument-coverage").env("LLVM_PROFILE_FILE", "run.profraw");
+    assert_has(&succeed(&mut covered), &["app: using LLVM's optimizer, not Gyre, for coverage"]);
+    assert!(!desk.read("app/run.profraw").is_empty());
+    let (is_success, text) = attempt(cargo_gyre(&desk, "build").env("GYREFLAGS", "-o out.ll"));
+    assert!(!is_success && !text.contains("Compiling"));
+    assert_has(&text, &["GYREFLAGS cannot name"]);
+}
