@@ -10,6 +10,7 @@ mod formats;
 mod layouts;
 mod sources;
 mod terminal;
+mod vectors;
 
 use std::fs;
 use std::process::{Command, Output};

@@ -4,7 +4,7 @@
 //! and a load that runs ahead soon leaves the object. Its elements repeat, so keys tie.
 
 use gyre::Options;
-use gyre_generate::{array_loops, checked_loops, open_ended_loops};
+use gyre_generate::{array_loops, checked_loops, nests, open_ended_loops};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -19,8 +19,10 @@ properties! {
     vectorize_carried: forced(2, 2).on(loops(&[CARRIED])), fires 60%;
     vectorize_exits: forced(2, 2).on(loops(&[EXITS, EXITS, STORES])).showing("for an exit"), fires 15%;
     vectorize_kernels: forced(2, 1).on(prop_oneof![array_loops(), checked_loops(), open_ended_loops()]), fires 10%;
+    vectorize_nests: forced(2, 1).on(nests()), fires 30%;
+    vectorize_searches: forced(2, 2).on(searches()).showing(".vector.single"), fires 70%;
     vectorize_programs: forced(2, 1), fires 1%;
-    distribute: passes("loop-distribute").with(|it| it.vectorize.width = Some(2)).on(loops(&[STORES, RECURRENCES])).showing("of the stores"), fires 5%;
+    distribute: passes("loop-distribute").with(|it| it.vectorize.width = Some(2)).on(loops(&[STORES, RECURRENCES])).showing("of the stores"), fires 3%;
     slp: passes("slp-vectorizer").with(always).on(blocks()), fires 40%;
     slp_accumulators: passes("slp-vectorizer").with(always).on(accumulators()).showing("phi <"), fires 50%;
     vectorize_totals: forced(2, 2).on(totals()), fires 90%;
@@ -66,6 +68,7 @@ const STORES: &[&str] = &[
      %a.K = load T, ptr %pair.K\n%b.K = load T, ptr %second.K\n%s.K = OP T %b.K, %k\n%t.K = OP T %a.K, %x.K
      store T %s.K, ptr %pair.K\nstore T %t.K, ptr %second.K",
     "%near.K = getelementptr T, ptr %from.K, i64 4\n%z.K = OP T %x.K, %k\nstore T %z.K, ptr %near.K",
+    "%a.K = EXT T %x.K to i64\n%d.K = icmp PREDICATE i64 %a.K, %wide\n%z.K = zext i1 %d.K to T\nstore T %z.K, ptr %to.K",
     "%old.K = load T, ptr %r\n%z.K = OP T %old.K, %x.K\nstore T %z.K, ptr %r",
 ];
 const CARRIED: &[&str] = &[
@@ -281,5 +284,24 @@ fn totals() -> impl Strategy<Value = String> {
         let body = format!("%at = getelementptr T, ptr %p, i64 %i\n%x = load T, ptr %at\n{term}\n%w = add i64 %v, %term");
         let results = "store i64 %w, ptr %r, align 1\nret T 0\n";
         short_loop(ty, "%v = phi i64 [ %wide, %entry ], [ %w, %loop ]\n", &body, results)
+    })
+}
+
+/// A search, forwards or backwards, of a slice whose object is known only by the slice's end.
+fn searches() -> impl Strategy<Value = String> {
+    let walks = select(&[("%base", "%end", 1, "%at"), ("%end", "%base", -1, "%next")][..]);
+    let tests = instance(&["icmp PREDICATE T %x, %k", "icmp eq T %x, 90"]);
+    (walks, tests, types(), 0..28).prop_map(|((start, stop, step, read), test, ty, offset)| {
+        let text = format!(
+            "%inner = getelementptr T, ptr @one, i64 {offset}\n%base = freeze ptr %inner
+             %end = getelementptr inbounds T, ptr %base, i64 %last\nbr label %loop
+             loop:\n%at = phi ptr [ {start}, %entry ], [ %next, %body ]
+               %is.over = icmp eq ptr %at, {stop}\nbr i1 %is.over, label %none, label %body
+             body:\n%next = getelementptr inbounds T, ptr %at, i64 {step}\n%x = load T, ptr {read}
+               %c = {test}\nbr i1 %c, label %found, label %loop
+             found:\nstore T 99, ptr {read}\nret T %x
+             none:\nret T -1\n"
+        );
+        module(ty, true, &text)
     })
 }

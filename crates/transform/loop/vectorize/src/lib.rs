@@ -77,7 +77,9 @@ options! {
         pub needs_pragma: bool = false => parameter("vectorize-forced-only"),
         /// Interleave only loops that have a pragma.
         pub interleaves_by_pragma_only: bool = false => parameter("interleave-forced-only"),
-        /// The target, instead of the one that the module's triple names.
+        /// Whether code may grow for a small gain, as at `O3`.
+pub is_aggressive: bool = true,
+/// The target, instead of the one that the module's triple names.
         pub target: Option<Target> = None,
     }
 }
@@ -231,7 +233,7 @@ impl LoopVectorize {
         }
         let (plan, setup, hoisting) = planned?;
         let (main, remainder, tests) =
-            (setup.widths[0], setup.widths.get(1).copied(), setup.tests.len());
+            (setup.widths[0], setup.widths.get(1).copied(), setup.conditions);
         apply(editor, request.body, &plan, setup, hoisting);
         context.count(&VECTORIZED, 1);
         let has_exit_test = plan.exit_test.is_some();

@@ -41,14 +41,14 @@ pub(crate) enum Refusal {
     StrictReduction(Inst),
     #[error("an exit or a store needs the running value of the phi")]
     PartialResult(Inst),
-    #[error("{0} depends, at a distance of {1}, on the access to")]
+    #[error("{0} depends, at a distance of {1}, on the access")]
     Dependence(String, u64, [Inst; 2]),
-    #[error("no test can tell whether {0} overlaps another access; `restrict` would help with")]
+    #[error("no test can tell whether {0} overlaps another access; `restrict` would help with the access")]
     MayOverlap(String, [Inst; 2]),
-    #[error("there is a condition on the scattered access to")]
+    #[error("there is a condition on the scattered access")]
     ConditionalAccess(Inst),
     #[error(
-        "nothing shows that memory can be read ahead of the exit; a known size would help with"
+        "nothing shows that memory can be read ahead of the exit; a known size would help with the access"
     )]
     ReadAhead(Inst),
     #[error(
@@ -81,7 +81,8 @@ impl Refusal {
             Dependence(.., [_, inst])
             | MayOverlap(_, [_, inst])
             | ConditionalAccess(inst)
-            | ReadAhead(inst) => (inst, Some(accessed_object(function, inst))),
+            | ReadAhead(inst) => let is_named = |&it: &Value| function.name(it).is_some() || function.as_inst(it).is_none();
+(inst, Some(accessed_object(function, inst)).filter(is_named)),
             _ => return None,
         };
         let block = function.defining_block(inst.value())?;

@@ -238,6 +238,8 @@ impl Emitter<'_, '_, '_, '_> {
         } else {
             terms
         };
+        let wide = self.w.vector_type(Type::I32, self.w.lanes(terms[0]));
+        let terms: Parts = terms.iter().map(|&it| self.w.cast(CastOp::ZExt, it, wide)).collect();
         let sum = self.w.reduce(Combine::Binary(BinaryOp::Add), Flags::empty(), &terms);
         let sum = self.w.cast(CastOp::SExt, sum, node.ty);
         self.w.binary(BinaryOp::Add, total[0], sum)

@@ -32,7 +32,7 @@ pub(crate) struct Prepared {
     widths: SmallVec<[Width; 2]>,
     limit: Value,
     trips: Option<Value>,
-    tests: Vec<Value>,
+    test: Option<Value>,
     lines: SideTable<LineId, Option<[Value; 2]>>,
 }
 
@@ -47,14 +47,14 @@ pub(crate) fn prepare(editor: &mut Editor, setup: Setup) -> Prepared {
     let mut parts = vec![setup.limit];
     parts.extend(setup.trips.clone());
     parts.extend(setup.lines.iter().flat_map(|it| it.1.clone()));
-    parts.extend(setup.tests);
+    parts.extend(setup.test);
     let mut values = editor.expand_all(&setup.recipe, &parts).into_iter();
     let mut next = || values.next().expect("each part has a value");
     let (limit, trips, mut lines) = (next(), setup.trips.map(|_| next()), SideTable::default());
     for (id, _) in setup.lines {
         lines[id] = Some([next(), next()]);
     }
-    Prepared { widths: setup.widths, limit, trips, tests: values.collect(), lines }
+    Prepared { widths: setup.widths, limit, trips, test: values.next(), lines }
 }
 
 /// How many iterations are done, and then the scalar of each carried value.
@@ -111,7 +111,7 @@ impl Emitter<'_, '_, '_, '_> {
     fn entry_test(&mut self) -> Value {
         let narrowest = self.prepared.widths[self.prepared.widths.len() - 1].iterations();
         let mut all = self.w.compare_with(IntPredicate::Uge, self.prepared.limit, narrowest.into());
-        for &test in &self.prepared.tests {
+        if let Some(test) = self.prepared.test {
             all = self.w.binary(BinaryOp::And, all, test);
         }
         for &(condition, outcome) in &self.plan.invariant_tests {

@@ -48,6 +48,7 @@ impl Emitter<'_, '_, '_, '_> {
             self.store_once(transfer, value);
         }
         self.jump(middle, join);
+        self.w.edit.move_block(join, Some(self.body.header));
         (header, join, self.merge(join, &[(middle, after), (guard, state.clone())]))
     }
 

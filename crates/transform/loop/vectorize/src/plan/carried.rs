@@ -213,11 +213,11 @@ fn narrow_total(graph: &mut Graph, accumulator: NodeId, next: NodeId) -> Option<
     let bits = ty.int_width().filter(|it| [32, 64].contains(it))?;
     // A thousand such terms fit 32 bits.
     let is_small = magnitude.fits(21, Signed) && total == accumulator;
-    let is_narrow = bits == 64 || magnitude.fits(8, Unsigned) && magnitude.loaded_bits <= 8;
-    if !is_small || !is_narrow || magnitude.loaded_bits >= bits {
+    let is_byte = magnitude.fits(8, Unsigned) && magnitude.loaded_bits <= 8;
+    if !is_small || !(is_byte || bits == 64) || magnitude.loaded_bits >= bits {
         return None;
     }
-    let term = graph.truncate(term, 32);
+    let term = graph.truncate(term, if is_byte { 8 } else { 32 });
     Some(graph.add(Recipe::Total, ty, Flags::empty(), &[total, term]))
 }
 

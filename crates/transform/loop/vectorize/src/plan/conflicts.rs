@@ -12,8 +12,6 @@
 //! passes. Accesses that move differently must cover disjoint ranges.
 
 use gyre_alias::Aliases;
-use gyre_dependence::{Condition, Span};
-use gyre_ir::IntPredicate::Ugt;
 use gyre_ir::entity::Entity;
 use gyre_scev::{Expr, Node};
 use smallvec::SmallVec;
@@ -32,18 +30,18 @@ const MOST_ACCESSES: usize = 128;
 
 /// Two accesses that move alike. The vector loop does the first one first.
 #[derive(Clone, Copy)]
-struct Pair {
+pub(super) struct Pair {
     /// The constant part of the distance from the first to the second.
     offset: i64,
     stride: i64,
     sizes: [i64; 2],
     /// The least `k`.
-    nearest: i64,
+    pub(super) nearest: i64,
 }
 
 impl Pair {
     /// The least and greatest rest of the distance at which they meet, for `k` in `from..=to`.
-    fn forbidden(self, from: i64, to: i64) -> (i64, i64) {
+    pub(super) fn forbidden(self, from: i64, to: i64) -> (i64, i64) {
         let ends = [self.stride * from - self.offset, self.stride * to - self.offset];
         (ends[0].min(ends[1]) - self.sizes[1] + 1, ends[0].max(ends[1]) + self.sizes[0] - 1)
     }
@@ -64,8 +62,9 @@ pub(super) struct Conflicts {
     pub(super) reuse_distances: SmallVec<[u32; 2]>,
     pub(super) relays: Vec<Relay>,
     /// Pairs whose distance is known only at run time, with its variable part.
-    gaps: Vec<(Expr, Pair)>,
-    apart: Vec<(usize, usize)>,
+    pub(super) gaps: Vec<(Expr, Pair)>,
+    /// Pairs that must cover disjoint ranges.
+    pub(super) apart: Vec<(usize, usize)>,
 }
 
 impl Planner<'_, '_, '_> {
@@ -219,95 +218,6 @@ impl Planner<'_, '_, '_> {
         let Some(constant) = self.scev.as_constant(leading) else { return Some((Some(expr), 0)) };
         let offset = constant.to_i64().filter(|it| it.unsigned_abs() < 1 << 48)?;
         Some(((leading != expr).then(|| self.scev.sub(expr, leading)), offset))
-    }
-
-    /// The conditions under which `iterations` may run side by side.
-    pub(super) fn overlap_tests(
-        &mut self,
-        conflicts: &Conflicts,
-        iterations: u32,
-    ) -> Result<Vec<Condition>, Refusal> {
-        let mut windows: Vec<(Expr, i64, i64)> = Vec::new();
-        for &(gap, pair) in &conflicts.gaps {
-            let ((low, high), negated) =
-                (pair.forbidden(pair.nearest, i64::from(iterations) - 1), self.scev.neg(gap));
-            // Windows on either side of zero stay apart, so that an update in place passes both tests.
-            let mut joins = |gap, low: i64, high: i64| {
-                let is_near =
-                    |it: &&mut (Expr, i64, i64)| it.0 == gap && low <= it.2 + 1 && it.1 <= high + 1;
-                windows
-                    .iter_mut()
-                    .find(is_near)
-                    .map(|it| (it.1, it.2) = (it.1.min(low), it.2.max(high)))
-            };
-            if joins(gap, low, high).or_else(|| joins(negated, -high, -low)).is_none() {
-                windows.push((gap, low, high));
-            }
-        }
-        let mut tests = Vec::new();
-        for (gap, low, high) in windows {
-            let is_too_wide = (high - low) >> self.scev.width(gap).min(63) != 0;
-            let (above, size) = (
-                self.scev.offset(gap, -low),
-                self.scev.constant_like(gap, if is_too_wide { -1 } else { high - low }),
-            );
-            tests.push(Condition::Compare(Ugt, above, size));
-        }
-        self.range_tests(&conflicts.apart, &mut tests)?;
-        Ok(tests)
-    }
-
-    fn range_tests(
-        &mut self,
-        pairs: &[(usize, usize)],
-        tests: &mut Vec<Condition>,
-    ) -> Result<(), Refusal> {
-        let mut spans: Vec<(Span, bool)> = Vec::new();
-        let mut span_of = vec![None; self.nest.accesses.len()];
-        let mut apart = Vec::new();
-        for &(first, second) in pairs {
-            let [a, b] = [first, second].map(|it| {
-                span_of[it] = span_of[it].or_else(|| self.join_span(it, &mut spans));
-                span_of[it]
-            });
-            let insts = [first, second].map(|it| self.nest.accesses[it].inst);
-            let types = [first, second].map(|it| self.function.ty(self.nest.accesses[it].pointer));
-            let can_differ = |&(a, b): &(usize, usize)| {
-                types[0] == types[1] && spans[a].0.start != spans[b].0.start
-            };
-            let refusal = || Refusal::MayOverlap(describe(self.function, insts[0]), insts);
-            let (a, b) = a.zip(b).filter(can_differ).ok_or_else(refusal)?;
-            apart.push((a.min(b), a.max(b)));
-        }
-        apart.sort_unstable();
-        apart.dedup();
-        tests.extend(apart.into_iter().map(|(a, b)| Condition::NoOverlap(spans[a].0, spans[b].0)));
-        Ok(())
-    }
-
-    /// The span that covers an access. Reads that lie close together share one, and so do writes.
-    fn join_span(&mut self, index: usize, spans: &mut Vec<(Span, bool)>) -> Option<usize> {
-        let access = &self.nest.accesses[index];
-        let own = self.nest.address_range(self.scev, access, &mut self.assumptions)?;
-        for (at, (span, is_write)) in spans.iter_mut().enumerate() {
-            if *is_write != access.is_write
-                || self.scev.width(span.start) != self.scev.width(own.start)
-            {
-                continue;
-            }
-            let [below, above] =
-                [(own.start, span.start), (own.end, span.end)].map(|(own, other)| {
-                    let distance = self.scev.sub(own, other);
-                    self.scev.as_constant(distance)?.to_i64().filter(|it| it.unsigned_abs() <= 256)
-                });
-            if let (Some(below), Some(above)) = (below, above) {
-                span.start = if below < 0 { own.start } else { span.start };
-                span.end = if above > 0 { own.end } else { span.end };
-                return Some(at);
-            }
-        }
-        spans.push((own, access.is_write));
-        Some(spans.len() - 1)
     }
 }
 

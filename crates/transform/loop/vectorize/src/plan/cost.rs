@@ -36,20 +36,6 @@ impl<'p> Costs<'p> {
             let of_mask = || varying.map(|it| bits[it.index()]).max().unwrap_or(8);
             bits[id.index()] = if node.ty == Type::I1 { of_mask() } else { machine.bits(node.ty) };
         }
-        // The code generator adds up narrow lanes without widening them.
-        for total in
-            plan.order.iter().map(|&it| &plan.graph[it]).filter(|it| it.recipe == Recipe::Total)
-        {
-            let (mut pending, term) = (vec![total.operands[1]], &plan.graph[total.operands[1]]);
-            let narrow = term.magnitude.loaded_bits.clamp(8, 32);
-            bits[total.operands[0].index()] = narrow;
-            while let Some(id) = pending.pop() {
-                if bits[id.index()] > narrow && term.magnitude.fits(narrow, Signedness::Unsigned) {
-                    bits[id.index()] = narrow;
-                    pending.extend(&plan.graph[id].operands);
-                }
-            }
-        }
         Self { plan, machine, bits }
     }
 
@@ -172,7 +158,7 @@ impl<'p> Costs<'p> {
             Recipe::Call(_) | Recipe::Overflow(_) => machine.pay(self.price(id), source, lanes),
             Recipe::Total if lanes == 1 => 1,
             _ if lanes == 1 => 0,
-            Recipe::Total => machine.cost(Operation::Add, 32, lanes).min(2) + 1,
+            Recipe::Total => 2 + machine.cost(Operation::Add, self.bits(node.operands[1]), lanes),
             Recipe::Zip => node.span * (node.span - 1) * cost(Operation::Shuffle),
             Recipe::Rearrange(_) => node.span * cost(Operation::Shuffle),
             Recipe::Counter(_) => cost(Operation::Add),

@@ -51,7 +51,7 @@ pub(crate) enum Recipe {
     Accumulator(CarriedId),
     /// Its operand, one iteration earlier.
     Previous(CarriedId),
-    /// A scalar: its first operand plus all lanes of its second, which are added up as 32-bit numbers.
+    /// A scalar: its first operand plus all lanes of its second, which are unsigned bytes or signed 32-bit numbers.
     Total,
 }
 

@@ -18,6 +18,7 @@ mod exits;
 pub(crate) mod graph;
 mod masks;
 mod narrow;
+mod overlap;
 mod read_ahead;
 mod records;
 mod schedule;

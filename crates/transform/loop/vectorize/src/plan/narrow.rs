@@ -134,12 +134,36 @@ impl Graph {
     pub(crate) fn compare(&mut self, predicate: IntPredicate, operands: [NodeId; 2]) -> NodeId {
         // Extending the sign keeps the unsigned order too.
         let Some((bits, reading)) = self.narrowest(&operands, 8, &[Signed, Unsigned]) else {
-            return self.op(Op::ICmp(predicate), Type::I1, &operands);
+            let narrow = self.equality_with_invariant(predicate, operands);
+            return narrow.unwrap_or_else(|| self.op(Op::ICmp(predicate), Type::I1, &operands));
         };
         let predicate =
             if reading == Unsigned { predicate.with_signedness(Unsigned) } else { predicate };
         let operands = operands.map(|it| self.truncate(it, bits));
         self.op(Op::ICmp(predicate), Type::I1, &operands)
+    }
+
+    /// `zext(a) == k` as `k fits && a == trunc(k)`, of which the first half is tested before the loop.
+    fn equality_with_invariant(
+        &mut self,
+        predicate: IntPredicate,
+        [a, b]: [NodeId; 2],
+    ) -> Option<NodeId> {
+        let (key, value) = if self[a].is_invariant { (a, b) } else { (b, a) };
+        let (extend @ Op::Cast(CastOp::ZExt | CastOp::SExt), &[narrow]) = self.as_op(value)? else {
+            return None;
+        };
+        let bits = self[narrow].ty.int_width().filter(|&it| it >= 8)?;
+        if predicate.signedness().is_some() || !self[key].is_invariant || self[value].is_invariant {
+            return None;
+        }
+        let key = self.freeze(key);
+        let low = self.truncate(key, bits);
+        let restored = self.op(extend, self[key].ty, &[low]);
+        let [fits, matches] =
+            [[restored, key], [narrow, low]].map(|it| self.op(Op::ICmp(predicate), Type::I1, &it));
+        let both = if predicate == IntPredicate::Eq { BinaryOp::And } else { BinaryOp::Or };
+        Some(self.binary(both, Flags::empty(), matches, fits))
     }
 
     /// The low `bits` of an integer node that has at least as many.

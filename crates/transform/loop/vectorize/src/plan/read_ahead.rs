@@ -8,7 +8,7 @@ use gyre_alias::readable;
 use gyre_edit::poison_sources;
 use gyre_ir::IntPredicate::Ule;
 use gyre_ir::hash::Set;
-use gyre_ir::{Align, Def, Effects, Flags, Function, Op, Value};
+use gyre_ir::{Align, Def, Effects, Flags, Function, Op, Type, Value};
 use gyre_scev::Expr;
 
 use super::graph::Recipe;
@@ -88,6 +88,7 @@ impl Planner<'_, '_, '_> {
         let is_paged = runs_first
             && is_stateless
             && matches!(transfer.pattern, Pattern::Forward | Pattern::Reverse)
+            && self.function.ty(self.nest.accesses[access].pointer) == Type::PTR
             && self.request.machine.unit.is_some()
             && !self.function.attributes().is_sanitized()
             && self.stay_before_known_end(access);

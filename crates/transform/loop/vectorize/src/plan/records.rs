@@ -6,7 +6,7 @@
 //! ```
 
 use gyre_ir::hash::Map;
-use gyre_ir::{Flags, Op};
+use gyre_ir::{BinaryOp, CastOp, Constant, Flags, Int, Op, Signedness, Type};
 use smallvec::SmallVec;
 
 use super::graph::{Graph, NodeId, Recipe};
@@ -46,8 +46,11 @@ impl Packer<'_, '_, '_, '_> {
             return known;
         }
         let is_invariant = fields.iter().all(|&it| self.planner.plan.graph[it].is_invariant);
-        let packed = (!is_invariant && depth > 0)
-            .then(|| self.loaded(&fields).or_else(|| self.alike(&fields, depth)));
+        let packed = (!is_invariant && depth > 0).then(|| {
+            self.loaded(&fields)
+                .or_else(|| self.alike(&fields, depth))
+                .or_else(|| self.partly_negated(&fields, depth))
+        });
         let packed = packed.flatten().unwrap_or_else(|| {
             self.zips += u32::from(!is_invariant);
             self.planner.plan.graph.zip(&fields)
@@ -78,6 +81,30 @@ impl Packer<'_, '_, '_, '_> {
             Flags::empty(),
             &[load],
         ))
+    }
+
+    /// Fields that are alike but for the sign of some, as the parts of a complex product are.
+    fn partly_negated(&mut self, fields: &[NodeId], depth: u32) -> Option<NodeId> {
+        let graph = &mut self.planner.plan.graph;
+        let strip = |&it: &NodeId| {
+            if let Some((Op::FNeg, &[inner])) = graph.as_op(it) { inner } else { it }
+        };
+        let plain: Fields =
+            Some(fields.iter().map(strip).collect()).filter(|it: &Fields| it[..] != *fields)?;
+        let (ty, span, none) = (graph[fields[0]].ty, fields.len(), Flags::empty());
+        let width = ty.float_kind().map(|it| it.width()).filter(|&it| it <= 64)?;
+        let sign = |(a, b)| {
+            if a == b { Int::zero(width) } else { Int::min_value(width, Signedness::Signed) }
+        };
+        let signs: Fields =
+            plain.iter().zip(fields).map(|it| graph.constant(Constant::int(sign(it)))).collect();
+        let (signs, plain) = (graph.zip(&signs), self.pack(plain, depth - 1));
+        let mut op = |op, ty, operands: &[NodeId]| {
+            self.planner.plan.graph.spanning(span, Recipe::Op(op), ty, none, operands)
+        };
+        let bits = op(Op::Cast(CastOp::BitCast), Type::int(width), &[plain]);
+        let flipped = op(Op::Binary(BinaryOp::Xor), Type::int(width), &[bits, signs]);
+        Some(op(Op::Cast(CastOp::BitCast), ty, &[flipped]))
     }
 
     fn alike(&mut self, fields: &[NodeId], depth: u32) -> Option<NodeId> {

@@ -2,8 +2,8 @@
 
 use gyre_dependence::Condition;
 use gyre_edit::{Expander, Part};
-use gyre_ir::Position;
 use gyre_ir::entity::Entity;
+use gyre_ir::{BinaryOp, Op, Position, Type};
 use gyre_scev::Expr;
 use smallvec::SmallVec;
 
@@ -26,7 +26,9 @@ pub(crate) struct Setup {
     pub(crate) limit: Part,
     /// How many there are, if the plan has a direct exit.
     pub(crate) trips: Option<Part>,
-    pub(crate) tests: Vec<Part>,
+    /// Whether all run-time conditions hold, if there are any.
+    pub(crate) test: Option<Part>,
+    pub(crate) conditions: usize,
     /// The start and step of each line that is needed.
     pub(crate) lines: Vec<(LineId, [Part; 2])>,
 }
@@ -54,14 +56,30 @@ impl Planner<'_, '_, '_> {
         let limit = expander.integer(limit)?;
         let trips = trips.filter(|_| self.plan.direct_exit.is_some());
         let trips = trips.map(|it| expander.integer(it)).transpose()?;
-        let tests =
-            conditions.into_iter().map(|it| expander.condition(it)).collect::<Result<_, _>>()?;
+        let mut test = None;
+        for &condition in &conditions {
+            let holds = expander.condition(condition)?;
+            test = Some(match test {
+                Some(others) => {
+                    expander.operation(Op::Binary(BinaryOp::And), Type::I1, &[others, holds])?
+                }
+                None => holds,
+            });
+        }
         let mut lines = Vec::new();
         for id in needed {
             let line = self.plan.lines[id];
             lines.push((id, [expander.integer(line.start)?, expander.integer(line.step)?]));
         }
-        Ok(Setup { widths, recipe: expander.finish(), limit, trips, tests, lines })
+        Ok(Setup {
+            widths,
+            recipe: expander.finish(),
+            limit,
+            trips,
+            test,
+            conditions: conditions.len(),
+            lines,
+        })
     }
 
     fn conditions(
@@ -79,6 +97,16 @@ impl Planner<'_, '_, '_> {
             self.assumptions.merge(&access.assumptions);
         }
         conditions.extend(self.assumptions.as_slice());
+        if let Some(parent) = self.scev.loops.parent(self.body.id) {
+            // Those that hold for the whole outer loop come first, and are combined before it.
+            conditions.sort_by_cached_key(|it| {
+                let exprs = match *it {
+                    Condition::Compare(_, a, b) => [a, b, a, b],
+                    Condition::NoOverlap(a, b) => [a.start, a.end, b.start, b.end],
+                };
+                !exprs.into_iter().all(|it| self.scev.is_invariant(it, parent))
+            });
+        }
         if self.request.must_not_grow && !is_forced && !conditions.is_empty() {
             return Err(Refusal::Grows);
         }

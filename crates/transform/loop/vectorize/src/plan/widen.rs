@@ -110,11 +110,7 @@ impl Planner<'_, '_, '_> {
             Op::ICmp(predicate) => {
                 return Some(self.plan.graph.compare(predicate, [operands[0], operands[1]]));
             }
-            Op::Select => {
-                let select =
-                    self.plan.graph.select_with(flags, operands[0], operands[1], operands[2]);
-                return Some(self.plan.graph.as_clamp(select).unwrap_or(select));
-            }
+            Op::Select => return Some(self.widen_select(values[0], flags, &operands)),
             Op::Cast(CastOp::UiToFp) if flags.contains(Flags::NNEG) => {
                 return Some(self.plan.graph.op(Op::Cast(CastOp::SiToFp), ty, &operands));
             }
@@ -134,6 +130,24 @@ impl Planner<'_, '_, '_> {
             _ => {}
         }
         Some(self.plan.graph.add(Recipe::Op(op), ty, flags, &operands))
+    }
+
+    fn widen_select(&mut self, condition: Value, flags: Flags, operands: &[NodeId]) -> NodeId {
+        // An extremum or a clamp is recognised by the comparison as it was before narrowing.
+        let view = self.scev.view(self.body.id);
+        if let Some((op @ Op::ICmp(_), compared)) =
+            self.function.as_op(condition).filter(|_| !view.is_invariant(condition))
+        {
+            let compared = self.operand_nodes(compared);
+            let graph = &mut self.plan.graph;
+            let mask = graph.op(op, Type::I1, &compared);
+            let select = graph.select_with(flags, mask, operands[1], operands[2]);
+            let is_extremum = matches!(graph[select].recipe, Recipe::Call(_));
+            if let Some(simple) = graph.as_clamp(select).or(is_extremum.then_some(select)) {
+                return simple;
+            }
+        }
+        self.plan.graph.select_with(flags, operands[0], operands[1], operands[2])
     }
 
     /// A truncated induction gets narrow lanes of its own.

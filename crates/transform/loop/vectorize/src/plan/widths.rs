@@ -19,6 +19,11 @@ const INTERLEAVED_COST: u32 = 48;
 /// A loop that may stop anywhere short of this many iterations does not pay for a remainder.
 const FEWEST_TRIPS: u64 = 12;
 
+/// A wider search would often be too wide for the text that it is given.
+const SEARCHED_AT_ONCE: u32 = 32;
+/// A main loop that does this many iterations at once leaves enough for another vector loop.
+const LONG_REMAINDER: u32 = 16;
+
 /// The shape of one vector loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Width {
@@ -100,7 +105,8 @@ impl Planner<'_, '_, '_> {
         }
         let parts = hints.parts.unwrap_or_else(|| self.interleaving(&chooser, lanes, exact));
         // The mask of a search must fit an integer.
-        let room = if self.plan.exit_test.is_some() { room.min(MOST_LANES) } else { room };
+        let searched = if hints.parts.is_some() { MOST_LANES } else { SEARCHED_AT_ONCE };
+        let room = if self.plan.exit_test.is_some() { room.min(searched) } else { room };
         let main = Width { lanes, parts: parts.min(1 << (room / lanes).max(1).ilog2()) };
         let left =
             exact.map_or(main.iterations() - 1, |it| (it % u64::from(main.iterations())) as u32);
@@ -113,10 +119,9 @@ impl Planner<'_, '_, '_> {
         let fewest = if main.iterations() == 32 { fewest.min(4) } else { fewest };
         let candidates = (fewest.ilog2()..=lanes.ilog2()).map(|it| 1 << it);
         let narrow = candidates.take_while(|&it| it <= left).find(|&it| it > 1 && chooser.pays(it));
-        if self.request.options.vectorizes_remainder
-            && hints.lanes.is_none()
-            && main.iterations() >= 8
-        {
+        // A search seldom gets as far as its remainder.
+        let is_long = main.iterations() >= LONG_REMAINDER && self.plan.exit_test.is_none();
+        if self.request.options.vectorizes_remainder && hints.lanes.is_none() && is_long {
             widths.extend(narrow.map(|lanes| Width { lanes, parts: 1 }));
         }
         self.plan.saving = chooser.scalar.saturating_sub(chooser.cost(lanes) / lanes);
@@ -133,12 +138,15 @@ impl Planner<'_, '_, '_> {
         // Independent accumulators also hide the latency of a reduction.
         let accumulates =
             self.plan.carried.keys().any(|it| self.plan.carried[it].role != Role::Last);
-        let by_cost = INTERLEAVED_COST * (1 + u32::from(accumulates)) / chooser.cost(lanes);
+        let by_cost = INTERLEAVED_COST * (2 + u32::from(accumulates)) / 2 / chooser.cost(lanes);
         // The parts can take turns with all other registers.
         let spare = unit.registers.saturating_sub(pressure.invariants + pressure.busiest);
         let by_registers = 1 + spare / pressure.accumulators.max(2);
         let by_trips = trips.map_or(u32::MAX, |it| (it / u64::from(2 * lanes)).min(64) as u32);
-        1 << unit.interleave.min(by_cost).min(by_registers).min(by_trips).max(1).ilog2()
+        let is_latency_bound = accumulates || self.plan.exit_test.is_some();
+        let is_modest = !is_latency_bound && !request.options.is_aggressive;
+        let by_target = if is_modest { unit.interleave.min(2) } else { unit.interleave };
+        1 << by_target.min(by_cost).min(by_registers).min(by_trips).max(1).ilog2()
     }
 
     fn unprofitable(&self, chooser: &Chooser, lanes: u32) -> Refusal {
