@@ -6,11 +6,11 @@
 ; RUN: gyre-opt -S -passes=loop-vectorize -mattr=-sse2 %s | FileCheck %s --check-prefix=NONE
 ; RUN: gyre-opt -S -passes=loop-vectorize,loop-vectorize,loop-unroll %s | FileCheck %s --check-prefix=ONCE
 
-; SSE: vectorized with 4 lanes, interleaved 4 times, and the remainder with 4
-; AVX: vectorized with 8 lanes, interleaved 4 times, and the remainder with 4
+; SSE: vectorized with 4 lanes, interleaved 2 times{{$}}
+; AVX: vectorized with 8 lanes, interleaved 2 times, and the remainder with 4
 ; NEON: vectorized with 4 lanes, interleaved 2 times{{$}}
 ; NONE-NOT: x i32>
-; ONCE-COUNT-5: store <4 x i32>
+; ONCE-COUNT-2: store <4 x i32>
 ; ONCE-NOT: store <
 ; ONCE: store i32
 ; ONCE-NOT: store

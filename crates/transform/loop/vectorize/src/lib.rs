@@ -78,7 +78,7 @@ options! {
         /// Interleave only loops that have a pragma.
         pub interleaves_by_pragma_only: bool = false => parameter("interleave-forced-only"),
         /// Whether code may grow for a small gain, as at `O3`.
-pub is_aggressive: bool = true,
+pub is_aggressive: bool = false,
 /// The target, instead of the one that the module's triple names.
         pub target: Option<Target> = None,
     }

@@ -43,7 +43,9 @@ pub(crate) enum Refusal {
     PartialResult(Inst),
     #[error("{0} depends, at a distance of {1}, on the access")]
     Dependence(String, u64, [Inst; 2]),
-    #[error("no test can tell whether {0} overlaps another access; `restrict` would help with the access")]
+    #[error(
+        "no test can tell whether {0} overlaps another access; `restrict` would help with the access"
+    )]
     MayOverlap(String, [Inst; 2]),
     #[error("there is a condition on the scattered access")]
     ConditionalAccess(Inst),
@@ -52,9 +54,9 @@ pub(crate) enum Refusal {
     )]
     ReadAhead(Inst),
     #[error(
-        "the loop needs {0} tests for overlap, over -runtime-memory-check-threshold={1}; `restrict` would help"
+        "the loop has too many pairs of accesses to test, for -runtime-memory-check-threshold={0}; `restrict` would help"
     )]
-    TooManyChecks(usize, u32),
+    TooManyChecks(u32),
     #[error("the loop cannot be set up: {0}")]
     NotExpanded(Unexpandable),
     #[error("a vector loop would need tests or a remainder, which -Os, -Oz and optsize forbid")]
@@ -72,6 +74,7 @@ impl From<Unexpandable> for Refusal {
 impl Refusal {
     pub(crate) fn culprit(&self, function: &Function) -> Option<Culprit> {
         use Refusal::*;
+        let is_named = |&it: &Value| function.name(it).is_some() || function.as_inst(it).is_none();
         let (inst, target) = match *self {
             Unsupported(_, inst) => (inst, None),
             Call(inst) => (inst, Some(function.operands(inst)[0])),
@@ -81,8 +84,7 @@ impl Refusal {
             Dependence(.., [_, inst])
             | MayOverlap(_, [_, inst])
             | ConditionalAccess(inst)
-            | ReadAhead(inst) => let is_named = |&it: &Value| function.name(it).is_some() || function.as_inst(it).is_none();
-(inst, Some(accessed_object(function, inst)).filter(is_named)),
+            | ReadAhead(inst) => (inst, Some(accessed_object(function, inst)).filter(is_named)),
             _ => return None,
         };
         let block = function.defining_block(inst.value())?;

@@ -8,11 +8,13 @@ use gyre_pass::{Context, LoopPass};
 use crate::body::Body;
 
 const EXIT_VALUE_BUDGET: u32 = 24;
+/// A larger body is seldom made of copies, and is costly to search for them.
+const MOST_INSTS: usize = 120;
 
 /// Whether the loop has changed, which it has if it could be rerolled.
 pub(crate) fn reroll(editor: &mut Editor, body: &Body, context: &mut Context) -> bool {
     let before = editor.revision();
-    if body.blocks.len() == 1 {
+    if body.blocks.len() == 1 && editor.function().insts(body.header).nth(MOST_INSTS).is_none() {
         compute_counters_afterwards(editor, body);
         LoopReroll.run(editor, body.id, context);
     }

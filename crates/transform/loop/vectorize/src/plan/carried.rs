@@ -10,7 +10,9 @@
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
-use gyre_ir::{BinaryOp, CastOp, Flags, FloatPredicate, Inst, Intrinsic, Op, Type, Value};
+use gyre_ir::{
+    BinaryOp, CastOp, Flags, FloatPredicate, Function, Inst, Intrinsic, Op, Type, Value,
+};
 use gyre_loopinfo::LoopView;
 
 use super::graph::{CarriedSet, Graph, NodeId, Recipe};
@@ -49,11 +51,14 @@ pub(crate) enum Role {
     Chosen(usize, Choice),
 }
 
-/// Refuses the commonest recurrence, the walk along a list, before any analysis.
+/// Refuses the commonest recurrences, the walk along a list and the strict sum, before any analysis.
 pub(super) fn screen(view: LoopView, body: &Body) -> Result<(), Refusal> {
     let function = view.function;
     for phi in function.phis(body.header) {
         let (mut value, mut is_loaded) = (function.phi_input(phi, body.back_edge), false);
+        if function.as_inst(value).is_some_and(|it| is_strict_sum(function, it, phi)) {
+            return Err(Refusal::StrictReduction(phi));
+        }
         for _ in 0..CHASE_DEPTH {
             let Some((op @ (Op::Load(_) | Op::GetElementPtr(_)), &[source, ..])) =
                 function.as_op(value)
@@ -67,6 +72,19 @@ pub(super) fn screen(view: LoopView, body: &Body) -> Result<(), Refusal> {
         }
     }
     Ok(())
+}
+
+fn is_strict_sum(function: &Function, next: Inst, phi: Inst) -> bool {
+    let addends = match (function.op(next), function.operands(next)) {
+        (Op::Binary(BinaryOp::FAdd), both) => both,
+        (Op::Call(_), [_, _, _, last @ ..])
+            if function.intrinsic(next) == Some(Intrinsic::FMulAdd) =>
+        {
+            last
+        }
+        _ => &[],
+    };
+    addends.contains(&phi.value()) && !function.flags(next).contains(Flags::REASSOC)
 }
 
 pub(super) fn bit(id: CarriedId) -> CarriedSet {

@@ -13,7 +13,7 @@
 
 use gyre_alias::Aliases;
 use gyre_ir::entity::Entity;
-use gyre_scev::{Expr, Node};
+use gyre_scev::Expr;
 use smallvec::SmallVec;
 
 use super::graph::Recipe;
@@ -61,8 +61,8 @@ pub(super) struct Conflicts {
     /// How many iterations after a store some load reads what it wrote.
     pub(super) reuse_distances: SmallVec<[u32; 2]>,
     pub(super) relays: Vec<Relay>,
-    /// Pairs whose distance is known only at run time, with its variable part.
-    pub(super) gaps: Vec<(Expr, Pair)>,
+    /// Pairs whose distance is known only at run time, with the variable parts of their addresses.
+    pub(super) gaps: Vec<([Expr; 2], Pair)>,
     /// Pairs that must cover disjoint ranges.
     pub(super) apart: Vec<(usize, usize)>,
 }
@@ -105,7 +105,7 @@ impl Planner<'_, '_, '_> {
     fn conflicts(&mut self, aliases: &mut Aliases, early: BlockSet) -> Result<Conflicts, Refusal> {
         let (placed, view) = (self.placed_accesses(), self.scev.view(self.body.id));
         if placed.len() > MOST_ACCESSES {
-            return Err(Refusal::TooManyChecks(placed.len(), self.request.options.most_checks));
+            return Err(Refusal::TooManyChecks(self.request.options.most_checks));
         }
         let mut conflicts = Conflicts::default();
         for (at, &(first, first_place)) in placed.iter().enumerate() {
@@ -146,7 +146,9 @@ impl Planner<'_, '_, '_> {
         }
         let [first, second] = if is_swapped { [pair[1], pair[0]] } else { pair };
         let stride = self.stride(&self.nest.accesses[first]);
-        let gap = self.gap(first, second).and_then(|it| self.split_constant(it));
+        let gap = self
+            .gap(first, second)
+            .map(|(parts, offset)| ((parts[0] != parts[1]).then_some(parts), offset));
         let sizes = [first, second].map(|it| self.nest.accesses[it].size as i64);
         let (rest, offset, stride) = match (gap, stride) {
             (Some((None, offset)), Some(0)) if offset <= -sizes[1] || offset >= sizes[0] => {
@@ -207,17 +209,6 @@ impl Planner<'_, '_, '_> {
             [node_of(Recipe::Store(self.transfer_of[store])).filter(|_| is_relayed)?]
         .operands[0];
         Some(Relay { load: node_of(Recipe::Load(self.transfer_of[load]))?, value, distance })
-    }
-
-    /// The variable part of an expression, and its constant part if that is of moderate size.
-    fn split_constant(&mut self, expr: Expr) -> Option<(Option<Expr>, i64)> {
-        let leading = match self.scev.node(expr) {
-            Node::Sum(terms) => terms[0],
-            _ => expr,
-        };
-        let Some(constant) = self.scev.as_constant(leading) else { return Some((Some(expr), 0)) };
-        let offset = constant.to_i64().filter(|it| it.unsigned_abs() < 1 << 48)?;
-        Some(((leading != expr).then(|| self.scev.sub(expr, leading)), offset))
     }
 }
 

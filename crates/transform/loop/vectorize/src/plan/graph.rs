@@ -258,7 +258,10 @@ impl Graph {
             _ => match self.as_negation(mask) {
                 Some(inner) => self.select_with(flags, inner, no, yes),
                 None => match self.as_extremum(mask, [yes, no]) {
-                    Some(it) => self.add(Recipe::Call(it), self[yes].ty, flags, &[yes, no]),
+                    Some(it) => {
+                        let operands = if self[yes].is_invariant { [no, yes] } else { [yes, no] };
+                        self.add(Recipe::Call(it), self[yes].ty, flags, &operands)
+                    }
                     None => self.add(Recipe::Op(Op::Select), self[yes].ty, flags, &[mask, yes, no]),
                 },
             },

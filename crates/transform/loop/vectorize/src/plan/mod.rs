@@ -153,6 +153,8 @@ struct Planner<'r, 's, 'a> {
     nodes: Map<Value, NodeId>,
     /// The mask of a block, for the lanes that pass one of its dominators.
     masks: Map<(Block, Block), NodeId>,
+    /// The start of each access's address: a variable part and a constant.
+    starts: Vec<Option<(Expr, i64)>>,
     /// The transfer of each access of the nest.
     transfer_of: Vec<TransferId>,
     /// Masks for lanes that are no exits, but that only the scalar loop gets right.
@@ -174,6 +176,9 @@ pub(crate) fn plan(
     if request.slice.is_none() {
         carried::screen(scev.view(body.id), body)?;
     }
+    if !function.phis(body.header).any(|phi| scev.induction_variable(phi).is_some()) {
+        return Err(Refusal::Uncounted);
+    }
     let mut nest = Nest::new(scev, body.id)
         .map_err(|OpaqueAccess(inst)| Refusal::Unsupported(function.op(inst).keyword(), inst))?;
     nest.accesses.retain(|it| request.covers(it.inst));
@@ -187,6 +192,7 @@ pub(crate) fn plan(
         plan: Plan::default(),
         nodes: Map::default(),
         masks: Map::default(),
+        starts: Vec::new(),
         transfer_of: Vec::new(),
         bailouts: Vec::new(),
         assumptions: Assumptions::default(),

@@ -20,31 +20,32 @@ impl Planner<'_, '_, '_> {
         conflicts: &Conflicts,
         iterations: u32,
     ) -> Result<Vec<Condition>, Refusal> {
-        let mut windows: Vec<(Expr, i64, i64)> = Vec::new();
-        for &(gap, pair) in &conflicts.gaps {
-            let ((low, high), negated) =
-                (pair.forbidden(pair.nearest, i64::from(iterations) - 1), self.scev.neg(gap));
+        let mut windows: Vec<([Expr; 2], i64, i64)> = Vec::new();
+        for &([from, to], pair) in &conflicts.gaps {
+            let (low, high) = pair.forbidden(pair.nearest, i64::from(iterations) - 1);
             // Windows on either side of zero stay apart, so that an update in place passes both tests.
-            let mut joins = |gap, low: i64, high: i64| {
-                let is_near =
-                    |it: &&mut (Expr, i64, i64)| it.0 == gap && low <= it.2 + 1 && it.1 <= high + 1;
+            let mut joins = |parts, low: i64, high: i64| {
+                let is_near = |it: &&mut ([Expr; 2], i64, i64)| {
+                    it.0 == parts && low <= it.2 + 1 && it.1 <= high + 1
+                };
                 windows
                     .iter_mut()
                     .find(is_near)
                     .map(|it| (it.1, it.2) = (it.1.min(low), it.2.max(high)))
             };
-            if joins(gap, low, high).or_else(|| joins(negated, -high, -low)).is_none() {
-                windows.push((gap, low, high));
+            if joins([from, to], low, high).or_else(|| joins([to, from], -high, -low)).is_none() {
+                windows.push(([from, to], low, high));
+            }
+            if windows.len() > self.most_tests() {
+                return Err(Refusal::TooManyChecks(self.request.options.most_checks));
             }
         }
         let mut tests = Vec::new();
-        for (gap, low, high) in windows {
+        for ([from, to], low, high) in windows {
+            let gap = self.scev.sub(to, from);
             let is_too_wide = (high - low) >> self.scev.width(gap).min(63) != 0;
-            let (above, size) = (
-                self.scev.offset(gap, -low),
-                self.scev.constant_like(gap, if is_too_wide { -1 } else { high - low }),
-            );
-            tests.push(Condition::Compare(Ugt, above, size));
+            let size = self.scev.constant_like(gap, if is_too_wide { -1 } else { high - low });
+            tests.push(Condition::Compare(Ugt, self.scev.offset(gap, -low), size));
         }
         let mut assumptions = Assumptions::default();
         let hoisted = self.outer_nest(&conflicts.apart).and_then(|outer| {
@@ -57,7 +58,14 @@ impl Planner<'_, '_, '_> {
             }
             None => range_tests(self.scev, &self.nest, &conflicts.apart, &mut self.assumptions)?,
         });
+        if tests.len() > self.most_tests() {
+            return Err(Refusal::TooManyChecks(self.request.options.most_checks));
+        }
         Ok(tests)
+    }
+
+    fn most_tests(&self) -> usize {
+        self.request.options.most_checks as usize * if self.request.hints.is_forced { 8 } else { 1 }
     }
 
     /// The same accesses in the loop around this one, so that their ranges are tested once for all its

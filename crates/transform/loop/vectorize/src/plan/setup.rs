@@ -87,12 +87,8 @@ impl Planner<'_, '_, '_> {
         conflicts: &Conflicts,
         width: Width,
     ) -> Result<Vec<Condition>, Refusal> {
-        let (options, is_forced) = (self.request.options, self.request.hints.is_forced);
+        let is_forced = self.request.hints.is_forced;
         let mut conditions = self.overlap_tests(conflicts, width.iterations())?;
-        let most = options.most_checks.saturating_mul(if is_forced { 8 } else { 1 });
-        if conditions.len() > most as usize {
-            return Err(Refusal::TooManyChecks(conditions.len(), options.most_checks));
-        }
         for access in &self.nest.accesses {
             self.assumptions.merge(&access.assumptions);
         }

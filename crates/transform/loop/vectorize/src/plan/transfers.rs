@@ -57,6 +57,8 @@ impl Planner<'_, '_, '_> {
     pub(super) fn plan_transfers(&mut self) -> Result<(), Refusal> {
         for index in 0..self.nest.accesses.len() {
             self.guess_unit_stride(index);
+            let start = self.split_start(index);
+            self.starts.push(start);
         }
         let mut transfer_of: Vec<Option<TransferId>> = vec![None; self.nest.accesses.len()];
         for index in 0..transfer_of.len() {
@@ -108,18 +110,37 @@ impl Planner<'_, '_, '_> {
         })
     }
 
-    /// How many bytes after `first` the address of `second` always is, if both move alike.
-    pub(super) fn distance(&mut self, first: usize, second: usize) -> Option<i64> {
-        let gap = self.gap(first, second)?;
-        self.scev.as_constant(gap)?.to_i64()
+    /// Where the address of an access starts, as a variable part and a constant of moderate size.
+    fn split_start(&mut self, index: usize) -> Option<(Expr, i64)> {
+        let start = self.nest.accesses[index].address.as_ref()?.start;
+        // The constant of a recurrence of an outer loop is in its start.
+        let mut leading = start;
+        let constant = loop {
+            match self.scev.node(leading) {
+                Node::Sum(terms) => leading = terms[0],
+                &Node::Recurrence { start, .. } => leading = start,
+                Node::Constant(constant) => break constant.to_i64(),
+                _ => break None,
+            }
+        };
+        let offset =
+            constant.filter(|it| it.unsigned_abs() >> (self.scev.width(start).min(48) - 2) == 0);
+        Some(offset.map_or((start, 0), |it| (self.scev.offset(start, -it), it)))
     }
 
-    /// [`Self::distance`] as an expression.
-    pub(super) fn gap(&mut self, first: usize, second: usize) -> Option<Expr> {
+    /// How many bytes after `first` the address of `second` always is, if that is a constant.
+    pub(super) fn distance(&self, first: usize, second: usize) -> Option<i64> {
+        self.gap(first, second).filter(|([a, b], _)| a == b).map(|it| it.1)
+    }
+
+    /// For accesses that move alike, the variable parts of their addresses, and how far the constant
+    /// part of `second` is above that of `first`.
+    pub(super) fn gap(&self, first: usize, second: usize) -> Option<([Expr; 2], i64)> {
+        let ((from, below), (to, above)) = (self.starts[first]?, self.starts[second]?);
         let [a, b] = [first, second].map(|it| &self.nest.accesses[it]);
         let is_same_space = self.function.ty(a.pointer) == self.function.ty(b.pointer);
-        let (a, b) = (a.address.as_ref()?, b.address.as_ref()?);
-        (is_same_space && a.strides == b.strides).then(|| self.scev.sub(b.start, a.start))
+        (is_same_space && a.address.as_ref()?.strides == b.address.as_ref()?.strides)
+            .then_some(([from, to], above - below))
     }
 
     fn pattern(&self, access: &Access) -> Pattern {
@@ -257,12 +278,12 @@ impl Planner<'_, '_, '_> {
     }
 
     /// Whether joining `other` to a group would move an access past one that plainly depends on it.
-    fn is_crossed(&mut self, group: &[(usize, i64)], other: usize) -> bool {
+    fn is_crossed(&self, group: &[(usize, i64)], other: usize) -> bool {
         let is_write = self.nest.accesses[other].is_write;
         (group[0].0 + 1..other).any(|between| {
             let (size, writes) =
                 (self.nest.accesses[between].size, self.nest.accesses[between].is_write);
-            let mut meets =
+            let meets =
                 |moved| self.distance(moved, between).is_some_and(|it| it.unsigned_abs() < size);
             match is_write {
                 true => group.iter().any(|it| it.0 < between && meets(it.0)),

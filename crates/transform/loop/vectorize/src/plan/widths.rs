@@ -1,5 +1,7 @@
 //! Chooses the lanes and parts of the main vector loop, and of a narrower one for what that leaves.
 
+use std::cell::OnceCell;
+
 use gyre_ir::Signedness::Unsigned;
 use gyre_scev::Expr;
 use smallvec::{SmallVec, smallvec};
@@ -19,8 +21,8 @@ const INTERLEAVED_COST: u32 = 48;
 /// A loop that may stop anywhere short of this many iterations does not pay for a remainder.
 const FEWEST_TRIPS: u64 = 12;
 
-/// A wider search would often be too wide for the text that it is given.
-const SEARCHED_AT_ONCE: u32 = 32;
+/// A wider search would often be too wide for the text that it is given. `O3` doubles it.
+const SEARCHED_AT_ONCE: u32 = 16;
 /// A main loop that does this many iterations at once leaves enough for another vector loop.
 const LONG_REMAINDER: u32 = 16;
 
@@ -45,10 +47,16 @@ struct Chooser<'c> {
     registers: u32,
     /// The cost of one scalar iteration.
     scalar: u32,
+    /// The cost of each power of two of lanes.
+    known: [OnceCell<u32>; MOST_LANES.ilog2() as usize + 1],
 }
 
 impl Chooser<'_> {
     fn cost(&self, lanes: u32) -> u32 {
+        *self.known[lanes.ilog2() as usize].get_or_init(|| self.work_out_cost(lanes))
+    }
+
+    fn work_out_cost(&self, lanes: u32) -> u32 {
         let straddles =
             |&distance: &u32| distance % lanes != 0 && distance < STORES_IN_FLIGHT * lanes;
         let stalls = self.conflicts.reuse_distances.iter().any(straddles);
@@ -92,7 +100,7 @@ impl Planner<'_, '_, '_> {
         let costs = Costs::new(&self.plan, machine);
         let (scalar, registers) =
             (costs.of(1) + LOOP_OVERHEAD, machine.unit.map_or(16, |it| it.registers));
-        let chooser = Chooser { costs, conflicts, registers, scalar };
+        let chooser = Chooser { costs, conflicts, registers, scalar, known: Default::default() };
         let most_lanes = chooser.costs.most_lanes().min(room).min(MOST_LANES);
         let lanes = hints
             .lanes
@@ -105,7 +113,8 @@ impl Planner<'_, '_, '_> {
         }
         let parts = hints.parts.unwrap_or_else(|| self.interleaving(&chooser, lanes, exact));
         // The mask of a search must fit an integer.
-        let searched = if hints.parts.is_some() { MOST_LANES } else { SEARCHED_AT_ONCE };
+        let usual = (SEARCHED_AT_ONCE << u32::from(self.request.options.is_aggressive)).max(lanes);
+        let searched = if hints.parts.is_some() { MOST_LANES } else { usual };
         let room = if self.plan.exit_test.is_some() { room.min(searched) } else { room };
         let main = Width { lanes, parts: parts.min(1 << (room / lanes).max(1).ilog2()) };
         let left =
@@ -143,8 +152,7 @@ impl Planner<'_, '_, '_> {
         let spare = unit.registers.saturating_sub(pressure.invariants + pressure.busiest);
         let by_registers = 1 + spare / pressure.accumulators.max(2);
         let by_trips = trips.map_or(u32::MAX, |it| (it / u64::from(2 * lanes)).min(64) as u32);
-        let is_latency_bound = accumulates || self.plan.exit_test.is_some();
-        let is_modest = !is_latency_bound && !request.options.is_aggressive;
+        let is_modest = !(request.options.is_aggressive || accumulates && unit.bits > 128);
         let by_target = if is_modest { unit.interleave.min(2) } else { unit.interleave };
         1 << by_target.min(by_cost).min(by_registers).min(by_trips).max(1).ilog2()
     }
