@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::site::Site;
 
 /// Each is small, and is published with its tests and all that they read.
-pub(super) const NAMES: [&str; 29] = [
+pub(super) const NAMES: [&str; 27] = [
     "adler2",
     "aho-corasick",
     "arrayvec",
@@ -23,14 +23,12 @@ pub(super) const NAMES: [&str; 29] = [
     "httparse",
     "indexmap",
     "itoa",
-    "libm",
     "memchr",
     "num-bigint",
     "num-integer",
     "num-traits",
     "regex-syntax",
     "rustc-demangle",
-    "ryu",
     "semver",
     "shlex",
     "siphasher",

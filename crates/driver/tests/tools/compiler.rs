@@ -121,6 +121,23 @@ fn diagnostics_statuses_and_side_files_are_clangs() {
 }
 
 #[test]
+fn the_back_ends_warnings_name_the_source_and_may_be_errors() {
+    let source = "void no(void) __attribute__((warning(\"never\")));\nvoid f(void) { no(); }\n";
+    let desk = Desk::with("calls.c", source);
+    assert!(desk.run(CC, "-O2 -c calls.c").starts_with("calls.c: warning: call to 'no'"));
+    let (is_success, text) = attempt(&mut desk.command(CC, "-O2 -c calls.c -Werror"));
+    assert!(!is_success && text.starts_with("calls.c:2:16: error: call to 'no'"), "{text}");
+}
+
+#[test]
+fn diagnostics_have_colour_on_a_terminal() {
+    let desk = Desk::with("warned.c", "int f(void) { int unused; return 0; }\n");
+    let mut terminal = desk.command("script", "--quiet --return /dev/null --command");
+    terminal.arg(format!("{CC} -O2 -Wall -c warned.c")).env("TERM", "xterm").env_remove("NO_COLOR");
+    assert_has(&succeed(&mut terminal), &["\x1b[", "unused variable"]);
+}
+
+#[test]
 fn a_failure_leaves_no_stale_output() {
     let desk = desk();
     desk.run(CC, "-O2 -c sum.c");

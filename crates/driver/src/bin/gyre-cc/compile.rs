@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 
-use gyre::Level;
 use gyre::cli::{self, Draft, Threads, Unit, UserFlags, WrapperError, tell};
+use gyre::{Level, Regex};
 
 use crate::job::{ACTIONS, Job};
 use crate::needs;
@@ -89,6 +89,7 @@ fn front_end(job: &Job, flags: &UserFlags, module: &Path) -> Job {
 /// The job, made to start from IR.
 fn from_module(job: &Job, module: &Path) -> Job {
     let job = job.clone().without(&["-v"]).without_valued(&FRONT_END_FILES);
+    let job = job.without_joined("-ftime-trace");
     reading_names(job).on_module(module.as_os_str())
 }
 
@@ -97,26 +98,32 @@ fn reading_names(job: Job) -> Job {
     job.without(&["-discard-value-names"])
 }
 
-/// Generates code. Whatever the back end objects to, clang is asked about the source itself.
+/// Generates code. If the back end refuses, clang is asked about the source itself.
 ///
 /// Only then can it point at the line of a wrong `asm`. And some sources compile only if the optimizer
 /// removes a certain call or finds a certain constant, which LLVM may do where Gyre does not.
 fn back_end(job: &Job, module: &Path) -> Result<ExitStatus, WrapperError> {
     let back_end = from_module(job, module).without_valued(&RECORD_FLAGS);
-    let mut back_end = back_end.with(["-disable-llvm-passes"]).command();
+    let mut back_end = back_end.with(["-disable-llvm-passes", "-fno-caret-diagnostics"]).command();
     let output = cli::capture(back_end.stdout(Stdio::inherit()))?;
+    let complaint = name_source(&String::from_utf8_lossy(&output.stderr), module, job);
     let can_read_again = job.source() != "-" && Path::new(job.source()).is_file();
     if output.status.code() != Some(1) || !can_read_again {
-        _ = gyre::write_all(&mut io::stderr(), &output.stderr);
+        _ = gyre::write_all(&mut io::stderr(), complaint.as_bytes());
         return Ok(output.status);
     }
-    // The front end has given its warnings.
-    let status = cli::status(&mut job.clone().with(["-w"]).command())?;
+    let status = cli::status(&mut job.command())?;
     if status.success() {
-        let complaint = String::from_utf8_lossy(&output.stderr);
         let error = complaint.lines().find_map(|line| line.split_once("error: "));
         let error = error.map_or(complaint.trim(), |(_, message)| message);
         leave_to_llvm(job, &format!("code that the back end refused after Gyre ({error})"));
     }
     Ok(status)
+}
+
+/// Replaces places in the module, which the back end makes of places in the source, with its name.
+fn name_source(diagnostics: &str, module: &Path, job: &Job) -> String {
+    let place = format!(r"{}(:\d+)*", regex_lite::escape(&module.to_string_lossy()));
+    let place = Regex::new(&place).expect("the path is escaped");
+    place.replace_all(diagnostics, regex_lite::NoExpand(&job.source().to_string_lossy())).into()
 }

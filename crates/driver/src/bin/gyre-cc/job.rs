@@ -88,6 +88,12 @@ impl Job {
         self
     }
 
+    /// Drops the flags that start with `start`.
+    pub(crate) fn without_joined(mut self, start: &str) -> Self {
+        self.words.retain(|word| !word.as_encoded_bytes().starts_with(start.as_bytes()));
+        self
+    }
+
     /// Drops these flags, each with the word after it.
     pub(crate) fn without_valued(mut self, flags: &[&str]) -> Self {
         while let Some(at) = self.words.iter().position(|it| flags.iter().any(|flag| it == flag)) {

@@ -1,9 +1,11 @@
 //! Asks clang's driver what it would run, so that no flag of clang's is parsed twice.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 use std::process::Command;
 
+use anstream::{AutoStream, ColorChoice};
 use gyre::cli::{self, WrapperError, tell};
 
 use crate::job::Job;
@@ -41,6 +43,10 @@ impl Listing {
         scratch: &Path,
     ) -> Result<Option<Self>, WrapperError> {
         let mut driver = Command::new(clang);
+        // The driver cannot see the terminal that its jobs will write to.
+        if AutoStream::choice(&io::stderr()) != ColorChoice::Never {
+            driver.arg("-fcolor-diagnostics");
+        }
         let output = cli::capture(driver.arg("-###").args(arguments).env("TMPDIR", scratch))?;
         let listing = Self::parse(&output.stderr);
         if let Some(version) = listing.version.as_ref().filter(|&it| it != CLANG_VERSION) {
