@@ -1,9 +1,9 @@
-; --explain tells each loop's story once, whatever rotation and unrolling make of the loop.
-; RUN: gyre-opt -O2 -unroll-runtime --explain %s -o %t.ll 2>&1 | FileCheck %s --match-full-lines
+; --explain=all tells each loop's story once, whatever rotation and unrolling make of the loop.
+; RUN: gyre-opt -O2 -unroll-runtime --explain=all %s -o %t.ll 2>&1 | FileCheck %s --match-full-lines
 ; RUN: gyre-opt -O2 -unroll-runtime %s | cmp - %t.ll
-; RUN: gyre-opt -O2 --explain -filter-print-funcs=grid,missing -disable-output %s 2>&1 \
+; RUN: gyre-opt -O2 --explain=all -filter-print-funcs=grid,missing -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=ONE --implicit-check-not=@long
-; RUN: gyre-opt -O2 --explain -unroll-threshold=400 -filter-print-funcs=long -disable-output %s 2>&1 | FileCheck %s --check-prefix=RAISED
+; RUN: gyre-opt -O2 --explain=all -unroll-threshold=400 -filter-print-funcs=long -disable-output %s 2>&1 | FileCheck %s --check-prefix=RAISED
 ; RUN: gyre-opt -O2 -unroll-runtime -pass-remarks=unroll -pass-remarks-analysis='evolution|licm' -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REMARK
 ; RUN: gyre-opt -O2 -debug-only=loop-rotate -filter-print-funcs=long -disable-output %s 2>&1 \
@@ -15,9 +15,10 @@
 ; CHECK:          + loop-unroll-full: unrolled all 3 iterations
 ; CHECK:          = no loop is left: loop-unroll-full removed it
 ; CHECK-NEXT:     loop %inner: runs width times
+; CHECK-NEXT:       unrolled by a factor of 8, with an epilogue
 ; CHECK-NEXT:       + loop-rotate: rotated, because the latch did not test for the exit
 ; CHECK:            + loop-unroll: unrolled by a factor of 8, with an epilogue (3 times)
-; CHECK-NEXT:       = nothing to do for licm
+; CHECK-NEXT:       = nothing to do for {{.*}}licm{{.*}}
 ; CHECK-NEXT:       = 6 loops are left
 ; CHECK-EMPTY:
 ; CHECK-NEXT: @long

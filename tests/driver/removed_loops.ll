@@ -1,5 +1,5 @@
-; --explain says which pass removed a loop, and why.
-; RUN: gyre-opt -passes='simplifycfg,loop(loop-rotate,indvars,loop-deletion),simplifycfg' --explain -disable-output %s 2>&1 | FileCheck %s --match-full-lines
+; --explain=all says which pass removed a loop, and why.
+; RUN: gyre-opt -passes='simplifycfg,loop(loop-rotate,indvars,loop-deletion),simplifycfg' --explain=all -disable-output %s 2>&1 | FileCheck %s --match-full-lines
 
 ; CHECK: @triangle
 ; CHECK: + indvars: {{.*}}exits decided before the loop: 1

@@ -9,7 +9,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 declare void @work()
 
-; CHECK: @skewed, loop %column: its order stays: a later iteration would overtake an earlier one at the store to %to
+; CHECK: @skewed, loop %column: its order stays: a later iteration would overtake an earlier one at the store to @a
 define void @skewed(i64 noundef %n) {
 entry:
   br label %column
@@ -154,7 +154,7 @@ done:
   ret void
 }
 
-; CHECK: @scattered, loop %column: its order stays: there is no fixed step to the address %to
+; CHECK: @scattered, loop %column: its order stays: there is no fixed step to the address @b
 define void @scattered(i64 noundef %n) {
 entry:
   br label %column

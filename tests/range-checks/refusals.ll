@@ -9,7 +9,7 @@ declare void @work()
 declare void @once() noduplicate
 declare void @barrier() convergent
 
-; CHECK: @squares, loop %loop: a check stays, since its index does not change by a fixed step
+; CHECK: @squares, loop %loop: what is checked does not change by a fixed step
 define void @squares(ptr noundef %a, i64 noundef %len, i64 noundef %n) {
 entry:
   br label %loop
@@ -140,7 +140,7 @@ done:
   ret void
 }
 
-; CHECK: @reloaded, loop %loop: a check stays, since the loop may change the length
+; CHECK: @reloaded, loop %loop: the loop may change a length
 define void @reloaded(ptr noundef %a, i64 noundef %len, i64 noundef %n) {
 entry:
   br label %loop
@@ -163,7 +163,7 @@ done:
   ret void
 }
 
-; CHECK: @spared, loop %loop: a check stays, since a test of the counter spares it
+; CHECK: @spared, loop %loop: only some values of the counter reach the check
 define void @spared(ptr noundef %a, i64 noundef %len, i64 noundef %n) {
 entry:
   br label %loop

@@ -15,7 +15,7 @@ use crate::tally::Tally;
 use crate::tool::CommandExt;
 
 /// The commands of each page run in order, in a copy of `examples`.
-const PAGES: [&str; 2] = ["README.md", "docs/toolchains.md"];
+const PAGES: [&str; 3] = ["README.md", "docs/explaining.md", "docs/toolchains.md"];
 
 #[derive(Debug, PartialEq, Eq)]
 struct Step {

@@ -113,12 +113,17 @@ impl<'a> Observer<'a> {
     }
 
     pub(crate) fn finish(&mut self, editor: &Editor, log: &mut String) {
-        let Some(story) = self.recorder.take().map(|recorder| recorder.finish(editor)) else {
+        let Some(story) =
+            self.recorder.take().map(|recorder| recorder.finish(editor, &self.settings.sources))
+        else {
             return;
         };
         log_remarks(self.settings, &story.records[story.records.len() - story.loops.len()..], log);
         if self.settings.explains && self.is_watched {
-            _ = write!(log, "{story}");
+            _ = match self.settings.explains_all {
+                true => write!(log, "{story}"),
+                false => write!(log, "{}", story.outcomes()),
+            };
         }
         if self.settings.stories != Stories::None && !story.loops.is_empty() {
             self.stories.push(story);

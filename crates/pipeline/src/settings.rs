@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use gyre_interp::Budget;
-use gyre_report::Symbol;
+use gyre_report::{Sources, Symbol};
 use regex_lite::Regex;
 
 /// Everything about a run but its passes.
@@ -26,8 +26,12 @@ pub struct Settings {
     pub remarks_refused: Option<Regex>,
     /// The passes that tell the log what they found. `scalar-evolution` tells of trip counts.
     pub remarks_analysis: Option<Regex>,
-    /// Whether the log gets each loop's trip count and remarks, as from `--explain`.
+    /// Whether the log gets each loop's trip count and outcome, as from `--explain`.
     pub explains: bool,
+    /// Whether that comes with all that each pass said, as from `--explain=all`.
+    pub explains_all: bool,
+    /// Where explanations find the lines that they quote.
+    pub sources: Sources,
     /// What to keep in [`Report::stories`](crate::Report::stories).
     pub stories: Stories,
     /// The passes whose `tracing` events go to the log. With none, they go to your own subscriber.

@@ -293,7 +293,12 @@ impl<'a> Camera<'a> {
     }
 }
 
+/// A line without its alignment and metadata, which take half of its room and say little.
 fn shortened(mut line: String) -> String {
+    let ends = [", align ", ", !"].into_iter().filter_map(|mark| line.find(mark));
+    if let Some(end) = ends.min().filter(|_| !line.contains('"')) {
+        line.truncate(end);
+    }
     if line.len() > LONGEST_LINE {
         line.truncate(line.floor_char_boundary(LONGEST_LINE));
         line += "...";

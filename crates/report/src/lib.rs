@@ -10,9 +10,11 @@ mod explain;
 #[cfg(feature = "html")]
 mod html;
 mod names;
+mod outcome;
 mod position;
 mod record;
 mod recorder;
+mod source;
 mod story;
 mod symbol;
 mod trips;
@@ -21,9 +23,11 @@ mod yaml;
 pub use dot::{Detail, dot_graph};
 #[cfg(feature = "html")]
 pub use html::html_page;
+pub use outcome::{Outcome, Vectors};
 pub use position::{Origin, Position};
 pub use record::{Kind, Record, ron_records};
 pub use recorder::{Interest, Recorder};
+pub use source::Sources;
 pub use story::{Event, FunctionStory, LoopStory};
 pub use symbol::Symbol;
 pub use trips::Trips;

@@ -68,13 +68,21 @@ impl InputNames {
 
     /// The end of a sentence that blames `culprit`.
     pub(crate) fn culprit(&self, function: &Function, culprit: Culprit) -> String {
-        let name = |address| {
-            let base =
-                base_variable(function, address).filter(|it| !it.is_inlined).map(|it| it.name);
-            base.or_else(|| self.value(function, address)).unwrap_or("an address".to_owned())
+        let position = culprit.location.and_then(|it| Position::of_user(function, it));
+        let name = |value| {
+            let source =
+                base_variable(function, value).or_else(|| merged_variable(function, value));
+            let source = source.filter(|it| !it.is_in_library).map(|it| it.name);
+            // Beside a line of the source, a name from the IR would only puzzle.
+            let own = || {
+                self.value(function, base_of(function, value))
+                    .filter(|it| position.is_none() || !it.starts_with('%'))
+            };
+            let kind = if function.ty(value).is_pointer() { "the address" } else { "the value" };
+            source.or_else(own).unwrap_or(kind.to_owned())
         };
         let target = culprit.target.map(|it| format!(" {}", name(it))).unwrap_or_default();
-        match culprit.location.and_then(|it| Position::of(function, it)) {
+        match position {
             Some(position) => format!("{target} at {}", position.brief()),
             None => {
                 target
@@ -95,7 +103,9 @@ fn new_name(function: &Function, name: Option<Name>) -> Option<String> {
 /// A variable of the source. The least is the best name for a value.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct SourceVariable {
-    /// Whether it is one of an inlined function, which the user may never have seen.
+    /// Whether it is one of a library's functions, which the user has never seen.
+    is_in_library: bool,
+    /// Whether it is one of an inlined function.
     is_inlined: bool,
     record: Inst,
     name: String,
@@ -117,7 +127,9 @@ fn variable(function: &Function, value: Value) -> Option<SourceVariable> {
             return None;
         }
         let is_inlined = function.debug_location(function.location(inst)?)?.inlined_at.is_some();
+        let position = Position::of(function, function.location(inst)?);
         Some(SourceVariable {
+            is_in_library: is_inlined && position.is_none_or(|it| it.is_in_library()),
             is_inlined,
             record: inst,
             name: printable(&field(function, record.subject, "name")?),
@@ -136,13 +148,21 @@ fn merged_variable(function: &Function, value: Value) -> Option<SourceVariable> 
     inputs.iter().take(MOST_LOOKS).rev().find_map(|&input| variable(function, input))
 }
 
+/// The global that an address is an offset from, or else that address.
+fn base_of(function: &Function, address: Value) -> Value {
+    bases(function, address).find(|&it| function.as_global(it).is_some()).unwrap_or(address)
+}
+
 /// The variable that an address is an offset from.
 fn base_variable(function: &Function, address: Value) -> Option<SourceVariable> {
+    bases(function, address).find_map(|it| variable(function, it).filter(|it| !it.is_in_library))
+}
+
+/// An address, and each that it is an offset from.
+fn bases(function: &Function, address: Value) -> impl Iterator<Item = Value> {
     let base = |&value: &Value| match function.as_op(value)? {
         (Op::GetElementPtr(_), operands) => Some(operands[0]),
         _ => None,
     };
-    std::iter::successors(Some(address), base)
-        .take(MOST_LOOKS)
-        .find_map(|it| variable(function, it))
+    std::iter::successors(Some(address), base).take(MOST_LOOKS)
 }

@@ -1,6 +1,7 @@
 //! Where in the source something is, by the debug information.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use gyre_ir::{Function, Md, MdKind, MdOperand};
 use gyre_loopinfo::LoopView;
@@ -13,6 +14,17 @@ const MOST_BRANCHES: usize = 16;
 /// A longer chain of `inlinedAt` is cut, since it may be a cycle.
 const DEEPEST_INLINING: usize = 256;
 
+/// Parts of the paths of code that the user did not write.
+const LIBRARY_FOLDERS: [&str; 7] = [
+    "/usr/include/",
+    "/include/c++/",
+    "/lib/clang/",
+    "/rustc/",
+    "/rustlib/src/",
+    "/rust/deps/",
+    "/.cargo/registry/",
+];
+
 /// A place in a source file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
@@ -22,15 +34,20 @@ pub struct Position {
     pub line: u32,
     /// The column, from one. Zero is unknown.
     pub column: u32,
+    /// The folder that `file` is relative to.
+    #[serde(skip)]
+    directory: String,
 }
 
 /// Where a loop was written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
-    /// The loop itself.
+    /// The loop itself, or the user's line that leads to it if it was inlined from a library.
     pub position: Option<Position>,
-    /// If it came from an inlined function, the call in the function that now holds it.
+    /// If that was inlined in turn, the call in the function that now holds it.
     pub call: Option<Position>,
+    /// The loop itself, if it was inlined from a library.
+    pub in_library: Option<Position>,
 }
 
 impl fmt::Display for Position {
@@ -43,7 +60,29 @@ impl Position {
     /// Without the file's folder, for where a whole path would crowd a sentence.
     pub(crate) fn brief(&self) -> String {
         let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        Self { file, ..*self }.to_string()
+        Self { file, directory: String::new(), ..*self }.to_string()
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        Path::new(&self.directory).join(&self.file)
+    }
+
+    /// Whether it is in a system header, Rust's standard library or a crate from a registry.
+    pub(crate) fn is_in_library(&self) -> bool {
+        let path = self.path().to_string_lossy().replace('\\', "/");
+        LIBRARY_FOLDERS.iter().any(|folder| path.contains(folder))
+    }
+
+    /// The innermost of a location and the calls that it was inlined through which is the user's own.
+    pub(crate) fn of_user(function: &Function, location: Md) -> Option<Self> {
+        let mut positions =
+            frames(function, location).into_iter().filter_map(|it| Self::of(function, it));
+        let innermost = positions.next()?;
+        Some(if innermost.is_in_library() {
+            positions.find(|it| !it.is_in_library()).unwrap_or(innermost)
+        } else {
+            innermost
+        })
     }
 
     /// What a `DILocation` says, unless that is line zero.
@@ -54,6 +93,7 @@ impl Position {
             file: field(function, file, "filename")?,
             line: location.line,
             column: location.column,
+            directory: field(function, file, "directory").unwrap_or_default(),
         })
     }
 }
@@ -64,11 +104,12 @@ impl Origin {
         let function = view.function;
         let frames =
             start_of_range(view).map_or_else(|| common_frames(view), |it| frames(function, it));
-        let position = |location: Option<&Md>| Position::of(function, *location?);
-        Self {
-            position: position(frames.first()),
-            call: position(frames.iter().skip(1).next_back()),
-        }
+        let mut positions: Vec<_> =
+            frames.into_iter().filter_map(|it| Position::of(function, it)).collect();
+        let own = positions.iter().position(|it| !it.is_in_library()).unwrap_or(0);
+        let in_library = positions.drain(..own).next();
+        let mut rest = positions.into_iter();
+        Self { position: rest.next(), call: rest.next_back(), in_library }
     }
 }
 

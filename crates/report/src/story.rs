@@ -3,9 +3,10 @@
 use gyre_ir::GlobalId;
 
 use crate::camera::BeforeAndAfter;
-use crate::{Kind, Origin, Record, Symbol, Trips};
+use crate::source::Excerpt;
+use crate::{Interest, Kind, Origin, Outcome, Position, Record, Sources, Symbol, Trips};
 
-/// What became of one function's loops. It displays as `--explain` prints it.
+/// What became of one function's loops. It displays as `--explain=all` prints it.
 #[derive(Clone, Debug)]
 pub struct FunctionStory {
     /// The function.
@@ -39,6 +40,12 @@ pub struct LoopStory {
     pub events: Vec<Event>,
     /// How many loops are left of it.
     pub survivors: usize,
+    /// The state in which they are left.
+    pub outcome: Outcome,
+    /// The line that the outcome's obstacle blames, and the marks under it.
+    pub(crate) blamed_line: Option<[String; 2]>,
+    /// Its own lines, for the web page.
+    pub(crate) source: Option<Excerpt>,
     /// How the last of them went.
     pub(crate) removal: Removal,
     pub(crate) comparison: Option<BeforeAndAfter>,
@@ -65,8 +72,12 @@ pub struct Event {
     pub pass: &'static str,
     /// Whether it is a change, a refusal, or that there was nothing to do.
     pub kind: Kind,
+    /// The stable name of the decision, such as `HeaderTooLarge`.
+    pub name: String,
     /// Its sentence.
     pub message: String,
+    /// The line of the user's that it blames.
+    pub position: Option<Position>,
     /// How often the change was made, to the loop or to its copies.
     pub times: usize,
 }
@@ -74,21 +85,41 @@ pub struct Event {
 impl LoopStory {
     /// Its source position if there is one, and else its header.
     pub fn place(&self) -> String {
-        let Self { header, origin: Origin { position, call }, .. } = self;
-        match (position, call) {
-            (Some(position), Some(call)) => {
-                format!("at {call} (inlined from {})", position.brief())
-            }
-            (Some(position), None) | (None, Some(position)) => format!("at {position}"),
-            (None, None) => header.clone(),
+        let Origin { position: Some(position), call, in_library } = &self.origin else {
+            return self.header.clone();
+        };
+        let library = in_library.iter().map(|it| format!(", in {}", it.brief()));
+        let call = call.iter().map(|it| format!(", inlined at {}", it.brief()));
+        [format!("at {position}")].into_iter().chain(library).chain(call).collect()
+    }
+
+    /// What it has become, what remains in it, and that no loop is left if none is.
+    pub fn summary(&self) -> String {
+        let mut clauses = self.outcome.clauses(&self.events);
+        if self.survivors == 0 && !self.outcome.is_reordered_with_parent {
+            clauses.extend(if clauses.is_empty() {
+                self.fate()
+            } else {
+                Some("no loop is left".to_owned())
+            });
         }
+        clauses.join("; ")
     }
 
     /// The shortest form of [`Self::place`].
     #[cfg(feature = "html")]
     pub(crate) fn brief_place(&self) -> String {
-        let position = self.origin.call.as_ref().or(self.origin.position.as_ref());
-        position.map_or_else(|| self.header.clone(), crate::Position::brief)
+        self.origin.position.as_ref().map_or_else(|| self.header.clone(), Position::brief)
+    }
+
+    /// Takes the lines that will be shown of it.
+    pub(crate) fn quote(&mut self, sources: &Sources, interest: Interest) {
+        let blamed = self.outcome.obstacle.as_ref().and_then(|it| it.position.as_ref());
+        let blamed = blamed.or(self.outcome.checks.iter().flatten().next());
+        self.blamed_line =
+            blamed.filter(|_| interest >= Interest::Counts).and_then(|it| sources.underlined(it));
+        let own = self.origin.position.as_ref().filter(|_| interest == Interest::Pictures);
+        self.source = own.and_then(|it| sources.block(it));
     }
 
     /// A sentence on its trip count.

@@ -26,6 +26,31 @@ impl Symbol {
         name.map_or_else(|| format!("@{}", self.0), |name| printable(&name))
     }
 
+    /// [`Self::readable`] without parameters and template arguments, for the middle of a sentence.
+    pub(crate) fn brief(&self) -> String {
+        let name = self.demangled(&DemangleOptions::new().no_return_type().no_params());
+        let mut depth = 0;
+        let is_outside = |character: &char| {
+            let was_inside = depth > 0;
+            depth += i32::from(*character == '<') - i32::from(*character == '>' && was_inside);
+            !was_inside && depth == 0
+        };
+        match name {
+            // Rust puts the type of a trait's method in brackets at the start, and C++ has `operator<`.
+            Some(name) if name.starts_with('<') || name.contains("operator") => {
+                printable(without_arguments(&name))
+            }
+            Some(name) => printable(
+                name.chars()
+                    .filter(is_outside)
+                    .collect::<String>()
+                    .replace("::::", "::")
+                    .trim_end_matches("::"),
+            ),
+            None => printable(&self.raw()),
+        }
+    }
+
     /// Whether a user means this function by `name`.
     ///
     /// That is its symbol or its demangled name, from which parameters, a last list of template

@@ -17,7 +17,7 @@ fn write_record(record: &Record, out: &mut String) -> fmt::Result {
     writeln!(out, "--- !{}", record.kind)?;
     writeln!(out, "Pass:            {}", YamlScalar(&record.pass))?;
     writeln!(out, "Name:            {}", YamlScalar(&record.name))?;
-    if let Some(Position { file, line, column }) = &record.position {
+    if let Some(Position { file, line, column, .. }) = &record.position {
         let file = YamlScalar(file);
         writeln!(out, "DebugLoc:        {{ File: {file}, Line: {line}, Column: {column} }}")?;
     }

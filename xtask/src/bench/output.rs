@@ -1,4 +1,4 @@
-//! The run time of what Gyre writes, beside what `opt-22` writes, both through `llc-22 -O2`.
+//! The run time of what Gyre's `-O2` writes, beside what `opt-22`'s does, both through `llc-22 -O2`.
 //!
 //! The IR and the program of each side stay in `target/bench/PROGRAM`.
 
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::measure::{Invocation, fastest};
 use super::table::{MEAN, Table, mean, time};
-use super::{Bench, PIPELINE};
+use super::Bench;
 use crate::corpus::Stage;
 use crate::subject::{self, Effort, Subject, Workload};
 use crate::tool::{self, CommandExt, LLC, OPT};
@@ -75,8 +75,8 @@ fn build_both(subject: &Subject, gyre_opt: &Path) -> Result<[Invocation; 2]> {
 fn build(subject: &Subject, optimizer: &Path, folder: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     subject.build(folder, |module, object| {
-        let (input, ir) = (module.path(Stage::Prepared), object.with_extension("ll"));
-        Command::new(optimizer).arg(PIPELINE).arg(input).args(["-S", "-o"]).arg(&ir).run()?;
+        let (input, ir) = (module.path(Stage::Raw), object.with_extension("ll"));
+        Command::new(optimizer).arg("-O2").arg(input).args(["-S", "-o"]).arg(&ir).run()?;
         cache::make(object, (tool::version(LLC)?, LLC_FLAGS, cache::contents(&ir)?), |object| {
             Command::new(LLC).args(LLC_FLAGS).arg(&ir).arg("-o").arg(object).run()
         })

@@ -128,6 +128,11 @@ impl<'a> LoopView<'a> {
         targets.filter(move |&block| seen.insert(block))
     }
 
+    /// Whether its body runs once more than its back edge is taken.
+    pub fn tests_at_end(self) -> bool {
+        self.back_edges().all(|edge| self.is_exiting(edge.from)) || !self.is_exiting(self.header())
+    }
+
     /// Whether each exit block is reached from this loop only.
     pub fn has_dedicated_exits(self) -> bool {
         let is_dedicated = |exit| self.function.predecessors(exit).all(|from| self.contains(from));

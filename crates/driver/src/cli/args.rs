@@ -10,6 +10,7 @@ use crate::{
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, Parser};
 use clap_complete::Shell;
+use gyre_report::Sources;
 use regex_lite::Regex;
 
 use super::pass_flags;
@@ -96,9 +97,9 @@ pub(super) struct PipelineFlags {
 #[command(next_help_heading = "What became of each loop")]
 #[group(skip)]
 struct ExplainFlags {
-    /// Print each loop's trip count, what each pass did to it, and why not more
-    #[arg(long)]
-    explain: bool,
+    /// Print what became of each loop, what remains in it, and what is in the way of more
+    #[arg(long, value_name = "DETAIL", num_args = 0..=1, require_equals = true, default_missing_value = "outcomes")]
+    explain: Option<Explanation>,
     /// Write that as a web page, with each loop's IR and graph before and after
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -293,10 +294,25 @@ impl OptFlags {
             remarks_done: explaining.pass_remarks.clone(),
             remarks_refused: explaining.pass_remarks_missed.clone(),
             remarks_analysis: explaining.pass_remarks_analysis.clone(),
-            explains: explaining.explain,
+            explains: explaining.explain.is_some(),
+            explains_all: explaining.explain == Some(Explanation::All),
+            sources: Sources::new(read_source),
             stories: Stories::None,
             debug: dump(watching.debug && watching.debug_only.is_empty(), &watching.debug_only),
             times_passes: watching.time_passes,
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Explanation {
+    /// Each loop's outcome, and the one thing in its way
+    Outcomes,
+    /// Also what each pass did, and why not more
+    All,
+}
+
+/// A file that debug information names. That could be a device or a pipe, which is not opened.
+fn read_source(path: &std::path::Path) -> Option<String> {
+    path.is_file().then(|| crate::read_text(path).ok())?
 }

@@ -9,7 +9,10 @@ const OFFLINE: &str = "--headless --disable-gpu --disable-quic --no-first-run --
 
 /// Opens the report of a module, and returns the lines that the function body `probe` returns.
 fn browse(module: &str, probe: &str) -> Vec<String> {
-    let desk = Desk::with("in.ll", module);
+    browse_in(&Desk::with("in.ll", module), probe)
+}
+
+fn browse_in(desk: &Desk, probe: &str) -> Vec<String> {
     desk.run(OPT, "-O2 -unroll-runtime in.ll -disable-output --report page.html");
     let script =
         format!("<script>{}answer(() => {{ {probe} }});</script>", include_str!("inputs/probe.js"));
@@ -96,4 +99,25 @@ fn thousands_of_loops_are_filtered_and_shown_on_demand() {
     let expected =
         ["200", "400", "1000 of 3001 loops", "1 of 3001 loops", "@huge", "true", "true", "2", "2"];
     assert_eq!(browse(&(many + &function("huge", 2000)), probe), expected);
+}
+
+#[test]
+fn source_is_shown_as_text_and_loops_are_filtered_by_outcome() {
+    let source = "void work(int);
+        void fill(int *a, int n) {
+          for (int i = 0; i < n; i++) // </script><img src=x>
+            a[i] = i;
+          for (int i = 0; i < n; i++)
+            work(i);
+        }\n";
+    let desk = Desk::with("in.c", source);
+    desk.run("clang-22", "-g -O2 -Xclang -disable-llvm-passes -S -emit-llvm in.c");
+    let probe = "const seen = [texts('.source')[0].includes('</script><img src=x>'), all('img').length];
+        for (const outcome of ['vectorized', 'calls', 'checks']) {
+            enter('outcome', outcome); seen.push(texts('tbody .faint').join());
+        }
+        enter('outcome', ''); enter('order', 'calls');
+        return [...seen, texts('.summary')[0]]";
+    let expected = ["true", "0", "in.c:3:11", "in.c:5:11", "", "not vectorized; calls work"];
+    assert_eq!(browse_in(&desk, probe), expected);
 }

@@ -7,7 +7,7 @@ fn c() {
     let desk = Desk::with("kernels.c", include_str!("inputs/kernels.c"));
     let explain = |flags: &str| {
         desk.run("clang-22", &format!("-g -S -emit-llvm {flags} kernels.c"));
-        desk.run(OPT, "-O2 --explain -disable-output kernels.ll")
+        desk.run(OPT, "-O2 --explain=all -disable-output kernels.ll")
     };
     assert_has(&explain("-O0"), &["warning: no loop was optimized"]);
     // Both of that warning's remedies work.
@@ -15,6 +15,7 @@ fn c() {
         let parts = [
             "@sum\n  loop at kernels.c:5:3: runs count times\n",
             "loop at kernels.c:11:3: trip count unknown: an exit depends on a load at kernels.c:11:",
+            "\n      12 | ",
             "- licm: a load stays: it may be changed by the store to out at kernels.c:12:",
         ];
         assert_has(&explain(flags), &parts);
@@ -28,17 +29,15 @@ fn rust() {
         "rustc",
         "-g -O -Cno-prepopulate-passes -Clink-dead-code --crate-type=lib --emit=llvm-ir kernels.rs",
     );
-    let inline = "function(sroa,early-cse,simplifycfg),cgscc(inline,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>))";
-    desk.run("opt-22", &format!("-passes={inline} kernels.ll -o inlined.bc"));
     let text = desk.run(
         OPT,
-        "-O2 --explain -disable-output -filter-print-funcs=bump,kernels::total inlined.bc",
+        "-O2 --explain -disable-output -filter-print-funcs=bump,kernels::total kernels.ll",
     );
     let parts = [
         "kernels::bump\n  loop at kernels.rs:4:",
         ": runs 4 times",
         "kernels::total\n  loop at kernels.rs:10:",
-        "(inlined from ",
+        ", in macros.rs:",
     ];
     assert_has(&text, &parts);
 }

@@ -120,6 +120,7 @@ impl Pipeline {
         let mut options = options.clone();
         options.rotate.repeats.get_or_insert(true);
         options.unroll.is_aggressive = level == Level::O3;
+        options.vectorize.is_aggressive = level == Level::O3;
         options.inline.is_aggressive = level == Level::O3;
         for stage in Self::parse(level.passes(), &options).expect("a level is valid").stages {
             self.add_stage(stage);

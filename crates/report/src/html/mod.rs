@@ -12,7 +12,10 @@ use serde_json::json;
 
 pub(crate) use layout::Drawing;
 
-use crate::{FunctionStory, LoopStory};
+use crate::{FunctionStory, Kind, LoopStory};
+
+/// Past this, the largest pictures are left out, so that the page of any module opens quickly.
+const MOST_PICTURE_BYTES: usize = 5 << 20;
 
 /// The page for the functions of the module called `title`.
 pub fn html_page(title: &str, functions: &[FunctionStory]) -> String {
@@ -28,30 +31,48 @@ pub fn html_page(title: &str, functions: &[FunctionStory]) -> String {
             "loops": function.loops.iter().map(row).collect::<Vec<_>>(),
         })
     });
-    embed("index", &json!({ "title": title, "functions": index.collect::<Vec<_>>() }), &mut page);
-    for (number, story) in functions.flat_map(|function| &function.loops).enumerate() {
-        embed(&format!("pictures-{number}"), &story.comparison, &mut page);
+    let index = json!({ "title": title, "functions": index.collect::<Vec<_>>() });
+    embed("index", &as_json(&index), &mut page);
+    let stories = functions.flat_map(|function| &function.loops);
+    let mut pictures: Vec<_> =
+        stories.map(|story| as_json(&story.comparison)).enumerate().collect();
+    pictures.sort_by_key(|it| it.1.len());
+    let mut bytes = 0;
+    for (number, json) in pictures {
+        bytes += json.len();
+        if bytes <= MOST_PICTURE_BYTES {
+            embed(&format!("pictures-{number}"), &json, &mut page);
+        }
     }
     page + &tail.replace("/* page.js */", include_str!("page.js"))
 }
 
 fn row(story: &LoopStory) -> serde_json::Value {
-    let events = story
-        .events
-        .iter()
-        .map(|it| json!({ "kind": it.kind, "pass": it.pass, "text": it.sentence() }));
+    let said = story.events.iter().filter(|it| it.kind != Kind::Analysis);
+    let events = said.map(|it| json!({ "kind": it.kind, "pass": it.pass, "text": it.sentence() }));
+    let outcome = &story.outcome;
     json!({
         "place": story.place(),
         "brief": story.brief_place(),
         "depth": story.depth,
         "count": story.count(),
         "fate": story.fate(),
+        "summary": story.summary(),
+        "obstacle": outcome.obstacle.as_ref().map(|it| &it.message),
+        "blamed": story.blamed_line,
+        "source": story.source,
+        "vectors": outcome.vectors,
+        "checks": outcome.checks.len(),
+        "calls": outcome.calls.len(),
         "events": events.collect::<Vec<_>>(),
     })
 }
 
-fn embed(id: &str, data: &impl Serialize, page: &mut String) {
-    // Only a `<` could end the element, and in JSON one can only stand in a string.
-    let json = serde_json::to_string(data).expect("it is plain data").replace('<', "\\u003c");
+/// Only a `<` could end the element that holds it, and in JSON one can only stand in a string.
+fn as_json(data: &impl Serialize) -> String {
+    serde_json::to_string(data).expect("it is plain data").replace('<', "\\u003c")
+}
+
+fn embed(id: &str, json: &str, page: &mut String) {
     _ = writeln!(page, r#"<script type="application/json" id="{id}">{json}</script>"#);
 }

@@ -3,7 +3,14 @@
 
 const ROWS_AT_ONCE = 200;
 const LONGEST_NAME = 24;
-const MARKS = { Passed: "+", Missed: "\u2212", Analysis: "=" };
+const MARKS = { Passed: "+", Missed: "\u2212" };
+// How much a loop has of each outcome, by which the table is filtered and sorted.
+const OUTCOMES = {
+  vectorized: (loop) => Number(loop.vectors === "Used"),
+  scalar: (loop) => Number(loop.vectors === "Refused"),
+  checks: (loop) => loop.checks,
+  calls: (loop) => loop.calls,
+};
 
 const byId = (id) => document.getElementById(id);
 const data = (id) => JSON.parse(byId(id).textContent);
@@ -23,7 +30,7 @@ const loops = index.functions.flatMap((owner) => owner.loops.map((loop) => ({ ..
 loops.forEach((loop, number) => {
   const events = loop.events.map((event) => `${event.pass} ${event.text}`);
   loop.number = number;
-  loop.words = [loop.owner.name, loop.owner.symbol, loop.place, loop.count, ...events].join("\n").toLowerCase();
+  loop.words = [loop.owner.name, loop.owner.symbol, loop.place, loop.count, loop.summary, ...events].join("\n").toLowerCase();
 });
 
 // The table
@@ -38,6 +45,9 @@ function filter() {
   matching = loops.filter(
     (loop) => words.every((word) => loop.words.includes(word)) && (!(pass || kind) || loop.events.some(fits)),
   );
+  const [wanted, order] = ["outcome", "order"].map((id) => OUTCOMES[byId(id).value]);
+  if (wanted) matching = matching.filter(wanted);
+  if (order) matching.sort((a, b) => order(b) - order(a));
   byId("tally").textContent = `${matching.length} of ${loops.length} loops`;
   byId("rows").replaceChildren();
   addRows();
@@ -53,15 +63,8 @@ function row(loop) {
   const { owner, number, place, brief } = loop;
   const name = make("div", { title: owner.name }, make("a", { href: `#${number}` }, owner.name));
   const where = make("div", { class: "faint", title: place }, "\u203a ".repeat(Math.min(loop.depth - 1, 8)), brief);
-  const decisions = new Map();
-  for (const { kind, pass, text } of loop.events.filter((event) => event.kind !== "Analysis")) {
-    // A pass that changed the loop shows as such, whatever else it refused.
-    if (kind === "Passed" || !decisions.has(pass)) {
-      decisions.set(pass, make("span", { class: kind, title: text }, MARKS[kind] + pass));
-    }
-  }
-  const summary = owner.skipped ? ["optnone"] : decisions.values();
-  const element = make("tr", { id: `row-${number}` }, make("td", {}, name, where), make("td", {}, ...summary));
+  const summary = make("p", { class: "summary" }, owner.skipped ? "optnone" : loop.summary);
+  const element = make("tr", { id: `row-${number}` }, make("td", {}, name, where), make("td", {}, summary));
   element.classList.toggle("chosen", loop === chosen);
   element.onclick = () => {
     location.hash = number;
@@ -85,13 +88,27 @@ function choose(loop) {
   byId("detail").replaceChildren(
     make("h2", {}, loop.owner.name),
     make("p", {}, `Loop ${loop.place}: ${count}`),
-    make("dl", { class: "events" }, ...events),
+    make("p", { class: "outcome" }, loop.summary),
+    loop.obstacle ? make("p", { class: "Missed" }, `In the way: ${loop.obstacle}`) : "",
+    loop.blamed ? make("pre", { class: "source" }, loop.blamed.join("\n")) : "",
+    source(loop),
+    make("details", {}, make("summary", {}, "What each pass said"), make("dl", { class: "events" }, ...events)),
     sides(loop),
   );
   byId("detail").scrollTop = 0;
 }
 
+function source({ source }) {
+  if (!source) return "";
+  const width = String(source.first + source.lines.length).length;
+  const lines = source.lines.map((line, at) => `${String(source.first + at).padStart(width)} | ${line}`);
+  return make("pre", { class: "source" }, lines.join("\n"));
+}
+
 function sides(loop) {
+  if (!byId(`pictures-${loop.number}`)) {
+    return make("p", { class: "faint" }, "The page has no room for this loop's IR. Name its function with -filter-print-funcs.");
+  }
   const pictures = data(`pictures-${loop.number}`);
   if (!pictures) return "";
   const both = [pictures.before, pictures.after];
@@ -156,7 +173,7 @@ function chooseByAddress() {
 document.title = byId("title").textContent = `Loops of ${index.title}`;
 const passes = new Set(loops.flatMap((loop) => loop.events.map((event) => event.pass)));
 byId("pass").append(...[...passes].map((pass) => make("option", {}, pass)));
-for (const id of ["words", "pass", "kind"]) byId(id).oninput = filter;
+for (const id of ["words", "outcome", "order", "pass", "kind"]) byId(id).oninput = filter;
 byId("more").onclick = addRows;
 new IntersectionObserver(([button]) => button.isIntersecting && addRows()).observe(byId("more"));
 window.onhashchange = chooseByAddress;

@@ -16,9 +16,12 @@ use gyre_scev::{Cache, Scev};
 
 use crate::camera::{Camera, Snapshot};
 use crate::names::InputNames;
+use crate::outcome::is_reordered;
 use crate::story::{Removal, tally};
-use crate::trips::tests_at_end;
-use crate::{Event, FunctionStory, Kind, LoopStory, Origin, Record, Symbol, Trips};
+use crate::{
+    Event, FunctionStory, Kind, LoopStory, Origin, Outcome, Position, Record, Sources, Symbol,
+    Trips,
+};
 use dossier::Dossier;
 use lineage::{Family, Lineage};
 
@@ -110,6 +113,7 @@ impl Recorder {
     ) -> &[Record] {
         self.runs += 1;
         self.lineage.add_copies(editor.take_copied_blocks());
+        self.adopt_emitted_loops(editor, &remarks);
         self.meet_new_loops(editor);
         self.note_removals(editor, pass, &remarks);
         if let Visit { before, site: Some(site), .. } = self.visit
@@ -139,7 +143,7 @@ impl Recorder {
     }
 
     /// Ends the story. Its last records are the trip counts, one for each loop.
-    pub fn finish(mut self, editor: &Editor) -> FunctionStory {
+    pub fn finish(mut self, editor: &Editor, sources: &Sources) -> FunctionStory {
         let (function, forest) = (editor.function(), editor.loops());
         let mut survivors = vec![Vec::new(); self.dossiers.len()];
         for id in forest.iter() {
@@ -147,7 +151,17 @@ impl Recorder {
         }
         let order = self.nesting_order();
         self.take_last_pictures(editor, &survivors);
-        let close = |it: Family| self.dossiers[it].close(survivors[it.index()].len());
+        let mut reordered = Set::default();
+        let close = |family: Family| {
+            let (dossier, survivors) = (&mut self.dossiers[family], &survivors[family.index()]);
+            let mut story = dossier.close(survivors.len());
+            let is_moved = dossier.parent.is_some_and(|it| reordered.contains(&it));
+            reordered.extend((is_moved || is_reordered(&story.events)).then_some(family));
+            let views = Vec::from_iter(survivors.iter().map(|&id| editor.view(id)));
+            story.outcome = Outcome::of(&story.events, &views, is_moved);
+            story.quote(sources, self.interest);
+            story
+        };
         let loops: Vec<_> = order.into_iter().map(close).collect();
         self.records.extend(loops.iter().map(|story| {
             let said = (Kind::Analysis, "scalar-evolution", story.trips.as_ref());
@@ -163,6 +177,25 @@ impl Recorder {
             },
             loops,
             records: self.records,
+        }
+    }
+
+    /// A new loop that is no copy belongs to the loop that a pass was changing when it was made.
+    fn adopt_emitted_loops(&mut self, editor: &Editor, remarks: &[Remark]) {
+        let (function, forest) = (editor.function(), editor.loops());
+        let changes: Vec<Site> =
+            remarks.iter().filter(|it| it.verdict == Verdict::Done).map(|it| it.site).collect();
+        for id in (self.known_loops..forest.capacity())
+            .map(Loop::from_index)
+            .filter(|&id| forest.exists(id))
+        {
+            let (header, made) =
+                (forest.header(id), function.terminator(forest.header(id)).index());
+            let earlier = &changes[..changes.partition_point(|it| it.first_new_value <= made)];
+            if let (None, Some(site)) = (self.lineage.find(id, header), earlier.last()) {
+                let family = self.family(editor, site.id, site.header);
+                self.lineage.insert(id, header, family);
+            }
         }
     }
 
@@ -190,6 +223,9 @@ impl Recorder {
                 counted_after: None,
                 events: Vec::new(),
                 survivors: 0,
+                outcome: Outcome::default(),
+                blamed_line: None,
+                source: None,
                 removal: Removal::default(),
                 comparison: None,
             };
@@ -210,7 +246,7 @@ impl Recorder {
             let mut scev =
                 Scev::new(editor.function(), editor.dominators(), editor.loops(), &mut self.scev);
             dossier
-                .offer_count(Trips::of(&mut scev, id, &self.names), tests_at_end(editor.view(id)));
+                .offer_count(Trips::of(&mut scev, id, &self.names), editor.view(id).tests_at_end());
         }
         family
     }
@@ -241,7 +277,9 @@ impl Recorder {
             (kind, pass, &name),
             message.clone(),
         ));
-        dossier.add(site.id, self.runs, Event { pass, kind, message, times: 1 });
+        let position =
+            site.culprit.and_then(|it| Position::of_user(editor.function(), it.location?));
+        dossier.add(site.id, self.runs, Event { pass, kind, name, message, position, times: 1 });
         let made = site.first_new_value..end;
         if kind == Kind::Passed && dossier.made.last() != Some(&made) {
             dossier.made.push(made);

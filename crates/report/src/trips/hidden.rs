@@ -32,6 +32,8 @@ pub(super) enum Hidden {
     Float(String),
     #[error("an exit depends on {0}, which is not known to change by a fixed step")]
     Irregular(String),
+    #[error("the exit{0} tests a value that an inner loop computes")]
+    InnerLoop(String),
     #[error("the exit{0} tests a value that depends on the path through the loop")]
     Chosen(String),
     #[error("the exit{0} is not tested on every iteration")]
@@ -86,7 +88,7 @@ impl Search<'_, '_> {
     fn behind(&mut self, test: Value, place: &str) -> Result<Hidden, Harmless> {
         let (function, view) = (self.scev.function, self.scev.view(self.id));
         let (mut pending, mut seen) = (VecDeque::from([test]), Set::default());
-        let mut harmless = Harmless::Invariants;
+        let (mut harmless, mut irregular) = (Harmless::Invariants, None);
         while let Some(value) = pending.pop_front() {
             let Some(inst) = function.as_inst(value).filter(|_| !view.is_invariant(value)) else {
                 continue;
@@ -110,17 +112,20 @@ impl Search<'_, '_> {
                     pending.extend(tests.chain(function.operands(inst)).take(MOST_STEPS));
                     harmless = Harmless::Choices;
                 }
-                Op::Phi => {
-                    let name = self.names.value(function, value);
-                    return Ok(Hidden::Irregular(name.unwrap_or("a variable".to_owned())));
+                // What it carries may be opaque in itself, as a character that was read ahead is.
+                Op::Phi if function.block_of(inst) == view.header() => {
+                    pending.extend(function.operands(inst));
+                    irregular.get_or_insert(value);
                 }
+                Op::Phi => return Ok(Hidden::InnerLoop(place.to_owned())),
                 _ => match function.as_call(inst).filter(|call| call.intrinsic().is_none()) {
                     Some(call) => return Ok(self.call(inst, call.callee())),
                     None => pending.extend(function.operands(inst)),
                 },
             }
         }
-        Err(harmless)
+        let name = |phi| self.names.value(function, phi).unwrap_or("a variable".to_owned());
+        irregular.map(|phi| Hidden::Irregular(name(phi))).ok_or(harmless)
     }
 
     fn is_counter(&mut self, phi: Value) -> bool {

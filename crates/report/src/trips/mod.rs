@@ -5,9 +5,10 @@ mod hidden;
 
 use gyre_ir::Int;
 use gyre_ir::Signedness::Unsigned;
-use gyre_loopinfo::{Loop, LoopView};
+use gyre_loopinfo::Loop;
 use gyre_scev::{ExitCount, Expr, Scev};
 
+use crate::Origin;
 use crate::names::InputNames;
 
 /// How often a loop's body runs. A last test at the loop's start, which leaves it, is not counted.
@@ -89,15 +90,15 @@ fn is_vast(bound: &Int) -> bool {
     bound.to_u64().is_none_or(|bound| bound >= 1 << 30)
 }
 
-/// Whether the body runs once more than the back edge is taken.
-pub(crate) fn tests_at_end(view: LoopView) -> bool {
-    view.back_edges().all(|edge| view.is_exiting(edge.from)) || !view.is_exiting(view.header())
-}
-
 fn spell(scev: &mut Scev, id: Loop, back_edges: Expr, names: &InputNames) -> Option<String> {
-    let extra = u8::from(tests_at_end(scev.view(id)));
+    let extra = u8::from(scev.view(id).tests_at_end());
     match scev.as_constant(back_edges) {
         Some(count) => Some((count.to_big(Unsigned) + extra).to_string()),
-        None => formula::spell(scev, back_edges, extra.into(), names),
+        // Beside a line of the source, a name from the IR would only puzzle.
+        None => formula::spell(scev, back_edges, extra.into(), names).filter(|it| {
+            !it.split(|character| " (-".contains(character))
+                .any(|word| word.len() > 1 && word.starts_with('%'))
+                || Origin::of(scev.view(id)).position.is_none()
+        }),
     }
 }

@@ -39,6 +39,7 @@ fn build(function: &mut Function) -> Result<(), gyre::ir::BuildError> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut module = Module::default();
+    module.set_target("x86_64-unknown-linux-gnu", None);
     let id = module.add_function("sum", Type::I64, &[Type::PTR, Type::I64, Type::I64]);
     let mut function = Function::new(&module, id.ok_or("the name is taken")?);
     build(&mut function)?;
@@ -50,6 +51,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{}", function.display());
     let text = gyre::module_text(&module, std::slice::from_ref(&function));
     assert!(!text.contains("alloca") && text.contains("declare i64 @llvm.experimental.deoptimize"));
+
+    // The check is decided before the loop, which then runs on vectors.
+    let vector_loop = text.split("\n\n").find(|block| block.contains("load <2 x i64>"));
+    assert!(vector_loop.is_some_and(|block| block.contains("phi <2 x i64>") && block.matches("icmp").count() == 1));
 
     let mut editor = Editor::new(function);
     let the_loop = editor.loops().iter().next().ok_or("the loop is gone")?;

@@ -51,13 +51,13 @@ pub(crate) enum Refusal {
     Uncounted,
     #[error("its checks stay: the test before the loop cannot be made, since {0}")]
     Unexpandable(Unexpandable),
-    #[error("a check stays, since its index does not change by a fixed step:")]
+    #[error("what is checked does not change by a fixed step")]
     Irregular(Inst),
     #[error(
-        "a check stays, since the loop may change the length that it loads; keep that slice in a local:"
+        "the loop may change a length that it checks against; take the slice once, before the loop, for the check"
     )]
     Reloaded(Inst),
-    #[error("a check stays, since a test of the counter spares it on some iterations:")]
+    #[error("only some values of the counter reach the check")]
     Conditional(Inst),
 }
 
@@ -326,9 +326,8 @@ impl Nest<'_, '_> {
                     if !function.has_inst(inst) {
                         continue;
                     }
-                    let target = function.operands(inst).first().copied();
                     Some(Culprit {
-                        target,
+                        target: None,
                         block: function.block_of(inst),
                         location: function.location(inst),
                     })

@@ -27,3 +27,8 @@ mod widening;
 pub use irce::Irce;
 pub use predication::LoopPredication;
 pub use widening::GuardWidening;
+
+/// The branches and guards that are checks of a loop, outside the loops in it.
+pub fn checks_in(view: gyre_loopinfo::LoopView) -> impl Iterator<Item = gyre_ir::Inst> {
+    check::Check::all_in(view, true).into_iter().map(move |it| it.inst(view.function))
+}

@@ -32,7 +32,7 @@ impl Plan {
         let metadata = editor.view(copyable.id).metadata();
         let unrolled = match *self {
             Self::Peeled(ref plan) => return plan.apply(editor, copyable, exits, context),
-            Self::FullyUnrolled(trips) | Self::UnrolledByBound(trips) => {
+            Self::FullyUnrolled { copies: trips, .. } | Self::UnrolledByBound(trips) => {
                 context.count(&FULLY, 1);
                 return peel_iterations(editor, copyable, exits, trips, Rest::Unreachable);
             }

@@ -10,7 +10,11 @@ use crate::remainder::Remainder;
 
 #[derive(Clone, Debug, strum::AsRefStr)]
 pub(crate) enum Plan {
-    FullyUnrolled(u64),
+    /// A loop that tests at its start has one more copy than iterations, for its last test.
+    FullyUnrolled {
+        copies: u64,
+        iterations: u64,
+    },
     UnrolledByBound(u64),
     PartiallyUnrolled(u32),
     UnrolledAtRunTime(u32, Remainder),
@@ -21,7 +25,9 @@ pub(crate) enum Plan {
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::FullyUnrolled(trips) => write!(f, "unrolled all {trips} iterations"),
+            Self::FullyUnrolled { iterations, .. } => {
+                write!(f, "unrolled all {iterations} iterations")
+            }
             Self::UnrolledByBound(most) => {
                 write!(f, "unrolled all iterations, of which there are at most {most}")
             }

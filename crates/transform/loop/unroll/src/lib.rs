@@ -64,7 +64,7 @@ impl FunctionPass for LoopUnroll {
             let first_new = editor.loops().capacity();
             // Only full unrolling tells anything new about the loops that it copies.
             let plan = visit(editor, id, &self.0, Kinds::All, context);
-            if !matches!(plan, None | Some(Plan::FullyUnrolled(_) | Plan::UnrolledByBound(_))) {
+            if !matches!(plan, None | Some(Plan::FullyUnrolled { .. } | Plan::UnrolledByBound(_))) {
                 finished = first_new..editor.loops().capacity();
             }
         }

@@ -174,7 +174,8 @@ impl Planner<'_, '_> {
 
     fn whole(&self, most: u64) -> Plan {
         if self.exits.trips() == Some(most) {
-            Plan::FullyUnrolled(most)
+            let view = self.editor.view(self.copyable.id);
+            Plan::FullyUnrolled { copies: most, iterations: most - u64::from(!view.tests_at_end()) }
         } else {
             Plan::UnrolledByBound(most)
         }
@@ -257,9 +258,20 @@ impl Planner<'_, '_> {
     fn at_run_time(&mut self) -> Planned {
         if self.forbids_runtime() {
             return Err(Refusal::RuntimeDisabled);
-        } else if !self.limits.runtime {
+        }
+        // A loop with no count is refused for that below, since no flag would help it.
+        let counts = self.editor.scev().counts(self.copyable.id);
+        if !self.limits.runtime && counts.exits.iter().any(|it| it.1.exact().is_some()) {
             return Err(Refusal::RuntimeOff(self.why_off(self.options.runtime)));
         }
+        let plan = self.by_usual_factor()?;
+        self.limits
+            .runtime
+            .then_some(plan)
+            .ok_or(Refusal::RuntimeOff(self.why_off(self.options.runtime)))
+    }
+
+    fn by_usual_factor(&mut self) -> Planned {
         let (view, most) = (self.editor.view(self.copyable.id), self.exits.most_trips());
         let limit = self.options.max_upper_bound;
         if let Some(most) = most.filter(|&most| most < limit.into()) {
