@@ -6,7 +6,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 declare void @log(i64)
 
-; CHECK: @call, loop %loop: only intrinsics have a vector form; {{.*}} the call of @log
+; CHECK: @call, loop %loop: there is no vector form of the call of @log
 define void @call(i64 %n) {
 entry:
   br label %loop
@@ -34,7 +34,7 @@ done:
   ret void
 }
 
-; CHECK: @recurrence, loop %loop: each iteration needs the one before, {{.*}} %h
+; CHECK: @recurrence, loop %loop: each iteration needs the one before it, to compute %h
 define i32 @recurrence(ptr %a, i64 noundef %n) {
 entry:
   br label %loop
@@ -69,7 +69,7 @@ done:
   ret float %s.next
 }
 
-; CHECK: @prefix_sum, loop %loop: an exit or a store needs the running value of the phi %s
+; CHECK: @prefix_sum, loop %loop: an exit or a store needs the running value of %s
 define void @prefix_sum(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -88,7 +88,7 @@ done:
   ret void
 }
 
-; CHECK: @dependence, loop %loop: the load from %a depends, at a distance of 1, on the access %a
+; CHECK: @dependence, loop %loop: the load from %a depends, at a distance of 1, on the access to %a
 define void @dependence(ptr %a, i64 noundef %n) {
 entry:
   br label %loop
@@ -106,7 +106,7 @@ done:
   ret void
 }
 
-; CHECK: @scattered, loop %loop: no test can tell whether the load from %b overlaps another access; `restrict` would help with the access %a
+; CHECK: @scattered, loop %loop: no test can tell whether the load from %b overlaps another access; `restrict` would help with %a
 define void @scattered(ptr %a, ptr %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -123,7 +123,7 @@ done:
   ret void
 }
 
-; CHECK: @conditional_scatter, loop %loop: there is a condition on the scattered access %a
+; CHECK: @conditional_scatter, loop %loop: only some iterations make the scattered access to %a
 define void @conditional_scatter(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -145,7 +145,7 @@ done:
   ret void
 }
 
-; CHECK: @unknown_size, loop %loop: nothing shows that memory can be read ahead of the exit; a known size would help with the access %a
+; CHECK: @unknown_size, loop %loop: nothing shows that memory can be read ahead of the exit; a known size would help with %a
 define i64 @unknown_size(ptr %a, i64 noundef %n) {
 entry:
   br label %loop

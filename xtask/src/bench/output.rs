@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 
+use super::Bench;
 use super::measure::{Invocation, fastest};
 use super::table::{MEAN, Table, mean, time};
-use super::Bench;
 use crate::corpus::Stage;
 use crate::subject::{self, Effort, Subject, Workload};
 use crate::tool::{self, CommandExt, LLC, OPT};

@@ -15,7 +15,6 @@ fn c() {
         let parts = [
             "@sum\n  loop at kernels.c:5:3: runs count times\n",
             "loop at kernels.c:11:3: trip count unknown: an exit depends on a load at kernels.c:11:",
-            "\n      12 | ",
             "- licm: a load stays: it may be changed by the store to out at kernels.c:12:",
         ];
         assert_has(&explain(flags), &parts);

@@ -113,7 +113,7 @@ fn screen(function: &Function, inst: Inst) -> Result<(), Refusal> {
         Op::Call(_) | Op::Invoke(_) => {
             let is_known = function.intrinsic(inst).is_some_and(|it| classify(it).is_some());
             if !is_known || op.is_terminator() || !Effects::TRAP.contains(function.effects(inst)) {
-                return Err(Refusal::Call(inst));
+                return Err(Refusal::of_call(function, inst));
             }
             are_lanes(operands)
         }

@@ -23,34 +23,34 @@ pub(crate) enum Refusal {
     NotCanonical,
     #[error("the loop has more than {0} blocks or carried values, or {1} instructions")]
     TooLarge(usize, usize),
-    #[error(
-        "only intrinsics have a vector form; inlining or -fno-math-errno may remove the call of"
-    )]
+    #[error("there is no vector form of the call of")]
     Call(Inst),
+    #[error("a square root may set `errno`; -fno-math-errno would give a vector form to")]
+    SetsErrno(Inst),
     #[error("there is no vector form of the `{0}`")]
     Unsupported(&'static str, Inst),
     #[error("the loop has no known trip count, and reads no object of known size")]
     Uncounted,
     #[error("the loop runs at most {0} times, which is too few")]
     TooShort(u64),
-    #[error("each iteration needs the one before, and in no way that is a reduction, for the phi")]
+    #[error("each iteration needs the one before it, to compute")]
     Recurrence(Inst),
     #[error(
-        "reordering changes floating-point results; -ffast-math or `reassoc` would allow it for the phi"
+        "reordering changes floating-point results; -ffast-math or `reassoc` would allow it for"
     )]
     StrictReduction(Inst),
-    #[error("an exit or a store needs the running value of the phi")]
+    #[error("an exit or a store needs the running value of")]
     PartialResult(Inst),
-    #[error("{0} depends, at a distance of {1}, on the access")]
+    #[error("{0} depends, at a distance of {1}, on the access to")]
     Dependence(String, u64, [Inst; 2]),
     #[error(
-        "no test can tell whether {0} overlaps another access; `restrict` would help with the access"
+        "no test can tell whether {0} overlaps another access; `restrict` would help with"
     )]
     MayOverlap(String, [Inst; 2]),
-    #[error("there is a condition on the scattered access")]
+    #[error("only some iterations make the scattered access to")]
     ConditionalAccess(Inst),
     #[error(
-        "nothing shows that memory can be read ahead of the exit; a known size would help with the access"
+        "nothing shows that memory can be read ahead of the exit; a known size would help with"
     )]
     ReadAhead(Inst),
     #[error(
@@ -72,19 +72,30 @@ impl From<Unexpandable> for Refusal {
 }
 
 impl Refusal {
+    /// The refusal for a call that has no vector form.
+    pub(crate) fn of_call(function: &Function, call: Inst) -> Self {
+        let callee = function.as_global(function.operands(call)[0]);
+        match callee.and_then(|it| function.module().global(it).name().as_bytes()) {
+            Some(b"sqrt" | b"sqrtf") => Self::SetsErrno(call),
+            _ => Self::Call(call),
+        }
+    }
+
     pub(crate) fn culprit(&self, function: &Function) -> Option<Culprit> {
         use Refusal::*;
-        let is_named = |&it: &Value| function.name(it).is_some() || function.as_inst(it).is_none();
         let (inst, target) = match *self {
             Unsupported(_, inst) => (inst, None),
-            Call(inst) => (inst, Some(function.operands(inst)[0])),
+            Call(inst) | SetsErrno(inst) => (inst, Some(function.operands(inst)[0])),
             Recurrence(phi) | StrictReduction(phi) | PartialResult(phi) => {
-                (phi, function.name(phi.value()).map(|_| phi.value()))
+                // A phi has no line of its own, but what updates it has.
+                let inputs = function.operands(phi).iter().filter_map(|&it| function.as_inst(it));
+                let update = inputs.filter(|&it| function.location(it).is_some()).max();
+                (update.unwrap_or(phi), Some(phi.value()))
             }
             Dependence(.., [_, inst])
             | MayOverlap(_, [_, inst])
             | ConditionalAccess(inst)
-            | ReadAhead(inst) => (inst, Some(accessed_object(function, inst)).filter(is_named)),
+            | ReadAhead(inst) => (inst, Some(accessed_object(function, inst))),
             _ => return None,
         };
         let block = function.defining_block(inst.value())?;
