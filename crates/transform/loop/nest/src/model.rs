@@ -165,7 +165,8 @@ impl Dimension {
                 return Err(Refusal::SameAddress(access.inst));
             }
         }
-        Ok(())
+        // Behind a loop that never ends, later iterations would do what they never did.
+        if scev.is_finite(self.id()) { Ok(()) } else { Err(Refusal::Endless) }
     }
 
     /// Whether a branch on varying values still goes the same way on each of this loop's iterations,

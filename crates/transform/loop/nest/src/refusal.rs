@@ -17,6 +17,8 @@ pub(crate) enum Refusal {
     Opaque(Inst),
     #[error("its order stays: how often it runs is not known when it starts")]
     Uncounted,
+    #[error("its order stays: a loop in it may never end")]
+    Endless,
     #[error("its order stays: each iteration needs a value from the one before")]
     Carried,
     #[error("its order stays: a value that it computes is used after it")]

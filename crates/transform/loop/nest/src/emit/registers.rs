@@ -94,13 +94,16 @@ impl Emitter<'_, '_, '_> {
         if own.lanes == lanes { found } else { self.at.writer().splat(found, lanes) }
     }
 
-    /// A vector of what `make` gives for each lane.
+    /// A vector of what `make` gives for each lane. A single lane may be of any type.
     fn gather(
         &mut self,
         element: Type,
         lanes: u32,
         mut make: impl FnMut(&mut Self, u32) -> Value,
     ) -> Value {
+        if lanes == 1 {
+            return make(self, 0);
+        }
         let poison = self.at.writer().poison(element, lanes);
         (0..lanes).fold(poison, |vector, lane| {
             let scalar = make(self, lane);
