@@ -68,7 +68,6 @@ pub(crate) fn add_sufficient(
 ) -> Option<()> {
     let function = scev.function;
     match split(function, part.condition, part.outcome) {
-        _ if part.is_widenable(function) => {}
         Some(Split::Compare(Comparison { predicate, left, right })) => {
             let sides = [scev.expr_in(left, block)?, scev.expr_in(right, block)?];
             add_comparison(scev, id, predicate, sides, bounds);

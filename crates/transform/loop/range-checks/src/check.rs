@@ -58,10 +58,15 @@ impl Check {
 
     /// The guards and the widenable branch of a block, in order.
     pub(crate) fn widenable_in(function: &Function, block: Block) -> SmallVec<[Self; 2]> {
+        Self::guards_in(function, block).chain(Self::widenable_branch(function, block)).collect()
+    }
+
+    /// The branch that ends a block, if it is widenable.
+    pub(crate) fn widenable_branch(function: &Function, block: Block) -> Option<Self> {
         let branch = Self::Branch(Edge::new(block, 0));
         let is_widenable = function.op(function.terminator(block)) == Op::Branch
             && branch.widenable_condition(function).is_some();
-        Self::guards_in(function, block).chain(is_widenable.then_some(branch)).collect()
+        is_widenable.then_some(branch)
     }
 
     /// The widenable condition that this check alone depends on.
@@ -72,7 +77,7 @@ impl Check {
         let is_own = function
             .users(found)
             .all(|user| user.value() == condition || user == self.inst(function))
-            && function.users(condition).count() == 1;
+            && function.has_one_use(condition);
         is_own.then_some(found)
     }
 

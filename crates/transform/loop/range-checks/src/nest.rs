@@ -142,7 +142,11 @@ impl Planner<'_, '_> {
     fn bounds_of(&mut self, id: Loop, check: Check) -> Result<(Iterations, Vec<Bound>), Refusal> {
         let (function, mut bounds) = (self.scev.function, Vec::new());
         let (block, inst) = (check.block(function), check.inst(function));
-        for part in check.parts(function) {
+        // A widenable condition may be taken to hold only if nothing else sees what it was.
+        let own = check.widenable_condition(function);
+        for part in
+            check.parts(function).into_iter().filter(|it| Some(it.condition) != own || !it.outcome)
+        {
             add_sufficient(self.scev, id, block, part, &mut bounds)
                 .ok_or(Refusal::Irregular(inst))?;
         }

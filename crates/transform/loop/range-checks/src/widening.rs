@@ -69,7 +69,7 @@ fn is_worth_merging(editor: &Editor, earlier: Check, later: Check) -> bool {
         && loops.loop_of(from).is_none_or(|it| loops.contains(it, to));
     let next = |&block: &Block| {
         let goes_on = function.op(function.terminator(block)) == Op::Jump
-            || matches!(Check::widenable_in(function, block).last(), Some(Check::Branch(_)));
+            || Check::widenable_branch(function, block).is_some();
         goes_on.then(|| function.successors(block)[0])
     };
     editor.dominators().dominates(passed, to)
