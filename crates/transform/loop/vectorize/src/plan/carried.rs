@@ -11,7 +11,7 @@ use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{
-    BinaryOp, CastOp, Flags, FloatPredicate, Function, Inst, Intrinsic, Op, Type, Value,
+    BinaryOp, CastOp, Constant, Flags, FloatPredicate, Function, Inst, Intrinsic, Op, Type, Value,
 };
 use gyre_loopinfo::LoopView;
 
@@ -133,12 +133,17 @@ impl Planner<'_, '_, '_> {
             _ => return None,
         };
         let flags = Some(function.flags(next)).filter(|it| it.contains(Flags::REASSOC))?;
-        if !view.is_invariant(step) || !flags.contains(Flags::NINF | Flags::NSZ) {
+        let holds_counts = function.ty(step).float_kind()?.width() >= 32;
+        if !view.is_invariant(step)
+            || !flags.contains(Flags::NNAN | Flags::NINF | Flags::NSZ)
+            || !holds_counts
+        {
             return None;
         }
         let (numbers, start, step) =
             (self.iteration_numbers(32), self.node(start), self.node(step));
         let graph = &mut self.plan.graph;
+        let step = finite_or_zero(graph, step);
         let numbers = graph.op(Op::Cast(CastOp::SiToFp), graph[step].ty, &[numbers]);
         let gained = graph.binary(BinaryOp::FMul, Flags::REASSOC, numbers, step);
         Some(graph.binary(op, Flags::REASSOC, start, gained))
@@ -181,7 +186,12 @@ impl Planner<'_, '_, '_> {
     fn plan_reduction(&mut self, id: CarriedId, cyclic: CarriedSet) -> Result<bool, Refusal> {
         let (accumulator, ty) = (self.accumulator(id), self.plan.carried[id].ty);
         let next = self.plan.carried[id].next.expect("it has been looked up");
+        // A total that no iteration touches keeps the sign of its zero, whatever their flags say.
+        let start = self.plan.carried[id].start.and_then(|it| self.function.as_constant(it));
+        let may_be_skipped = matches!(self.plan.graph.as_op(next), Some((Op::Select, _)));
+        let keeps_sign = may_be_skipped && start != Some(&Constant::zero(ty));
         let mut chain = Chain {
+            allowed: if keeps_sign { Flags::FAST - Flags::NSZ } else { Flags::FAST },
             graph: &mut self.plan.graph,
             accumulator,
             own: bit(id),
@@ -222,6 +232,14 @@ impl Planner<'_, '_, '_> {
     }
 }
 
+/// A step that gives zero when multiplied by zero. Any other makes all values but the first poison.
+fn finite_or_zero(graph: &mut Graph, step: NodeId) -> NodeId {
+    let (step, zero) = (graph.freeze(step), graph.constant(Constant::zero(graph[step].ty)));
+    let product = graph.binary(BinaryOp::FMul, Flags::empty(), step, zero);
+    let is_finite = graph.op(Op::FCmp(FloatPredicate::Oeq), Type::I1, &[product, zero]);
+    graph.select(is_finite, step, zero)
+}
+
 /// A sum of terms that are far narrower than it, as one that adds up each vector at once.
 ///
 /// That spares widening every lane, and processors have instructions for it.
@@ -246,6 +264,8 @@ struct Chain<'g> {
     own: CarriedSet,
     cyclic: CarriedSet,
     combine: Option<Combine>,
+    /// The fast-math flags that its arithmetic may keep.
+    allowed: Flags,
     /// The fast-math flags that all its operations have.
     flags: Flags,
     /// What its extrema take in.
@@ -285,7 +305,7 @@ impl Chain<'_> {
         use {BinaryOp::*, Intrinsic::*};
         let node = self.graph[id].clone();
         // Partial results may overflow where the total does not.
-        let flags = node.flags & Flags::FAST;
+        let flags = node.flags & self.allowed;
         self.graph.origin = node.origin;
         match (&node.recipe, &node.operands[..]) {
             (&Recipe::Op(Op::Binary(op @ (Add | Mul | And | Or | Xor | FAdd | FMul))), &[a, b]) => {
@@ -322,7 +342,7 @@ impl Chain<'_> {
                 Some(masked.unwrap_or_else(|| self.graph.select(mask, yes, no)))
             }
             (Recipe::Op(Op::Select), &[mask, yes, no]) => {
-                let (extremum, flags) = self.float_extremum(mask, [yes, no], flags)?;
+                let (extremum, flags) = self.float_extremum(mask, [yes, no], node.flags)?;
                 self.use_operation(Combine::Extremum(extremum), flags)?;
                 let sides = self.sides(yes, no)?;
                 Some(self.graph.add(Recipe::Call(extremum), node.ty, flags, &sides))

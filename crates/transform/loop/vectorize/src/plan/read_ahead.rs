@@ -78,7 +78,9 @@ impl Planner<'_, '_, '_> {
         let access =
             transfer.members.iter().find(|it| it.field == 0).expect("fields start at zero").access;
         if self.stay_in_readable_object(access) {
-            return true;
+            let line = transfer.line.and_then(|it| self.line_from_root(it));
+            self.plan.transfers[id].line = line;
+            return line.is_some();
         }
         // Near the end of a page, single iterations are done, which would upset any running lanes.
         let graph = &self.plan.graph;

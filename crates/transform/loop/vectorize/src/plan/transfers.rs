@@ -6,7 +6,7 @@ use gyre_ir::{Align, Inst, Value};
 use gyre_scev::{Expr, Node};
 use smallvec::{SmallVec, smallvec};
 
-use super::{LineId, Planner, TransferId};
+use super::{Line, LineId, Planner, TransferId};
 use crate::Refusal;
 
 /// Records with more fields are accessed lane by lane.
@@ -208,7 +208,23 @@ impl Planner<'_, '_, '_> {
         } else {
             return Err(Refusal::ConditionalAccess(inst));
         }
+        if self.is_conditional(inst) && (!transfer.is_masked || transfer.members.len() > 1) {
+            let line = transfer.line.and_then(|it| self.line_from_root(it));
+            transfer.line = Some(line.ok_or(Refusal::ConditionalAccess(inst))?);
+        }
         Ok(transfer)
+    }
+
+    /// The same addresses, as offsets from the pointer that their base is an offset from.
+    ///
+    /// The base itself may be poison where its access does not run.
+    pub(super) fn line_from_root(&mut self, id: LineId) -> Option<LineId> {
+        let line = self.plan.lines[id];
+        let (base, root) = line.base.map(|it| (it, super::read_ahead::root(self.function, it)))?;
+        let [high, low] = [base, root].map(|it| self.scev.expr_in(it, self.body.header));
+        let offset = self.scev.sub(high?, low?);
+        let start = self.scev.add(line.start, offset);
+        Some(self.add_line(Line { base: Some(root), start, ..line }))
     }
 
     fn address_line(&mut self, index: usize) -> Option<LineId> {

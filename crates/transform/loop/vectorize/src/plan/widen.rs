@@ -119,6 +119,8 @@ impl Planner<'_, '_, '_> {
             {
                 return Some(operands[0]);
             }
+            // As a signed bit, one is minus one, by which a division can overflow.
+            Op::Binary(BinaryOp::SDiv | BinaryOp::SRem) if ty == Type::I1 => return None,
             // A lane that skips a division divides by one.
             Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
                 if function.effects(inst).contains(Effects::TRAP) =>
