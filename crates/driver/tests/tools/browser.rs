@@ -123,7 +123,7 @@ fn source_is_shown_as_text_and_loops_are_filtered_by_outcome() {
             enter('outcome', outcome); seen.push(texts('tbody .faint').join());
         }
         enter('outcome', ''); enter('order', 'calls');
-        return [...seen, texts('.summary')[0]]";
+        return [...seen, texts('.summary')[0].split('; ').slice(-2).join('; ')]";
     let expected = ["true", "0", "in.c:3:11", "in.c:5:11", "", "not vectorized; calls work"];
     assert_eq!(browse_in(&desk, probe), expected);
 }

@@ -14,6 +14,8 @@ const SEQUENCES: &[&str] = &[
     "loop(loop-rotate,loop-unroll-full)",
     "loop(loop-rotate),loop-unroll<O3;runtime;partial;upperbound>",
     "loop(loop-rotate),loop-unroll<partial;runtime>,loop(loop-reroll)",
+    "loop(licm,loop-rotate,licm,indvars),irce,loop-vectorize,slp-vectorizer",
+    "loop(licm,loop-rotate,licm,indvars),loop-fusion,loop-nest<max-cost=10000>",
 ];
 
 const LEVELS: &[&str] =
@@ -26,6 +28,7 @@ const FORCING_FLAGS: &[&[&str]] = &[
     &["-replexitval=always", "-replexitval=noharduse"],
     &["-scev-cheap-expansion-budget=100"],
     &["-unroll-count=2", "-unroll-count=3", "-unroll-count=4"],
+    &["-force-vector-width=2", "-force-vector-width=4"],
     &["-unroll-runtime"],
     &["-unroll-runtime-multi-exit"],
     &["-unroll-runtime-epilog", "-unroll-runtime-epilog=false"],

@@ -27,7 +27,7 @@ pub enum Pragma {
     Deferred(Pending),
 }
 
-/// A transform that loop metadata asks for, and that Gyre leaves to a later run of LLVM.
+/// A transform that loop metadata asks for, and that has not been done.
 ///
 /// It comes before unrolling, and its follow-up attributes say how its result is to be unrolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]

@@ -49,7 +49,7 @@ pub(crate) enum Refusal {
     Disabled,
     #[error("-disable-loop-unrolling is given, and no pragma asks for unrolling")]
     DisabledByFlag,
-    #[error("the loop's metadata asks for {0} first, which is left to LLVM")]
+    #[error("the loop's metadata asks for {0} first, which has not been done")]
     Deferred(Pending),
     #[error(transparent)]
     Uncopyable(#[from] Uncopyable),
