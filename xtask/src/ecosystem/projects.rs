@@ -83,13 +83,13 @@ pub(super) const TIMED: [Project; 7] = [
         name: "SQLite",
         source: Source::Package("libsqlite3-sys", "sqlite3"),
         build: r#"$CC -O2 -I. sqlite3.c "$PROGRAMS"/sqlite/main.c -lm -o sqlite"#,
-        exercise: r#"./sqlite 20 < "$PROGRAMS"/sqlite/workload.sql"#,
+        exercise: r#"./sqlite 20 < "$PROGRAMS"/sqlite/workload.sql | cksum"#,
     },
     Project {
         name: "Lua",
         source: Source::Package("lua-src", "lua-5.4.9"),
         build: r#"$CC -O2 -DLUA_USE_POSIX -I. *.c "$PROGRAMS"/lua/main.c -lm -o lua"#,
-        exercise: r#"./lua 20 < "$PROGRAMS"/lua/workload.lua"#,
+        exercise: r#"./lua 20 < "$PROGRAMS"/lua/workload.lua | cksum"#,
     },
     ZSTANDARD,
     Project {
