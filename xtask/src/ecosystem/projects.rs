@@ -96,7 +96,7 @@ pub(super) const TIMED: [Project; 7] = [
         name: "GoogleTest (C++)",
         source: Source::Debian("/usr/src/googletest/googletest"),
         build: "$CXX -O2 -I. -Iinclude src/gtest-all.cc src/gtest_main.cc samples/sample8_unittest.cc",
-        exercise: "./a.out --gtest_repeat=200 --gtest_print_time=0",
+        exercise: "./a.out --gtest_repeat=5000 --gtest_print_time=0 | cksum",
     },
     Project {
         name: "regex-automata and num-bigint",

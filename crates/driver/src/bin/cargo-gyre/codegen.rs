@@ -56,7 +56,8 @@ impl Codegen<'_> {
             return Ok(true);
         }
         let scratch = Draft::folder()?;
-        let [input, output] = [file, &scratch.path().join("optimized.ll")].map(path::absolute);
+        let [input, output] =
+            [self.invocation.module(), scratch.path().join("optimized.ll")].map(path::absolute);
         let (input, output) = (&input?, &output?);
         let unit = Unit { name: &self.invocation.file_stem(), input, output, level: self.level };
         let here = env::current_dir()?;

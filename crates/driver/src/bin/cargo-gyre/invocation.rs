@@ -87,8 +87,9 @@ impl Invocation {
     /// A short invocation of the same crate, with only these options of `-C`.
     pub(crate) fn summary(&self, options: &[&str]) -> Vec<String> {
         let options = options.iter().filter_map(|it| Some(format!("-C{it}={}", self.option(it)?)));
-        let name = format!("--crate-name={}", self.crate_name());
-        options.chain([name]).chain(self.source().map(String::from)).collect()
+        let flags = ["--crate-name", "--out-dir"].into_iter();
+        let flags = flags.flat_map(|flag| self.values(flag).map(move |it| format!("{flag}={it}")));
+        options.chain(flags).chain(self.source().map(String::from)).collect()
     }
 
     /// The last value of an option of `-C` or `-Z`.
@@ -165,6 +166,11 @@ impl Invocation {
     pub(crate) fn archives(&self) -> impl Iterator<Item = PathBuf> {
         let rlib = self.is_rlib().then(|| self.output("lib", "rlib"));
         rlib.into_iter().chain(self.has_type("staticlib").then(|| self.output("lib", "a")))
+    }
+
+    /// Where `--emit=llvm-ir` writes.
+    pub(crate) fn module(&self) -> PathBuf {
+        self.output("", "ll")
     }
 
     /// The file from which cargo learns when to rebuild the crate.

@@ -20,8 +20,9 @@ const REPLACED: [&str; 6] =
     [LTO[0], LTO[1], "embed-bitcode", "codegen-units", "incremental", "linker"];
 
 /// Makes the crate one object of unoptimized bitcode. With no ThinLTO, nothing is inlined across units.
-const RAW_BITCODE: [&str; 3] =
-    ["-Clinker-plugin-lto", "-Cno-prepopulate-passes", "-Ccodegen-units=1"];
+/// Gyre reads the same module as text, which rustc writes in less time than `llvm-dis` takes.
+const RAW_BITCODE: [&str; 4] =
+    ["-Clinker-plugin-lto", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--emit=llvm-ir"];
 
 pub(crate) fn run(
     rustc: &OsStr,
@@ -70,6 +71,7 @@ pub(crate) fn run(
         for archive in invocation.archives() {
             compile_members(&archive, &codegen, threads)?;
         }
+        fs::remove_file(invocation.module())?;
         add_dependencies(&invocation)?;
     }
     Ok(cli::exit_code(status))
