@@ -21,7 +21,7 @@ pub(crate) struct Hoisting {
     /// Each operand that has been changed, with its old value.
     changes: Vec<(Inst, usize, Value)>,
     /// What has been put in the preheader.
-    copies: Vec<Value>,
+    pub(crate) copies: Vec<Value>,
     /// The phis that stand for places which the loop both loads and stores.
     phis: Vec<Inst>,
 }

@@ -199,7 +199,16 @@ impl LoopVectorize {
         goal: SizeGoal,
     ) -> Request<'r> {
         let must_not_grow = goal != SizeGoal::Speed;
-        Request { body, hints, options: self, machine, must_not_grow, hoisted: &[], slice: None }
+        Request {
+            body,
+            hints,
+            options: self,
+            machine,
+            must_not_grow,
+            hoisted: &[],
+            trusted: &[],
+            slice: None,
+        }
     }
 
     fn vectorize(
@@ -274,7 +283,8 @@ fn plan_with_hoisting(
         return Err(refusal);
     };
     aliases.reset();
-    match plan::plan(&mut editor.scev(), aliases, Request { hoisted: &hoisting.loads, ..request }) {
+    let request = Request { hoisted: &hoisting.loads, trusted: &hoisting.copies, ..request };
+    match plan::plan(&mut editor.scev(), aliases, request) {
         Ok((plan, setup)) => Ok((plan, setup, hoisting)),
         Err(_) => {
             hoisting.end(editor);

@@ -43,9 +43,7 @@ pub(crate) enum Refusal {
     PartialResult(Inst),
     #[error("{0} depends, at a distance of {1}, on the access to")]
     Dependence(String, u64, [Inst; 2]),
-    #[error(
-        "no test can tell whether {0} overlaps another access; `restrict` would help with"
-    )]
+    #[error("no test can tell whether {0} overlaps another access; `restrict` would help with")]
     MayOverlap(String, [Inst; 2]),
     #[error("only some iterations make the scattered access to")]
     ConditionalAccess(Inst),

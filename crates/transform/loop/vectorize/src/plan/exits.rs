@@ -7,7 +7,7 @@ use std::cmp::Ordering::{Greater, Less};
 
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{BinaryOp, Edge, Flags, Function, Inst, IntPredicate, Op, Value};
-use gyre_scev::{Affine, ExitCount, Expr, MinMax};
+use gyre_scev::{Affine, ExitCount, Expr, MinMax, Node};
 
 use super::graph::{CarriedSet, NodeId, Recipe};
 use super::{Carried, CarriedId, LineId, Pattern, Planner, Role, carried::bit};
@@ -76,10 +76,27 @@ impl Planner<'_, '_, '_> {
         }
         self.sink_stores()?;
         self.refuse_partial_results()?;
-        if exits.trips.is_some() && !self.needs_tail && self.request.slice.is_none() {
-            self.plan.direct_exit = self.direct_exit();
+        match self.trusted_count() {
+            Some(count) if exits.early != 0 => self.limits.push(count),
+            None if exits.trips.is_some() && !self.needs_tail && self.request.slice.is_none() => {
+                self.plan.direct_exit = self.direct_exit();
+            }
+            _ => {}
         }
         Ok(exits)
+    }
+
+    /// The count of the loop, if it comes from memory that the loop may change.
+    ///
+    /// The loop may run longer: a count takes it that a counter meets its bound, but one that steps
+    /// over it can be stopped by a later store. So only the scalar loop may decide to leave.
+    fn trusted_count(&mut self) -> Option<Expr> {
+        let trusted = Some(self.request.trusted).filter(|it| !it.is_empty())?;
+        let is_trusted =
+            &mut |node: &Node| matches!(node, Node::Unknown(it) if trusted.contains(it));
+        let count = self.scev.counts(self.body.id).total.max()?;
+        let count = Some(count).filter(|&it| self.scev.any_node(it, is_trusted))?;
+        Some(self.scev.resize(count, self.index_bits, Unsigned))
     }
 
     /// Splits the condition of an exit into the reasons to take it, and tests only those that it must.

@@ -131,6 +131,8 @@ pub(crate) struct Request<'r> {
     pub(crate) must_not_grow: bool,
     /// Loads whose users take a value from before the loop. No store may reach them.
     pub(crate) hoisted: &'r [Inst],
+    /// What stands for values in memory, and is right only on the iterations that the tests cover.
+    pub(crate) trusted: &'r [Value],
     /// The instructions to plan for, if the others are to get a loop of their own.
     pub(crate) slice: Option<&'r Set<Inst>>,
 }
