@@ -50,7 +50,7 @@ impl Extent {
         self.targets.clear();
         self.first_new_block = function.block_capacity();
         self.entry = None;
-        let Scope::Loop(id) = scope else { return };
+        let (Scope::Loop(id) | Scope::Stretch(_, id)) = scope else { return };
         let view = loops.view(function, id);
         self.entry = view.preheader();
         for block in view.blocks().chain(self.entry) {
@@ -58,6 +58,29 @@ impl Extent {
         }
         for edge in view.exit_edges() {
             self.targets.insert(function.target(edge));
+        }
+        if let (Scope::Stretch(top, _), Some(preheader)) = (scope, self.entry) {
+            self.extend_up(function, preheader, top);
+        }
+    }
+
+    /// Takes in the blocks on the way from `top` to `preheader`.
+    fn extend_up(&mut self, function: &Function, preheader: Block, top: Block) {
+        let (mut added, mut next) = (vec![preheader], 0);
+        while let Some(&block) = added.get(next) {
+            for above in function.predecessors(block).filter(|_| block != top) {
+                if !self.blocks.contains(above) {
+                    self.blocks.insert(above);
+                    added.push(above);
+                }
+            }
+            next += 1;
+        }
+        self.entry = Some(top);
+        for &target in added.iter().flat_map(|&it| function.successors(it)) {
+            if target == top || !self.blocks.contains(target) {
+                self.targets.insert(target);
+            }
         }
     }
 

@@ -17,6 +17,8 @@ pub enum Scope {
     /// In a loop and its preheader, with no edge to an outside block that had none from there.
     /// The update costs that loop; if the edit strays, it costs the function.
     Loop(Loop),
+    /// Likewise, with all that lies between the loop and a block that dominates it.
+    Stretch(Block, Loop),
 }
 
 /// A function whose edges are being changed. See [`Editor::reshape`].

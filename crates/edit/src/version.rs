@@ -172,7 +172,10 @@ impl Editor<'_> {
     pub fn require(&mut self, versions: Versions, test: Value) {
         let preheader = self.view(versions.tested).preheader().expect("the loop is canonical");
         let test = self.frozen_at_end(preheader, test);
-        self.reshape(Scope::Function, |it| it.branch_unless(preheader, test, versions.fallback));
+        let first_test = self.dominators().idom(versions.fallback).expect("a test leads to it");
+        self.reshape(Scope::Stretch(first_test, versions.tested), |reshape| {
+            reshape.branch_unless(preheader, test, versions.fallback);
+        });
         self.expect_to_pass(preheader);
     }
 
@@ -189,9 +192,9 @@ impl Editor<'_> {
     ) {
         let view = self.view(first);
         let (header, preheader) = (view.header(), view.preheader().expect("the loop is canonical"));
-        let scope = if view.contains(exit.from) { Scope::Loop(first) } else { Scope::Function };
+        let last = self.loops().loop_of(exit.from).expect("it leaves a loop");
         let test = self.frozen_at_end(preheader, test);
-        self.reshape(scope, |reshape| {
+        self.reshape(Scope::Stretch(preheader, last), |reshape| {
             let start = reshape.new_block(Some(header), header, ".new");
             let (end, after) = (build(reshape, start), reshape.function().target(exit));
             reshape.terminate(end, Op::Jump, &[]);
