@@ -19,7 +19,12 @@ type Read = dyn Fn(&Path) -> Option<String> + Send + Sync;
 
 /// The files that debug information names. The default has none.
 #[derive(Clone, Default)]
-pub struct Sources(Option<Arc<(Box<Read>, Mutex<HashMap<PathBuf, Lines>>)>>);
+pub struct Sources(Option<Arc<Files>>);
+
+struct Files {
+    read: Box<Read>,
+    known: Mutex<HashMap<PathBuf, Lines>>,
+}
 
 impl fmt::Debug for Sources {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,11 +43,11 @@ pub(crate) struct Excerpt {
 impl Sources {
     /// Sources that `read` is asked for, once for each file.
     pub fn new(read: impl Fn(&Path) -> Option<String> + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new((Box::new(read), Mutex::default()))))
+        Self(Some(Arc::new(Files { read: Box::new(read), known: Mutex::default() })))
     }
 
     fn lines(&self, position: &Position) -> Lines {
-        let (read, known) = &**self.0.as_ref()?;
+        let Files { read, known } = &**self.0.as_ref()?;
         let mut known = known.lock().expect("reading does not panic");
         let split =
             |text: String| text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect();
