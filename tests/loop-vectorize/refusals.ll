@@ -20,7 +20,7 @@ done:
   ret void
 }
 
-; CHECK: @volatile, loop %loop: there is no vector form of the `store`
+; CHECK: @volatile, loop %loop: volatile and atomic accesses are made one at a time
 define void @volatile(ptr %a, i64 noundef %n) {
 entry:
   br label %loop

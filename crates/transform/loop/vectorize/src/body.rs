@@ -40,7 +40,7 @@ impl Body {
             if count == MOST_INSTS {
                 return Err(Refusal::TooLarge(MOST_BLOCKS, MOST_INSTS));
             }
-            screen(function, inst)?;
+            screen(function, inst).map_err(|first| refusal_of_call(view).unwrap_or(first))?;
             declares_scopes |= function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
         }
         let canonical = view.canonical().ok_or(Refusal::NotCanonical)?;
@@ -102,13 +102,24 @@ pub(crate) fn is_lane_type(ty: Type) -> bool {
     ty.is_int() || ty.is_float() || ty.is_pointer()
 }
 
+/// Blames a call of one of the program's functions, which matters more than what prepares for it.
+fn refusal_of_call(view: LoopView) -> Option<Refusal> {
+    let function = view.function;
+    let is_call = |&it: &Inst| matches!(function.op(it), Op::Call(_) | Op::Invoke(_));
+    let mut calls = view.insts().take(MOST_INSTS).filter(is_call);
+    calls.find(|&it| function.intrinsic(it).is_none()).map(|it| Refusal::of_call(function, it))
+}
+
 fn screen(function: &Function, inst: Inst) -> Result<(), Refusal> {
     let (op, operands) = (function.op(inst), function.operands(inst));
     let are_lanes = |values: &[_]| values.iter().all(|&it| is_lane_type(function.ty(it)));
     let is_supported = match op {
         Op::Jump | Op::Branch | Op::Switch => true,
-        Op::Load(access) => access.is_simple() && are_lanes(&[inst.value()]),
-        Op::Store(access) => access.is_simple() && are_lanes(operands),
+        Op::Load(access) | Op::Store(access) if !access.is_simple() => {
+            return Err(Refusal::Ordered(inst));
+        }
+        Op::Load(_) => are_lanes(&[inst.value()]),
+        Op::Store(_) => are_lanes(operands),
         Op::Call(_) if is_hint(function, inst) => true,
         Op::Call(_) | Op::Invoke(_) => {
             let is_known = function.intrinsic(inst).is_some_and(|it| classify(it).is_some());

@@ -27,6 +27,8 @@ pub(crate) enum Refusal {
     Call(Inst),
     #[error("a square root may set `errno`; -fno-math-errno would give a vector form to")]
     SetsErrno(Inst),
+    #[error("volatile and atomic accesses are made one at a time, such as")]
+    Ordered(Inst),
     #[error("there is no vector form of the `{0}`")]
     Unsupported(&'static str, Inst),
     #[error("the loop has no known trip count, and reads no object of known size")]
@@ -93,6 +95,7 @@ impl Refusal {
             Dependence(.., [_, inst])
             | MayOverlap(_, [_, inst])
             | ConditionalAccess(inst)
+            | Ordered(inst)
             | ReadAhead(inst) => (inst, Some(accessed_object(function, inst))),
             _ => return None,
         };
