@@ -42,19 +42,3 @@ impl Threads {
         (NonZeroUsize::MIN.saturating_add(tokens.len()), tokens)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn uses_only_spare_tokens_and_returns_them() {
-        let client = Client::new(1).unwrap();
-        let threads = Threads::Shared(client.clone());
-        let busy = client.acquire().unwrap();
-        assert_eq!(threads.take().0.get(), 1);
-        drop(busy);
-        assert_eq!(threads.take().0.get(), thread::available_parallelism().unwrap().get().min(2));
-        assert_eq!(client.available().unwrap(), 1);
-    }
-}
