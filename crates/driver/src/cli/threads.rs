@@ -42,3 +42,31 @@ impl Threads {
         (NonZeroUsize::MIN.saturating_add(tokens.len()), tokens)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::env;
+    use std::process::Command;
+
+    use super::*;
+
+    /// Only an inherited jobserver can be asked without waiting, so the test runs itself under one.
+    #[test]
+    fn uses_only_spare_tokens_and_returns_them() {
+        const IS_CHILD: &str = "GYRE_TEST_UNDER_JOBSERVER";
+        if env::var_os(IS_CHILD).is_none() {
+            let (server, mut child) =
+                (Client::new(1).unwrap(), Command::new(env::current_exe().unwrap()));
+            server.configure(child.arg(thread::current().name().unwrap()).env(IS_CHILD, ""));
+            let output = String::from_utf8(child.output().unwrap().stdout).unwrap();
+            assert!(output.contains("ok. 1 passed"), "{output}");
+            return assert_eq!(server.available().unwrap(), 1);
+        }
+        let threads = Threads::of_build();
+        let Threads::Shared(client) = &threads else { panic!("the jobserver was not joined") };
+        let busy = client.acquire().unwrap();
+        assert_eq!(threads.take().0.get(), 1);
+        drop(busy);
+        assert_eq!(threads.take().0.get(), thread::available_parallelism().unwrap().get().min(2));
+    }
+}
