@@ -2,7 +2,7 @@
 
 use gyre_alias::Location;
 use gyre_domtree::DomTree;
-use gyre_ir::{BinaryOp, Block, Edge, Function, Inst, Op, Value};
+use gyre_ir::{BinaryOp, Block, CastOp, Edge, Flags, Function, Inst, Op, Value};
 use smallvec::SmallVec;
 
 /// How many operations may lie between a phi and an address.
@@ -86,12 +86,13 @@ impl Translator<'_> {
             Origin::Operation(inst) => {
                 let (operands, depth) =
                     (self.function.operands(inst).iter(), depth.checked_sub(1)?);
-                self.find(
-                    inst,
-                    &operands
-                        .map(|&it| self.existing(it, depth))
-                        .collect::<Option<SmallVec<[_; 4]>>>()?,
-                )
+                let operands: SmallVec<[_; 4]> =
+                    operands.map(|&it| self.existing(it, depth)).collect::<Option<_>>()?;
+                let (start, step) = split_sum(self.function, operands[0]);
+                match split_sum(self.function, value).1 {
+                    back if back != 0 && back.checked_add(step) == Some(0) => Some(start),
+                    _ => self.find(inst, &operands),
+                }
             }
             Origin::Opaque => None,
         }
@@ -124,13 +125,22 @@ impl Translator<'_> {
         let function = self.function;
         let &used = operands.iter().rev().find(|&&it| function.as_constant(it).is_none())?;
         let is_twin = |&user: &Inst| {
-            function.op(user) == function.op(model)
+            is_same_operation(function, user, model)
                 && function.operands(user) == operands
                 && function.ty(user.value()) == function.ty(model.value())
                 && self.tree.dominates(function.block_of(user), self.edge.from)
         };
         function.users(used).take(MOST_USERS).find(is_twin).map(Inst::value)
     }
+}
+
+/// Whether two instructions give the same for the same operands, unless one gives poison.
+fn is_same_operation(function: &Function, first: Inst, second: Inst) -> bool {
+    let extends_sign = |inst| match function.op(inst) {
+        Op::Cast(CastOp::ZExt) => function.flags(inst).contains(Flags::NNEG),
+        op => op == Op::Cast(CastOp::SExt),
+    };
+    function.op(first) == function.op(second) || extends_sign(first) && extends_sign(second)
 }
 
 /// `value` as another plus a constant.
