@@ -123,7 +123,7 @@ done:
   ret void
 }
 
-; CHECK: @conditional_scatter, loop %loop: only some iterations make the scattered access to %a
+; CHECK: @conditional_scatter, loop %loop: no mask can leave out the iterations that skip the access to %a
 define void @conditional_scatter(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
 entry:
   br label %loop

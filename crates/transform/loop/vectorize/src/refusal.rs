@@ -47,7 +47,7 @@ pub(crate) enum Refusal {
     Dependence(String, u64, [Inst; 2]),
     #[error("no test can tell whether {0} overlaps another access; `restrict` would help with")]
     MayOverlap(String, [Inst; 2]),
-    #[error("only some iterations make the scattered access to")]
+    #[error("no mask can leave out the iterations that skip the access to")]
     ConditionalAccess(Inst),
     #[error(
         "nothing shows that memory can be read ahead of the exit; a known size would help with"
