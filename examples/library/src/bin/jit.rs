@@ -54,7 +54,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // The check is decided before the loop, which then runs on vectors.
     let vector_loop = text.split("\n\n").find(|block| block.contains("load <2 x i64>"));
-    assert!(vector_loop.is_some_and(|block| block.contains("phi <2 x i64>") && block.matches("icmp").count() == 1));
+    assert!(
+        vector_loop.is_some_and(
+            |block| block.contains("phi <2 x i64>") && block.matches("icmp").count() == 1
+        )
+    );
 
     let mut editor = Editor::new(function);
     let the_loop = editor.loops().iter().next().ok_or("the loop is gone")?;
