@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 pub(crate) const CLANG: &str = "clang-22";
 pub(crate) const LLC: &str = "llc-22";
 pub(crate) const LLI: &str = "lli-22";
+pub(crate) const NM: &str = "llvm-nm-22";
 pub(crate) const OPT: &str = "opt-22";
 pub(crate) const REDUCE: &str = "llvm-reduce-22";
 

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::{Random, report};
+use crate::harness::{Random, report};
 
 pub fn run(random: &mut Random) {
     for digits in [1, 2, 3, 9, 70, 140, 600] {

@@ -3,7 +3,7 @@
 use regex_automata::nfa::thompson::{backtrack::BoundedBacktracker, pikevm::PikeVM};
 use regex_automata::{Match, dfa, hybrid, meta};
 
-use crate::{Random, report};
+use crate::harness::{Random, generate_text, report};
 
 const PATTERNS: [&str; 8] = [
     r"[a-z]+ing",
@@ -16,23 +16,8 @@ const PATTERNS: [&str; 8] = [
     r"peeling",
 ];
 
-const WORDS: [&str; 12] = [
-    "latch",
-    "Header",
-    "exit",
-    "rotating",
-    "peeling",
-    "phi@edge",
-    "βρόχος",
-    "größe",
-    "循环",
-    "iterate",
-    "guard",
-    "\n",
-];
-
 pub fn run(random: &mut Random) {
-    let text = generate_text(random);
+    let text = generate_text(random, 1000);
     for pattern in PATTERNS {
         println!("pattern {pattern}");
         report_captures(pattern, &text);
@@ -40,18 +25,6 @@ pub fn run(random: &mut Random) {
     }
     let set = meta::Regex::new_many(&PATTERNS).unwrap();
     report("set", set.find_iter(&text).flat_map(|m| [m.pattern().as_usize(), m.end()]));
-}
-
-fn generate_text(random: &mut Random) -> String {
-    let mut text = String::new();
-    for _ in 0..1000 {
-        match random.below(5) {
-            0 => text += &format!("{}.{}", random.below(2000), random.below(300)),
-            _ => text += WORDS[random.below(WORDS.len())],
-        }
-        text.push([' ', ' ', ' ', '\n'][random.below(4)]);
-    }
-    text
 }
 
 fn report_captures(pattern: &str, text: &str) {

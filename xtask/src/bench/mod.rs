@@ -39,6 +39,9 @@ pub(crate) struct Options {
     /// Report the fastest of this many runs [default: by the table]
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroUsize>,
+    /// In `output`, count instructions instead of taking times. It is slow, but needs no idle machine.
+    #[arg(long, conflicts_with = "runs")]
+    instructions: bool,
     #[command(flatten)]
     gyre_opt: GyreOpt,
 }
@@ -65,7 +68,7 @@ enum Section {
     Modes,
     /// One huge function, 100,000 tiny ones, and a 200 MB module.
     Large,
-    /// The run time of optimized programs.
+    /// The run time and code size of optimized programs. Its rows are `libraries/NAME` and `kernels/NAME`.
     Output,
 }
 
@@ -104,7 +107,10 @@ impl Options {
         };
         let are_possible = self.sections.iter().all(|section| possible.contains(section));
         ensure!(are_possible, "only `headline`, `loops`, `bitcode` and `passes` take --file");
-        Ok(if self.sections.is_empty() { possible } else { &self.sections })
+        let sections = if self.sections.is_empty() { possible } else { &self.sections };
+        let is_output = sections == [Section::Output];
+        ensure!(is_output || !self.instructions, "only `output` takes --instructions");
+        Ok(sections)
     }
 }
 

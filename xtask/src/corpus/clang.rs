@@ -1,6 +1,6 @@
 //! The C and C++ programs of the corpus.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -13,37 +13,20 @@ use crate::{cargo, paths};
 pub(crate) const EMIT_RAW_IR: [&str; 5] =
     ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"];
 
-pub(crate) const PROGRAMS: [Program; 6] = [
+pub(super) const PROGRAMS: [Program; 8] = [
     SQLITE,
     Program { name: "sqlite-g", flags: &["-g", "-fdebug-compilation-dir=."], ..SQLITE },
     LUA,
-    Program { name: "stb_image", source: "stb_image.c", headers: SYSTEM, flags: &[] },
-    Program { name: "stb_vorbis", source: "stb_vorbis.c", headers: SYSTEM, flags: &[] },
-    Program {
-        name: "eigen",
-        source: "eigen.cpp",
-        headers: Headers::System("/usr/include/eigen3"),
-        flags: &["-DNDEBUG"],
-    },
-];
-
-pub(crate) const UNTUNED_PROGRAMS: [Program; 2] = [
-    Program {
-        name: "zlib",
-        source: "zlib.c",
-        headers: Headers::Package { name: "libz-sys", folder: "src/zlib" },
-        flags: &[],
-    },
-    Program {
-        name: "zstd",
-        source: "zstd.c",
-        headers: Headers::Package { name: "zstd-sys", folder: "zstd/lib" },
-        flags: &[],
-    },
+    STB_IMAGE,
+    Program { name: "stb_vorbis", source: "stb_vorbis.c", ..STB_IMAGE },
+    EIGEN,
+    ZLIB,
+    ZSTD,
 ];
 
 pub(crate) const SQLITE: Program = Program {
     name: "sqlite",
+    corpus: Corpus::Main,
     source: "sqlite.c",
     headers: Headers::Package { name: "libsqlite3-sys", folder: "sqlite3" },
     flags: &[],
@@ -51,15 +34,47 @@ pub(crate) const SQLITE: Program = Program {
 
 pub(crate) const LUA: Program = Program {
     name: "lua",
+    corpus: Corpus::Main,
     source: "lua.c",
     headers: Headers::Package { name: "lua-src", folder: "lua-5.4.9" },
     flags: &["-DLUA_USE_POSIX"],
 };
 
-const SYSTEM: Headers = Headers::System("/usr/include");
+pub(crate) const STB_IMAGE: Program = Program {
+    name: "stb_image",
+    corpus: Corpus::Main,
+    source: "stb_image.c",
+    headers: Headers::System("/usr/include"),
+    flags: &[],
+};
+
+pub(crate) const EIGEN: Program = Program {
+    name: "eigen",
+    corpus: Corpus::Main,
+    source: "eigen.cpp",
+    headers: Headers::System("/usr/include/eigen3"),
+    flags: &["-DNDEBUG"],
+};
+
+pub(crate) const ZLIB: Program = Program {
+    name: "zlib",
+    corpus: Corpus::Untuned,
+    source: "zlib.c",
+    headers: Headers::Package { name: "libz-sys", folder: "src/zlib" },
+    flags: &[],
+};
+
+pub(crate) const ZSTD: Program = Program {
+    name: "zstd",
+    corpus: Corpus::Untuned,
+    source: "zstd.c",
+    headers: Headers::Package { name: "zstd-sys", folder: "zstd/lib" },
+    flags: &[],
+};
 
 pub(crate) struct Program {
     name: &'static str,
+    pub(super) corpus: Corpus,
     /// A file of `xtask/programs/corpus`, which includes the program's code.
     source: &'static str,
     headers: Headers,
@@ -76,27 +91,34 @@ enum Headers {
 
 impl Program {
     /// Brings the program's module in the corpus up to date.
-    pub(crate) fn build(&self, corpus: Corpus) -> Result<Module> {
-        let headers = self.headers(corpus)?;
+    pub(crate) fn build(&self) -> Result<Module> {
+        let source = paths::programs().join("corpus").join(self.source);
+        self.build_file(&source, &self.corpus.folder(), self.name)
+    }
+
+    /// Brings the module of a file that includes the program's headers up to date, in `folder`.
+    pub(crate) fn build_file(&self, source: &Path, folder: &Path, name: &str) -> Result<Module> {
+        let headers = self.headers()?;
+        // The IR names its source, so it must not hold the path of the checkout.
+        let (parent, file) = source.parent().zip(source.file_name()).context("not a file")?;
         let clang = || {
             let mut clang = Command::new(CLANG);
-            clang.current_dir(paths::programs().join("corpus"));
-            clang.arg("-I").arg(&headers).args(self.flags).arg(self.source);
+            clang.current_dir(parent).arg("-I").arg(&headers).args(self.flags).arg(file);
             clang
         };
         // The preprocessed text stands for every header, whichever package it comes from.
         let text = clang().args(["-O2", "-E"]).read()?;
         let key = (tool::version(CLANG)?, EMIT_RAW_IR, self.flags, text);
-        Module::build(&corpus.folder(), self.name, key, |output| {
+        Module::build(folder, name, key, |output| {
             clang().args(EMIT_RAW_IR).arg("-o").arg(output).run()
         })
     }
 
     /// The folder of the program's headers, fetched if need be.
-    pub(crate) fn headers(&self, corpus: Corpus) -> Result<PathBuf> {
+    pub(crate) fn headers(&self) -> Result<PathBuf> {
         match self.headers {
             Headers::System(folder) => Ok(folder.into()),
-            Headers::Package { name, folder } => Ok(fetch(corpus, name)?.join(folder)),
+            Headers::Package { name, folder } => Ok(fetch(self.corpus, name)?.join(folder)),
         }
     }
 }

@@ -27,7 +27,7 @@ pub(crate) struct Options {
     corpus: Corpus,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Corpus {
     /// The programs that Gyre is profiled and tuned on.
     Main,
@@ -99,12 +99,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 impl Corpus {
     /// Brings every module up to date.
     pub(crate) fn build(self) -> Result<Vec<Module>> {
-        let (programs, crates): (&[_], _) = match self {
-            Corpus::Main => (&clang::PROGRAMS, ["regex-automata", "num-bigint"]),
-            Corpus::Untuned => (&clang::UNTUNED_PROGRAMS, ["aho-corasick", "zune-jpeg"]),
+        let programs: Vec<_> = clang::PROGRAMS.iter().filter(|it| it.corpus == self).collect();
+        let crates = match self {
+            Corpus::Main => ["regex-automata", "num-bigint"],
+            Corpus::Untuned => ["aho-corasick", "zune-jpeg"],
         };
         let bar = console::progress("corpus", programs.len() + crates.len());
-        let modules = programs.par_iter().map(|program| program.build(self));
+        let modules = programs.par_iter().map(|program| program.build());
         let mut modules: Vec<Module> = modules.inspect(|_| bar.inc(1)).collect::<Result<_>>()?;
         let emitted = rustc::emit_package(&self.package())?;
         for name in crates {

@@ -41,7 +41,12 @@ pub(crate) fn emit_package(folder: &Path) -> Result<Vec<Crate>> {
     // `check` spares the machine code. Naming the target keeps the flags from build scripts, and
     // puts those and their dependencies in a folder of their own.
     let mut check = cargo::command("check");
-    check.current_dir(folder).args(["--locked", "--release", "--target=host-tuple"]);
+    check.current_dir(folder).args([
+        "--locked",
+        "--release",
+        "--all-features",
+        "--target=host-tuple",
+    ]);
     check.arg("--target-dir").arg(&scratch);
     check.env("CARGO_ENCODED_RUSTFLAGS", EMIT_RAW_IR.join("\x1f"));
     let build_scripts = scratch.join("release");

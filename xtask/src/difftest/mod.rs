@@ -30,7 +30,7 @@ pub(crate) struct Options {
 struct Selection {
     /// Test only the subjects whose name holds one of these.
     filters: Vec<String>,
-    /// Run smaller workloads.
+    /// Run fewer and smaller workloads.
     #[arg(long)]
     short: bool,
     #[command(flatten)]
@@ -51,6 +51,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     random::run(&options.selection, &program, &options.flags, &mut tally);
     let mut workloads = Workload::all()?;
     workloads.retain(|workload| options.selection.includes(&workload.name()));
+    workloads.retain(|workload| !options.selection.short || workload.is_in_short_test());
     let effort = if options.selection.short { Effort::Short } else { Effort::Long };
     let tested: Vec<_> = workloads
         .par_iter()

@@ -30,13 +30,22 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
+    fn new(name: String, modules: Vec<Module>, link: Vec<OsString>) -> Self {
+        Self { name, modules, link, arguments: Vec::new(), input: None }
+    }
+
+    /// Where [`Subject::build`] has the object file of a module.
+    pub(crate) fn object(folder: &Path, module: &Module) -> PathBuf {
+        folder.join(format!("{}.o", module.name))
+    }
+
     /// Has `emit` write each module's object file, and links them.
     pub(crate) fn build(
         &self,
         folder: &Path,
         emit: impl Fn(&Module, &Path) -> Result<()> + Sync,
     ) -> Result<PathBuf> {
-        let object = |module: &Module| folder.join(format!("{}.o", module.name));
+        let object = |module: &Module| Self::object(folder, module);
         self.modules.par_iter().try_for_each(|module| emit(module, &object(module)))?;
         let program = folder.join("program");
         let objects = self.modules.iter().map(object);

@@ -1,4 +1,4 @@
-//! The programs that are run: SQLite, Lua, a Rust program and the kernels, from `xtask/programs`.
+//! The programs that are run: libraries of the corpus and the kernels, from `xtask/programs`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,77 +18,121 @@ use crate::tool::CommandExt;
 pub(crate) enum Workload {
     Sqlite,
     Lua,
+    Zlib,
+    Zstd,
+    Eigen,
+    Regex,
+    Jpeg,
+    /// Every regex engine, and big integers. It takes many paths, and is not timed.
     Rust,
     Kernel(Kernel),
 }
 
 /// How much work a program does. Each takes that as its one argument.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
     /// Enough to take every path.
     Short = 1,
-    /// Some tens of milliseconds, once it is optimized.
+    /// Once it is optimized, a kernel takes some tens of milliseconds, and a library some hundreds.
     Timed = 4,
     Long = 20,
 }
 
 impl Workload {
     pub(crate) fn all() -> Result<Vec<Workload>> {
-        let kernels = Kernel::all()?.into_iter().map(Workload::Kernel);
-        Ok([Workload::Sqlite, Workload::Lua, Workload::Rust].into_iter().chain(kernels).collect())
+        use Workload::*;
+        let kernels = self::Kernel::all()?.into_iter().map(Kernel);
+        Ok([Sqlite, Lua, Zlib, Zstd, Eigen, Regex, Jpeg, Rust].into_iter().chain(kernels).collect())
     }
 
     pub(crate) fn name(&self) -> String {
-        match self {
-            Workload::Sqlite => "sqlite".to_owned(),
-            Workload::Lua => "lua".to_owned(),
-            Workload::Rust => "rust".to_owned(),
-            Workload::Kernel(kernel) => kernel.name(),
-        }
+        let name = match self {
+            Workload::Sqlite => "sqlite",
+            Workload::Lua => "lua",
+            Workload::Zlib => "zlib",
+            Workload::Zstd => "zstd",
+            Workload::Eigen => "eigen",
+            Workload::Regex => "regex",
+            Workload::Jpeg => "jpeg",
+            Workload::Rust => "rust",
+            Workload::Kernel(kernel) => &kernel.name(),
+        };
+        name.to_owned()
+    }
+
+    /// Whether it is among those that `difftest --short` has time for.
+    pub(crate) fn is_in_short_test(&self) -> bool {
+        matches!(self, Workload::Sqlite | Workload::Lua | Workload::Rust | Workload::Kernel(_))
     }
 
     /// Brings the program's IR up to date.
     pub(crate) fn subject(&self, effort: Effort) -> Result<Subject> {
-        let (name, size) = (self.name(), effort as u32);
-        match self {
-            Workload::Sqlite => interpreter(&name, &clang::SQLITE, "workload.sql", size),
-            Workload::Lua => interpreter(&name, &clang::LUA, "workload.lua", size),
-            Workload::Rust => rust(&name, size),
-            Workload::Kernel(kernel) => Ok(Subject {
-                name,
-                modules: vec![kernel.build()?],
-                link: if kernel.is_rust() { link_standard_library()? } else { Vec::new() },
-                arguments: vec![size.to_string()],
-                input: None,
-            }),
-        }
+        let name = self.name();
+        let mut subject = match self {
+            Workload::Sqlite => interpreter(name, &clang::SQLITE, "workload.sql")?,
+            Workload::Lua => interpreter(name, &clang::LUA, "workload.lua")?,
+            Workload::Zlib => library(name, &clang::ZLIB, &["inflate_fast.c", "main.c"], [])?,
+            Workload::Zstd => {
+                let assembly = clang::ZSTD.headers()?.join("decompress/huf_decompress_amd64.S");
+                library(name, &clang::ZSTD, &["compressor.c", "main.c"], [assembly.into()])?
+            }
+            Workload::Eigen => {
+                library(name, &clang::EIGEN, &["main.cpp"], ["-lstdc++".into(), "-lm".into()])?
+            }
+            Workload::Regex => {
+                rust(name, &["workload", "num-bigint", "num-integer", "num-traits"])?
+            }
+            Workload::Jpeg => library(name, &clang::STB_IMAGE, &["main.c"], ["-lm".into()])?,
+            Workload::Rust => rust(name, &["search"])?,
+            Workload::Kernel(kernel) => {
+                let link = if kernel.is_rust() { link_standard_library()? } else { Vec::new() };
+                Subject::new(name, vec![kernel.build()?], link)
+            }
+        };
+        // Unoptimized, Eigen takes a hundred times as long.
+        let limit = if matches!(self, Workload::Eigen) { Effort::Timed } else { Effort::Long };
+        subject.arguments.push((effort.min(limit) as u32).to_string());
+        Ok(subject)
     }
 }
 
 /// A library from the corpus, with a `main.c` that feeds it a script from standard input.
-fn interpreter(name: &str, library: &Program, script: &str, size: u32) -> Result<Subject> {
-    let folder = paths::programs().join(name);
+fn interpreter(name: String, library: &Program, script: &str) -> Result<Subject> {
+    let folder = paths::programs().join(&name);
     let main = folder.join("main.c");
-    Ok(Subject {
-        name: name.to_owned(),
-        modules: vec![library.build(Corpus::Main)?],
-        link: vec![main.into(), "-I".into(), library.headers(Corpus::Main)?.into(), "-lm".into()],
-        arguments: vec![size.to_string()],
-        input: Some(folder.join(script)),
-    })
+    let link = vec![main.into(), "-I".into(), library.headers()?.into(), "-lm".into()];
+    let subject = Subject::new(name, vec![library.build()?], link);
+    Ok(Subject { input: Some(folder.join(script)), ..subject })
 }
 
-/// Every crate but the standard library goes through the optimizer.
-fn rust(name: &str, size: u32) -> Result<Subject> {
-    let folder = paths::target("difftest").join(name).join("input");
-    let crates = rustc::emit_package(&Corpus::Main.package())?;
-    Ok(Subject {
-        name: name.to_owned(),
-        modules: crates.par_iter().map(|found| found.build(&folder)).collect::<Result<_>>()?,
-        link: link_standard_library()?,
-        arguments: vec![size.to_string()],
-        input: None,
-    })
+/// A library from the corpus, with `sources` of the workload that go through the optimizer too.
+fn library(
+    name: String,
+    library: &Program,
+    sources: &[&str],
+    link: impl Into<Vec<OsString>>,
+) -> Result<Subject> {
+    let mut modules = vec![library.build()?];
+    for source in sources.iter().map(|source| paths::programs().join(&name).join(source)) {
+        modules.push(library.build_file(&source, &module_folder(&name), &paths::stem(&source))?);
+    }
+    Ok(Subject::new(name, modules, link.into()))
+}
+
+/// Every crate of the corpus's package goes through the optimizer, but for those `left_out`.
+fn rust(name: String, left_out: &[&str]) -> Result<Subject> {
+    let folder = module_folder(&name);
+    let mut crates = rustc::emit_package(&Corpus::Main.package())?;
+    crates.retain(|found| !left_out.contains(&found.name.as_str()));
+    // Cargo lists them as they finish, and their order decides the layout of the program.
+    crates.sort_by(|a, b| a.name.cmp(&b.name));
+    let modules = crates.par_iter().map(|found| found.build(&folder)).collect::<Result<_>>()?;
+    Ok(Subject::new(name, modules, link_standard_library()?))
+}
+
+/// Where a workload's modules are, if they are not in the corpus.
+fn module_folder(name: &str) -> PathBuf {
+    paths::target("workloads").join(name)
 }
 
 fn link_standard_library() -> Result<Vec<OsString>> {
