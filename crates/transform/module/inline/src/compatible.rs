@@ -5,6 +5,8 @@ use gyre_ir::{
 };
 use gyre_pass::Callee;
 
+use crate::features::has_features;
+
 /// How a call or its caller does not suit the callee.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Mismatch {
@@ -148,28 +150,6 @@ pub(crate) fn check_attributes(caller: &Function, callee: &Callee) -> Result<(),
         return Err(Mismatch::Attribute("no-builtins"));
     }
     if has_features(caller, callee) { Ok(()) } else { Err(Mismatch::Features) }
-}
-
-/// Whether the caller's processor can do all that the callee's can.
-fn has_features(caller: &Function, callee: &Callee) -> bool {
-    /// On other targets a feature may be a mode, such as Thumb, and not only an addition.
-    const ADDITIVE: [&str; 8] =
-        ["x86_64", "i386", "i586", "i686", "aarch64", "arm64", "riscv", "wasm"];
-    let sets = [caller.attributes(), callee.body.attributes()];
-    let [outer_cpu, inner_cpu] = sets.map(|set| set.string(b"target-cpu").unwrap_or_default());
-    let [outer, inner] = sets.map(|set| set.string(b"target-features").unwrap_or_default());
-    if (outer_cpu, outer) == (inner_cpu, inner) {
-        return true;
-    }
-    let is_among = |list: &[u8], other: &[u8], sign| {
-        let mut features = list.split(|&byte| byte == b',').filter(|it| it.first() == Some(&sign));
-        features.all(|feature| other.split(|&byte| byte == b',').any(|it| it == feature))
-    };
-    ADDITIVE.iter().any(|name| caller.module().triple().starts_with(name))
-        && (outer_cpu == inner_cpu || matches!(inner_cpu, b"" | b"generic" | b"x86-64"))
-        && is_among(inner, outer, b'+')
-        && is_among(outer, inner, b'-')
-        && !callee.summary.passes_vectors
 }
 
 /// The caller's signature once it holds the callee's code, if that differs from the present one.

@@ -15,6 +15,7 @@ mod calls;
 mod compatible;
 mod decision;
 mod estimate;
+mod features;
 mod scopes;
 mod slots;
 mod temperature;
