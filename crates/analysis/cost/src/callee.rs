@@ -47,6 +47,8 @@ pub struct CalleeSummary {
     pub has_dynamic_slots: bool,
     /// Whether its entry block returns, and so is all that it has.
     pub is_straight: bool,
+    /// Whether it has a [real call](is_real_call) that may return, and is not `cold`.
+    pub has_calls: bool,
     /// Whether it has a natural loop. [`Self::of`] leaves this to its caller.
     pub has_loops: bool,
     /// Whether it is sure to have no other cycle. [`Self::of`] leaves this to its caller too.
@@ -106,6 +108,10 @@ impl CalleeSummary {
 
     fn add_call(&mut self, function: &Function, inst: Inst, call: Call) {
         self.obstacle = self.obstacle.or_else(|| obstacle(function, call));
+        self.has_calls = self.has_calls
+            || is_real_call(function, inst)
+                && !call.has(Attribute::NoReturn)
+                && !call.has(Attribute::Cold);
         self.has_must_tail_call |= call.site.tail == Some(TailKind::MustTail);
         self.deoptimizes |= call.intrinsic() == Some(Intrinsic::Deoptimize);
         if needs_invoke(function, inst) {

@@ -21,10 +21,10 @@ const IN_LOOP: i64 = 450;
 const COLD: i64 = 45;
 const SMALL: i64 = 50;
 const SMALLEST: i64 = 5;
-/// A callee with more calls than this, and no hint, gets a fraction of the threshold: each copy is
-/// optimized again, and takes room in the instruction cache.
+/// A callee with more calls than this gets a low threshold: each copy is optimized again, and takes
+/// room in the instruction cache.
 const FEW_CALLS: u32 = 3;
-const SHARED_DIVISOR: i64 = 3;
+const SHARED: i64 = 75;
 /// Inlining the only call of an internal function removes that function.
 const LAST_CALL_BONUS: i64 = 15_000;
 
@@ -256,19 +256,12 @@ impl<'a, 'm> Judge<'a, 'm> {
     }
 
     fn threshold(&self, call: Call, site: &CallContext, summary: &CalleeSummary) -> i64 {
-        let level = if self.options.is_aggressive { AGGRESSIVE } else { USUAL };
         let mut threshold = match (self.options.threshold, self.size_goal) {
             _ if site.temperature == Temperature::Fatal => return 0,
             (Some(given), _) => given.into(),
             (None, SizeGoal::Smallest) => return SMALLEST,
             (None, SizeGoal::Small) => SMALL,
-            (None, SizeGoal::Speed) => {
-                let calls =
-                    call.direct_callee().map_or(0, |id| self.callees.graph().call_count(id));
-                let is_shared = calls > FEW_CALLS && !call.has(Attribute::InlineHint);
-                (if site.is_in_loop { IN_LOOP } else { level })
-                    / if is_shared { SHARED_DIVISOR } else { 1 }
-            }
+            (None, SizeGoal::Speed) => self.threshold_for_speed(call, site, summary),
         };
         if call.has(Attribute::InlineHint) && self.size_goal == SizeGoal::Speed {
             threshold = threshold.max(HINTED);
@@ -278,5 +271,18 @@ impl<'a, 'm> Judge<'a, 'm> {
         }
         // Straight code gains most from being mixed with the caller's.
         if summary.is_straight { threshold + threshold / 2 } else { threshold }
+    }
+
+    fn threshold_for_speed(&self, call: Call, site: &CallContext, summary: &CalleeSummary) -> i64 {
+        let level = if self.options.is_aggressive { AGGRESSIVE } else { USUAL };
+        let calls = call.direct_callee().map_or(0, |id| self.callees.graph().call_count(id));
+        // Only where the callee is a leaf does the caller lose a call, and the spills around it.
+        let is_leaf = !summary.has_calls;
+        if calls > FEW_CALLS {
+            return SHARED * (1 + i64::from(is_leaf) + i64::from(site.is_in_loop));
+        }
+        // An imported call has more copies than the graph counts, and a loop outlasts its call.
+        let gains_much = site.is_in_loop && !site.is_imported && is_leaf && !summary.has_loops;
+        if gains_much { IN_LOOP } else { level }
     }
 }
