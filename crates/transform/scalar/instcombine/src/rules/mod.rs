@@ -17,6 +17,7 @@ mod guards;
 mod intrinsics;
 mod junction;
 mod library;
+mod logic;
 mod memory;
 mod phis;
 mod resize;
@@ -65,7 +66,7 @@ groups! {
         shifts::{funnel, rotate, byte_swap}, selects::{into_select}, phis::{into_phi};
     xor: arithmetic::{constant_last}, bitwise::{merge_constants, invert, of_extensions, factor},
         selects::{into_select}, phis::{into_phi};
-    junction: junction::{same_operands, ranges, masks, zero_tests, signed_bounds};
+    junction: junction::{same_operands, ranges, masks, zero_tests, signed_bounds}, logic::{one_condition};
     trunc: casts::{trunc_of_cast}, selects::{into_select}, phis::{into_phi},
         resize::{narrow, narrow_one_side}, demanded::{of_trunc};
     extend: casts::{merge_extensions, extend_trunc}, selects::{into_select}, phis::{into_phi},
@@ -81,7 +82,7 @@ groups! {
     select: selects::{of_booleans, to_plain, negated_condition, to_extension, nested,
         null_or_itself, min_max,
         against_constant, saturate, three_way, common_operation, optional_operation},
-        phis::{select_by_edge};
+        logic::{retested, clamp_by_sign}, phis::{select_by_edge};
     gep: address::{constant_offset, leading_zero, index_width, byte_count};
     extract: aggregate::{of_insert, of_phi, of_select, of_load}, intrinsics::{half_of_checked};
     phi: phis::{dead_cycle, single_source, duplicate, of_extensions, common_operation};

@@ -26,7 +26,7 @@ macro_rules! families {
 
 families! {
     address aggregate arithmetic bitwise casts compare compare_constant demanded division float guards
-    intrinsics junction library memory phis resize selects shifts
+    intrinsics junction library logic memory phis resize selects shifts
 }
 
 fn cases() -> impl Iterator<Item = Case> {
