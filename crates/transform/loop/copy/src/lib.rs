@@ -17,6 +17,7 @@
 mod chain;
 mod copyable;
 mod exits;
+mod leftover;
 mod metadata;
 mod profile;
 mod split;
@@ -25,6 +26,7 @@ mod tidy;
 pub use chain::{Rest, peel_iterations, unroll_by};
 pub use copyable::{CopyableLoop, Uncopyable};
 pub use exits::{Exit, ExitPeriod, Exits};
+pub use leftover::is_leftover;
 pub use metadata::{Pending, Pragma, Properties, integer_property};
 pub use profile::{ExitWeights, estimated_trips};
 pub use split::{Guard, Halves, Split, TripCounter, split};

@@ -101,6 +101,8 @@ pub(crate) enum Refusal {
         "by the profile the loop runs about {0} times, which is too few to gain from a remainder; -unroll-count overrides this"
     )]
     ShortByProfile(u64),
+    #[error("the loop seems to do only what a loop of vectors beside it leaves over")]
+    Leftover,
     #[error("no exit has a trip count that can be computed before the loop")]
     Uncounted,
     #[error("the loop has several exits, and -unroll-runtime-multi-exit is off")]

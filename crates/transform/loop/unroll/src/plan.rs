@@ -5,7 +5,7 @@
 
 use gyre_cost::Cost;
 use gyre_edit::Editor;
-use gyre_loop_copy::{CopyableLoop, Exits, Pragma, estimated_trips};
+use gyre_loop_copy::{CopyableLoop, Exits, Pragma, estimated_trips, is_leftover};
 use gyre_loop_peel::LoopPeel;
 
 use crate::decision::{Off, Plan};
@@ -286,6 +286,9 @@ impl Planner<'_, '_> {
         let factor = Some(self.usual_factor(greatest as u32)).filter(|&it| it > 1);
         let factor = factor.ok_or(Refusal::FactorOfOne)?;
         CopyableLoop::check_room(view, factor.into())?;
+        if self.pragma == Pragma::Absent && is_leftover(view) {
+            return Err(Refusal::Leftover);
+        }
         let multiple = self.trip_multiple();
         let mut halves =
             std::iter::successors(Some(factor), |it| Some(it / 2).filter(|&it| it > 1));

@@ -34,8 +34,7 @@ use std::fmt;
 
 use gyre_alias::Aliases;
 use gyre_edit::{Edit, Editor, LoopForm};
-use gyre_loop_copy::Properties;
-
+use gyre_loop_copy::{Properties, is_leftover};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_options::options;
 use gyre_pass::{Context, FunctionPass, Site, SizeGoal, Statistic};
@@ -78,8 +77,8 @@ options! {
         /// Interleave only loops that have a pragma.
         pub interleaves_by_pragma_only: bool = false => parameter("interleave-forced-only"),
         /// Whether code may grow for a small gain, as at `O3`.
-pub is_aggressive: bool = false,
-/// The target, instead of the one that the module's triple names.
+        pub is_aggressive: bool = false,
+        /// The target, instead of the one that the module's triple names.
         pub target: Option<Target> = None,
     }
 }
@@ -188,7 +187,11 @@ impl LoopVectorize {
         } else if machine.unit.is_none() && !hints.is_forced {
             return Err(Refusal::NoVectorUnit);
         }
-        Ok((hints, Body::of(view)?))
+        let body = Body::of(view)?;
+        if !hints.is_forced && is_leftover(view) {
+            return Err(Refusal::Leftover);
+        }
+        Ok((hints, body))
     }
 
     fn request<'r>(

@@ -35,6 +35,8 @@ pub(crate) enum Refusal {
     Uncounted,
     #[error("the loop runs at most {0} times, which is too few")]
     TooShort(u64),
+    #[error("the loop seems to do only what a loop of vectors beside it leaves over")]
+    Leftover,
     #[error("each iteration needs the one before it, to compute")]
     Recurrence(Inst),
     #[error(
