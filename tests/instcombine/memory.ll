@@ -32,6 +32,40 @@ define void @only_written(i64 %i) {
   ret void
 }
 
+define i32 @copied_twice(i64 %i) {
+; CHECK-LABEL: define i32 @copied_twice(i64 %i) {
+; CHECK-NEXT:    %shifted = alloca [3 x i32], align 4
+; CHECK-NEXT:    %p = getelementptr i32, ptr @table, i64 %i
+; CHECK-NEXT:    %q = getelementptr i32, ptr %shifted, i64 %i
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %shifted, ptr @table, i64 12, i1 false)
+; CHECK-NEXT:    %a = load i32, ptr %p
+; CHECK-NEXT:    %b = load i32, ptr %q
+; CHECK-NEXT:    call void @llvm.memcpy.p0.p0.i64(ptr %shifted, ptr getelementptr (i8, ptr @table, i64 4), i64 12, i1 false)
+; CHECK-NEXT:    %c = load i32, ptr %p
+; CHECK-NEXT:    %d = load i32, ptr %q
+; CHECK-NEXT:    %ab = add i32 %a, %b
+; CHECK-NEXT:    %cd = add i32 %c, %d
+; CHECK-NEXT:    %r = xor i32 %ab, %cd
+; CHECK-NEXT:    ret i32 %r
+; CHECK-NEXT:  }
+  %gone = alloca [4 x i32], align 16
+  %shifted = alloca [3 x i32], align 4
+  %p = getelementptr i32, ptr %gone, i64 %i
+  %q = getelementptr i32, ptr %shifted, i64 %i
+  call void @llvm.memcpy.p0.p0.i64(ptr %gone, ptr @table, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %shifted, ptr @table, i64 12, i1 false)
+  %a = load i32, ptr %p
+  %b = load i32, ptr %q
+  call void @llvm.memcpy.p0.p0.i64(ptr %gone, ptr @table, i64 16, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %shifted, ptr getelementptr (i8, ptr @table, i64 4), i64 12, i1 false)
+  %c = load i32, ptr %p
+  %d = load i32, ptr %q
+  %ab = add i32 %a, %b
+  %cd = add i32 %c, %d
+  %r = xor i32 %ab, %cd
+  ret i32 %r
+}
+
 define i32 @copied_from_constant(i64 %i) {
 ; CHECK-LABEL: define i32 @copied_from_constant(i64 %i) {
 ; CHECK-NEXT:    %changed = alloca [4 x i32], align 16

@@ -1,10 +1,13 @@
 //! Stack slots that need not exist: those that are only written, or only copied from a constant.
 
 use gyre_fold::strip_constant_offsets;
-use gyre_ir::{ConstantKind, GlobalKind, Inst, Int, Intrinsic, Op, Value};
+use gyre_ir::{ConstantKind, Function, GlobalKind, Inst, Int, Intrinsic, Op, Value};
 use smallvec::{SmallVec, smallvec};
 
 use crate::pattern::Node;
+
+/// How often a slot may be copied from its constant. Threading a jump repeats such a copy.
+const MOST_COPIES: usize = 8;
 
 /// How to be rid of a slot.
 pub(crate) struct Removal {
@@ -36,7 +39,7 @@ pub(crate) fn plan(slot: Node) -> Option<Removal> {
                 Role::Read => is_read = true,
                 Role::Write => writes.push(user),
             }
-            if is_read && writes.len() > 1 {
+            if is_read && writes.len() > 1 && !is_repeated(function, &writes) {
                 return None;
             }
         }
@@ -46,6 +49,12 @@ pub(crate) fn plan(slot: Node) -> Option<Removal> {
         false => None,
     };
     Some(Removal { writes: writes.into_iter().chain(markers).collect(), source })
+}
+
+/// Whether all of a few writes do just what the first does.
+fn is_repeated(function: &Function, writes: &[Inst]) -> bool {
+    writes.len() <= MOST_COPIES
+        && writes[1..].iter().all(|&it| function.operands(it) == function.operands(writes[0]))
 }
 
 /// `None` if the address escapes, or if the access is volatile or atomic.
