@@ -6,6 +6,7 @@ macro_rules! properties {
     };
 }
 
+mod best_element;
 mod branches;
 mod counted;
 mod harness;
@@ -86,6 +87,7 @@ properties! {
     early_cse: passes("early-cse"), fires 60%;
     early_cse_memory: passes("early-cse").on(memory::loops()).beyond("instsimplify"), fires 40%;
     licm: passes("loop(licm,loop-rotate,licm)").beyond(ROTATED), fires 40%;
+    licm_best_element: passes("loop(licm)").on(best_element::loops()).showing("kept in registers"), fires 15%;
     licm_memory: passes("early-cse,loop(licm)").on(memory::loops()).showing("kept in registers"), fires 20%;
     inline: passes("inline").with(|it| it.inline.threshold = Some(1000)).on(call_graphs(Features::all())).showing("is inlined"), fires 50%;
     function_attrs: passes("function(sroa),function-attrs").on(call_graphs(Features::all())).beyond("sroa"), fires 50%;

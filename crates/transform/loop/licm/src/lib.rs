@@ -9,6 +9,7 @@
 //! It changes no edge, runs nothing that can trap on a path that did not run it, and adds no store
 //! to a path that had none, except to a slot where nothing can tell.
 
+mod carry;
 mod footprint;
 mod hoist;
 mod lifetime;
@@ -111,8 +112,9 @@ impl LoopPass for Licm {
         let may_add_to_exits = !editor.function().has(Attribute::PresplitCoroutine);
         let sunk = if may_add_to_exits { sink::run(editor, &safety) } else { 0 };
         let (hoisted, refusals) = hoist::run(editor, &safety, &mut footprint);
-        let promoted =
-            if may_add_to_exits { promote::run(editor, &safety, &mut footprint) } else { 0 };
+        let carried = carry::run(editor, &safety, &footprint);
+        let promoted = carried
+            + if may_add_to_exits { promote::run(editor, &safety, &mut footprint) } else { 0 };
         *context.buffers() = footprint.aliases;
         for (counter, count, change) in [
             (&SUNK, sunk, Change::Sunk(sunk)),
