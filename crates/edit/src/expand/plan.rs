@@ -4,7 +4,7 @@ use gyre_fold::{is_never_undef, is_never_undef_or_poison};
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{BinaryOp, CastOp, Int, Intrinsic, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
-use gyre_scev::{Affine, Division, Expr, MinMax, Node};
+use gyre_scev::{Division, Expr, MinMax, Node};
 use smallvec::SmallVec;
 
 use super::{Action, Expander, Part, PartOrigin, Unexpandable};
@@ -192,11 +192,13 @@ impl Expander<'_, '_> {
     /// A recurrence of a loop around the insertion point: an offset from a counter that it has, or a new one.
     fn counter(&mut self, expr: Expr, id: Loop, ty: Type) -> Planned {
         let (function, view) = (self.scev.function, self.scev.view(id));
-        let preheader = view
-            .preheader()
-            .filter(|_| view.latch().is_some() && view.contains(function.block_of(self.before)));
-        let (preheader, Affine { start, step }) =
-            preheader.zip(self.scev.as_affine(expr, id)).ok_or(Unexpandable::Unavailable)?;
+        let ends = view.preheader().zip(view.latch());
+        let ends = ends.filter(|_| view.contains(function.block_of(self.before)));
+        let (Some((preheader, latch)), &Node::Recurrence { start, step, .. }) =
+            (ends, self.scev.node(expr))
+        else {
+            return Err(Unexpandable::Unavailable);
+        };
         for phi in function
             .phis(view.header())
             .take(MOST_PHIS)
@@ -218,7 +220,13 @@ impl Expander<'_, '_> {
             }
         }
         let inside = std::mem::replace(&mut self.before, function.terminator(preheader));
-        let operands = self.part(start).and_then(|start| Ok([start, self.part(step)?]));
+        let operands = self.part(start).and_then(|start| {
+            // The step of a square, as in `i * i`, is itself a counter.
+            if !self.scev.is_invariant(step, id) {
+                self.before = function.terminator(latch);
+            }
+            Ok([start, self.part(step)?])
+        });
         self.before = inside;
         self.step(Action::InductionVariable(id), ty, &operands?, 2)
     }

@@ -25,6 +25,9 @@ properties! {
     split_settled: passes("loop(loop-split)").on(state_machines()).showing("chose a default"), fires 5%;
     split_refill: passes("loop(loop-split)").on(cursors()).beyond(CANONICAL), fires 15%;
     checked_steps: passes("loop(indvars)").on(stepped_ranges()).showing("checks joined"), fires 15%;
+    checked_strides: passes("loop(indvars)").on(strided_ranges()).showing("checks joined"), fires 15%;
+    rotated_strides: passes("loop(loop-rotate),loop(loop-rotate),loop(loop-rotate)").on(unrotated_strides()).showing("first iteration"), fires 50%;
+    o2_strides: passes("default<O2>").on(unrotated_strides()).showing("checks joined"), fires 15%;
     plain_increments: passes("loop(indvars)").on(stepped_ranges()).showing("plain increment"), fires 3%;
     tail_recursion: passes("tailcallelim").on(recursions()).showing(".recurse"), fires 25%;
     tail_calls: passes("simplifycfg,tailcallelim").on(call_graphs(Features::all())).beyond("simplifycfg"), fires 1%;
@@ -281,4 +284,102 @@ fn stepped_ranges() -> impl Strategy<Value = String> {
             &["and i1 %a, %b", "select i1 %a, i1 %b, i1 false", "select i1 %b, i1 %a, i1 false"],
         ],
     )
+}
+
+/// `template` for a signed and for an unsigned range, whose predicates start with `?`.
+fn of_either_sign(template: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+    (template, select(&["s", "u"][..])).prop_map(|(text, sign)| text.replace('?', sign))
+}
+
+/// Rotated `step_by` loops, exclusive and inclusive, and loops that miss that form by one word.
+fn strided_ranges() -> impl Strategy<Value = String> {
+    const TEMPLATE: &str = "declare void @see(i4)
+        define i4 @f(i4 noundef %x, i4 $ %n, i4 $ %k) {
+        entry: br label %loop
+        loop:
+          %i = phi i4 [%x, %entry], [%next, %step]
+          call void @see(i4 %i)
+          %below = icmp $ i4 %i, $
+          %one = add $ i4 %i, 1
+          %from = $
+          br i1 $, label %second, label %done
+        second:
+          %inside = icmp $ i4 %from, %n
+          br i1 $, label %step, label %done
+        step:
+          $
+          %next = add i4 %from, $
+          %a = icmp $
+          %b = icmp $ i4 %next, %n
+          %more = $
+          br i1 %more, label %loop, label %done
+        done:
+          %result = phi i4 [%i, %loop], [%i, %second], [$, %step]
+          ret i4 %result
+        }";
+    const CHOSEN: &str = "select i1 %below, i4 %one, i4 %i";
+    const CHECK: &str = "?ge i4 %next, %from";
+    of_either_sign(filled(
+        TEMPLATE,
+        &[
+            &["noundef", ""],
+            &["noundef", ""],
+            &["?lt", "?lt", "?lt", "?lt", "?le", "ult"],
+            &["%n", "%n", "%n", "%n", "5"],
+            &["", "", "", "nuw", "nsw"],
+            &[CHOSEN, CHOSEN, "add i4 %i, 1"],
+            &["%below", "%below", "%below", "true"],
+            &["?le", "?le", "?lt"],
+            &["%inside", "%inside", "true"],
+            &["", "", "", "call void @see(i4 0)"],
+            &["%k", "%k", "%k", "1", "-1", "-7"],
+            &[CHECK, CHECK, CHECK, "?gt i4 %next, %from", "uge i4 %next, %i"],
+            &["?le", "?le", "?lt"],
+            &["and i1 %a, %b", "select i1 %a, i1 %b, i1 false", "select i1 %b, i1 %a, i1 false"],
+            &["%i", "%i", "%next"],
+        ],
+    ))
+}
+
+/// An inclusive `step_by` as it is after inlining.
+fn unrotated_strides() -> impl Strategy<Value = String> {
+    const TEMPLATE: &str = "declare void @see(i4)
+        define i4 @f(i4 noundef %x, i4 noundef %y, i4 $ %k) {
+        entry:
+          %n = $
+          br label %loop
+        loop:
+          %from = phi i4 [%x, %entry], [%chosen, %body]
+          %spent = phi i1 [false, %entry], [%last, %body]
+          %gap = phi i4 [0, %entry], [$, %body]
+          %sum = phi i4 [0, %entry], [%sum.next, %body]
+          br i1 %spent, label %done, label %second
+        second:
+          %empty = icmp ?gt i4 %from, %n
+          br i1 %empty, label %done, label %step
+        step:
+          %i = add i4 %from, %gap
+          %wraps = icmp ?lt i4 %i, %from
+          %beyond = icmp ?gt i4 %i, %n
+          %ends = or i1 %wraps, %beyond
+          br i1 %ends, label %done, label %body
+        body:
+          call void @see(i4 %i)
+          %sum.next = add i4 %sum, %i
+          %below = icmp ?lt i4 %i, %n
+          %one = add i4 %i, 1
+          %chosen = select i1 %below, i4 %one, i4 %i
+          %last = select i1 %below, i1 %spent, i1 true
+          br label %loop
+        done: ret i4 $
+        }";
+    of_either_sign(filled(
+        TEMPLATE,
+        &[
+            &["noundef", ""],
+            &["add i4 %y, 0", "add i4 %y, 0", "add i4 7, 0", "add i4 5, 0", "add i4 -1, 0"],
+            &["%k", "%k", "1", "2", "-3"],
+            &["%sum", "%sum", "%from"],
+        ],
+    ))
 }

@@ -20,6 +20,7 @@ mod first_iteration;
 mod floats;
 mod increments;
 mod merge;
+mod offset_phis;
 mod predicate;
 mod simplify;
 mod tidy;
@@ -162,6 +163,7 @@ impl LoopPass for IndVars {
         };
         let before = editor.revision();
         log.done(Change::FloatCounter, floats::convert(editor, canonical));
+        log.done(Change::Merge, offset_phis::run(editor, canonical));
         log.done(Change::Increment, increments::run(editor, canonical));
         log.done(Change::CheckedStep, checked_step::run(editor, canonical));
         simplify::run(editor, canonical, self.budget, log);

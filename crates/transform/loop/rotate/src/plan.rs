@@ -8,6 +8,9 @@ use smallvec::{SmallVec, smallvec};
 use crate::LoopRotate;
 use crate::deoptimize::{has_normal_exit, leaves_only_to_deoptimize};
 
+/// Past how many tests a loop is rotated to remove a phi that only those use.
+const MOST_OPENING_TESTS: usize = 3;
+
 /// Why a loop is rotated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Motive {
@@ -21,6 +24,10 @@ pub enum Motive {
     /// Some phis only carry a value to the header's exit, and afterwards fewer will.
     #[strum(to_string = "a phi only carried a value to the header's exit")]
     ExitOnlyPhi,
+    /// A phi only tells the opening tests that the iteration is the first. Each rotation leaves one
+    /// test fewer that uses it.
+    #[strum(to_string = "an opening test was different on the first iteration")]
+    FirstIterationPhi,
     /// Another pass asked for it.
     #[strum(to_string = "another pass asked for it")]
     Forced,
@@ -91,7 +98,7 @@ pub(crate) fn plan(
     let motive = motive(view, latch, given).ok_or(Refusal::AlreadyRotated)?;
     let head = match motive {
         Motive::Deoptimizing | Motive::Forced => straight_line(view, latch),
-        Motive::Untested | Motive::ExitOnlyPhi => smallvec![view.header()],
+        _ => smallvec![view.header()],
     };
     let body = next_header(view, head[head.len() - 1])?;
     check_copy(view, &head, options)?;
@@ -113,7 +120,9 @@ fn motive(view: LoopView, latch: Block, given: Option<Motive>) -> Option<Motive>
     if next_header(view, header).is_err() {
         return None;
     }
-    let motive = given.or_else(|| sheds_exit_only_phi(view).then_some(Motive::ExitOnlyPhi));
+    let motive = given
+        .or_else(|| sheds_exit_only_phi(view).then_some(Motive::ExitOnlyPhi))
+        .or_else(|| sheds_first_iteration_phi(view, latch).then_some(Motive::FirstIterationPhi));
     motive.filter(|_| latch_deoptimizes || !leaves_only_to_deoptimize(view, header))
 }
 
@@ -161,6 +170,26 @@ fn sheds_exit_only_phi(view: LoopView) -> bool {
     };
     let now = function.phis(header).filter(is_exit_only).count();
     now > 0 && function.insts(header).filter(will_be_exit_only).count() < now
+}
+
+/// Whether the loop opens with tests that leave where its latch does, and only those use some phi
+/// that is invariant after the first iteration. That is how Rust steps `(a..=b).step_by(s)`.
+fn sheds_first_iteration_phi(view: LoopView, latch: Block) -> bool {
+    let (function, header) = (view.function, view.header());
+    let is_shared =
+        |exit: &Block| !view.contains(*exit) && function.successors(latch).contains(exit);
+    let tests: SmallVec<[Block; MOST_OPENING_TESTS]> =
+        std::iter::successors(Some(header), |&it| next_header(view, it).ok())
+            .take_while(|&it| it != latch && function.successors(it).iter().any(is_shared))
+            .take(MOST_OPENING_TESTS)
+            .collect();
+    let is_in_test = |it: Inst| !function.is_phi(it) && tests.contains(&function.block_of(it));
+    let is_shed = |phi: Inst| {
+        view.back_edges().all(|edge| view.is_invariant(function.phi_input(phi, edge)))
+            && !function.is_unused(phi.value())
+            && function.users(phi.value()).all(is_in_test)
+    };
+    !tests.is_empty() && function.phis(header).any(is_shed)
 }
 
 fn check_copy(view: LoopView, head: &[Block], options: &LoopRotate) -> Result<(), Refusal> {
