@@ -215,7 +215,8 @@ impl Editor<'_> {
         self.insert(end, Op::Freeze, Flags::empty(), Type::I1, &[test]).value()
     }
 
-    fn expect_to_pass(&mut self, block: Block) {
+    /// Weights the branch that ends `block` as one that seldom takes its second edge.
+    pub fn expect_to_pass(&mut self, block: Block) {
         let weights = BranchWeights { weights: [PASSES_PER_FAILURE, 1].into(), is_expected: true };
         self.set_branch_weights(self.function().terminator(block), &weights);
     }
@@ -250,7 +251,7 @@ impl Editor<'_> {
 
 impl Reshape<'_, '_> {
     /// Turns the jump that ends `block` into a branch, which goes to `otherwise` if `test` fails.
-    fn branch_unless(&mut self, block: Block, test: Value, otherwise: Block) {
+    pub fn branch_unless(&mut self, block: Block, test: Value, otherwise: Block) {
         let jump = self.function().terminator(block);
         let function = self.body.change();
         function.set_op(jump, Op::Branch);

@@ -17,6 +17,9 @@ properties! {
     irce_guards: passes("irce").on(nests(Failure::Guard)).showing("checks decided"), fires 40%;
     irce_rows: passes("loop(licm),irce").on(rows()).showing("checks decided"), fires 70%;
     irce_kernels: passes("loop(loop-rotate,licm),irce").on(checked_loops()).showing("checks "), fires 10%;
+    irce_cursors: passes("irce").on(cursors()).showing("checks decided"), fires 10%;
+    irce_neighbours: passes("irce").on(cursors()).showing("checks merged"), fires 15%;
+    offset_phis: passes("loop(loop-rotate,indvars),irce").on(cursors()).showing("counters merged"), fires 2%;
     loop_predication: passes("loop(loop-predication)").on(nests(Failure::Guard)).showing("made invariant"), fires 40%;
     guard_widening: passes("guard-widening").on(nests(Failure::Guard)), fires 30%;
     o2_checks: passes("default<O2>").on(prop_oneof![nests(Failure::Panic), rows()]).showing("checks decided"), fires 20%;
@@ -54,6 +57,7 @@ fn index() -> impl Strategy<Value = String> {
             "%index.K = sub FLAGS i5 %n, %j",
             "%index.K = mul FLAGS i5 %j, %w",
             "%index.K = lshr i5 %j, 1",
+            "%square.K = mul FLAGS i5 %i, %i\n%index.K = add i5 %square.K, %j",
             "%row.K = mul FLAGS i5 %i, %w\n%index.K = add i5 %row.K, %j",
             "%twice.K = shl FLAGS i5 %j, 1\n%index.K = add i5 %twice.K, OFFSET",
             "%low.K = trunc i5 %j to i3\n%index.K = zext i3 %low.K to i5",
@@ -171,6 +175,63 @@ fn searches() -> impl Strategy<Value = String> {
         text.replace("br label %latch", "br i1 %found, label %next, label %latch")
             .replace("icmp ult i5 %i.next,", "icmp ult i5 %sum,")
     })
+}
+
+/// A loop whose cursor moves by any amount, with checks of the elements near it and effects between.
+fn cursors() -> impl Strategy<Value = String> {
+    let steps = select(&["%w", "%w", "%sum", "%small", "%small", "3"][..]);
+    let predicates = select(&["ult", "ult", "ule", "slt", "sle", "ugt"][..]);
+    let indices = select(&["%j", "%j", "%ahead", "%ahead", "%mixed"][..]);
+    let widths =
+        select(&[("bitcast", "i5"), ("bitcast", "i5"), ("zext", "i6"), ("sext", "i6")][..]);
+    let checks = vec((select(&[0, 0, 0, 1, 1, 2, 4, -1][..]), 0..8), 1..5);
+    let shape = (select(&[0, 0, 2][..]), any::<bool>(), select(&["-1", "-1", "15"][..]));
+    (steps, predicates, indices, widths, checks, shape).prop_map(
+        |(step, predicate, index, (cast, ty), checks, (lead, tests_first, mask))| {
+            let (mut body, mut failures) = (String::new(), String::new());
+            for (k, (offset, variant)) in checks.into_iter().enumerate() {
+                let on = if variant == 0 { "i1 %found, label %done," } else { "" };
+                let length = if variant == 1 { "%other" } else { "%length" };
+                body += &format!(
+                    "%index.{k} = add {ty} %base, {offset}
+                     %ok.{k} = icmp ult {ty} %index.{k}, {length}
+                     br i1 %ok.{k}, label %passed.{k}, label %failed.{k}
+                     passed.{k}:\nstore i5 {k}, ptr @seen\nbr {on} label %after.{k}\nafter.{k}:\n"
+                );
+                failures += &format!("failed.{k}:\ncall void @fail(i5 {k}, i5 %j)\nunreachable\n");
+            }
+            let test = |cursor, next| {
+                format!(
+                    "%ahead = add i5 {cursor}, {lead}\n%more = icmp {predicate} i5 %ahead, %n
+                     br i1 %more, label {next}, label %done"
+                )
+            };
+            let index = if index == "%ahead" && !tests_first { "%j" } else { index };
+            let (top, bottom) = match tests_first {
+                true => (test("%j", "%body"), "br label %loop".to_owned()),
+                false => ("br label %body".to_owned(), test("%j.next", "%loop")),
+            };
+            format!(
+                "{DECLARATIONS}
+                 define i5 @f(i5 noundef %start, i5 %n, i5 %len, i5 %w) {{
+                 entry:
+                   %masked = and i5 %len, {mask}
+                   %length = {cast} i5 %masked to {ty}\n%other = {cast} i5 %w to {ty}
+                   br label %loop
+                 loop:
+                   %j = phi i5 [ %start, %entry ], [ %j.next, %latch ]
+                   %sum = phi i5 [ 1, %entry ], [ %sum.next, %latch ]
+                   {top}
+                 body:
+                   %mixed = mul i5 %sum, 3\n%sum.next = add i5 %mixed, %j
+                   %found = icmp eq i5 %sum.next, 9\n%base = {cast} i5 {index} to {ty}
+                   {body}br label %latch
+                 latch:
+                   %small = and i5 %sum, 3\n%j.next = add i5 %j, {step}\n{bottom}
+                 done:\nret i5 %sum\n{failures}}}"
+            )
+        },
+    )
 }
 
 /// A loop that stores into rows whose lengths and addresses it loads from the same array.

@@ -13,6 +13,7 @@ use gyre_options::options;
 use gyre_pass::{Context, Culprit, FunctionPass, LoopPass, Site, SizeGoal, Statistic};
 
 use crate::check::Check;
+use crate::neighbours;
 use crate::nest::{Decision, Planner, inner_first};
 use crate::rows::Rows;
 use crate::split::{may_end_early, split_before_checks};
@@ -69,6 +70,8 @@ enum Change {
     NestVersioned(usize),
     #[error("checks left to the last iterations: {0}")]
     Split(usize),
+    #[error("checks merged into a neighbouring one: {0}")]
+    Merged(usize),
 }
 
 pub(crate) fn copyable(view: LoopView, threshold: Cost) -> Result<CopyableLoop, Refusal> {
@@ -135,7 +138,21 @@ impl Nest<'_, '_> {
                 refusals.retain(|it| it.0 != id);
             }
         }
-        self.refuse(refusals);
+        self.refuse(refusals.clone());
+        for (id, _) in refusals {
+            self.merge_neighbours(id);
+        }
+    }
+
+    fn merge_neighbours(&mut self, id: Loop) {
+        if !self.editor.loops().exists(id) {
+            return;
+        }
+        let merged = neighbours::merge(self.editor, id, self.threshold);
+        if merged > 0 {
+            self.context.done(NAME, Site::of(self.editor.view(id)), &Change::Merged(merged));
+            self.context.count(&REMOVED, merged);
+        }
     }
 
     fn checked_loops(&self) -> Vec<Loop> {
@@ -183,6 +200,7 @@ impl Nest<'_, '_> {
             let (id, is_versioned) = (decision.id, self.versions_of(decision.id).is_some());
             if self.editor.view(id).is_innermost()
                 && !is_versioned
+                && !decision.has_ceiling
                 && may_end_early(self.editor, id)
             {
                 early.push(id);

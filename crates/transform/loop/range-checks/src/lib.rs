@@ -16,8 +16,10 @@
 
 mod bound;
 mod check;
+mod cursor;
 mod irce;
 mod lift;
+mod neighbours;
 mod nest;
 mod predication;
 mod rows;

@@ -9,6 +9,7 @@ use gyre_scev::{Node, Scev};
 
 use crate::bound::{Bound, add_sufficient, merge_neighbours};
 use crate::check::Check;
+use crate::cursor::Ceiling;
 use crate::irce::{Refusal, copyable};
 use crate::lift::Iterations;
 use crate::rows;
@@ -25,6 +26,14 @@ pub(crate) struct Decision {
     pub(crate) checks: Vec<Check>,
     /// The innermost loops that lose checks, with how many each.
     pub(crate) gainers: Vec<(Loop, usize)>,
+    /// Whether some bound rests on an exit test, and not on a count.
+    pub(crate) has_ceiling: bool,
+}
+
+impl Decision {
+    fn new(id: Loop) -> Self {
+        Self { id, bounds: Vec::new(), checks: Vec::new(), gainers: Vec::new(), has_ceiling: false }
+    }
 }
 
 pub(crate) struct Planner<'s, 'a> {
@@ -62,8 +71,7 @@ impl Planner<'_, '_> {
         if checks.is_empty() || view.is_slow_path() {
             return None;
         }
-        let mut decision =
-            Decision { id, bounds: Vec::new(), checks: Vec::new(), gainers: Vec::new() };
+        let mut decision = Decision::new(id);
         let refusal = match copyable(view, self.threshold).and_then(|it| is_worth_it(&it, &checks))
         {
             Ok(()) => self.add_checks(&mut decision, &checks),
@@ -85,8 +93,7 @@ impl Planner<'_, '_> {
     fn outer(&mut self, id: Loop, inner: Vec<Decision>) -> Option<Decision> {
         let view = self.scev.view(id);
         let may_lift = !inner.is_empty() && copyable(view, self.threshold).is_ok();
-        let mut decision =
-            Decision { id, bounds: Vec::new(), checks: Vec::new(), gainers: Vec::new() };
+        let mut decision = Decision::new(id);
         for inner in inner {
             match may_lift.then(|| self.lift_inner(id, &inner)).flatten() {
                 Some(bounds) => {
@@ -116,16 +123,31 @@ impl Planner<'_, '_> {
     fn add_checks(&mut self, decision: &mut Decision, checks: &[Check]) -> Option<Refusal> {
         let (id, mut refusal) = (decision.id, None);
         let mut groups: Vec<(Iterations, Vec<Bound>)> = Vec::new();
+        let mut ceilings = None;
         for &check in checks.iter().take(MOST_CHECKS) {
-            match self.bounds_of(id, check) {
-                Ok((iterations, bounds)) => {
+            let Some(bounds) = self.bounds_of(id, check) else {
+                refusal = refusal.or(Some(Refusal::Irregular(check.inst(self.scev.function))));
+                continue;
+            };
+            match self.iterations_of(id, check, &bounds) {
+                Ok(iterations) => {
                     match groups.iter_mut().find(|it| it.0 == iterations) {
                         Some(group) => group.1.extend(bounds),
                         None => groups.push((iterations, bounds)),
                     }
                     decision.checks.push(check);
                 }
-                Err(why) => refusal = refusal.or(Some(why)),
+                Err(why) => {
+                    let ceilings = ceilings.get_or_insert_with(|| Ceiling::all_in(self.scev, id));
+                    match self.under_ceilings(id, check, &bounds, ceilings) {
+                        Some(lifted) => {
+                            decision.has_ceiling = true;
+                            decision.bounds.extend(lifted);
+                            decision.checks.push(check);
+                        }
+                        None => refusal = refusal.or(Some(why)),
+                    }
+                }
             }
         }
         for (iterations, bounds) in groups {
@@ -138,19 +160,48 @@ impl Planner<'_, '_> {
         refusal
     }
 
-    /// The bounds under which a check passes, if they can be lifted.
-    fn bounds_of(&mut self, id: Loop, check: Check) -> Result<(Iterations, Vec<Bound>), Refusal> {
+    /// Invariant bounds that are enough for `bounds`, by what the loop's exit tests allow.
+    fn under_ceilings(
+        &mut self,
+        id: Loop,
+        check: Check,
+        bounds: &[Bound],
+        ceilings: &[Ceiling],
+    ) -> Option<Vec<Bound>> {
+        let (function, mut lifted) = (self.scev.function, Vec::new());
+        if ceilings.is_empty() || self.is_spared(id, check.block(function)) {
+            return None;
+        }
+        for &bound in bounds {
+            let lift = |it: &Ceiling| it.lift(self.scev, id, check.inst(function), bound);
+            lifted.extend(ceilings.iter().find_map(lift)?);
+        }
+        Some(lifted)
+    }
+
+    /// The bounds under which a check passes.
+    fn bounds_of(&mut self, id: Loop, check: Check) -> Option<Vec<Bound>> {
         let (function, mut bounds) = (self.scev.function, Vec::new());
-        let (block, inst) = (check.block(function), check.inst(function));
+        let block = check.block(function);
         // A widenable condition may be taken to hold only if nothing else sees what it was.
         let own = check.widenable_condition(function);
         for part in
             check.parts(function).into_iter().filter(|it| Some(it.condition) != own || !it.outcome)
         {
-            add_sufficient(self.scev, id, block, part, &mut bounds)
-                .ok_or(Refusal::Irregular(inst))?;
+            add_sufficient(self.scev, id, block, part, &mut bounds)?;
         }
+        Some(bounds)
+    }
+
+    /// The iterations that reach a check, if its bounds can be lifted over them.
+    fn iterations_of(
+        &mut self,
+        id: Loop,
+        check: Check,
+        bounds: &[Bound],
+    ) -> Result<Iterations, Refusal> {
         let view = self.scev.view(id);
+        let (block, inst) = (check.block(view.function), check.inst(view.function));
         let varies =
             &mut |node: &Node| matches!(*node, Node::Unknown(it) if !view.is_invariant(it));
         if bounds
@@ -168,8 +219,8 @@ impl Planner<'_, '_> {
             return Err(Refusal::Conditional(inst));
         }
         let iterations = Iterations::reaching(self.scev, id, block).ok_or(Refusal::Uncounted)?;
-        iterations.lift(self.scev, &bounds).ok_or(Refusal::Irregular(inst))?;
-        Ok((iterations, bounds))
+        iterations.lift(self.scev, bounds).ok_or(Refusal::Irregular(inst))?;
+        Ok(iterations)
     }
 
     /// Whether a test of the loop's counter keeps `block` from running on some iterations, as in
