@@ -24,7 +24,9 @@ const SMALLEST: i64 = 5;
 /// A callee with more calls than this gets a low threshold: each copy is optimized again, and takes
 /// room in the instruction cache.
 const FEW_CALLS: u32 = 3;
-const SHARED: i64 = 75;
+/// The thresholds of such a callee, outside a loop and in one.
+const SHARED: (i64, i64) = (45, 75);
+const SHARED_LEAF: (i64, i64) = (150, 225);
 /// Inlining the only call of an internal function removes that function.
 const LAST_CALL_BONUS: i64 = 15_000;
 
@@ -279,7 +281,8 @@ impl<'a, 'm> Judge<'a, 'm> {
         // Only where the callee is a leaf does the caller lose a call, and the spills around it.
         let is_leaf = !summary.has_calls;
         if calls > FEW_CALLS {
-            return SHARED * (1 + i64::from(is_leaf) + i64::from(site.is_in_loop));
+            let (usual, in_loop) = if is_leaf { SHARED_LEAF } else { SHARED };
+            return if site.is_in_loop { in_loop } else { usual };
         }
         // An imported call has more copies than the graph counts, and a loop outlasts its call.
         let gains_much = site.is_in_loop && !site.is_imported && is_leaf && !summary.has_loops;
