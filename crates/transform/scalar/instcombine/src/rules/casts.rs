@@ -2,7 +2,7 @@
 
 use gyre_ir::CastOp::*;
 use gyre_ir::Signedness::{Signed, Unsigned};
-use gyre_ir::{BinaryOp, Flags, Op};
+use gyre_ir::{BinaryOp, Flags, Op, Type};
 
 use super::guards::is_non_negative_at;
 use crate::expr::{Expr, binary, cast, resize};
@@ -67,4 +67,11 @@ pub(super) fn convert_extension(root: Node) -> Option<Expr> {
         _ => return None,
     };
     Some(cast(op, inner.operand(0), root.ty()).with(inner.flags() & Flags::NNEG))
+}
+
+/// Any bit of a sign-extended boolean is that boolean. This is how rustc takes the mask of a vector.
+pub(super) fn bit_of_mask(root: Node) -> Option<Expr> {
+    let mask = root.operand(0).binary(BinaryOp::LShr)?.0.cast(SExt)?;
+    let is_boolean = root.function().types().scalar(root.ty()) == Type::I1;
+    (is_boolean && mask.ty() == root.ty()).then(|| mask.into())
 }

@@ -1,6 +1,6 @@
 //! The rules, and which are tried on each instruction. The first that applies is taken.
 //!
-//! A rule is given an instruction that `gyre-fold` cannot simplify, and whose result is no vector.
+//! A rule is given an instruction that `gyre-fold` cannot simplify, and whose result is no vector, but for `trunc_vector`.
 //! In the patterns, `C` is an integer constant, and `k` the constant amount of a shift.
 
 mod address;
@@ -69,6 +69,7 @@ groups! {
     junction: junction::{same_operands, ranges, masks, zero_tests, signed_bounds}, logic::{one_condition};
     trunc: casts::{trunc_of_cast}, selects::{into_select}, phis::{into_phi},
         resize::{narrow, narrow_one_side}, demanded::{of_trunc};
+    trunc_vector: casts::{bit_of_mask};
     extend: casts::{merge_extensions, extend_trunc}, selects::{into_select}, phis::{into_phi},
         resize::{widen}, casts::{non_negative};
     convert: casts::{merge_bitcasts, convert_extension, non_negative}, address::{of_integer};
@@ -126,6 +127,7 @@ pub(crate) fn find(root: Node) -> Option<(&'static str, Rewrite)> {
             _ => icmp_pointer(root),
         },
         Op::Cast(Trunc) if ty.is_int() => trunc(root),
+        Op::Cast(Trunc) => trunc_vector(root),
         Op::Cast(ZExt | SExt) if ty.is_int() => extend(root),
         Op::Binary(_) | Op::FNeg | Op::Cast(FpTrunc) if ty.is_float() => float(root),
         Op::FCmp(_) if ty == Type::I1 => float(root),
