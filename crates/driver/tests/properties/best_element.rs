@@ -21,16 +21,26 @@ pub(crate) fn loops() -> impl Strategy<Value = String> + Clone {
     let between = select(&["", "", "", "store i8 9, ptr %place"][..]);
     let test = select(&["slt i8 %x, %y", "ule i8 %y, %x", "ugt i8 %y, 50", "ult i3 %i, 3"][..]);
     let parts =
-        (select(KEPT), extension, promise, between, test, any::<[bool; 2]>(), any::<u128>());
-    parts.prop_map(|(kept, extension, promise, between, test, [is_swapped, leaves], bytes)| {
-        let (ty, first, candidate, address) = kept;
-        let at = if address.is_empty() { "%k" } else { "%at" };
-        let [yes, no] = if is_swapped { ["%k", candidate] } else { [candidate, "%k"] };
-        let stays = if leaves { "icmp ne i3 %i, %stop" } else { "icmp ne i3 0, 1" };
-        let way_on =
-            if leaves { "br i1 %stays, label %body, label %done" } else { "br label %body" };
-        format!(
-            "define i8 @f(i3 noundef %n, i3 noundef %stop) {{
+        (select(KEPT), extension, promise, between, test, any::<[bool; 3]>(), any::<u128>());
+    parts.prop_map(
+        |(kept, extension, promise, between, test, [is_swapped, leaves, branches], bytes)| {
+            let (ty, first, candidate, address) = kept;
+            let at = if address.is_empty() { "%k" } else { "%at" };
+            let [yes, no] = if is_swapped { ["%k", candidate] } else { [candidate, "%k"] };
+            let stays = if leaves { "icmp ne i3 %i, %stop" } else { "icmp ne i3 0, 1" };
+            let way_on =
+                if leaves { "br i1 %stays, label %body, label %done" } else { "br label %body" };
+            let choice = match branches {
+                true => format!(
+                    "br i1 %c, label %yes, label %latch\nyes:\nbr label %latch\nlatch:
+                %chosen = phi {ty} [{yes}, %yes], [{no}, %body]"
+                ),
+                false => format!(
+                    "%chosen = select i1 %c, {ty} {yes}, {ty} {no}\nbr label %latch\nlatch:"
+                ),
+            };
+            format!(
+                "define i8 @f(i3 noundef %n, i3 noundef %stop) {{
             entry:
               %s = alloca [96 x i8]
               %upper = getelementptr i8, ptr %s, i64 16
@@ -39,9 +49,9 @@ pub(crate) fn loops() -> impl Strategy<Value = String> + Clone {
               %a = getelementptr i8, ptr %s, i64 5
               br label %loop
             loop:
-              %i = phi i3 [0, %entry], [%next, %body]
-              %k = phi {ty} [{first}, %entry], [%chosen, %body]
-              %sum = phi i8 [0, %entry], [%total, %body]
+              %i = phi i3 [0, %entry], [%next, %latch]
+              %k = phi {ty} [{first}, %entry], [%chosen, %latch]
+              %sum = phi i8 [0, %entry], [%total, %latch]
               %stays = {stays}
               {way_on}
             body:
@@ -54,12 +64,13 @@ pub(crate) fn loops() -> impl Strategy<Value = String> + Clone {
               %y = load i8, ptr {at}
               %total = add i8 %sum, %y
               %c = icmp {test}
-              %chosen = select i1 %c, {ty} {yes}, {ty} {no}
+              {choice}
               %more = icmp ne i3 %next, %n
               br i1 %more, label %loop, label %done
             done:
               ret i8 %sum
             }}"
-        )
-    })
+            )
+        },
+    )
 }

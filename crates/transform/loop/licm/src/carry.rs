@@ -32,7 +32,7 @@ type Path = SmallVec<[Inst; MOST_STEPS]>;
 
 struct Plan {
     phi: Inst,
-    /// The select between the phi and a candidate, which the back edge brings.
+    /// The select or phi that chooses between the phi and a candidate, which the back edge brings.
     choice: Inst,
     reload: Path,
     /// The load of the candidate.
@@ -62,23 +62,33 @@ pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety, footprint: &Footprin
 fn plan(editor: &Editor, safety: &LoopSafety, phi: Inst) -> Option<Plan> {
     let (function, view) = (editor.function(), editor.view(safety.canonical.id));
     let next = function.phi_input(phi, safety.canonical.back_edge);
-    let (Op::Select, &[_, yes, no]) = function.as_op(next)? else { return None };
+    let ((Op::Select, &[_, yes, no]) | (Op::Phi, &[yes, no])) = function.as_op(next)? else {
+        return None;
+    };
     let candidate =
         if no == phi.value() { yes } else { Some(no).filter(|_| yes == phi.value())? };
     let choice =
         function.as_inst(next).filter(|&it| is_own(view, it) && !view.is_invariant(candidate))?;
+    // A phi of the header would choose the candidate of an earlier iteration.
+    if function.is_phi(choice) && function.block_of(choice) == safety.canonical.header {
+        return None;
+    }
     let [reloads, loads] = [phi.value(), candidate].map(|from| {
         let mut paths = Vec::new();
         find_loads(view, from, &mut Path::new(), &mut paths);
         paths
     });
     let last = |path: &Path| path[path.len() - 1];
-    let is_before_latch = |path: &&Path| {
-        editor.dominators().dominates(function.block_of(last(path)), safety.canonical.latch)
+    // The block at whose end the loaded candidate is wanted.
+    let wanted = match function.op(choice) {
+        Op::Phi => function.phi_inputs(choice).find(|it| it.1 == candidate)?.0.from,
+        _ => safety.canonical.latch,
     };
+    let is_in_time =
+        |path: &&Path| editor.dominators().dominates(function.block_of(last(path)), wanted);
     reloads.into_iter().filter(|it| safety.is_certain(editor, last(it))).find_map(|reload| {
         let is_twin = |path: &&Path| is_alike(view, [(candidate, path), (phi.value(), &reload)]);
-        let load = last(loads.iter().filter(is_before_latch).find(is_twin)?);
+        let load = last(loads.iter().filter(is_in_time).find(is_twin)?);
         (load != last(&reload) && !reads_small_slot(function, load)).then_some(Plan {
             phi,
             choice,
@@ -151,20 +161,13 @@ fn apply(editor: &mut Editor, safety: &LoopSafety, plan: &Plan) {
     let first = copy_to_preheader(editor, safety, plan);
     let ty = editor.function().ty(first);
     let best = editor.insert_phi(canonical.header, ty, |_| first);
-    let function = editor.function();
-    let &[condition, yes, _] = function.operands(plan.choice) else { unreachable!("a select") };
-    let operands = match yes == plan.phi.value() {
-        true => [condition, best.value(), plan.load.value()],
-        false => [condition, plan.load.value(), best.value()],
-    };
-    let end = Position::Before(function.terminator(canonical.latch));
-    let better = editor.insert(end, Op::Select, Flags::empty(), ty, &operands);
+    let better = choose_alike(editor, safety, plan, best.value());
     let input = editor
         .function()
         .edges_into(canonical.header)
         .iter()
         .position(|&it| it == canonical.back_edge);
-    editor.set_operand(best, input.expect("the back edge enters the header"), better.value());
+    editor.set_operand(best, input.expect("the back edge enters the header"), better);
     // A broken promise about the loaded value would give its new users poison.
     editor.retain_attachments(plan.load, |kind| {
         matches!(kind, MdKind::Tbaa | MdKind::AliasScope | MdKind::NoAlias | MdKind::NoUndef)
@@ -174,6 +177,22 @@ fn apply(editor: &mut Editor, safety: &LoopSafety, plan: &Plan) {
     let address = editor.function().operands(reload)[0];
     editor.replace(reload, best.value());
     editor.erase_if_dead(address);
+}
+
+/// Chooses between `best` and the loaded candidate, as the loop chooses between their places.
+fn choose_alike(editor: &mut Editor, safety: &LoopSafety, plan: &Plan, best: Value) -> Value {
+    let (function, ty) = (editor.function(), editor.function().ty(best));
+    let element = |place| if place == plan.phi.value() { best } else { plan.load.value() };
+    if let (Op::Select, &[condition, yes, no]) =
+        (function.op(plan.choice), function.operands(plan.choice))
+    {
+        let end = Position::Before(function.terminator(safety.canonical.latch));
+        let operands = [condition, element(yes), element(no)];
+        return editor.insert(end, Op::Select, Flags::empty(), ty, &operands).value();
+    }
+    let (edge, place) = function.phi_inputs(plan.choice).next().expect("it has two inputs");
+    let (join, other) = (function.block_of(plan.choice), function.operands(plan.choice)[1]);
+    editor.insert_phi(join, ty, |it| element(if it == edge { place } else { other })).value()
 }
 
 /// Makes the load of the first iteration before the loop.
