@@ -8,29 +8,41 @@ use gyre_ir::{
 };
 
 use crate::rewrite::Home;
+use crate::slices::{Kind, Slice, Uses};
 
 const FRAGMENT: &str = "DW_OP_LLVM_fragment";
 /// How many typedefs and qualifiers are followed to find a variable's size.
 const MOST_LINKS: usize = 16;
 
-pub(crate) fn describe(editor: &mut Editor, slot: Inst, homes: &[Home]) {
+pub(crate) fn describe(editor: &mut Editor, slot: Inst, uses: &Uses, homes: &[Home]) {
     let function = editor.function();
     let records: Vec<Inst> =
         function.debug_uses(slot.value()).map(|it| function.user(it)).collect();
     for inst in records {
         let Some((record, size, held)) = declaration(editor.function(), inst) else { continue };
         let location = editor.function().location(inst);
-        for &(part, home) in homes.iter().flatten() {
-            let bits = held.start + 8 * part.bytes.start..held.start + 8 * part.bytes.end;
+        let declared =
+            homes.iter().flatten().map(|it| (&it.0.bytes, DebugKind::Declare, inst, it.1));
+        let stored = |it: &Slice| editor.function().operands(it.inst)[0];
+        let spilled =
+            spills(uses).iter().map(|it| (&it.bytes, DebugKind::Value, it.inst, stored(it)));
+        for (bytes, kind, before, operand) in Vec::from_iter(declared.chain(spilled)) {
+            let bits = held.start + 8 * bytes.start..held.start + 8 * bytes.end;
             if bits.end <= held.end {
                 let expression = editor.add_node(|_| expression(bits, size));
                 let record =
-                    DebugRecord { place: Some((DebugPlace::Operand, expression)), ..record };
-                editor.insert_record(Position::Before(inst), record, &[home], location);
+                    DebugRecord { kind, place: Some((DebugPlace::Operand, expression)), ..record };
+                editor.insert_record(Position::Before(before), record, &[operand], location);
             }
         }
         editor.erase(inst);
     }
+}
+
+/// The stores to a slot that is only there for a debugger, as rustc makes one for each slice.
+fn spills(uses: &Uses) -> &[Slice] {
+    let is_plain_store = |it: &Slice| matches!(&it.kind, Kind::Store(scalars) if matches!(&scalars[..], [only] if only.path.is_empty()));
+    if uses.slices.iter().all(is_plain_store) { &uses.slices } else { &[] }
 }
 
 /// A plain declaration, with the size of its variable and which of those bits the slot holds.

@@ -33,7 +33,7 @@ pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]
     let relays: Map<u64, Value> = mirrored
         .filter_map(|part| Some((part.bytes.start, allocate(editor, slot, part)?)))
         .collect();
-    debug::describe(editor, slot, &homes);
+    debug::describe(editor, slot, uses, &homes);
     let mut neighbours = Vec::new();
     for slice in &uses.slices {
         if let Kind::CopyIn(far) | Kind::CopyOut(far) = slice.kind {
