@@ -37,7 +37,7 @@ use gyre_ir::{Block, Function, Inst, Signedness, Value};
 use gyre_loopinfo::{Loop, LoopForest, LoopView};
 
 pub use check::{Mismatch, Table};
-pub use count::{ExitCount, LoopCounts, LoopEffects};
+pub use count::{ExitCount, LoopCounts, LoopEffects, Uncounted};
 pub use expr::{Affine, Division, Expr, MinMax, Node};
 pub use gyre_conditions::checked_arithmetic;
 pub use proof::{Claim, Effort, Interval, ProgramPoint, Term};

@@ -48,14 +48,21 @@ impl Scev<'_> {
         } else if tests_fresh_data(view, block) {
             return self.simulate(id, block).map_or(ExitCount::Unknown, ExitCount::Exactly);
         }
-        let mut collector = self.collector();
-        collector.path(view.header(), block);
-        let first = collector.begin_group();
-        collector.any_edge(block, stays);
-        match self.count_tests(id, &collector.finish(), first, Some(block)) {
+        let (conditions, first) = self.exit_tests(id, block);
+        match self.count_tests(id, &conditions, first, Some(block)) {
             count @ (ExitCount::Exactly(_) | ExitCount::Never) => count,
             count => self.simulate(id, block).map_or(count, ExitCount::Exactly),
         }
+    }
+
+    /// What holds when `block` goes on in the loop, and the position of the first of its own tests.
+    pub(super) fn exit_tests(&self, id: Loop, block: Block) -> (Conditions, usize) {
+        let (view, mut collector) = (self.view(id), self.collector());
+        collector.path(view.header(), block);
+        let first = collector.begin_group();
+        let stays = |edge| view.contains(self.function.target(edge)) || self.is_never_taken(edge);
+        collector.any_edge(block, stays);
+        (collector.finish(), first)
     }
 
     /// Counts the tests from `first` on, which are those of `block` if that is given.
@@ -66,6 +73,17 @@ impl Scev<'_> {
         first: usize,
         block: Option<Block>,
     ) -> ExitCount {
+        let counts = self.count_each_test(id, conditions, first, block);
+        self.earliest(counts.into_iter().chain(conditions.is_partial.then_some(ExitCount::Unknown)))
+    }
+
+    pub(super) fn count_each_test(
+        &mut self,
+        id: Loop,
+        conditions: &Conditions,
+        first: usize,
+        block: Option<Block>,
+    ) -> SmallVec<[ExitCount; 2]> {
         let tests = &conditions.facts[first..];
         let is_alone = block.is_some() && tests.len() == 1 && !conditions.is_partial;
         let mut counts = SmallVec::<[ExitCount; 2]>::new();
@@ -89,7 +107,7 @@ impl Scev<'_> {
                 *count = ExitCount::Never;
             }
         }
-        self.earliest(counts.into_iter().chain(conditions.is_partial.then_some(ExitCount::Unknown)))
+        counts
     }
 
     /// One test often keeps another's induction variable from wrapping, as in `!carry && i < n`.

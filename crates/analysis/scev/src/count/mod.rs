@@ -1,5 +1,6 @@
 //! Trip counts: how many back edges a loop takes before each exit, and before any.
 
+mod cause;
 mod comparison;
 mod effects;
 mod equality;
@@ -17,6 +18,7 @@ use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Block, Edge, Int, Op, Value};
 use gyre_loopinfo::Loop;
 
+pub use cause::Uncounted;
 pub use effects::LoopEffects;
 
 use crate::budget;
@@ -91,7 +93,7 @@ impl Scev<'_> {
     }
 
     /// The least of some counts. A later one may be poison where an earlier one is zero.
-    fn earliest(&mut self, counts: impl Iterator<Item = ExitCount>) -> ExitCount {
+    pub fn earliest(&mut self, counts: impl Iterator<Item = ExitCount>) -> ExitCount {
         let (mut least, mut is_exact) = (None, true);
         for count in counts.filter(|&count| count != ExitCount::Never) {
             let usable = count
