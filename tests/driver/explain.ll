@@ -14,7 +14,7 @@
 ; CHECK-NEXT:   loop at grid.cpp:3:5: runs 3 times
 ; CHECK:          + loop-unroll-full: unrolled all 3 iterations
 ; CHECK:          = no loop is left: loop-unroll-full removed it
-; CHECK-NEXT:     loop %inner: runs width times
+; CHECK-NEXT:     loop %inner: runs %n times
 ; CHECK-NEXT:       unrolled by a factor of 8, with an epilogue
 ; CHECK-NEXT:       + loop-rotate: rotated, because the latch did not test for the exit
 ; CHECK:            + loop-unroll: unrolled by a factor of 8, with an epilogue (3 times)

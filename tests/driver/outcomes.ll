@@ -44,7 +44,7 @@ done:
 ; CHECK:      @counts
 ; CHECK-NEXT:   loop %loop: {{.*}}
 ; CHECK-NEXT:     not vectorized; 1 check remains
-; CHECK-NEXT:     in the way: what is checked does not change by a fixed step in %loop
+; CHECK-NEXT:     in the way: a check tests a value that does not change by a fixed step in %loop
 define void @counts(ptr noalias %table, i64 %len, ptr %keys, i64 noundef %n) {
 entry:
   br label %loop

@@ -3,7 +3,7 @@
 
 ; CHECK: @triangle
 ; CHECK: + indvars: {{.*}}exits decided before the loop: 1
-; CHECK: = no loop is left: indvars removed it, since after those changes it never repeats
+; CHECK: = no loop is left: indvars removed it, since it no longer needs to repeat
 define i64 @triangle(i64 %n) {
 entry:
   br label %head

@@ -63,7 +63,7 @@ done:
 }
 
 ; CHECK-LABEL: @reloaded
-; CHECK-NEXT: loop %loop: trip count unknown: an exit depends on a load in %loop that has not been moved out
+; CHECK-NEXT: loop %loop: trip count unknown: an exit depends on a value, which each iteration reads again in %loop
 define void @reloaded(ptr %p) {
 entry:
   br label %loop
@@ -123,7 +123,7 @@ done:
 }
 
 ; CHECK-LABEL: @strides
-; CHECK-NEXT: loop %loop: trip count unknown: no proof was found that the counter reaches the exit in %loop without wrapping
+; CHECK-NEXT: loop %loop: trip count unknown: the counter is not known to reach the exit in %loop without wrapping
 define void @strides(i32 %n) {
 entry:
   br label %loop

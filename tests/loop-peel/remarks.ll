@@ -12,7 +12,7 @@
 ; CHECK: remark{{.*}}@small,{{.*}}is optimized for size
 ; CHECK: remark{{.*}}@together,{{.*}}the loop has a convergent call
 ; OFF: @profiled,{{.*}}peeling is turned off
-; MORE: @worn,{{.*}}peeled 1 iteration, to make a phi invariant
+; MORE: @worn,{{.*}}peeled 1 iteration, after which a variable is fixed
 ; ABSURD: @profiled,{{.*}}4000000000 copies would take the function past the limit
 ; OUTPUT-DAG: !{!"llvm.loop.peeled.count", i32 3}
 ; OUTPUT-DAG: !{!"branch_weights", i32 10, i32 10}

@@ -11,8 +11,8 @@
 ; CHECK: remark{{.*}}@enabled,{{.*}}unrolled by a factor of 8, with an epilogue
 ; CHECK: remark{{.*}}@disabled,{{.*}}metadata turns unrolling off
 ; CHECK: remark{{.*}}@not_forced,{{.*}}metadata turns unrolling off
-; CHECK: remark{{.*}}@small,{{.*}}which -unroll-threshold=5 does not allow; {{.*}}optimized for size
-; CHECK: remark{{.*}}@small,{{.*}}the target does not ask for it; -unroll-allow-partial
+; CHECK: remark{{.*}}@small,{{.*}}which -unroll-threshold=5 does not allow, {{.*}}optimized for size
+; CHECK: remark{{.*}}@small,{{.*}}which -unroll-partial-threshold=0 does not allow
 ; CHECK: remark{{.*}}@small_but_asked,{{.*}}unrolled all 6 iterations
 ; CHECK: remark{{.*}}@together,{{.*}}pragma asks: a factor of 3 needs a remainder, which a convergent call rules out
 ; CHECK: remark{{.*}}@together_evenly,{{.*}}unrolled by a factor of 3{{$}}

@@ -20,7 +20,7 @@ done:
   ret void
 }
 
-; CHECK: @volatile, loop %loop: volatile and atomic accesses are made one at a time
+; CHECK: @volatile, loop %loop: each iteration must make its own volatile or atomic access to %a
 define void @volatile(ptr %a, i64 noundef %n) {
 entry:
   br label %loop
@@ -52,7 +52,7 @@ done:
   ret i32 %h.next
 }
 
-; CHECK: @strict, loop %loop: reordering changes floating-point results; -ffast-math {{.*}} %s
+; CHECK: @strict, loop %loop: another order of the floating-point operations would change %s in %loop; {{.*}} -ffast-math
 define float @strict(ptr %a, i64 noundef %n) {
 entry:
   br label %loop
@@ -69,7 +69,7 @@ done:
   ret float %s.next
 }
 
-; CHECK: @prefix_sum, loop %loop: an exit or a store needs the running value of %s
+; CHECK: @prefix_sum, loop %loop: an exit or a store needs each intermediate state of %s
 define void @prefix_sum(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -88,7 +88,7 @@ done:
   ret void
 }
 
-; CHECK: @dependence, loop %loop: the load from %a depends, at a distance of 1, on the access to %a
+; CHECK: @dependence, loop %loop: an iteration depends on the one before it, through %a
 define void @dependence(ptr %a, i64 noundef %n) {
 entry:
   br label %loop
@@ -106,7 +106,7 @@ done:
   ret void
 }
 
-; CHECK: @scattered, loop %loop: no test can tell whether the load from %b overlaps another access; `restrict` would help with %a
+; CHECK: @scattered, loop %loop: no test before the loop can tell whether another access overlaps %a in %loop; {{.*}}`__restrict`
 define void @scattered(ptr %a, ptr %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -123,7 +123,7 @@ done:
   ret void
 }
 
-; CHECK: @conditional_scatter, loop %loop: no mask can leave out the iterations that skip the access to %a
+; CHECK: @conditional_scatter, loop %loop: a vector loop cannot make the conditional access to %a
 define void @conditional_scatter(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -145,7 +145,7 @@ done:
   ret void
 }
 
-; CHECK: @unknown_size, loop %loop: nothing shows that memory can be read ahead of the exit; a known size would help with %a
+; CHECK: @unknown_size, loop %loop: the loop may stop early, and it may not be safe to read ahead in %a
 define i64 @unknown_size(ptr %a, i64 noundef %n) {
 entry:
   br label %loop
@@ -199,7 +199,7 @@ done:
   ret void
 }
 
-; CHECK: @costly, loop %loop: {{.*}} lanes would cost {{.*}}; the target feature +avx2 would help
+; CHECK: @costly, loop %loop: {{.*}} lanes are estimated to {{.*}}, mostly because of {{.*}}; compile for avx2
 define void @costly(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
 entry:
   br label %loop
@@ -220,3 +220,42 @@ latch:
 done:
   ret void
 }
+
+; No `restrict` can part an array from itself.
+; CHECK: @histogram, loop %loop: two iterations may use the same element of %counts in %loop{{$}}
+define void @histogram(ptr noalias %counts, ptr noalias %keys, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i64, ptr %keys, i64 %i
+  %key = load i64, ptr %at
+  %slot = getelementptr i32, ptr %counts, i64 %key
+  %old = load i32, ptr %slot
+  %new = add i32 %old, 1
+  store i32 %new, ptr %slot
+  %next = add nuw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; The call matters more than the variable in memory that comes before it.
+; CHECK: @prepared_call, loop %loop: there is no vector form of the call through a pointer
+define void @prepared_call(ptr %callee, i64 %n) {
+entry:
+  %slot = alloca i64
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  call void %callee(ptr %slot)
+  %next = add nuw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+declare void @llvm.lifetime.start.p0(ptr)

@@ -9,7 +9,7 @@ declare void @work()
 declare void @once() noduplicate
 declare void @barrier() convergent
 
-; CHECK: @squares, loop %loop: what is checked does not change by a fixed step
+; CHECK: @squares, loop %loop: a check tests a value that does not change by a fixed step
 define void @squares(ptr noundef %a, i64 noundef %len, i64 noundef %n) {
 entry:
   br label %loop

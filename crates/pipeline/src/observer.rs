@@ -1,16 +1,17 @@
 //! Sends what becomes of loops where the settings want it: remarks, explanations and debug logs.
 
 use std::fmt::Write;
+use std::io;
 
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_ir::{Function, GlobalId};
 use gyre_loopinfo::Loop;
 use gyre_pass::{CallRemark, Remark};
-use gyre_report::{FunctionStory, Interest, Kind, Record, Recorder, Symbol};
+use gyre_report::{Depth, FunctionStory, Interest, Kind, Record, Recorder, Symbol, explanation};
 use tracing::dispatcher::DefaultGuard;
 
 use crate::debug::DebugLog;
-use crate::{Settings, Stories};
+use crate::{Report, Settings, Stories};
 
 pub(crate) struct Observer<'a> {
     settings: &'a Settings,
@@ -119,15 +120,22 @@ impl<'a> Observer<'a> {
             return;
         };
         log_remarks(self.settings, &story.records[story.records.len() - story.loops.len()..], log);
-        if self.settings.explains && self.is_watched {
-            _ = match self.settings.explains_all {
-                true => write!(log, "{story}"),
-                false => write!(log, "{}", story.outcomes()),
-            };
-        }
-        if self.settings.stories != Stories::None && !story.loops.is_empty() {
+        let is_explained = self.settings.explains && self.is_watched;
+        if is_explained && story.irreducible_cycles > 0
+            || (is_explained || self.settings.stories != Stories::None) && !story.loops.is_empty()
+        {
             self.stories.push(story);
         }
+    }
+}
+
+/// Writes the explanation, once all functions are done, and keeps only the stories that are asked for.
+pub(crate) fn explain(settings: &Settings, report: &mut Report, log: &mut dyn io::Write) {
+    if settings.explains {
+        let depth = if settings.explains_all { Depth::All } else { Depth::Outcomes };
+        let watched = report.stories.iter().filter(|it| settings.watches(&it.symbol));
+        _ = log.write_all(explanation(watched, depth).to_string().as_bytes());
+        report.stories.retain(|it| settings.stories != Stories::None && !it.loops.is_empty());
     }
 }
 

@@ -9,6 +9,7 @@ use gyre_ir::{Forks, Function, Module};
 use gyre_ir_text::{Document, module_text};
 use gyre_verify::Verifier;
 
+use crate::observer::explain;
 use crate::runner::{Duties, Runner};
 use crate::stages::{Run, Store};
 use crate::{Error, Pipeline, Report, Settings};
@@ -26,7 +27,9 @@ pub fn optimize(
     let forks = Forks::default();
     let mut run = Run::new(Store::of_document(document), &forks, pipeline, settings, log);
     run.write(output)?;
-    Ok(run.report)
+    let mut report = run.report;
+    explain(settings, &mut report, log);
+    Ok(report)
 }
 
 /// A module that has been optimized in memory. It displays as LLVM assembly.
@@ -58,7 +61,8 @@ pub fn optimize_module<'m>(
     let store = Store::of_functions(module, functions, module.forks());
     let mut run = Run::new(store, module.forks(), pipeline, settings, log);
     run.keep()?;
-    let Run { store, report, .. } = run;
+    let Run { store, mut report, .. } = run;
+    explain(settings, &mut report, log);
     Ok(Optimized { module: store.module, functions: store.into_functions(), report })
 }
 
@@ -83,6 +87,7 @@ pub fn optimize_function<'m>(
     if settings.checks.input_and_output {
         runner.verify_output(&editor)?;
     }
+    explain(settings, &mut runner.into_report(), log);
     Ok(editor.into_function())
 }
 

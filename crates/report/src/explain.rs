@@ -1,95 +1,106 @@
 //! The text of `--explain`.
 //!
 //! ```text
-//! @sum
+//! sum
 //!   loop at sum.c:3:3: runs n times
 //!     unrolled by a factor of 8, with an epilogue; not vectorized
-//!     in the way: reordering changes floating-point results; -ffast-math would allow it for total
+//!     in the way: another order of the floating-point operations would change `total` at sum.c:4:11
 //!       4 | total += values[i];
 //!         |       ^
+//!     try: if rounding may differ, compile with -ffast-math
 //! ```
 //!
 //! `--explain=all` adds all that each pass said.
 
-use std::collections::HashSet;
 use std::fmt::{self, Write};
 
-use crate::{Event, FunctionStory, Kind, LoopStory, Position};
+use crate::listing::{Entry, entries};
+use crate::{Event, FunctionStory, Kind, LoopStory};
 
 /// The most refusals of one pass that are shown for one loop.
 const MOST_REFUSALS: usize = 3;
 /// Deeper loops are indented no further.
 const DEEPEST: u32 = 8;
 
+/// How much an explanation tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// The outcome of each of the user's loops, as `--explain` prints it.
+    Outcomes,
+    /// Also the libraries' loops and all that each pass said, as `--explain=all` prints it.
+    All,
+}
+
+/// Tells of the loops of some functions. Copies of a loop that end alike are told once.
+pub fn explanation<'a>(
+    functions: impl IntoIterator<Item = &'a FunctionStory>,
+    depth: Depth,
+) -> impl fmt::Display {
+    let functions: Vec<_> = functions.into_iter().collect();
+    fmt::from_fn(move |f| {
+        let mut listed = functions.iter().zip(entries(&functions, depth));
+        listed.try_for_each(|(function, entries)| write_function(function, &entries, depth, f))
+    })
+}
+
 /// Writes nothing for a function without cycles.
 impl fmt::Display for FunctionStory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(f, |story, text| {
-            write_outcome(story, text)?;
-            write_events(story, text)
-        })
+        explanation([self], Depth::All).fmt(f)
     }
 }
 
-impl FunctionStory {
-    /// The outcome of each loop alone, as `--explain` prints it. A library's own functions are left out.
-    pub fn outcomes(&self) -> impl fmt::Display {
-        let is_foreign =
-            |it: &LoopStory| it.origin.position.as_ref().is_some_and(Position::is_in_library);
-        let is_library = !self.loops.is_empty() && self.loops.iter().all(is_foreign);
-        fmt::from_fn(move |f| if is_library { Ok(()) } else { self.write(f, write_outcome) })
+fn write_function(
+    function: &FunctionStory,
+    entries: &[Entry],
+    depth: Depth,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let has_cycles =
+        function.irreducible_cycles > 0 && (depth == Depth::All || !function.is_in_library);
+    if entries.is_empty() && !has_cycles {
+        return Ok(());
     }
-
-    /// A loop that was inlined several times is told once, unless its copies differ.
-    fn write(
-        &self,
-        f: &mut fmt::Formatter<'_>,
-        tell: fn(&LoopStory, &mut String) -> fmt::Result,
-    ) -> fmt::Result {
-        if self.loops.is_empty() && self.irreducible_cycles == 0 {
-            return Ok(());
+    writeln!(f, "{}", function.title)?;
+    for &Entry { story, copies } in entries {
+        let (indent, place) = ("  ".repeat(story.depth.min(DEEPEST) as usize), story.place());
+        if function.is_skipped {
+            writeln!(f, "{indent}loop {place}: skipped, since the function is optnone")?;
+            continue;
         }
-        writeln!(f, "{}", self.symbol.readable())?;
-        let mut told = HashSet::new();
-        for (index, story) in self.loops.iter().enumerate() {
-            let (indent, mut text) =
-                ("  ".repeat(story.depth.min(DEEPEST) as usize), String::new());
-            if self.is_skipped {
-                writeln!(
-                    f,
-                    "{indent}loop {}: skipped, since the function is optnone",
-                    story.place()
-                )?;
-                continue;
-            }
-            tell(story, &mut text)?;
-            let holds_loops =
-                self.loops.get(index + 1).is_some_and(|next| next.depth > story.depth);
-            let is_inlined = story.origin.call.is_some() || story.origin.in_library.is_some();
-            let key = (story.origin.position.as_ref().map(ToString::to_string), text);
-            if told.contains(&key) && is_inlined && !holds_loops {
-                continue;
-            }
-            writeln!(f, "{indent}loop {}: {}", story.place(), story.count())?;
-            key.1.lines().try_for_each(|line| writeln!(f, "{indent}{line}"))?;
-            told.insert(key);
+        let mut text = match depth {
+            Depth::Outcomes => format!("loop {place}: {}\n", story.trips),
+            Depth::All => format!("loop {place}: {}\n", story.count()),
+        };
+        write_outcome(story, &mut text)?;
+        if depth == Depth::All {
+            write_events(story, &mut text)?;
         }
-        if let count @ 1.. = self.irreducible_cycles {
-            writeln!(f, "  cycles with several entries, which no loop pass touches: {count}")?;
+        match copies {
+            0 => {}
+            1 => writeln!(text, "  1 more copy of this loop ends the same way")?,
+            _ => writeln!(text, "  {copies} more copies of this loop end the same way")?,
         }
-        writeln!(f)
+        text.lines().try_for_each(|line| writeln!(f, "{indent}{line}"))?;
     }
+    if has_cycles {
+        let count = function.irreducible_cycles;
+        writeln!(f, "  cycles with several entries, which no loop pass touches: {count}")?;
+    }
+    writeln!(f)
 }
 
 fn write_outcome(story: &LoopStory, f: &mut String) -> fmt::Result {
-    let summary = story.summary();
+    let (summary, obstacle) = (story.summary(), story.outcome.obstacle.as_ref());
     if !summary.is_empty() {
         writeln!(f, "  {summary}")?;
     }
-    if let Some(obstacle) = &story.outcome.obstacle {
+    if let Some(obstacle) = obstacle {
         writeln!(f, "  in the way: {}", obstacle.message)?;
     }
-    story.blamed_line.iter().flatten().try_for_each(|line| writeln!(f, "    {line}"))
+    story.blamed_line.iter().flatten().try_for_each(|line| writeln!(f, "    {line}"))?;
+    let advice = obstacle.and_then(|it| it.advice.as_ref());
+    advice.map_or(Ok(()), |advice| writeln!(f, "  try: {advice}"))
 }
 
 fn write_events(story: &LoopStory, f: &mut String) -> fmt::Result {

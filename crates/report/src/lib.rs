@@ -4,11 +4,13 @@
 //! [`Record`]s, which are plain text and outlive the function, and ends with a [`FunctionStory`].
 //! Everything else here writes those in some format. Nothing does I/O or changes the IR.
 
+mod advice;
 mod camera;
 mod dot;
 mod explain;
 #[cfg(feature = "html")]
 mod html;
+mod listing;
 mod names;
 mod outcome;
 mod position;
@@ -21,6 +23,7 @@ mod trips;
 mod yaml;
 
 pub use dot::{Detail, dot_graph};
+pub use explain::{Depth, explanation};
 #[cfg(feature = "html")]
 pub use html::html_page;
 pub use outcome::{Outcome, Vectors};

@@ -7,7 +7,7 @@ use gyre_ir::{Function, Md, MdKind, MdOperand};
 use gyre_loopinfo::LoopView;
 use serde::{Deserialize, Serialize};
 
-use crate::symbol::printable;
+use crate::symbol::{printable, without_arguments};
 
 /// How many of a loop's branches are asked which function they were written in.
 const MOST_BRANCHES: usize = 16;
@@ -26,7 +26,7 @@ const LIBRARY_FOLDERS: [&str; 7] = [
 ];
 
 /// A place in a source file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Position {
     /// The file, as the compiler named it.
     pub file: String,
@@ -46,8 +46,8 @@ pub struct Origin {
     pub position: Option<Position>,
     /// If that was inlined in turn, the call in the function that now holds it.
     pub call: Option<Position>,
-    /// The loop itself, if it was inlined from a library.
-    pub in_library: Option<Position>,
+    /// If it was inlined from a library, the function that the user called, and the loop itself.
+    pub in_library: Option<(String, Position)>,
 }
 
 impl fmt::Display for Position {
@@ -88,29 +88,52 @@ impl Position {
     /// What a `DILocation` says, unless that is line zero.
     pub(crate) fn of(function: &Function, location: Md) -> Option<Self> {
         let location = function.debug_location(location).filter(|it| it.line > 0)?;
-        let file = link(function, location.scope, "file")?;
         Some(Self {
-            file: field(function, file, "filename")?,
             line: location.line,
             column: location.column,
-            directory: field(function, file, "directory").unwrap_or_default(),
+            ..file_of(function, location.scope)?
         })
     }
 }
 
 impl Origin {
-    /// From the range in the loop's metadata, or else from its branches.
-    pub(crate) fn of(view: LoopView) -> Self {
-        let function = view.function;
-        let frames =
-            start_of_range(view).map_or_else(|| common_frames(view), |it| frames(function, it));
-        let mut positions: Vec<_> =
-            frames.into_iter().filter_map(|it| Position::of(function, it)).collect();
+    /// The origin of a loop that was written at `location`.
+    pub(crate) fn of(function: &Function, location: Md) -> Self {
+        let frames = frames(function, location).into_iter();
+        let mut positions: Vec<_> = frames.filter_map(|it| Position::of(function, it)).collect();
         let own = positions.iter().position(|it| !it.is_in_library()).unwrap_or(0);
-        let in_library = positions.drain(..own).next();
+        let in_library = library_function(function, location).zip(positions.drain(..own).next());
         let mut rest = positions.into_iter();
         Self { position: rest.next(), call: rest.next_back(), in_library }
     }
+}
+
+/// Where a loop was written: by the range in its metadata, or else by its branches.
+pub(crate) fn location_of(view: LoopView) -> Option<Md> {
+    let function = view.function;
+    // The loop with which rustc fills an array has no lines, but the jump into it has.
+    let entry = || function.location(function.terminator(view.entering_edges().next()?.from));
+    let entry = || entry().filter(|&it| Position::of(function, it).is_some());
+    start_of_range(view).or_else(|| common_frames(view).first().copied()).or_else(entry)
+}
+
+/// The start of the file that a debug node is in.
+pub(crate) fn file_of(function: &Function, node: Md) -> Option<Position> {
+    let file = link(function, node, "file")?;
+    let directory = field(function, file, "directory").unwrap_or_default();
+    Some(Position { file: field(function, file, "filename")?, line: 1, column: 0, directory })
+}
+
+/// If a location was inlined from a library, the function that the user called to get there.
+pub(crate) fn library_function(function: &Function, location: Md) -> Option<String> {
+    let frames = frames(function, location);
+    let is_users = |&it: &Md| Position::of(function, it).is_some_and(|it| !it.is_in_library());
+    let called = frames[frames.iter().position(is_users)?.checked_sub(1)?];
+    let scope = function.debug_location(called)?.scope;
+    // A lexical block has no name, so the first that is found is the function's.
+    let scopes = std::iter::successors(Some(scope), |&it| link(function, it, "scope"));
+    let name = scopes.take(DEEPEST_INLINING).find_map(|it| field(function, it, "name"))?;
+    Some(printable(without_arguments(&name)))
 }
 
 fn start_of_range(view: LoopView) -> Option<Md> {
@@ -141,7 +164,7 @@ fn common_frames(view: LoopView) -> Vec<Md> {
 }
 
 /// A location, and each call that it was inlined through.
-fn frames(function: &Function, location: Md) -> Vec<Md> {
+pub(crate) fn frames(function: &Function, location: Md) -> Vec<Md> {
     let caller = |&location: &Md| function.debug_location(location)?.inlined_at;
     std::iter::successors(Some(location), caller).take(DEEPEST_INLINING).collect()
 }
@@ -155,6 +178,6 @@ pub(crate) fn field(function: &Function, node: Md, label: &str) -> Option<String
     }
 }
 
-fn link(function: &Function, node: Md, label: &str) -> Option<Md> {
+pub(crate) fn link(function: &Function, node: Md, label: &str) -> Option<Md> {
     function.node(node)?.field(label)?.as_node()
 }

@@ -13,6 +13,10 @@ pub struct FunctionStory {
     pub id: GlobalId,
     /// Its name.
     pub symbol: Symbol,
+    /// Its name as a heading, in the words of the source if there is debug information.
+    pub title: String,
+    /// Whether it was written in a system header, a standard library or a registry's crate.
+    pub is_in_library: bool,
     /// Whether it is `optnone`, so that no pass ran.
     pub is_skipped: bool,
     /// How many of its cycles have several entries, and so are no loops.
@@ -76,10 +80,16 @@ pub struct Event {
     pub name: String,
     /// Its sentence.
     pub message: String,
+    /// The change to the source or the flags that would remove a refusal.
+    pub advice: Option<String>,
     /// The line of the user's that it blames.
     pub position: Option<Position>,
     /// How often the change was made, to the loop or to its copies.
     pub times: usize,
+    /// Whether it is only about a slow path, or a copy for when the inner loops do not run.
+    pub is_aside: bool,
+    /// Whether what it blames was written in a library.
+    pub(crate) blames_library: bool,
 }
 
 impl LoopStory {
@@ -88,7 +98,7 @@ impl LoopStory {
         let Origin { position: Some(position), call, in_library } = &self.origin else {
             return self.header.clone();
         };
-        let library = in_library.iter().map(|it| format!(", in {}", it.brief()));
+        let library = in_library.iter().map(|it| format!(", in {}", it.0));
         let call = call.iter().map(|it| format!(", inlined at {}", it.brief()));
         [format!("at {position}")].into_iter().chain(library).chain(call).collect()
     }
@@ -104,6 +114,13 @@ impl LoopStory {
             });
         }
         clauses.join("; ")
+    }
+
+    /// Whether it is the user's, or is a library's that runs on behalf of one of the user's lines.
+    pub(crate) fn concerns_user(&self) -> bool {
+        let never_repeated = self.survivors == 0 && self.outcome.clauses(&self.events).is_empty();
+        let is_foreign = self.origin.position.as_ref().is_some_and(Position::is_in_library);
+        !(is_foreign || self.origin.in_library.is_some() && never_repeated)
     }
 
     /// The shortest form of [`Self::place`].
@@ -144,7 +161,7 @@ impl Removal {
         match self {
             Self::Told(pass) => format!(": {pass} removed it"),
             Self::NeverRepeats(pass) => {
-                format!(": {pass} removed it, since after those changes it never repeats")
+                format!(": {pass} removed it, since it no longer needs to repeat")
             }
             Self::CutOff(pass) => {
                 format!(": {pass} removed it, since it is never entered or never repeats")
@@ -166,11 +183,12 @@ impl Event {
         tally(&self.message).filter(|_| self.kind == Kind::Passed)
     }
 
-    /// Its sentence, with how often the change was made.
+    /// Its sentence, with its advice or with how often the change was made.
     pub fn sentence(&self) -> String {
-        match self.times {
-            1 => self.message.clone(),
-            times => format!("{} ({times} times)", self.message),
+        match (&self.advice, self.times) {
+            (Some(advice), _) => format!("{}; {advice}", self.message),
+            (None, 1) => self.message.clone(),
+            (None, times) => format!("{} ({times} times)", self.message),
         }
     }
 }

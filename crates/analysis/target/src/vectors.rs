@@ -163,12 +163,9 @@ impl Target {
         })
     }
 
-    /// The first feature that would let the processor do an operation on whole registers.
-    pub fn feature_for(&self, operation: Operation, lane_bits: u32) -> Option<&str> {
-        self.vectors.iter().filter_map(|it| it.features.first()).map(String::as_str).find(|name| {
-            let unit = self.vector_unit(b"", format!("+{name}").as_bytes());
-            unit.is_some_and(|unit| unit.cost(operation, lane_bits).is_some())
-        })
+    /// The feature that turns on each generation of vector instructions, oldest first.
+    pub fn vector_features(&self) -> impl Iterator<Item = &str> {
+        self.vectors.iter().filter_map(|it| it.features.first()).map(String::as_str)
     }
 
     /// The cost of an operation on one scalar. It is one unless the target says otherwise.
@@ -210,7 +207,5 @@ mod tests {
         assert_eq!(new.cost(Operation::Add, 32), old.cost(Operation::Add, 32));
         assert_eq!(old.cost(Operation::MaskedStore, 32), None);
         assert!(new.cost(Operation::MaskedStore, 32).is_some());
-        let feature = |bits| Target::of_triple("x86_64").feature_for(Operation::MaskedStore, bits);
-        assert_eq!([feature(32), feature(8)], [Some("avx2"), Some("avx512f")]);
     }
 }

@@ -55,7 +55,7 @@ fn names_stay_text() {
     let probe =
         "return [texts('h2'), texts('tbody tr:first-child .faint'), all('img, b, i').length,
         document.title, texts('.graph .header title')[0], texts('#tally')]";
-    let name = "@\"</script><img src=x onerror='document.title=1'>\"";
+    let name = "</script><img src=x onerror='document.title=1'>";
     let expected =
         [name, "a, b}: <i>é.c:3:5", "0", "Loops of in.ll", "%\"<b>&amp;</b><!--\"", "4 of 4 loops"];
     assert_eq!(browse(ODD_NAMES, probe), expected);

@@ -5,6 +5,7 @@
 
 mod layout;
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -15,7 +16,7 @@ pub(crate) use layout::Drawing;
 use crate::{FunctionStory, Kind, LoopStory};
 
 /// Past this, the largest pictures are left out, so that the page of any module opens quickly.
-const MOST_PICTURE_BYTES: usize = 5 << 20;
+const MOST_BYTES: usize = 8_000_000;
 
 /// The page for the functions of the module called `title`.
 pub fn html_page(title: &str, functions: &[FunctionStory]) -> String {
@@ -23,33 +24,50 @@ pub fn html_page(title: &str, functions: &[FunctionStory]) -> String {
         include_str!("page.html").split_once("<!-- data -->").expect("it has the mark");
     let mut page = head.replace("/* page.css */", include_str!("page.css"));
     let functions = functions.iter().filter(|function| !function.loops.is_empty());
+    let mut shared = Shared::default();
     let index = functions.clone().map(|function| {
         json!({
-            "name": function.symbol.readable(),
+            "name": function.title,
             "symbol": function.symbol.raw(),
             "skipped": function.is_skipped,
-            "loops": function.loops.iter().map(row).collect::<Vec<_>>(),
+            "loops": function.loops.iter().map(|it| row(it, &mut shared)).collect::<Vec<_>>(),
         })
     });
-    let index = json!({ "title": title, "functions": index.collect::<Vec<_>>() });
+    let index: Vec<_> = index.collect();
+    let index = json!({ "title": title, "functions": index, "shared": shared.values });
     embed("index", &as_json(&index), &mut page);
     let stories = functions.flat_map(|function| &function.loops);
     let mut pictures: Vec<_> =
         stories.map(|story| as_json(&story.comparison)).enumerate().collect();
     pictures.sort_by_key(|it| it.1.len());
-    let mut bytes = 0;
     for (number, json) in pictures {
-        bytes += json.len();
-        if bytes <= MOST_PICTURE_BYTES {
+        if page.len() + json.len() <= MOST_BYTES {
             embed(&format!("pictures-{number}"), &json, &mut page);
         }
     }
     page + &tail.replace("/* page.js */", include_str!("page.js"))
 }
 
-fn row(story: &LoopStory) -> serde_json::Value {
+/// What many loops have in common, such as the source of an inlined one, is written once.
+#[derive(Default)]
+struct Shared {
+    values: Vec<serde_json::Value>,
+    places: HashMap<serde_json::Value, usize>,
+}
+
+impl Shared {
+    fn place(&mut self, value: serde_json::Value) -> usize {
+        *self.places.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() - 1
+        })
+    }
+}
+
+fn row(story: &LoopStory, shared: &mut Shared) -> serde_json::Value {
     let said = story.events.iter().filter(|it| it.kind != Kind::Analysis);
     let events = said.map(|it| json!({ "kind": it.kind, "pass": it.pass, "text": it.sentence() }));
+    let events: Vec<_> = events.map(|it| shared.place(it)).collect();
     let outcome = &story.outcome;
     json!({
         "place": story.place(),
@@ -59,12 +77,13 @@ fn row(story: &LoopStory) -> serde_json::Value {
         "fate": story.fate(),
         "summary": story.summary(),
         "obstacle": outcome.obstacle.as_ref().map(|it| &it.message),
+        "advice": outcome.obstacle.as_ref().map(|it| &it.advice),
         "blamed": story.blamed_line,
-        "source": story.source,
+        "source": shared.place(json!(story.source)),
         "vectors": outcome.vectors,
         "checks": outcome.checks.len(),
         "calls": outcome.calls.len(),
-        "events": events.collect::<Vec<_>>(),
+        "events": events,
     })
 }
 

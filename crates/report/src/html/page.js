@@ -28,6 +28,8 @@ const draw = (tag, attributes, ...children) =>
 const index = data("index");
 const loops = index.functions.flatMap((owner) => owner.loops.map((loop) => ({ ...loop, owner })));
 loops.forEach((loop, number) => {
+  loop.events = loop.events.map((place) => index.shared[place]);
+  loop.source = index.shared[loop.source];
   const events = loop.events.map((event) => `${event.pass} ${event.text}`);
   loop.number = number;
   loop.words = [loop.owner.name, loop.owner.symbol, loop.place, loop.count, loop.summary, ...events].join("\n").toLowerCase();
@@ -91,6 +93,7 @@ function choose(loop) {
     make("p", { class: "outcome" }, loop.summary),
     loop.obstacle ? make("p", { class: "Missed" }, `In the way: ${loop.obstacle}`) : "",
     loop.blamed ? make("pre", { class: "source" }, loop.blamed.join("\n")) : "",
+    loop.advice ? make("p", { class: "Passed" }, `Try: ${loop.advice}`) : "",
     source(loop),
     make("details", {}, make("summary", {}, "What each pass said"), make("dl", { class: "events" }, ...events)),
     sides(loop),

@@ -27,9 +27,10 @@ impl Lineage {
         self.originals.extend(copies);
     }
 
-    pub(super) fn insert(&mut self, id: Loop, header: Block, family: Family) {
-        self.by_loop.insert(id, family);
+    /// Returns whether the loop is new.
+    pub(super) fn insert(&mut self, id: Loop, header: Block, family: Family) -> bool {
         self.by_header.insert(header, family);
+        self.by_loop.insert(id, family).is_none()
     }
 
     /// The family of a loop that has or had this header, unless it is the first of its own.

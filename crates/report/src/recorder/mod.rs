@@ -4,24 +4,25 @@
 //! so might change what a pass can prove within its budget.
 
 mod dossier;
+mod families;
 mod lineage;
 
 use gyre_edit::{Edit, Editor, Revision};
-use gyre_ir::Attribute;
 use gyre_ir::entity::{Entity, Table};
 use gyre_ir::hash::Set;
+use gyre_ir::{Attribute, MdKind};
 use gyre_loopinfo::{Loop, irreducible_cycles};
 use gyre_pass::{Remark, Site, Verdict};
 use gyre_scev::{Cache, Scev};
 
+use crate::advice;
 use crate::camera::{Camera, Snapshot};
-use crate::names::InputNames;
+use crate::names::{InputNames, Scope};
 use crate::outcome::is_reordered;
+use crate::position::file_of;
 use crate::story::{Removal, tally};
-use crate::{
-    Event, FunctionStory, Kind, LoopStory, Origin, Outcome, Position, Record, Sources, Symbol,
-    Trips,
-};
+use crate::trips::Count;
+use crate::{Event, FunctionStory, Kind, LoopStory, Outcome, Position, Record, Sources, Symbol};
 use dossier::Dossier;
 use lineage::{Family, Lineage};
 
@@ -62,6 +63,8 @@ struct Visit {
     site: Option<Site>,
     /// That loop, or else every loop, each with its family.
     loops: Vec<(Loop, Family)>,
+    /// Those of them that are [aside](Recorder::is_aside).
+    asides: Set<Loop>,
 }
 
 impl Recorder {
@@ -80,14 +83,19 @@ impl Recorder {
             runs: 0,
             scev: Cache::default(),
             counted: editor.revision(),
-            visit: Visit { before: editor.revision(), site: None, loops: Vec::new() },
+            visit: Visit {
+                before: editor.revision(),
+                site: None,
+                loops: Vec::new(),
+                asides: Set::default(),
+            },
         };
         recorder.meet_new_loops(editor);
         if interest == Interest::Pictures && !editor.loops().is_empty() {
             let camera = Camera::new(function, editor.loops(), &recorder.names.names);
             for family in recorder.dossiers.keys() {
                 let dossier = &mut recorder.dossiers[family];
-                dossier.before = Some(camera.of_loop(dossier.first));
+                dossier.before = Some(camera.of_loop(dossier.members[0]));
             }
         }
         recorder
@@ -96,12 +104,14 @@ impl Recorder {
     /// Call this before a pass runs, with its loop if it is a loop pass.
     pub fn before_pass(&mut self, editor: &Editor, id: Option<Loop>) {
         let look_at = |id| (id, self.look_at(editor, id));
-        let loops = match id {
+        let loops: Vec<_> = match id {
             Some(id) => [id].map(look_at).into(),
             None => editor.loops().iter().map(look_at).collect(),
         };
         let site = id.map(|id| Site::of(editor.view(id)));
-        self.visit = Visit { before: editor.revision(), site, loops };
+        let asides =
+            loops.iter().filter(|it| self.is_aside(editor, it.0, it.1)).map(|it| it.0).collect();
+        self.visit = Visit { before: editor.revision(), site, loops, asides };
     }
 
     /// Call this after that pass, with its remarks. Returns them as records.
@@ -134,7 +144,7 @@ impl Recorder {
         let (view, family) = (editor.view(id), self.lineage.find(id, editor.loops().header(id)));
         let dossier =
             &self.dossiers[family.expect("every loop is met after the pass that made it")];
-        let relation = if dossier.first == id { "is" } else { "is a copy of" };
+        let relation = if dossier.members[0] == id { "is" } else { "is a copy of" };
         let (site, place, blocks) = (Site::of(view), dossier.story.place(), view.blocks().count());
         format!(
             "{site} {relation} the loop {place}: depth={} blocks={blocks}",
@@ -153,12 +163,9 @@ impl Recorder {
         self.take_last_pictures(editor, &survivors);
         let mut reordered = Set::default();
         let close = |family: Family| {
-            let (dossier, survivors) = (&mut self.dossiers[family], &survivors[family.index()]);
-            let mut story = dossier.close(survivors.len());
-            let is_moved = dossier.parent.is_some_and(|it| reordered.contains(&it));
+            let is_moved = self.dossiers[family].parent.is_some_and(|it| reordered.contains(&it));
+            let mut story = self.close(editor, family, &survivors[family.index()], is_moved);
             reordered.extend((is_moved || is_reordered(&story.events)).then_some(family));
-            let views = Vec::from_iter(survivors.iter().map(|&id| editor.view(id)));
-            story.outcome = Outcome::of(&story.events, &views, is_moved);
             story.quote(sources, self.interest);
             story
         };
@@ -167,8 +174,11 @@ impl Recorder {
             let said = (Kind::Analysis, "scalar-evolution", story.trips.as_ref());
             record(&self.symbol, story, said, story.count())
         }));
+        let file = function.global().attachment(MdKind::Dbg).and_then(|it| file_of(function, it));
         FunctionStory {
             id: function.id(),
+            title: Symbol::title(function),
+            is_in_library: file.is_some_and(|it| it.is_in_library()),
             symbol: self.symbol,
             is_skipped: function.has(Attribute::OptNone),
             irreducible_cycles: match forest.may_be_irreducible() {
@@ -180,73 +190,50 @@ impl Recorder {
         }
     }
 
-    /// A new loop that is no copy belongs to the loop that a pass was changing when it was made.
-    fn adopt_emitted_loops(&mut self, editor: &Editor, remarks: &[Remark]) {
-        let (function, forest) = (editor.function(), editor.loops());
-        let changes: Vec<Site> =
-            remarks.iter().filter(|it| it.verdict == Verdict::Done).map(|it| it.site).collect();
-        for id in (self.known_loops..forest.capacity())
-            .map(Loop::from_index)
-            .filter(|&id| forest.exists(id))
+    /// The story of a family. `is_moved` says whether a loop around it was reordered.
+    fn close(
+        &mut self,
+        editor: &Editor,
+        family: Family,
+        survivors: &[Loop],
+        is_moved: bool,
+    ) -> LoopStory {
+        let (asides, main): (Vec<_>, Vec<_>) = (survivors.iter().map(|&id| editor.view(id)))
+            .partition(|it| self.is_aside(editor, it.id, family));
+        let dossier = &mut self.dossiers[family];
+        let mut story = dossier.close(survivors.len());
+        story.outcome =
+            Outcome::of(&story.events, if main.is_empty() { &asides } else { &main }, is_moved);
+        if let Some((obstacle, count)) = story.outcome.obstacle.as_mut().zip(dossier.count)
+            && let Some(advice) = advice::for_count(obstacle, count)
         {
-            let (header, made) =
-                (forest.header(id), function.terminator(forest.header(id)).index());
-            let earlier = &changes[..changes.partition_point(|it| it.first_new_value <= made)];
-            if let (None, Some(site)) = (self.lineage.find(id, header), earlier.last()) {
-                let family = self.family(editor, site.id, site.header);
-                self.lineage.insert(id, header, family);
-            }
+            obstacle.advice = Some(advice.to_owned());
         }
-    }
-
-    fn meet_new_loops(&mut self, editor: &Editor) {
-        let forest = editor.loops();
-        let new = std::mem::replace(&mut self.known_loops, forest.capacity())..forest.capacity();
-        let mut new: Vec<_> = new.map(Loop::from_index).filter(|&id| forest.exists(id)).collect();
-        new.sort_by_key(|&id| forest.depth(id));
-        for id in new {
-            self.family(editor, id, forest.header(id));
+        if story.origin.in_library.is_some() {
+            story.outcome.excuse_library();
         }
-    }
-
-    /// The family of a loop that has or had `header`. One that is no copy starts its own.
-    fn family(&mut self, editor: &Editor, id: Loop, header: gyre_ir::Block) -> Family {
-        let family = self.lineage.find(id, header).unwrap_or_else(|| {
-            let (forest, exists) = (editor.loops(), editor.loops().exists(id));
-            let parent = forest.parent(id).filter(|_| exists);
-            let parent = parent.and_then(|it| self.lineage.find(it, forest.header(it)));
-            let story = LoopStory {
-                header: self.names.header(editor.function(), header),
-                origin: if exists { Origin::of(editor.view(id)) } else { Origin::default() },
-                depth: parent.map_or(0, |parent| self.dossiers[parent].story.depth) + 1,
-                trips: Trips::Unknown("the loop was never counted".to_owned()),
-                counted_after: None,
-                events: Vec::new(),
-                survivors: 0,
-                outcome: Outcome::default(),
-                blamed_line: None,
-                source: None,
-                removal: Removal::default(),
-                comparison: None,
-            };
-            self.dossiers.push(Dossier::new(story, parent, id, header))
-        });
-        self.lineage.insert(id, header, family);
-        family
+        story
     }
 
     /// Notes a loop's present header, and counts it again if that may tell more.
     fn look_at(&mut self, editor: &Editor, id: Loop) -> Family {
         let family = self.family(editor, id, editor.loops().header(id));
+        let is_in_reshaped_nest = self.dossiers[family].count.is_some()
+            && std::iter::successors(self.dossiers[family].parent, |&it| self.dossiers[it].parent)
+                .any(|it| self.dossiers[it].is_reshaped);
         let dossier = &mut self.dossiers[family];
-        if self.interest >= Interest::Counts && dossier.first == id && dossier.wants_count() {
+        let is_due = dossier.members[0] == id && dossier.wants_count() && !is_in_reshaped_nest;
+        if self.interest >= Interest::Counts && is_due {
             if std::mem::replace(&mut self.counted, editor.revision()) != editor.revision() {
                 self.scev.forget();
             }
             let mut scev =
                 Scev::new(editor.function(), editor.dominators(), editor.loops(), &mut self.scev);
-            dossier
-                .offer_count(Trips::of(&mut scev, id, &self.names), editor.view(id).tests_at_end());
+            let (count, location) = (Count::of(&mut scev, id), dossier.location);
+            dossier.offer_count(count, editor.view(id).tests_at_end(), || {
+                let scope = Scope::new(editor.function(), editor.dominators(), location);
+                count.in_words(&mut scev, &scope, &self.names)
+            });
         }
         family
     }
@@ -267,40 +254,44 @@ impl Recorder {
 
     /// The values that were made on the remark's loop have indices below `end`.
     fn add(&mut self, editor: &Editor, remark: Remark, end: usize) {
-        let Remark { pass, site, verdict, name, mut message } = remark;
-        let (family, kind) = (self.family(editor, site.id, site.header), Kind::from(verdict));
-        message.extend(site.culprit.map(|it| self.names.culprit(editor.function(), it)));
+        let (site, kind) = (remark.site, Kind::from(remark.verdict));
+        let family = self.family(editor, site.id, site.header);
+        let event = self.event(editor, family, remark);
         let dossier = &mut self.dossiers[family];
-        self.records.push(record(
-            &self.symbol,
-            &dossier.story,
-            (kind, pass, &name),
-            message.clone(),
-        ));
-        let position =
-            site.culprit.and_then(|it| Position::of_user(editor.function(), it.location?));
-        dossier.add(site.id, self.runs, Event { pass, kind, name, message, position, times: 1 });
+        let said = (kind, event.pass, &*event.name);
+        self.records.push(record(&self.symbol, &dossier.story, said, event.sentence()));
+        dossier.add(site.id, self.runs, event);
         let made = site.first_new_value..end;
         if kind == Kind::Passed && dossier.made.last() != Some(&made) {
             dossier.made.push(made);
         }
     }
 
-    /// Every family, each before those inside it, and siblings as their headers stood in the input.
-    fn nesting_order(&self) -> Vec<Family> {
-        let mut children = vec![Vec::new(); self.dossiers.len()];
-        let mut families: Vec<_> = self.dossiers.keys().collect();
-        families.sort_by_key(|&it| std::cmp::Reverse(self.dossiers[it].header));
-        let (mut pending, mut order) = (Vec::new(), Vec::new());
-        for family in families {
-            let parent = self.dossiers[family].parent;
-            parent.map_or(&mut pending, |it| &mut children[it.index()]).push(family);
+    /// What follows `; ` in a refusal is advice. The name of its culprit goes before that.
+    fn event(&self, editor: &Editor, family: Family, remark: Remark) -> Event {
+        let (function, Remark { pass, site, verdict, name, message }) = (editor.function(), remark);
+        let (reason, advice) = match message.split_once("; ") {
+            _ if verdict != Verdict::Refused => (&*message, None),
+            Some((reason, advice)) => (reason, Some(advice)),
+            None => (&*message, advice::for_refusal(function, (pass, &name), site.culprit)),
+        };
+        let blame = |culprit| {
+            let scope = Scope::new(function, editor.dominators(), self.dossiers[family].location);
+            self.names.culprit(&scope, culprit)
+        };
+        let location = site.culprit.and_then(|it| it.location);
+        let written_at = location.and_then(|it| Position::of(function, it));
+        Event {
+            pass,
+            kind: verdict.into(),
+            message: reason.to_owned() + &site.culprit.map(blame).unwrap_or_default(),
+            advice: advice.map(str::to_owned),
+            name,
+            position: location.and_then(|it| Position::of_user(function, it)),
+            times: 1,
+            is_aside: self.visit.asides.contains(&site.id),
+            blames_library: written_at.is_some_and(|it| it.is_in_library()),
         }
-        while let Some(family) = pending.pop() {
-            order.push(family);
-            pending.append(&mut children[family.index()]);
-        }
-        order
     }
 
     fn take_last_pictures(&mut self, editor: &Editor, survivors: &[Vec<Loop>]) {

@@ -48,9 +48,8 @@ impl Idiom {
 impl fmt::Display for Idiom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Memset | Self::Memcpy | Self::Memmove => {
-                write!(f, "replaced the loop's writes by one {}", self.name())
-            }
+            Self::Memset => f.write_str("a fill became one memset"),
+            Self::Memcpy | Self::Memmove => write!(f, "a copy became one {}", self.name()),
             _ => write!(f, "counted the loop's iterations with llvm.{}", self.name()),
         }
     }

@@ -23,7 +23,7 @@ pub enum Motive {
     #[strum(to_string = "to make an invariant load safe to hoist")]
     Load,
     /// A phi is invariant or an induction variable from then on.
-    #[strum(to_string = "to make a phi invariant or a counter")]
+    #[strum(to_string = "after which a variable is fixed or a counter")]
     Phi,
     /// A comparison, minimum or maximum has one outcome from then on.
     #[strum(to_string = "to settle a comparison")]

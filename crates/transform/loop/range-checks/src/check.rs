@@ -159,7 +159,7 @@ impl Check {
 }
 
 /// Whether control that reaches `block` soon panics, throws, traps or deoptimizes.
-fn is_failure(function: &Function, mut block: Block) -> bool {
+pub fn is_failure(function: &Function, mut block: Block) -> bool {
     for _ in 0..LONGEST_FAILURE {
         let end = function.terminator(block);
         match function.op(end) {

@@ -52,10 +52,10 @@ pub(crate) enum Refusal {
     Uncounted,
     #[error("its checks stay: the test before the loop cannot be made, since {0}")]
     Unexpandable(Unexpandable),
-    #[error("what is checked does not change by a fixed step")]
+    #[error("a check tests a value that does not change by a fixed step")]
     Irregular(Inst),
     #[error(
-        "the loop may change a length that it checks against; take the slice once, before the loop, for the check"
+        "the loop may change a length that it checks against; take the slice once, before the loop"
     )]
     Reloaded(Inst),
     #[error("only some values of the counter reach the check")]

@@ -26,6 +26,7 @@ mod rows;
 mod split;
 mod widening;
 
+pub use check::is_failure;
 pub use irce::Irce;
 pub use predication::LoopPredication;
 pub use widening::GuardWidening;

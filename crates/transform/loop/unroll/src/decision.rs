@@ -130,6 +130,6 @@ pub(crate) enum Off {
 pub(crate) enum Unmet {
     #[error("cannot unroll as the loop's pragma asks: {0}")]
     PragmaNotHonoured(Refusal),
-    #[error("{0}; the limit is that low because the function is optimized for size")]
+    #[error("{0}, and the limit is that low because the function is optimized for size")]
     TooLargeForSize(Refusal),
 }

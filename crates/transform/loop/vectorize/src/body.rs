@@ -40,7 +40,7 @@ impl Body {
             if count == MOST_INSTS {
                 return Err(Refusal::TooLarge(MOST_BLOCKS, MOST_INSTS));
             }
-            screen(function, inst).map_err(|first| refusal_of_call(view).unwrap_or(first))?;
+            screen(function, inst)?;
             declares_scopes |= function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
         }
         let canonical = view.canonical().ok_or(Refusal::NotCanonical)?;
@@ -102,14 +102,6 @@ pub(crate) fn is_lane_type(ty: Type) -> bool {
     ty.is_int() || ty.is_float() || ty.is_pointer()
 }
 
-/// Blames a call of one of the program's functions, which matters more than what prepares for it.
-fn refusal_of_call(view: LoopView) -> Option<Refusal> {
-    let function = view.function;
-    let is_call = |&it: &Inst| matches!(function.op(it), Op::Call(_) | Op::Invoke(_));
-    let mut calls = view.insts().take(MOST_INSTS).filter(is_call);
-    calls.find(|&it| function.intrinsic(it).is_none()).map(|it| Refusal::of_call(function, it))
-}
-
 fn screen(function: &Function, inst: Inst) -> Result<(), Refusal> {
     let (op, operands) = (function.op(inst), function.operands(inst));
     let are_lanes = |values: &[_]| values.iter().all(|&it| is_lane_type(function.ty(it)));
@@ -124,7 +116,7 @@ fn screen(function: &Function, inst: Inst) -> Result<(), Refusal> {
         Op::Call(_) | Op::Invoke(_) => {
             let is_known = function.intrinsic(inst).is_some_and(|it| classify(it).is_some());
             if !is_known || op.is_terminator() || !Effects::TRAP.contains(function.effects(inst)) {
-                return Err(Refusal::of_call(function, inst));
+                return Err(Refusal::Call(inst));
             }
             are_lanes(operands)
         }

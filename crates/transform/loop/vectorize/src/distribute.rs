@@ -148,8 +148,7 @@ fn blamed(why: &Refusal) -> Vec<Inst> {
         | StrictReduction(inst)
         | PartialResult(inst)
         | ConditionalAccess(inst) => vec![inst],
-        Dependence(.., insts) => insts.to_vec(),
-        _ => Vec::new(),
+        _ => why.dependent_pair().map(Vec::from).unwrap_or_default(),
     }
 }
 

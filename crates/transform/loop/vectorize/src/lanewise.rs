@@ -118,13 +118,27 @@ pub struct Machine<'t> {
     pointer_bits: u32,
 }
 
+fn own_features<'f>(function: &'f Function) -> &'f [u8] {
+    function.attributes().string(b"target-features").unwrap_or_default()
+}
+
 impl<'t> Machine<'t> {
     /// The machine of `function`, on `target` or else on that of its module's triple.
     pub fn of(function: &Function, target: Option<&'t Target>) -> Self {
+        let target = target.unwrap_or_else(|| Target::of_triple(function.module().triple()));
+        Self::with_features(function, target, own_features(function))
+    }
+
+    /// The machine that `function` would have with one more target feature.
+    pub(crate) fn with_feature(function: &Function, target: &'t Target, feature: &str) -> Self {
+        let features = [own_features(function), b",+", feature.as_bytes()].concat();
+        Self::with_features(function, target, &features)
+    }
+
+    fn with_features(function: &Function, target: &'t Target, features: &[u8]) -> Self {
         let module = function.module();
-        let target = target.unwrap_or_else(|| Target::of_triple(module.triple()));
         let attribute = |key: &[u8]| function.attributes().string(key).unwrap_or_default();
-        let mut unit = target.vector_unit(attribute(b"target-cpu"), attribute(b"target-features"));
+        let mut unit = target.vector_unit(attribute(b"target-cpu"), features);
         unit = unit.filter(|_| !function.has(Attribute::NoImplicitFloat));
         if let (Some(unit), b"128") = (&mut unit, attribute(b"prefer-vector-width")) {
             unit.bits = unit.bits.min(128);

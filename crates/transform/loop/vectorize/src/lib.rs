@@ -22,6 +22,7 @@
 mod body;
 mod distribute;
 mod emit;
+mod explain;
 mod hints;
 mod hoist;
 pub mod lanewise;
@@ -157,21 +158,19 @@ impl LoopVectorize {
         context: &mut Context,
     ) {
         let site = Site::of(editor.view(id));
-        let outcome = self.examine(editor.view(id), machine).and_then(|(hints, body)| {
-            let request =
-                self.request(&body, &hints, machine, context.size_goal_of(editor.function()));
-            self.vectorize(editor, request, attempt, context)
-        });
-        match outcome {
-            Ok(()) => {}
+        let (hints, body) = match self.examine(editor.view(id), machine) {
+            Ok(examined) => examined,
             Err(why @ (Refusal::Finished | Refusal::NotInnermost | Refusal::NoVectorUnit)) => {
-                context.idle(NAME, site, &why);
+                return context.idle(NAME, site, &why);
             }
-            Err(why) => context.refused(
-                NAME,
-                Site { culprit: why.culprit(editor.function()), ..site },
-                &why,
-            ),
+            Err(why) => return explain::refuse(editor, site, why, None, context),
+        };
+        let request = Request {
+            is_explained: context.remarks.is_some(),
+            ..self.request(&body, &hints, machine, context.size_goal_of(editor.function()))
+        };
+        if let Err(why) = self.vectorize(editor, request, attempt, context) {
+            explain::refuse(editor, site, why, Some(request), context);
         }
     }
 
@@ -208,6 +207,7 @@ impl LoopVectorize {
             options: self,
             machine,
             must_not_grow,
+            is_explained: false,
             hoisted: &[],
             trusted: &[],
             slice: None,
@@ -226,7 +226,7 @@ impl LoopVectorize {
         let planned = plan_with_hoisting(editor, request, context.buffers());
         let may_be_unrolled = match &planned {
             Ok((plan, _, hoisting)) => plan.splits_records() && hoisting.is_empty(),
-            Err(why) => matches!(why, Refusal::Unprofitable { splits_records: true, .. }),
+            Err(why) => matches!(why, Refusal::Unprofitable(it) if it.splits_records),
         };
         if attempt == Attempt::First
             && may_be_unrolled
@@ -276,8 +276,11 @@ fn plan_with_hoisting(
     let may_help = !request.must_not_grow
         && matches!(
             refusal,
-            Refusal::Uncounted
-                | Refusal::Dependence(..)
+            Refusal::NoCounter
+                | Refusal::Uncounted
+                | Refusal::Dependence(_)
+                | Refusal::Overtakes(_)
+                | Refusal::SamePlace(_)
                 | Refusal::MayOverlap(..)
                 | Refusal::ReadAhead(_)
                 | Refusal::ConditionalAccess(_)

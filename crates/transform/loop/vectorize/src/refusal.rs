@@ -1,11 +1,12 @@
-//! Why a loop is not vectorized, and what would help.
+//! Why a loop is not vectorized.
+
+use std::fmt;
 
 use gyre_edit::Unexpandable;
-use gyre_ir::{Function, Inst, Op, Value};
-use gyre_pass::Culprit;
+use gyre_ir::Inst;
 
-/// Why a loop stays scalar. The remark ends with the name of a variant's instruction.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
+/// Why a loop stays scalar. A sentence whose variant holds an instruction ends with its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
 pub(crate) enum Refusal {
     #[error("the loop is vectorized already, or is a slow path")]
     Finished,
@@ -23,15 +24,27 @@ pub(crate) enum Refusal {
     NotCanonical,
     #[error("the loop has more than {0} blocks or carried values, or {1} instructions")]
     TooLarge(usize, usize),
+    #[error("the loop has more than {0} loads and stores")]
+    TooManyAccesses(usize),
     #[error("there is no vector form of the call of")]
     Call(Inst),
-    #[error("a square root may set `errno`; -fno-math-errno would give a vector form to")]
+    #[error("there is no vector form of the call through a pointer")]
+    IndirectCall(Inst),
+    #[error("there is no vector form of the inline assembly")]
+    Assembly(Inst),
+    #[error("there is no vector form of the copy or fill of a whole struct or array")]
+    BlockCopy(Inst),
+    #[error("a variable of the loop's body is kept in memory")]
+    LocalInMemory(Inst),
+    #[error("`errno` may be set by the call of")]
     SetsErrno(Inst),
-    #[error("volatile and atomic accesses are made one at a time, such as")]
+    #[error("each iteration must make its own volatile or atomic access to")]
     Ordered(Inst),
     #[error("there is no vector form of the `{0}`")]
     Unsupported(&'static str, Inst),
-    #[error("the loop has no known trip count, and reads no object of known size")]
+    #[error("the loop has no counter or pointer that changes by a fixed step")]
+    NoCounter,
+    #[error("how often the loop runs is not known when it starts")]
     Uncounted,
     #[error("the loop runs at most {0} times, which is too few")]
     TooShort(u64),
@@ -39,96 +52,79 @@ pub(crate) enum Refusal {
     Leftover,
     #[error("each iteration needs the one before it, to compute")]
     Recurrence(Inst),
-    #[error(
-        "reordering changes floating-point results; -ffast-math or `reassoc` would allow it for"
-    )]
+    #[error("another order of the floating-point operations would change")]
     StrictReduction(Inst),
-    #[error("an exit or a store needs the running value of")]
+    #[error("an exit or a store needs each intermediate state of")]
     PartialResult(Inst),
-    #[error("{0} depends, at a distance of {1}, on the access to")]
-    Dependence(String, u64, [Inst; 2]),
-    #[error("no test can tell whether {0} overlaps another access; `restrict` would help with")]
-    MayOverlap(String, [Inst; 2]),
-    #[error("no mask can leave out the iterations that skip the access to")]
+    #[error("an iteration depends on the one before it, through")]
+    Dependence([Inst; 2]),
+    #[error("a vector loop would swap two accesses of one iteration to")]
+    Overtakes([Inst; 2]),
+    #[error("every iteration updates the same place in")]
+    SamePlace([Inst; 2]),
+    #[error("no test before the loop can tell whether another access overlaps")]
+    MayOverlap([Inst; 2]),
+    #[error("two iterations may use the same element of")]
+    MayCollide([Inst; 2]),
+    #[error("a vector loop cannot make the conditional access to")]
     ConditionalAccess(Inst),
-    #[error(
-        "nothing shows that memory can be read ahead of the exit; a known size would help with"
-    )]
+    #[error("the loop may stop early, and it may not be safe to read ahead in")]
     ReadAhead(Inst),
-    #[error(
-        "the loop has too many pairs of accesses to test, for -runtime-memory-check-threshold={0}; `restrict` would help"
-    )]
+    #[error("the tests for overlap are more than -runtime-memory-check-threshold={0} allows")]
     TooManyChecks(u32),
     #[error("the loop cannot be set up: {0}")]
-    NotExpanded(Unexpandable),
+    NotExpanded(#[from] Unexpandable),
     #[error("a vector loop would need tests or a remainder, which -Os, -Oz and optsize forbid")]
     Grows,
-    #[error("{lanes} lanes would cost {vector}, and as many scalar iterations {scalar}{hint}")]
-    Unprofitable { lanes: u32, vector: u32, scalar: u32, hint: String, splits_records: bool },
-}
-
-impl From<Unexpandable> for Refusal {
-    fn from(why: Unexpandable) -> Self {
-        Self::NotExpanded(why)
-    }
+    #[error("{0}")]
+    Unprofitable(Estimate),
+    #[error("{0}")]
+    Gaps(Estimate),
 }
 
 impl Refusal {
-    /// The refusal for a call that has no vector form.
-    pub(crate) fn of_call(function: &Function, call: Inst) -> Self {
-        let callee = function.as_global(function.operands(call)[0]);
-        match callee.and_then(|it| function.module().global(it).name().as_bytes()) {
-            Some(b"sqrt" | b"sqrtf") => Self::SetsErrno(call),
-            _ => Self::Call(call),
+    /// Two accesses that are known to meet too soon.
+    pub(crate) fn dependent_pair(self) -> Option<[Inst; 2]> {
+        match self {
+            Self::Dependence(pair) | Self::Overtakes(pair) | Self::SamePlace(pair) => Some(pair),
+            _ => None,
         }
     }
-
-    pub(crate) fn culprit(&self, function: &Function) -> Option<Culprit> {
-        use Refusal::*;
-        let (inst, target) = match *self {
-            Unsupported(_, inst) => (inst, None),
-            Call(inst) | SetsErrno(inst) => (inst, Some(function.operands(inst)[0])),
-            Recurrence(phi) | StrictReduction(phi) | PartialResult(phi) => {
-                // A phi has no line of its own, but what updates it has.
-                let inputs = function.operands(phi).iter().filter_map(|&it| function.as_inst(it));
-                let update = inputs.filter(|&it| function.location(it).is_some()).max();
-                (update.unwrap_or(phi), Some(phi.value()))
-            }
-            Dependence(.., [_, inst])
-            | MayOverlap(_, [_, inst])
-            | ConditionalAccess(inst)
-            | Ordered(inst)
-            | ReadAhead(inst) => (inst, Some(accessed_object(function, inst))),
-            _ => return None,
-        };
-        let block = function.defining_block(inst.value())?;
-        Some(Culprit { target, block, location: function.location(inst) })
-    }
 }
 
-fn accessed_object(function: &Function, access: Inst) -> Value {
-    let mut pointer = *function.operands(access).last().expect("an access has an address");
-    while let Some((Op::GetElementPtr(_), &[base, ..])) = function.as_op(pointer) {
-        pointer = base;
-    }
-    pointer
+/// The costs of the best vector loop, which does not pay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Estimate {
+    pub(crate) lanes: u32,
+    pub(crate) vector: u32,
+    /// The cost of as many scalar iterations.
+    pub(crate) scalar: u32,
+    /// What is most to blame, if something stands out and somebody asks.
+    pub(crate) burden: Option<(Burden, Inst)>,
+    pub(crate) splits_records: bool,
 }
 
-/// Names an access, as in `the store to %out on line 4`.
-pub(crate) fn describe(function: &Function, access: Inst) -> String {
-    let (verb, preposition) = if matches!(function.op(access), Op::Store(_)) {
-        ("store", "to")
-    } else {
-        ("load", "from")
-    };
-    let (object, mut text) = (accessed_object(function, access), format!("the {verb}"));
-    if let Some(global) = function.as_global(object) {
-        text += &format!(" {preposition} @{}", function.module().global(global).name());
-    } else if let Some(name) = function.name(object) {
-        text += &format!(" {preposition} %{}", String::from_utf8_lossy(function.name_text(name)));
+/// Something that costs more in a vector than lane by lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub(crate) enum Burden {
+    #[strum(to_string = "the gaps between the accesses to")]
+    Gaps,
+    #[strum(to_string = "the scattered accesses to")]
+    Scattered,
+    #[strum(to_string = "the conditional access to")]
+    Masked,
+    #[strum(to_string = "the operation")]
+    Operation,
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} lanes are estimated to ", self.lanes)?;
+        match 100 * u64::from(self.vector) / u64::from(self.scalar) {
+            percent @ ..100 => write!(f, "save only {}% of the time", 100 - percent)?,
+            100..110 => write!(f, "save no time")?,
+            percent => write!(f, "take {}.{} times as long", percent / 100, percent % 100 / 10)?,
+        }
+        self.burden.map_or(Ok(()), |(burden, _)| write!(f, ", mostly because of {burden}"))
     }
-    if let Some(place) = function.location(access).and_then(|it| function.debug_location(it)) {
-        text += &format!(" on line {}", place.line);
-    }
-    text
 }

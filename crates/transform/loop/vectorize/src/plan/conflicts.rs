@@ -21,7 +21,6 @@ use super::schedule::Policy;
 use super::{Pattern, Planner, Relay};
 use crate::Refusal;
 use crate::body::BlockSet;
-use crate::refusal::describe;
 
 /// No loop does more iterations at once.
 const MOST_ITERATIONS: i64 = 1024;
@@ -76,7 +75,7 @@ impl Planner<'_, '_, '_> {
     ) -> Result<Conflicts, Refusal> {
         self.schedule(Policy::InOrder);
         self.conflicts(aliases, early).or_else(|refusal| {
-            if !matches!(refusal, Refusal::Dependence(..)) {
+            if refusal.dependent_pair().is_none() {
                 return Err(refusal);
             }
             self.schedule(Policy::LoadsFirst);
@@ -105,7 +104,7 @@ impl Planner<'_, '_, '_> {
     fn conflicts(&mut self, aliases: &mut Aliases, early: BlockSet) -> Result<Conflicts, Refusal> {
         let (placed, view) = (self.placed_accesses(), self.scev.view(self.body.id));
         if placed.len() > MOST_ACCESSES {
-            return Err(Refusal::TooManyChecks(self.request.options.most_checks));
+            return Err(Refusal::TooManyAccesses(MOST_ACCESSES));
         }
         let mut conflicts = Conflicts::default();
         for (at, &(first, first_place)) in placed.iter().enumerate() {
@@ -142,7 +141,7 @@ impl Planner<'_, '_, '_> {
         let is_indexed =
             |it: usize| self.plan.transfers[self.transfer_of[it]].pattern == Pattern::Indexed;
         if pair.into_iter().any(is_indexed) {
-            return Err(Refusal::MayOverlap(describe(function, insts[0]), insts));
+            return Err(Refusal::MayOverlap(insts));
         }
         let [first, second] = if is_swapped { [pair[1], pair[0]] } else { pair };
         let stride = self.stride(&self.nest.accesses[first]);
@@ -155,7 +154,7 @@ impl Planner<'_, '_, '_> {
                 return Ok(());
             }
             (Some((None, _)), Some(0)) => {
-                return Err(Refusal::Dependence(describe(function, insts[0]), 1, insts));
+                return Err(Refusal::SamePlace(insts));
             }
             (Some((rest, offset)), Some(stride)) if stride != 0 => (rest, offset, stride),
             _ => {
@@ -172,9 +171,8 @@ impl Planner<'_, '_, '_> {
             return Ok(());
         }
         match pair.first_meeting() {
-            Some(k @ ..2) => {
-                return Err(Refusal::Dependence(describe(function, insts[0]), k as u64, insts));
-            }
+            Some(..1) => return Err(Refusal::Overtakes(insts)),
+            Some(1) => return Err(Refusal::Dependence(insts)),
             Some(k) => conflicts.most = Some(conflicts.most.unwrap_or(u32::MAX).min(k as u32)),
             None => {}
         }

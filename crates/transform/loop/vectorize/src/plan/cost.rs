@@ -1,12 +1,13 @@
 //! What one iteration of a plan costs, read from its recipes. One lane stands for the scalar loop.
 
 use gyre_ir::entity::Entity;
-use gyre_ir::{BinaryOp, CastOp, Constant, Op, Signedness, Type};
+use gyre_ir::{BinaryOp, CastOp, Constant, Inst, Op, Signedness, Type};
 use gyre_target::Operation;
 
 use super::graph::{NodeId, Recipe};
 use super::{Pattern, Plan, Transfer};
 use crate::lanewise::{Amount, Machine, Price, classify, price};
+use crate::refusal::Burden;
 
 /// Counting and branching back.
 pub(super) const LOOP_OVERHEAD: u32 = 1;
@@ -90,21 +91,34 @@ impl<'p> Costs<'p> {
         Pressure { busiest, accumulators, invariants }
     }
 
-    /// An operation that the processor would do lane by lane, with the width of those.
-    pub(super) fn missing_operation(&self) -> Option<(Operation, u32)> {
-        self.varying().find_map(|id| {
-            let operation = match (&self.plan.graph[id].recipe, self.price(id)) {
-                (&Recipe::Load(it), _) if self.plan.transfers[it].is_masked => {
-                    Operation::MaskedLoad
-                }
-                (&Recipe::Store(it), _) if self.plan.transfers[it].is_masked => {
-                    Operation::MaskedStore
-                }
-                (_, Price::Of(operation, _)) => operation,
-                _ => return None,
-            };
-            Some((operation, self.bits(id))).filter(|it| !self.machine.is_native(it.0, it.1))
-        })
+    /// The kind of work that loses most against scalar iterations, if it loses more than `least`,
+    /// with its dearest instruction.
+    pub(super) fn burden(&self, lanes: u32, least: u32) -> Option<(Burden, Inst)> {
+        let loss = |id| self.node(id, lanes).saturating_sub(lanes * self.node(id, 1));
+        let losses: Vec<_> =
+            self.varying().filter_map(|id| Some((self.burden_of(id)?, loss(id)))).collect();
+        let total = |kind| losses.iter().filter(|it| it.0.0 == kind).map(|it| it.1).sum::<u32>();
+        let dearest = losses.iter().max_by_key(|&&((kind, _), loss)| (total(kind), loss))?.0;
+        (total(dearest.0) > least).then_some(dearest)
+    }
+
+    fn burden_of(&self, id: NodeId) -> Option<(Burden, Inst)> {
+        let node = &self.plan.graph[id];
+        match node.recipe {
+            Recipe::Load(it) | Recipe::Store(it) => {
+                let transfer = &self.plan.transfers[it];
+                let burden = match transfer.pattern {
+                    Pattern::Indexed => Burden::Scattered,
+                    Pattern::Interleaved(_) | Pattern::Strided => Burden::Gaps,
+                    _ if transfer.is_masked => Burden::Masked,
+                    _ => return None,
+                };
+                Some((burden, transfer.members[0].inst))
+            }
+            Recipe::Field(_) => self.burden_of(node.operands[0]),
+            Recipe::Op(_) | Recipe::Call(_) => Some((Burden::Operation, node.origin?)),
+            _ => None,
+        }
     }
 
     fn amount(&self, id: NodeId) -> Amount {

@@ -37,6 +37,7 @@ use gyre_scev::{Expr, Scev};
 
 pub(crate) use carried::{Carried, Role};
 pub(crate) use exits::{DirectExit, LiveOut};
+pub(crate) use read_ahead::root;
 pub(crate) use selection::{Choice, Selection};
 pub(crate) use setup::Setup;
 pub(crate) use transfers::{Pattern, Transfer};
@@ -129,6 +130,8 @@ pub(crate) struct Request<'r> {
     pub(crate) options: &'r LoopVectorize,
     pub(crate) machine: Machine<'r>,
     pub(crate) must_not_grow: bool,
+    /// Whether a refusal will become a remark.
+    pub(crate) is_explained: bool,
     /// Loads whose users take a value from before the loop. No store may reach them.
     pub(crate) hoisted: &'r [Inst],
     /// What stands for values in memory, and is right only on the iterations that the tests cover.
@@ -179,7 +182,7 @@ pub(crate) fn plan(
         carried::screen(scev.view(body.id), body)?;
     }
     if !function.phis(body.header).any(|phi| scev.induction_variable(phi).is_some()) {
-        return Err(Refusal::Uncounted);
+        return Err(Refusal::NoCounter);
     }
     let mut nest = Nest::new(scev, body.id)
         .map_err(|OpaqueAccess(inst)| Refusal::Unsupported(function.op(inst).keyword(), inst))?;

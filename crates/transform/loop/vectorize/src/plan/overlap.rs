@@ -8,7 +8,6 @@ use super::Planner;
 use super::conflicts::Conflicts;
 use super::read_ahead::root;
 use crate::Refusal;
-use crate::refusal::describe;
 
 /// A larger loop around this one is not analysed to move tests out of it.
 const OUTER_BLOCKS: usize = 24;
@@ -112,8 +111,7 @@ fn range_tests(
         let types = [first, second].map(|it| function.ty(nest.accesses[it].pointer));
         let can_differ =
             |&(a, b): &(usize, usize)| types[0] == types[1] && spans[a].0.start != spans[b].0.start;
-        let refusal = || Refusal::MayOverlap(describe(function, insts[0]), insts);
-        let (a, b) = a.zip(b).filter(can_differ).ok_or_else(refusal)?;
+        let (a, b) = a.zip(b).filter(can_differ).ok_or(Refusal::MayOverlap(insts))?;
         apart.push((a.min(b), a.max(b)));
     }
     apart.sort_unstable();

@@ -20,7 +20,7 @@ use crate::body::BlockSet;
 const MOST_USERS: usize = 32;
 
 /// The pointer that `pointer` is an offset from.
-pub(super) fn root(function: &Function, mut pointer: Value) -> Value {
+pub(crate) fn root(function: &Function, mut pointer: Value) -> Value {
     while let Some((Op::GetElementPtr(_), &[base, ..])) = function.as_op(pointer) {
         pointer = base;
     }

@@ -11,6 +11,7 @@ use super::cost::{Costs, LOOP_OVERHEAD};
 use super::{Planner, Role};
 use crate::Refusal;
 use crate::hints::MOST_LANES;
+use crate::refusal::Estimate;
 
 /// A load waits this long for earlier stores that it straddles.
 const FORWARDING_STALL: u32 = 40;
@@ -158,16 +159,14 @@ impl Planner<'_, '_, '_> {
     }
 
     fn unprofitable(&self, chooser: &Chooser, lanes: u32) -> Refusal {
-        let missing = chooser.costs.missing_operation();
-        let feature = missing.and_then(|it| self.request.machine.target.feature_for(it.0, it.1));
-        let hint =
-            feature.map(|it| format!("; the target feature +{it} would help")).unwrap_or_default();
-        Refusal::Unprofitable {
+        let (vector, scalar) = (chooser.cost(lanes), lanes * chooser.scalar);
+        let burden = self.request.is_explained.then(|| chooser.costs.burden(lanes, vector / 5));
+        Refusal::Unprofitable(Estimate {
             lanes,
-            vector: chooser.cost(lanes),
-            scalar: lanes * chooser.scalar,
-            hint,
+            vector,
+            scalar,
+            burden: burden.flatten(),
             splits_records: self.plan.splits_records(),
-        }
+        })
     }
 }
