@@ -3,6 +3,7 @@
 // These macros panic on a closed pipe.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod advice;
 mod bench;
 mod cache;
 mod cargo;
@@ -46,6 +47,8 @@ enum Task {
     Bench(bench::Options),
     /// Check that programs behave the same once gyre-opt has optimized them.
     Difftest(difftest::Options),
+    /// Check that each flag which a refusal names removes that refusal.
+    Advice(advice::Options),
     /// Build and test other people's crates and libraries with cargo gyre and gyre-cc.
     Ecosystem(ecosystem::Options),
     /// Check module docs, the direction of dependencies, and the manual's links.
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         Task::Shape(options) => shapes::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Difftest(options) => difftest::run(&options),
+        Task::Advice(options) => advice::run(&options),
         Task::Ecosystem(options) => ecosystem::run(&options),
         Task::Tidy => tidy::run(),
         Task::Examples => examples::run(),

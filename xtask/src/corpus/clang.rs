@@ -13,7 +13,7 @@ use crate::{cargo, paths};
 pub(crate) const EMIT_RAW_IR: [&str; 5] =
     ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"];
 
-pub(super) const PROGRAMS: [Program; 8] = [
+pub(crate) const PROGRAMS: [Program; 8] = [
     SQLITE,
     Program { name: "sqlite-g", flags: &["-g", "-fdebug-compilation-dir=."], ..SQLITE },
     LUA,
@@ -73,7 +73,7 @@ pub(crate) const ZSTD: Program = Program {
 };
 
 pub(crate) struct Program {
-    name: &'static str,
+    pub(crate) name: &'static str,
     pub(super) corpus: Corpus,
     /// A file of `xtask/programs/corpus`, which includes the program's code.
     source: &'static str,
@@ -92,26 +92,30 @@ enum Headers {
 impl Program {
     /// Brings the program's module in the corpus up to date.
     pub(crate) fn build(&self) -> Result<Module> {
-        let source = paths::programs().join("corpus").join(self.source);
-        self.build_file(&source, &self.corpus.folder(), self.name)
+        self.build_file(&self.source(), &self.corpus.folder(), self.name)
     }
 
     /// Brings the module of a file that includes the program's headers up to date, in `folder`.
     pub(crate) fn build_file(&self, source: &Path, folder: &Path, name: &str) -> Result<Module> {
-        let headers = self.headers()?;
-        // The IR names its source, so it must not hold the path of the checkout.
-        let (parent, file) = source.parent().zip(source.file_name()).context("not a file")?;
-        let clang = || {
-            let mut clang = Command::new(CLANG);
-            clang.current_dir(parent).arg("-I").arg(&headers).args(self.flags).arg(file);
-            clang
-        };
         // The preprocessed text stands for every header, whichever package it comes from.
-        let text = clang().args(["-O2", "-E"]).read()?;
+        let text = self.command(source)?.args(["-O2", "-E"]).read()?;
         let key = (tool::version(CLANG)?, EMIT_RAW_IR, self.flags, text);
         Module::build(folder, name, key, |output| {
-            clang().args(EMIT_RAW_IR).arg("-o").arg(output).run()
+            self.command(source)?.args(EMIT_RAW_IR).arg("-o").arg(output).run()
         })
+    }
+
+    /// clang, with `source` as its input and the program's headers and flags.
+    pub(crate) fn command(&self, source: &Path) -> Result<Command> {
+        // The IR names its source, so it must not hold the path of the checkout.
+        let (parent, file) = source.parent().zip(source.file_name()).context("not a file")?;
+        let mut clang = Command::new(CLANG);
+        clang.current_dir(parent).arg("-I").arg(self.headers()?).args(self.flags).arg(file);
+        Ok(clang)
+    }
+
+    pub(crate) fn source(&self) -> PathBuf {
+        paths::programs().join("corpus").join(self.source)
     }
 
     /// The folder of the program's headers, fetched if need be.

@@ -13,7 +13,7 @@ use crate::{cache, paths};
 const RUSTC_FLAGS: [&str; 3] = ["--edition=2024", "-O", "-Ccodegen-units=1"];
 
 pub(crate) struct Kernel {
-    source: PathBuf,
+    pub(crate) source: PathBuf,
 }
 
 impl Kernel {

@@ -120,14 +120,25 @@ fn visit(
     let (ref copyable, limits) = examined.inspect_err(|refusal| report(context, refusal)).ok()?;
     let exits = &mut Exits::of(&mut editor.scev(), id);
     tracing::debug!(?pragma, trips = ?exits.trips(), "{site}: {limits:?}");
-    let mut planner =
-        Planner { editor, options, kinds, copyable, exits, pragma, limits, not_fully: None };
+    let mut planner = Planner {
+        editor,
+        own_cache: None,
+        options,
+        kinds,
+        copyable,
+        exits,
+        pragma,
+        limits,
+        not_fully: None,
+    };
     let (planned, unmet) = planner.plan();
     if let Some(refusal) = planner.not_fully.filter(|_| unmet.is_none()) {
         explain(context, &refusal);
     }
-    for refusal in unmet.iter().chain(planned.as_ref().err()).take(1) {
-        report(context, refusal);
+    if let Some(&refusal) = unmet.as_ref().or(planned.as_ref().err())
+        && context.remarks.is_some()
+    {
+        report(context, &planner.refusal_behind(refusal).unwrap_or(refusal));
     }
     let plan = planned.ok()?;
     plan.apply(editor, copyable, exits, options, context);

@@ -4,9 +4,10 @@
 //! peeling, then unrolling by a factor.
 
 use gyre_cost::Cost;
-use gyre_edit::Editor;
+use gyre_edit::{Edit, Editor};
 use gyre_loop_copy::{CopyableLoop, Exits, Pragma, estimated_trips, is_leftover};
 use gyre_loop_peel::LoopPeel;
+use gyre_scev::{Cache, Scev};
 
 use crate::decision::{Off, Plan};
 use crate::options::Limits;
@@ -31,6 +32,8 @@ pub(crate) enum Kinds {
 pub(crate) struct Planner<'a, 'm> {
     /// Only asked for analyses and constants.
     pub(crate) editor: &'a mut Editor<'m>,
+    /// Stands in for the editor's scalar evolution, in a plan that is only made for a remark.
+    pub(crate) own_cache: Option<&'a mut Cache>,
     pub(crate) options: &'a UnrollOptions,
     pub(crate) kinds: Kinds,
     pub(crate) copyable: &'a CopyableLoop,
@@ -43,15 +46,20 @@ pub(crate) struct Planner<'a, 'm> {
 
 type Planned = Result<Plan, Refusal>;
 
+fn scev<'s>(editor: &'s mut Editor, own_cache: &'s mut Option<&mut Cache>) -> Scev<'s> {
+    match own_cache {
+        Some(cache) => Scev::new(editor.function(), editor.dominators(), editor.loops(), cache),
+        None => editor.scev(),
+    }
+}
+
 impl Planner<'_, '_> {
     /// Returns the plan, and why that is not what a pragma asked for.
     pub(crate) fn plan(&mut self) -> (Planned, Option<Refusal>) {
         if matches!(self.options.peel_count, Some(1..)) {
             return (self.peel(self.options.peeling()), None);
         }
-        if let Some(limit) = self.greatest_useful_bound() {
-            self.exits.find_bounds(&mut self.editor.scev(), self.copyable.id, limit.into());
-        }
+        self.find_bounds();
         let directed = match (self.options.count.filter(|&count| count > 0), self.pragma) {
             (Some(count), _) => Some(self.by_count(count.into())),
             (_, Pragma::Count(count)) => Some(self.by_count(count)),
@@ -66,6 +74,26 @@ impl Planner<'_, '_> {
             Some(Err(refusal)) => (self.by_merit(), Some(refusal)),
             None if self.pragma == Pragma::Enable => (self.by_merit_as_asked(), None),
             None => (self.by_merit(), None),
+        }
+    }
+
+    /// What would refuse the loop if the kind of unrolling that `refusal` says is off were on. Then no
+    /// remark may promise that a flag helps.
+    pub(crate) fn refusal_behind(&mut self, refusal: Refusal) -> Option<Refusal> {
+        let (Refusal::PartialOff(_) | Refusal::RuntimeOff(_)) = refusal else { return None };
+        let mut cache = Cache::default();
+        let mut own_cache = Some(&mut cache);
+        let exits = &mut Exits::of(&mut scev(self.editor, &mut own_cache), self.copyable.id);
+        let limits = Limits { partial: true, runtime: true, ..self.limits };
+        let mut planner = Planner { editor: self.editor, own_cache, exits, limits, ..*self };
+        planner.find_bounds();
+        planner.by_factor().err()
+    }
+
+    fn find_bounds(&mut self) {
+        if let Some(limit) = self.greatest_useful_bound() {
+            let scev = &mut scev(self.editor, &mut self.own_cache);
+            self.exits.find_bounds(scev, self.copyable.id, limit.into());
         }
     }
 
@@ -102,13 +130,21 @@ impl Planner<'_, '_> {
             && peel.check_allowed(self.editor.view(self.copyable.id)).is_ok();
         let is_news = self.kinds == Kinds::All && not_fully != Refusal::NotConstant;
         self.not_fully = is_news.then_some(not_fully);
-        match (self.peel(peel), self.exits.trips()) {
-            (Ok(plan), _) => Ok(plan),
-            (Err(refusal), _) if is_forced => Err(refusal),
-            _ if self.kinds == Kinds::FullOnly => Err(not_fully),
-            (_, Some(trips)) if self.limits.partial => self.partially(trips),
-            (_, Some(_)) => Err(Refusal::PartialOff(self.why_off(self.options.partial))),
-            (_, None) => self.at_run_time(),
+        match self.peel(peel) {
+            Ok(plan) => Ok(plan),
+            Err(refusal) if is_forced => Err(refusal),
+            Err(_) if self.kinds == Kinds::FullOnly => Err(not_fully),
+            Err(_) => self.by_factor(),
+        }
+    }
+
+    fn by_factor(&mut self) -> Planned {
+        match self.exits.trips() {
+            Some(trips) if self.limits.partial => self.partially(trips),
+            Some(_) => Err(Refusal::PartialOff(self.why_off(self.options.partial))),
+            None if self.forbids_runtime() => Err(Refusal::RuntimeDisabled),
+            None if self.limits.runtime => self.by_usual_factor(),
+            None => Err(Refusal::RuntimeOff(self.why_off(self.options.runtime))),
         }
     }
 
@@ -255,22 +291,6 @@ impl Planner<'_, '_> {
         (factor > 1).then_some(Plan::PartiallyUnrolled(factor)).ok_or(Refusal::FactorOfOne)
     }
 
-    fn at_run_time(&mut self) -> Planned {
-        if self.forbids_runtime() {
-            return Err(Refusal::RuntimeDisabled);
-        }
-        // A loop with no count is refused for that below, since no flag would help it.
-        let counts = self.editor.scev().counts(self.copyable.id);
-        if !self.limits.runtime && counts.exits.iter().any(|it| it.1.exact().is_some()) {
-            return Err(Refusal::RuntimeOff(self.why_off(self.options.runtime)));
-        }
-        let plan = self.by_usual_factor()?;
-        self.limits
-            .runtime
-            .then_some(plan)
-            .ok_or(Refusal::RuntimeOff(self.why_off(self.options.runtime)))
-    }
-
     fn by_usual_factor(&mut self) -> Planned {
         let (view, most) = (self.editor.view(self.copyable.id), self.exits.most_trips());
         let limit = self.options.max_upper_bound;
@@ -313,7 +333,8 @@ impl Planner<'_, '_> {
             budget,
             takes_searches: limits.search_loops,
         };
-        Ok(Plan::UnrolledAtRunTime(factor, Remainder::plan(&mut self.editor.scev(), request)?))
+        let scev = &mut scev(self.editor, &mut self.own_cache);
+        Ok(Plan::UnrolledAtRunTime(factor, Remainder::plan(scev, request)?))
     }
 
     fn forbids_runtime(&self) -> bool {
@@ -325,6 +346,8 @@ impl Planner<'_, '_> {
         let mut possible = self.exits.possible();
         let only = possible.next().filter(|_| possible.next().is_none());
         let exit = only.or(self.exits.from(self.copyable.latch));
-        exit.map_or(1, |exit| exit.trip_multiple(&mut self.editor.scev(), self.copyable.id))
+        exit.map_or(1, |exit| {
+            exit.trip_multiple(&mut scev(self.editor, &mut self.own_cache), self.copyable.id)
+        })
     }
 }
