@@ -46,7 +46,7 @@ enum Plan {
         offset: Int,
         room: Int,
     },
-    Stride(Stride),
+    Stride(Box<Stride>),
 }
 
 /// Returns how many exit tests were joined.
@@ -57,8 +57,9 @@ pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
     let plans: Vec<(DoubleTest, Plan)> = exiting
         .filter_map(|&block| {
             readings(view, ExitTest::of(view, block)?)?.find_map(|double| {
-                let plan = plan_constant(scev, canonical, double)
-                    .or_else(|| Stride::plan(scev, canonical, double).map(Plan::Stride))?;
+                let plan = plan_constant(scev, canonical, double).or_else(|| {
+                    Stride::plan(scev, canonical, double).map(Box::new).map(Plan::Stride)
+                })?;
                 Some((double, plan))
             })
         })
