@@ -18,6 +18,7 @@ properties! {
     irce_rows: passes("loop(licm),irce").on(rows()).showing("checks decided"), fires 70%;
     irce_kernels: passes("loop(loop-rotate,licm),irce").on(checked_loops()).showing("checks "), fires 10%;
     irce_cursors: passes("irce").on(cursors()).showing("checks decided"), fires 10%;
+    irce_closing: passes("irce").on(closing_cursors()).showing("checks decided"), fires 10%;
     irce_neighbours: passes("irce").on(cursors()).showing("checks merged"), fires 15%;
     offset_phis: passes("loop(loop-rotate,indvars),irce").on(cursors()).showing("counters merged"), fires 2%;
     loop_predication: passes("loop(loop-predication)").on(nests(Failure::Guard)).showing("made invariant"), fires 40%;
@@ -232,6 +233,39 @@ fn cursors() -> impl Strategy<Value = String> {
             )
         },
     )
+}
+
+/// A loop that moves one of two cursors, mostly towards the other.
+fn closing_cursors() -> impl Strategy<Value = String> {
+    let indices = select(&["%middle", "%middle", "%low", "%high", "%above", "%up", "%mean"][..]);
+    let highs = select(&["%middle", "%middle", "%down", "%below", "%up", "%mean", "%low"][..]);
+    let (lows, lengths) = (select(&["%above", "%up"][..]), select(&["%len", "%end"][..]));
+    let parts = (indices, lows, highs, lengths, select(&["ult", "ult", "ule"][..]), any::<bool>());
+    parts.prop_map(|(index, low, high, length, predicate, is_guarded)| {
+        let enters = if is_guarded { "%enters" } else { "true" };
+        format!(
+            "{DECLARATIONS}
+             define i5 @f(i5 noundef %start, i5 noundef %end, i5 %len, i5 noundef %key) {{
+             entry:
+               %enters = icmp {predicate} i5 %start, %end\nbr i1 {enters}, label %loop, label %done
+             loop:
+               %low = phi i5 [ %start, %entry ], [ %low.next, %latch ]
+               %high = phi i5 [ %end, %entry ], [ %high.next, %latch ]
+               %gap = sub i5 %high, %low\n%half = lshr i5 %gap, 1\n%middle = add i5 %low, %half
+               %both = add i5 %low, %high\n%mean = lshr i5 %both, 1
+               %above = add i5 %middle, 1\n%below = add i5 %middle, -1
+               %up = add i5 %low, 1\n%down = add i5 %high, -1
+               %ok = icmp ult i5 {index}, {length}\nbr i1 %ok, label %latch, label %failed
+             latch:
+               store i5 {index}, ptr @seen\n%is_left = icmp ult i5 %key, %middle
+               %low.next = select i1 %is_left, i5 %low, i5 {low}
+               %high.next = select i1 %is_left, i5 {high}, i5 %high
+               %more = icmp {predicate} i5 %low.next, %high.next
+               br i1 %more, label %loop, label %done
+             done:\nret i5 0
+             failed:\ncall void @fail(i5 %low, i5 %high)\nunreachable\n}}"
+        )
+    })
 }
 
 /// A loop that stores into rows whose lengths and addresses it loads from the same array.

@@ -7,7 +7,7 @@ use gyre_edit::Condition;
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{BinaryOp, Block, Int, IntPredicate};
 use gyre_loopinfo::Loop;
-use gyre_scev::{Expr, Scev};
+use gyre_scev::{Claim, Expr, Scev};
 
 use crate::check::Part;
 
@@ -35,6 +35,10 @@ impl Bound {
     pub(crate) fn predicate(self) -> IntPredicate {
         let unsigned = if self.is_strict { IntPredicate::Ult } else { IntPredicate::Ule };
         unsigned.with_signedness(self.signedness)
+    }
+
+    pub(crate) fn claim(self) -> Claim {
+        Claim::exprs(self.predicate(), self.low, self.high)
     }
 
     pub(crate) fn condition(self) -> Condition {

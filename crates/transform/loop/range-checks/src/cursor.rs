@@ -20,26 +20,16 @@ use gyre_scev::{Affine, Claim, Expr, Node, ProgramPoint, Scev};
 
 use crate::bound::Bound;
 use crate::check::Check;
+use crate::closing::Closing;
 
 /// How many blocks above the latch are searched for exit tests.
 const MOST_BLOCKS: usize = 32;
 
-/// An exit test that lets the loop go on only while a cursor is below an invariant end.
+/// An exit test that keeps a cursor below something.
 #[derive(Clone, Copy)]
-pub(crate) struct Ceiling {
-    /// `cursor + offset < end`, or `<=`.
-    bound: Bound,
-    since: Since,
-}
-
-/// Where the bound of a [`Ceiling`] is known to hold.
-#[derive(Clone, Copy)]
-enum Since {
-    /// After this block, which tests the cursor.
-    Block(Block),
-    /// From the second iteration on, since the next value is tested. On the first, its low side is
-    /// this.
-    SecondIteration(Expr),
+pub(crate) enum Ceiling {
+    Fixed(FixedEnd),
+    Closing(Closing),
 }
 
 impl Ceiling {
@@ -52,13 +42,53 @@ impl Ceiling {
             for part in Check::Branch(stays).parts(view.function) {
                 if let Some(Split::Compare(it)) = split(view.function, part.condition, part.outcome)
                 {
-                    found.extend(Self::of(scev, id, block, it));
+                    found.extend(FixedEnd::of(scev, id, block, it).map(Self::Fixed));
+                    found.extend(Closing::of(scev, id, it).map(Self::Closing));
                 }
             }
         }
         found
     }
 
+    /// Invariant bounds that are enough for `wanted` to hold at `check`.
+    pub(crate) fn lift(
+        self,
+        scev: &mut Scev,
+        id: Loop,
+        check: Inst,
+        wanted: Bound,
+    ) -> Option<Vec<Bound>> {
+        if wanted.signedness != Unsigned || !scev.is_invariant(wanted.high, id) {
+            return None;
+        }
+        let mut bounds = match self {
+            Self::Fixed(end) => end.lift(scev, id, check, wanted)?,
+            Self::Closing(cursors) => cursors.lift(scev, check, wanted)?,
+        };
+        bounds.retain(|it| it.outcome(scev) != Some(true));
+        bounds.iter().all(|it| it.outcome(scev).is_none()).then_some(bounds)
+    }
+}
+
+/// An exit test that lets the loop go on only while a cursor is below an invariant end.
+#[derive(Clone, Copy)]
+pub(crate) struct FixedEnd {
+    /// `cursor + offset < end`, or `<=`.
+    bound: Bound,
+    since: Since,
+}
+
+/// Where the bound of a [`FixedEnd`] is known to hold.
+#[derive(Clone, Copy)]
+enum Since {
+    /// After this block, which tests the cursor.
+    Block(Block),
+    /// From the second iteration on, since the next value is tested. On the first, its low side is
+    /// this.
+    SecondIteration(Expr),
+}
+
+impl FixedEnd {
     fn of(scev: &mut Scev, id: Loop, block: Block, comparison: Comparison) -> Option<Self> {
         let (function, view) = (scev.function, scev.view(id));
         let Comparison { predicate, left, right } = [comparison, comparison.swapped()]
@@ -84,14 +114,7 @@ impl Ceiling {
         Some(Self { bound: Bound { low, high: high?, signedness, is_strict }, since })
     }
 
-    /// Invariant bounds that are enough for `wanted` to hold at `check`.
-    pub(crate) fn lift(
-        self,
-        scev: &mut Scev,
-        id: Loop,
-        check: Inst,
-        wanted: Bound,
-    ) -> Option<Vec<Bound>> {
+    fn lift(self, scev: &mut Scev, id: Loop, check: Inst, wanted: Bound) -> Option<Vec<Bound>> {
         let Bound { low: tested, high: end, signedness, is_strict } = self.bound;
         let index = match *scev.node(wanted.low) {
             // These keep the order of the values that the bounds allow.
@@ -103,10 +126,7 @@ impl Ceiling {
             }
             _ => wanted.low,
         };
-        if wanted.signedness != Unsigned
-            || !scev.is_invariant(wanted.high, id)
-            || scev.width(index) != scev.width(tested)
-        {
+        if scev.width(index) != scev.width(tested) {
             return None;
         }
         let (block, point) =
@@ -123,8 +143,7 @@ impl Ceiling {
             return None;
         }
         bounds.push(Bound { low: scev.resize(last, scev.width(wanted.low), signedness), ..wanted });
-        bounds.retain(|it| it.outcome(scev) != Some(true));
-        bounds.iter().all(|it| it.outcome(scev).is_none()).then_some(bounds)
+        Some(bounds)
     }
 }
 

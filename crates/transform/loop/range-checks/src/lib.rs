@@ -16,6 +16,7 @@
 
 mod bound;
 mod check;
+mod closing;
 mod cursor;
 mod irce;
 mod lift;

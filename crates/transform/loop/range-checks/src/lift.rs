@@ -18,7 +18,7 @@ use gyre_fold::is_never_poison;
 use gyre_ir::Signedness::{self, Unsigned};
 use gyre_ir::{Block, Int};
 use gyre_loopinfo::Loop;
-use gyre_scev::{Affine, Claim, Division, Expr, MinMax, Node, Scev};
+use gyre_scev::{Affine, Division, Expr, MinMax, Node, Scev};
 
 use crate::bound::{Bound, add_product_fits};
 use crate::check::Check;
@@ -200,9 +200,7 @@ impl Lifter<'_, '_> {
             let may_be_poison = &mut |node: &Node| matches!(*node, Node::Unknown(it) if !is_never_poison(function, it));
             let is_evident = bound.outcome(self.scev).is_none()
                 && ![bound.low, bound.high].iter().any(|&it| self.scev.any_node(it, may_be_poison))
-                && self
-                    .scev
-                    .is_evident(Claim::exprs(bound.predicate(), bound.low, bound.high), entry);
+                && self.scev.is_evident(bound.claim(), entry);
             self.bounds.extend((!is_evident).then_some(bound));
         }
     }
