@@ -111,7 +111,7 @@ impl Domain {
     }
 
     /// A bound on the number of the last iteration of a loop.
-    fn last(&mut self, scev: &mut Scev, id: Loop, side: Side) -> Option<Polynomial> {
+    pub(crate) fn last(&mut self, scev: &mut Scev, id: Loop, side: Side) -> Option<Polynomial> {
         let atom = Atom::Iteration(id, side);
         if let Some((_, last)) = self.lasts.iter().find(|it| it.0 == atom) {
             return Some(last.clone());

@@ -58,6 +58,18 @@ impl Nest {
         first: &Access,
         second: &Access,
     ) -> Option<Dependence> {
+        self.early_dependence(scev, aliases, [first, second], None)
+    }
+
+    /// [`Self::dependence`], but only where the second access's iteration of loop `early` is before
+    /// the last one that this loop has on the first access's iteration of the loops around it.
+    pub fn early_dependence(
+        &self,
+        scev: &mut Scev,
+        aliases: &mut Aliases,
+        [first, second]: [&Access; 2],
+        early: Option<Loop>,
+    ) -> Option<Dependence> {
         let mut dependence = Dependence::default();
         if first.inst != second.inst && !first.may_alias(second, scev.function, aliases) {
             return Some(dependence);
@@ -83,6 +95,11 @@ impl Nest {
         let window = Window { low: 1 - i64::from(first_size?), high: i64::from(second_size?) - 1 };
         let mut constraints = subscripts::constraints(scev, &mut domain, gap, window)?;
         let distances = self.distances(scev, &mut domain, first, second)?;
+        if let Some(id) = early {
+            let (last, own) =
+                (domain.last(scev, id, Side::First)?, Atom::Iteration(id, Side::Second));
+            constraints.push(last.minus(&own.into())?.minus(&1.into())?);
+        }
         for (iteration, last) in &domain.lasts {
             constraints.push(last.clone().minus(&(*iteration).into())?);
         }

@@ -46,6 +46,7 @@ pub(crate) struct Property {
     mark: Option<&'static str>,
     is_idempotent: bool,
     cases: u32,
+    budget: Budget,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,6 +73,7 @@ impl Property {
             mark: None,
             is_idempotent: false,
             cases: CASES,
+            budget: Budget::QUICK,
         }
     }
 
@@ -104,6 +106,11 @@ impl Property {
     /// Tries a fifth of the usual programs, since each takes long to run.
     pub(crate) fn slow(self) -> Self {
         Self { cases: CASES / 5, ..self }
+    }
+
+    /// For programs that run long: each gets a few runs of up to `fuel` instructions.
+    pub(crate) fn with_fuel(self, fuel: u64) -> Self {
+        Self { budget: Budget { runs: 3, exhaustive_bits: 0, fuel, ..Budget::QUICK }, ..self }
     }
 
     /// A second run must change nothing, though `loop-simplify` may fold a phi before it.
@@ -147,7 +154,7 @@ impl Property {
         let input = Document::parse(program.0.as_str())?;
         let (text, remarks) = optimize_with_remarks(&input, pipeline)?;
         let output = Document::parse(text.as_str())?;
-        let is_decided = refines(&input, &output)?;
+        let is_decided = refines(&input, &output, &self.budget)?;
         if self.is_idempotent {
             let again = optimize(&output, pipeline)?;
             let canonical = optimize(&output, &Pipeline::parse(CANONICAL, &self.options)?)?;
@@ -185,11 +192,11 @@ fn reprint(document: &Document) -> Result<String, TestCaseError> {
 }
 
 /// Whether a function changed and had a decisive run. A difference in any function is an error.
-fn refines(input: &Document, output: &Document) -> Result<bool, TestCaseError> {
+fn refines(input: &Document, output: &Document, budget: &Budget) -> Result<bool, TestCaseError> {
     let [before, after] =
         [&input, &output].map(|it| ModuleSide { module: it.module(), bodies: it });
     let mut is_decided = false;
-    for (id, comparison) in check_module(before, after, &Budget::QUICK) {
+    for (id, comparison) in check_module(before, after, budget) {
         let global = input.module().global(id);
         let fail = |how: &dyn fmt::Display| {
             let (name, output) = (global.name(), reprint(output)?);

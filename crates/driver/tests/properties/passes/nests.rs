@@ -11,6 +11,8 @@ use crate::harness::passes;
 properties! {
     nest: passes("loop-nest<max-cost=10000>").on(nests()).showing("loop-nest").slow(), fires 25%;
     nest_in_blocks: passes("loop-nest").on(products()).showing("blocked in registers").slow(), fires 10%;
+    nest_packed: passes("loop-nest<max-pack=160>").with(tiny_caches).on(tall_products()).showing("llvm.memcpy").with_fuel(40_000).slow(), fires 8%;
+    nest_triangles: passes("loop-nest<max-cost=10000>").on(triangles()).showing("common part").with_fuel(15_000).slow(), fires 20%;
     interchange: passes("loop(loop-interchange<max-cost=10000>)").on(nests()).showing("interchanged").slow(), fires 25%;
     unroll_and_jam: passes("loop(loop-unroll-and-jam)").with(jam).on(nests()).showing("jammed").slow(), fires 20%;
     fusion: passes("loop-fusion").on(siblings()).showing("fused").slow(), fires 15%;
@@ -19,6 +21,13 @@ properties! {
 
 fn jam(options: &mut gyre::Options) {
     (options.jam.is_allowed, options.jam.count) = (true, Some(3));
+}
+
+/// With these, every tile is narrow and every operand is spread out.
+fn tiny_caches(options: &mut gyre::Options) {
+    let text = include_str!("../../../../analysis/target/targets/x86-64.ron");
+    let text = text.replace("second: 524288", "second: 128");
+    options.unroll.target = Some(gyre::Target::from_ron(&text).expect("it is valid"));
 }
 
 /// An element of an array, by two of some counters, each with a small offset.
@@ -120,6 +129,18 @@ impl Text {
         })
     }
 
+    /// Gives one element in five of the first 800 of each global a value of its own.
+    fn fill_memory(&mut self) {
+        self.body += "br label %fill
+            fill:
+              %at = phi i32 [ 0, %entry ], [ %at.next, %fill ]\n%at.next = add i32 %at, 5
+              %in.all = getelementptr i32, ptr @all, i32 %at\nstore i32 %at, ptr %in.all
+              %in.other = getelementptr i32, ptr @other, i32 %at\nstore i32 %at, ptr %in.other
+              %is_full = icmp ugt i32 %at, 800\nbr i1 %is_full, label %filled, label %fill
+            filled:\n";
+        self.block = "filled".to_owned();
+    }
+
     fn module(fill: impl FnOnce(&mut Self)) -> String {
         let mut text = Self { block: "entry".to_owned(), ..Self::default() };
         fill(&mut text);
@@ -205,6 +226,7 @@ fn products() -> impl Strategy<Value = String> {
     (matrix(["%i", "%k"]), matrix(["%k", "%j"]), matrix(["%i", "%j"]), any::<bool>()).prop_map(
         |(left, right, result, is_in_memory)| {
             Text::module(|text| {
+                text.fill_memory();
                 text.repeat("i", ["0", "%m"], None, |text| {
                     text.repeat("j", ["0", "%n"], None, |text| {
                         let address = text.address(&result);
@@ -235,6 +257,62 @@ fn products() -> impl Strategy<Value = String> {
     )
 }
 
+/// Triangular nests with a running total, whose loads may read what earlier iterations stored.
+fn triangles() -> impl Strategy<Value = String> {
+    let bounds = select(&[["0", "%j"], ["0", "%j"], ["2", "%j"], ["-1", "%j"], ["%j", "19"]][..]);
+    let (read, written) = (&["%j", "%k", "%k", "1"], &["%j", "%j", "1"]);
+    let stores = (vec(element(ARRAYS, written), 0..2), 0..3, element(ARRAYS, written));
+    let loads = (element(ARRAYS, written), vec(element(ARRAYS, read), 1..3));
+    (bounds, loads, stores).prop_map(|(bounds, (initial, terms), (extra, place, result))| {
+        let text = Text::module(|text| {
+            text.fill_memory();
+            let end = text.value("add i64 %extra, 19");
+            text.repeat("j", ["3", &end], None, |text| {
+                extra.iter().filter(|_| place == 0).for_each(|it| text.store("7", it));
+                let initial = text.load(&initial);
+                let total = text.repeat("k", bounds, Some(&initial), |text| {
+                    let total = terms.iter().fold("%k.sum".to_owned(), |total, term| {
+                        let term = text.load(term);
+                        text.mix(&total, &term)
+                    });
+                    extra.iter().filter(|_| place == 1).for_each(|it| text.store(&total, it));
+                    total
+                });
+                text.store(&total, &result);
+                "0".to_owned()
+            });
+        });
+        // Rows must be wider than the triangle.
+        text.replace(", 16\n", ", 32\n")
+    })
+}
+
+/// Products with no guards, whose outer loop runs often enough for a packed copy.
+fn tall_products() -> impl Strategy<Value = String> {
+    products().prop_map(|text| {
+        let text = text.replace("%m = add i64 %extra, 2", "%m = add i64 %extra, 31").replace(
+            "%l = zext i2 %few to i64",
+            "%some = zext i2 %few to i64\n%l = or i64 %some, 2",
+        );
+        let total = "= phi i32 [ 0, %j.head ], [ %k.new, %k.head ]";
+        let text = match text.rsplit_once(total).filter(|it| it.0.contains("k.after:")) {
+            Some((before, after)) => format!("{before}= phi i32 [ %k.new, %k.head ]{after}"),
+            None => text,
+        };
+        without_guards(text, &["j", "k"])
+    })
+}
+
+/// `text`, with no way round the loops over `counters`.
+fn without_guards(text: String, counters: &[&str]) -> String {
+    counters.iter().fold(text, |text, it| {
+        text.replace(
+            &format!("br i1 %{it}.any, label %{it}.head, label %{it}.after"),
+            &format!("br label %{it}.head"),
+        )
+    })
+}
+
 /// Two or three nests in a row, over the same iterations.
 fn siblings() -> impl Strategy<Value = String> {
     let cell = || (select(ARRAYS), -1..=1, -1..=1, 0..3);
@@ -256,11 +334,6 @@ fn siblings() -> impl Strategy<Value = String> {
             }
         });
         // The outer loops always run, and fusion looks for no guard between them.
-        ["i", "p", "x"].iter().fold(text, |text, it| {
-            text.replace(
-                &format!("br i1 %{it}.any, label %{it}.head, label %{it}.after"),
-                &format!("br label %{it}.head"),
-            )
-        })
+        without_guards(text, &["i", "p", "x"])
     })
 }

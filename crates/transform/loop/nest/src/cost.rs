@@ -13,7 +13,7 @@ use gyre_target::Operation;
 
 use crate::demand::Demand;
 use crate::model::{Dimension, Model};
-use crate::schedule::{Block, Schedule};
+use crate::schedule::Block;
 
 /// A line that the access before did not bring nearer.
 const MISS: f32 = 14.0;
@@ -98,7 +98,8 @@ impl<'a, 's> CostModel<'a, 's> {
         dimensions: &[Dimension],
         along: usize,
         demand: &Demand,
-    ) -> Option<(Schedule, f32)> {
+        most_vectors: u32,
+    ) -> Option<(Block, f32)> {
         let is_vector = |inst: &Inst| {
             demand.each.contains(&inst.value()) && dimensions[along].varies(inst.value())
         };
@@ -113,6 +114,7 @@ impl<'a, 's> CostModel<'a, 's> {
         let rows = (dimensions.len() > 1).then(|| &dimensions[1 - along]);
         let possible = blocks.filter(|it| {
             lanes > 1
+                && it.vectors <= most_vectors
                 && has_room(&dimensions[along], it.columns())
                 && rows.map_or(it.rows == 1, |rows| it.rows > 1 && has_room(rows, it.rows))
         });
@@ -123,9 +125,7 @@ impl<'a, 's> CostModel<'a, 's> {
             )
         });
         // A larger block leaves more to its remainder, so it must be clearly better.
-        timed
-            .reduce(|best, it| if it.1 < 0.93 * best.1 { it } else { best })
-            .map(|it| (Schedule::Blocked(it.0), it.1))
+        timed.reduce(|best, it| if it.1 < 0.93 * best.1 { it } else { best })
     }
 
     fn total(&self, time: impl Fn(&Kernel) -> f32) -> f32 {
@@ -272,7 +272,11 @@ impl<'a, 's> CostModel<'a, 's> {
                 (Step::Next, Step::Next) => 1.0,
                 _ => columns,
             };
-            lines += rows(access.pointer) * count * self.lines(kernel, access, step);
+            // Rows that are adjacent in memory share their lines.
+            let is_shared = step == Step::Far
+                && across.is_some_and(|it| self.step(access, it.id()) == Step::Next);
+            let rows = if is_shared { 1.0 } else { rows(access.pointer) };
+            lines += rows * count * self.lines(kernel, access, step);
         }
         let registers = self.machine.unit.map_or(16, |it| it.registers) as f32;
         let spills = 3.0 * (live + vectors.min(block.rows as f32) - registers).max(0.0);

@@ -25,7 +25,6 @@ enum Need {
 impl Demand {
     /// The demand when the iterations of `dimensions` run in lockstep.
     pub(crate) fn of(function: &Function, model: &Model, dimensions: &[Dimension]) -> Self {
-        let own: Set<Inst> = model.insts.iter().copied().collect();
         let is_replaced =
             |inst| dimensions.iter().any(|it| function.terminator(it.canonical.latch) == inst);
         let mut pending: Vec<(Value, Need)> = Vec::new();
@@ -38,6 +37,27 @@ impl Demand {
                 _ => {}
             }
         }
+        Self::spread(function, model, dimensions, pending)
+    }
+
+    /// The demand when only `values` are wanted, for each of the iterations.
+    pub(crate) fn for_each(
+        function: &Function,
+        model: &Model,
+        dimensions: &[Dimension],
+        values: impl Iterator<Item = Value>,
+    ) -> Self {
+        Self::spread(function, model, dimensions, values.map(|it| (it, Need::Each)).collect())
+    }
+
+    /// All that `pending` is computed from.
+    fn spread(
+        function: &Function,
+        model: &Model,
+        dimensions: &[Dimension],
+        mut pending: Vec<(Value, Need)>,
+    ) -> Self {
+        let own: Set<Inst> = model.insts.iter().copied().collect();
         let mut demand = Self::default();
         while let Some((value, need)) = pending.pop() {
             let Some(inst) = function.as_inst(value).filter(|it| own.contains(it)) else {
@@ -60,6 +80,10 @@ impl Demand {
             }
         }
         demand
+    }
+
+    pub(crate) fn contains(&self, inst: Inst) -> bool {
+        self.first.contains(&inst.value()) || self.each.contains(&inst.value())
     }
 
     /// The demand of a plain copy.

@@ -9,10 +9,10 @@
 //! loop may touch what a later iteration of an earlier loop does, if either writes it.
 
 use gyre_alias::Aliases;
-use gyre_dependence::{Access, Assumptions, Direction};
+use gyre_dependence::{Access, Assumptions, Condition, Direction};
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_ir::hash::Map;
-use gyre_ir::{Block, Inst, Op, Position};
+use gyre_ir::{Block, Edge, Inst, Op, Position};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, FunctionPass, Site, SizeGoal, Statistic};
 use gyre_scev::Scev;
@@ -28,7 +28,9 @@ static FUSED: Statistic = Statistic { pass: NAME, description: "Loops fused into
 
 const MOST_LOOPS: usize = 6;
 const MOST_ACCESSES: usize = 16;
-const MOST_BLOCKS_BETWEEN: usize = 4;
+const MOST_BLOCKS_BETWEEN: usize = 6;
+/// How many blocks above a guard are searched for the same test.
+const MOST_DOMINATORS: usize = 48;
 /// A plain loop with fewer iterations finds its data in the first cache anyway.
 const FEWEST_TRIPS: u32 = 2048;
 
@@ -87,17 +89,34 @@ fn next_loop(editor: &Editor, id: Loop) -> Option<(Loop, Vec<Inst>)> {
     for _ in 0..MOST_BLOCKS_BETWEEN {
         let end = function.terminator(block);
         between.extend(function.insts(block).filter(|&it| it != end));
-        let is_harmless = between.iter().all(|&it| function.effects(it).is_empty());
-        if !is_harmless || function.edges_into(block).len() != 1 || function.op(end) != Op::Jump {
+        let is_harmless = |&it: &Inst| function.effects(it).is_empty() && !function.is_phi(it);
+        if !between.iter().all(is_harmless) || function.edges_into(block).len() != 1 {
             return None;
         }
-        block = function.successors(block)[0];
+        block = certain_successor(editor, block)?;
         if let Some(next) = editor.loops().headed_by(block) {
             let is_sibling = next != id && editor.loops().parent(next) == editor.loops().parent(id);
             return (is_sibling && !editor.view(next).is_slow_path()).then_some((next, between));
         }
     }
     None
+}
+
+/// Where `block` jumps, or where it branches if it repeats a guard that has led to it.
+fn certain_successor(editor: &Editor, block: Block) -> Option<Block> {
+    let function = editor.function();
+    let condition = |block| match function.as_op(function.terminator(block).value()) {
+        Some((Op::Branch, &[condition])) => Some(condition),
+        _ => None,
+    };
+    if function.op(function.terminator(block)) == Op::Jump {
+        return Some(function.successors(block)[0]);
+    }
+    let own = condition(block)?;
+    editor.dominators().ancestors(block).take(MOST_DOMINATORS).find_map(|above| {
+        let &[edge] = function.edges_into(above) else { return None };
+        (condition(edge.from) == Some(own)).then(|| function.target(Edge { from: block, ..edge }))
+    })
 }
 
 /// Returns the originals of what it has fused.
@@ -214,6 +233,9 @@ impl Member {
 fn fuse(editor: &mut Editor, group: &[Member], assumptions: Assumptions, context: &mut Context) {
     let fewest = if group[0].model.loops.len() == 1 { FEWEST_TRIPS } else { 1 };
     let counted: Vec<_> = group.iter().map(|it| (&it.dimension, fewest)).collect();
+    // Arrays may overlap in a working program. Nests that fail any other test are rare.
+    let is_sure = fewest == 1
+        && !assumptions.as_slice().iter().any(|it| matches!(it, Condition::NoOverlap(..)));
     let Ok(setup) = Setup::plan(&mut editor.scev(), &counted, assumptions, Vec::new()) else {
         return;
     };
@@ -229,6 +251,7 @@ fn fuse(editor: &mut Editor, group: &[Member], assumptions: Assumptions, context
         strides: Map::default(),
         accumulators: Vec::new(),
         tile: None,
+        packing: None,
     };
     let (test, invariants) = setup.emit(editor);
     let exit = group[group.len() - 1].dimension.exit;
@@ -243,4 +266,9 @@ fn fuse(editor: &mut Editor, group: &[Member], assumptions: Assumptions, context
         });
         emitter.at.block
     });
+    for &id in group.iter().flat_map(|it| &it.model.loops).filter(|_| is_sure) {
+        if editor.loops().exists(id) {
+            editor.mark_slow_path(id);
+        }
+    }
 }

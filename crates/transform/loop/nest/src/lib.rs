@@ -13,6 +13,7 @@
 //!
 //! In registers, that is unroll-and-jam or vectorization of the outer loop, and two loops at once
 //! make a register block. In memory, it is interchange, with distribution and scalar expansion.
+//! Where the inner counts differ, `head_start` runs only what they have in common in lockstep.
 //!
 //! - Each iteration does its own operations in their own order, so every result keeps its bits.
 //! - Iterations in lockstep take the same branches, so nothing runs that did not run before.
@@ -22,8 +23,10 @@ mod cost;
 mod demand;
 mod emit;
 mod fusion;
+mod head_start;
 mod legality;
 mod model;
+mod pack;
 mod passes;
 mod plan;
 mod refusal;

@@ -91,6 +91,20 @@ pub(crate) struct Counter {
     pub(crate) step: Expr,
 }
 
+impl Counter {
+    /// A header phi of a loop, if its step does not change in the nest of `root`.
+    pub(crate) fn of(scev: &mut Scev, root: Loop, of: CanonicalLoop, phi: Inst) -> Option<Self> {
+        let expr = scev.expr(phi.value())?;
+        let step = scev.as_affine(expr, of.id)?.step;
+        let start = scev.function.phi_input(phi, of.entering);
+        (scev.is_invariant(step, root) && scev.width(step) <= 64).then_some(Self {
+            phi,
+            start,
+            step,
+        })
+    }
+}
+
 /// A counted loop whose iterations share nothing but counters and memory.
 #[derive(Clone)]
 pub(crate) struct Dimension {
@@ -109,15 +123,9 @@ impl Dimension {
     pub(crate) fn of(scev: &mut Scev, model: &Model, id: Loop) -> Result<Self, Refusal> {
         let (function, view, root) = (scev.function, scev.view(id), model.root());
         let (canonical, exit) = view.canonical().zip(exit_of(view)).ok_or(Refusal::EarlyExit)?;
-        let mut counters = Vec::new();
-        for phi in function.phis(canonical.header) {
-            let affine = scev.expr(phi.value()).and_then(|it| scev.as_affine(it, id));
-            let step = affine
-                .map(|it| it.step)
-                .filter(|&it| scev.is_invariant(it, root) && scev.width(it) <= 64);
-            let start = function.phi_input(phi, canonical.entering);
-            counters.push(Counter { phi, start, step: step.ok_or(Refusal::Carried)? });
-        }
+        let counters =
+            function.phis(canonical.header).map(|it| Counter::of(scev, root, canonical, it));
+        let counters: Vec<Counter> = counters.collect::<Option<_>>().ok_or(Refusal::Carried)?;
         if function
             .phis(function.target(exit))
             .any(|phi| !view.is_invariant(function.phi_input(phi, exit)))

@@ -11,6 +11,7 @@ use gyre_target::Target;
 
 use crate::cost::CostModel;
 use crate::demand::Demand;
+use crate::head_start::HeadStart;
 use crate::model::{Dimension, Model};
 use crate::plan::{KEEPS_ORDER, Plan};
 use crate::refusal::Refusal;
@@ -29,6 +30,8 @@ options! {
     pub struct NestOptions in "Nests" {
         /// The most that a new order may cost, in percent of the old one.
         pub max_cost: u32 = 70 => parameter("max-cost"),
+        /// The most bytes of the stack that packed copies take while a nest runs.
+        pub max_pack: u32 = 65536 => parameter("max-pack"),
         /// The target, in place of that of the module's triple.
         pub target: Option<Target> = None,
     }
@@ -55,8 +58,13 @@ pub struct LoopInterchange(pub NestOptions);
 
 /// A plan, and the time that it saves.
 struct Choice {
-    plan: Plan,
+    plan: AnyPlan,
     gain: f32,
+}
+
+enum AnyPlan {
+    Lockstep(Box<Plan>),
+    HeadStart(Box<HeadStart>),
 }
 
 /// Which schedules are tried.
@@ -138,6 +146,16 @@ impl NestOptions {
         }
         let (function, machine) = (scev.function, Machine::of(scev.function, self.target.as_ref()));
         let (model, outer) = outer_dimension(scev, id, keeps_order(scev.view(id)))?;
+        let pays = |old: f32, new: f32| {
+            new * 100.0 <= old * self.max_cost as f32 && to_beat.is_none_or(|gain| old - new > gain)
+        };
+        match outer.check_lockstep(scev, &model) {
+            Err(Refusal::Divergent) if repertoire == Repertoire::All => {
+                let (plan, gain) = HeadStart::of(scev, machine, &model, outer, pays)?;
+                return Ok(Choice { plan: AnyPlan::HeadStart(Box::new(plan)), gain });
+            }
+            other => other?,
+        }
         let mut all = vec![outer];
         if let (&[only], Repertoire::All) = (scev.loops.children(Some(id)), repertoire)
             && !scev.view(only).is_innermost()
@@ -150,19 +168,21 @@ impl NestOptions {
             (costs.original(), vec![(1, Schedule::Interchanged, costs.interchanged(&all[0]))]);
         for depth in (1..=all.len()).filter(|_| repertoire == Repertoire::All) {
             let demand = Demand::of(function, &model, &all[..depth]);
-            let blocks =
-                (0..depth).filter_map(|along| costs.best_block(&all[..depth], along, &demand));
-            candidates.extend(blocks.map(|(schedule, time)| (depth, schedule, time)));
+            let blocks = (0..depth)
+                .filter_map(|along| costs.best_block(&all[..depth], along, &demand, u32::MAX));
+            candidates.extend(blocks.map(|(block, time)| (depth, Schedule::Blocked(block), time)));
         }
-        candidates.retain(|it| {
-            it.2 * 100.0 <= original * self.max_cost as f32
-                && to_beat.is_none_or(|gain| original - it.2 > gain)
-        });
+        candidates.retain(|it| pays(original, it.2));
         candidates.sort_by(|a, b| a.2.total_cmp(&b.2));
         let mut refusal = Refusal::NoGain;
         for (depth, schedule, time) in candidates {
-            match Plan::of(scev, &machine, &model, all[..depth].to_vec(), schedule) {
-                Ok(plan) => return Ok(Choice { plan, gain: original - time }),
+            match Plan::of(scev, &machine, &model, all[..depth].to_vec(), schedule, self.max_pack) {
+                Ok(plan) => {
+                    return Ok(Choice {
+                        plan: AnyPlan::Lockstep(Box::new(plan)),
+                        gain: original - time,
+                    });
+                }
                 Err(why) => refusal = why,
             }
         }
@@ -197,7 +217,7 @@ impl LoopPass for UnrollAndJam {
             return;
         }
         match self.plan(&mut editor.scev(), id) {
-            Ok(plan) => apply(editor, context, self.name(), &plan),
+            Ok(plan) => apply(editor, context, self.name(), &AnyPlan::Lockstep(Box::new(plan))),
             Err(refusal) => refuse(editor, context, self.name(), id, refusal),
         }
     }
@@ -220,8 +240,9 @@ impl UnrollAndJam {
         let is_disabled =
             count < 2 || view.property(KEEPS_ORDER).is_some() || view.is_slow_path() && !is_asked;
         let (model, outer) = outer_dimension(scev, id, is_disabled)?;
+        outer.check_lockstep(scev, &model)?;
         let machine = Machine::of(scev.function, None);
-        Plan::of(scev, &machine, &model, vec![outer], Schedule::Jammed(count))
+        Plan::of(scev, &machine, &model, vec![outer], Schedule::Jammed(count), 0)
     }
 }
 
@@ -255,7 +276,7 @@ fn outer_dimension(
         return Err(Refusal::Disabled);
     }
     let model = Model::of(scev, id)?;
-    let dimension = lockstep_dimension(scev, &model, id)?;
+    let dimension = Dimension::of(scev, &model, id)?;
     Ok((model, dimension))
 }
 
@@ -265,10 +286,17 @@ fn lockstep_dimension(scev: &mut Scev, model: &Model, id: Loop) -> Result<Dimens
     Ok(dimension)
 }
 
-fn apply(editor: &mut Editor, context: &mut Context, pass: &'static str, plan: &Plan) {
-    context.done(pass, Site::of(editor.view(plan.root())), &plan.blueprint.schedule);
+fn apply(editor: &mut Editor, context: &mut Context, pass: &'static str, plan: &AnyPlan) {
+    let blueprint = match plan {
+        AnyPlan::Lockstep(plan) => &plan.blueprint,
+        AnyPlan::HeadStart(plan) => &plan.blueprint,
+    };
+    context.done(pass, Site::of(editor.view(blueprint.dimensions[0].id())), &blueprint.schedule);
     context.count(&REORDERED, 1);
-    plan.apply(editor);
+    match plan {
+        AnyPlan::Lockstep(plan) => plan.apply(editor),
+        AnyPlan::HeadStart(plan) => plan.apply(editor),
+    }
 }
 
 fn refuse(editor: &Editor, context: &mut Context, pass: &'static str, id: Loop, refusal: Refusal) {

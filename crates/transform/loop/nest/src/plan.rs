@@ -16,6 +16,7 @@ use crate::demand::Demand;
 use crate::emit::Emitter;
 use crate::legality::{Accumulator, Legality};
 use crate::model::{Dimension, Model};
+use crate::pack::Packing;
 use crate::refusal::Refusal;
 use crate::schedule::{Block, Schedule};
 
@@ -85,6 +86,7 @@ pub(crate) struct Blueprint {
     pub(crate) accumulators: Vec<Accumulator>,
     /// How many iterations of the second dimension run for all of the first before any others do.
     pub(crate) tile: Option<Expr>,
+    pub(crate) packing: Option<Packing>,
     pub(crate) declares_scopes: bool,
 }
 
@@ -102,34 +104,28 @@ impl Plan {
         model: &Model,
         dimensions: Vec<Dimension>,
         schedule: Schedule,
+        max_pack: u32,
     ) -> Result<Self, Refusal> {
         let demand = Demand::of(scev.function, model, &dimensions);
         check_types(scev.function, model, &dimensions, &demand, schedule)?;
         let legality = Legality::of(scev, model, &demand, schedule, dimensions.len())?;
         let (mut accumulators, mut tile, mut least) = (Vec::new(), None, [1; 2]);
+        let mut packing = None;
         match schedule {
             Schedule::Interchanged => least[0] = SHORTEST_STRIP,
-            Schedule::Jammed(_) => {}
+            Schedule::Jammed(_) | Schedule::HeadStart(_) => {}
             Schedule::Blocked(block) => {
                 least[block.along] = block.columns();
                 accumulators = legality.accumulators(scev, model, &demand);
                 tile = tile_size(scev, machine, model, &dimensions, &legality, block);
+                packing = tile.and(dimensions.as_array()).and_then(|both| {
+                    Packing::of(scev, machine, model, both, &legality, (block, max_pack))
+                });
             }
         }
-        let stride = |access: &Access, dimension: Option<&Dimension>| {
-            let stride = dimension
-                .zip(access.address.as_ref())
-                .and_then(|(it, address)| address.stride(it.id()));
-            stride.map_or(Stride::None, |it| match scev.as_constant(it).and_then(Int::to_u64) {
-                Some(bytes) if bytes == access.size => Stride::Next(it),
-                _ => Stride::Other(it),
-            })
-        };
-        let of_access =
-            |access: &Access| (access.inst, [0, 1].map(|it| stride(access, dimensions.get(it))));
-        let strides: Vec<_> = model.nest.accesses.iter().map(of_access).collect();
-        let exprs =
-            strides.iter().flat_map(|it| it.1).filter_map(Stride::expr).chain(tile).collect();
+        let strides = strides_of(scev, model, &dimensions);
+        let exprs = strides.iter().flat_map(|it| it.1).filter_map(Stride::expr).chain(tile);
+        let exprs = exprs.chain(packing.iter().flat_map(Packing::exprs)).collect();
         let counted: Vec<_> = dimensions.iter().zip(least).collect();
         let setup = Setup::plan(scev, &counted, legality.assumptions, exprs)?;
         let (strides, declares_scopes) = (strides.into_iter().collect(), model.declares_scopes);
@@ -140,19 +136,16 @@ impl Plan {
             strides,
             accumulators,
             tile,
+            packing,
             declares_scopes,
         };
         Ok(Self { blueprint, setup, loops: model.loops.clone() })
     }
 
-    pub(crate) fn root(&self) -> Loop {
-        self.loops[0]
-    }
-
     pub(crate) fn apply(&self, editor: &mut Editor) {
         let (blueprint, first_new) = (&self.blueprint, editor.loops().capacity());
         let (test, invariants) = self.setup.emit(editor);
-        editor.bypass_loops(self.root(), blueprint.dimensions[0].exit, test, |reshape, start| {
+        editor.bypass_loops(self.loops[0], blueprint.dimensions[0].exit, test, |reshape, start| {
             Emitter::new(reshape, blueprint, &invariants, start).nest()
         });
         for id in self.loops.iter().copied().chain(new_loops(editor, first_new)) {
@@ -163,16 +156,41 @@ impl Plan {
             {
                 editor.mark_slow_path(id);
             } else if !editor.view(id).is_innermost() {
-                let properties = Properties::of(editor.view(id))
-                    .without(editor.function(), "llvm.loop.unroll_and_jam.");
-                properties.with(editor, KEEPS_ORDER, None).attach(editor, id);
+                keep_order(editor, id);
             }
         }
     }
 }
 
+/// Each access, with its stride in each dimension.
+pub(crate) fn strides_of(
+    scev: &Scev,
+    model: &Model,
+    dimensions: &[Dimension],
+) -> Vec<(Inst, [Stride; 2])> {
+    let stride = |access: &Access, dimension: Option<&Dimension>| {
+        let stride = dimension
+            .zip(access.address.as_ref())
+            .and_then(|(it, address)| address.stride(it.id()));
+        stride.map_or(Stride::None, |it| match scev.as_constant(it).and_then(Int::to_u64) {
+            Some(bytes) if bytes == access.size => Stride::Next(it),
+            _ => Stride::Other(it),
+        })
+    };
+    let of_access =
+        |access: &Access| (access.inst, [0, 1].map(|it| stride(access, dimensions.get(it))));
+    model.nest.accesses.iter().map(of_access).collect()
+}
+
+/// Marks a loop as one that has been reordered.
+pub(crate) fn keep_order(editor: &mut Editor, id: Loop) {
+    let properties =
+        Properties::of(editor.view(id)).without(editor.function(), "llvm.loop.unroll_and_jam.");
+    properties.with(editor, KEEPS_ORDER, None).attach(editor, id);
+}
+
 /// The loops that were made since the forest had this capacity.
-fn new_loops(editor: &Editor, first: usize) -> impl Iterator<Item = Loop> + use<> {
+pub(crate) fn new_loops(editor: &Editor, first: usize) -> impl Iterator<Item = Loop> + use<> {
     (first..editor.loops().capacity()).map(Loop::from_index)
 }
 
@@ -182,8 +200,17 @@ impl Stride {
     }
 }
 
+fn bits(ty: Type) -> Option<u32> {
+    ty.int_width().or(ty.float_kind().map(|it| it.width()))
+}
+
+/// Whether a vector of this type lies in memory as an array of it does.
+pub(crate) fn is_element(ty: Type) -> bool {
+    matches!(bits(ty), Some(8 | 16 | 32 | 64))
+}
+
 /// Checks that each iteration's values fit a lane of a vector, or an element of an array.
-fn check_types(
+pub(crate) fn check_types(
     function: &Function,
     model: &Model,
     dimensions: &[Dimension],
@@ -193,10 +220,8 @@ fn check_types(
     let along = match schedule {
         Schedule::Jammed(_) => return Ok(()),
         Schedule::Interchanged => None,
-        Schedule::Blocked(block) => Some(&dimensions[block.along]),
+        Schedule::Blocked(block) | Schedule::HeadStart(block) => Some(&dimensions[block.along]),
     };
-    let bits = |ty: Type| ty.int_width().or(ty.float_kind().map(|it| it.width()));
-    let is_element = |ty: Type| matches!(bits(ty), Some(8 | 16 | 32 | 64));
     let is_lane = |value: Value| bits(function.ty(value)).is_some_and(|it| it <= 64);
     let fits = |inst: Inst| {
         let (value, operands) = (inst.value(), function.operands(inst));
@@ -263,7 +288,7 @@ fn tile_size(
             bytes = Some(bytes.map_or(own, |it| scev.add(it, own)));
         }
     }
-    let width = u64::from(if block.along == 1 { block.columns() } else { block.rows });
+    let width = u64::from(block.widths()[1]);
     let [room, width, one] = [u64::from(machine.target.caches.second / 2) / width, width, 1]
         .map(|it| scev.constant(Int::new(64, it)));
     let blocks = scev.divide(Division::Quotient, room, bytes?);

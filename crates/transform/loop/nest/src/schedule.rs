@@ -11,6 +11,8 @@ pub(crate) enum Schedule {
     Jammed(u32),
     /// Iterations of one loop in vectors, and perhaps of another in copies of those.
     Blocked(Block),
+    /// The inner iterations that some of the outer loop's have in common, ahead and in vectors.
+    HeadStart(Block),
 }
 
 /// A register block of `rows` times `vectors` vectors.
@@ -27,13 +29,18 @@ impl Block {
     pub(crate) fn columns(self) -> u32 {
         self.vectors * self.lanes
     }
+
+    /// How many iterations it takes of the outer loop, and of the inner.
+    pub(crate) fn widths(self) -> [u32; 2] {
+        if self.along == 0 { [self.columns(), self.rows] } else { [self.rows, self.columns()] }
+    }
 }
 
 impl Schedule {
     /// Whether one iteration gets through a whole basic block before the next begins it. If not,
     /// all get through one instruction before any begins the next.
     pub(crate) fn keeps_blocks_whole(self) -> bool {
-        !matches!(self, Self::Blocked(_))
+        !matches!(self, Self::Blocked(_) | Self::HeadStart(_))
     }
 }
 
@@ -44,6 +51,11 @@ impl fmt::Display for Schedule {
                 write!(f, "interchanged: it now runs inside the loops that it held")
             }
             Self::Jammed(count) => write!(f, "unrolled by {count} and jammed"),
+            Self::HeadStart(block @ Block { lanes, .. }) => write!(
+                f,
+                "{} of its iterations run the common part of their inner loop at once, in vectors of {lanes}",
+                block.columns()
+            ),
             Self::Blocked(block @ Block { rows: 1, lanes, .. }) => {
                 write!(
                     f,
@@ -51,9 +63,8 @@ impl fmt::Display for Schedule {
                     block.columns()
                 )
             }
-            Self::Blocked(block @ Block { along, rows, lanes, .. }) => {
-                let [outer, inner] =
-                    if along == 0 { [block.columns(), rows] } else { [rows, block.columns()] };
+            Self::Blocked(block @ Block { lanes, .. }) => {
+                let [outer, inner] = block.widths();
                 write!(
                     f,
                     "blocked in registers: {outer} of its iterations by {inner} of the next loop's, in vectors of {lanes}"

@@ -23,6 +23,11 @@ impl<'a, 'e, 'm> Cursor<'a, 'e, 'm> {
         Self { reshape, block, header, location }
     }
 
+    /// Has new blocks printed before `block`.
+    pub(super) fn print_before(&mut self, block: Block) {
+        self.header = block;
+    }
+
     pub(super) fn function(&self) -> &Function<'m> {
         self.reshape.function()
     }

@@ -4,7 +4,9 @@
 //! copied as the first of the iterations in lockstep runs it. `registers` or `strips` adds what
 //! each of those iterations computes.
 
+mod ahead;
 mod cursor;
+mod packs;
 mod registers;
 mod strips;
 
@@ -14,7 +16,9 @@ use gyre_ir::{BinaryOp, Block, Edge, Inst, MdKind, Op, Position, Value};
 use gyre_scev::Expr;
 use smallvec::SmallVec;
 
+pub(crate) use ahead::run_ahead;
 pub(crate) use cursor::Cursor;
+use packs::Rows;
 use registers::Shape;
 use strips::Strip;
 
@@ -36,6 +40,10 @@ pub(crate) struct Emitter<'a, 'e, 'm> {
     strip: Option<Strip>,
     /// The iterations of the second dimension that the current tile holds.
     tile: Option<[Value; 2]>,
+    /// The number of the second dimension's first iteration in lockstep.
+    inner_iteration: Option<Value>,
+    /// The packed operands of the current tile.
+    rows: Vec<Rows<'a>>,
 }
 
 impl<'a, 'e, 'm> Emitter<'a, 'e, 'm> {
@@ -46,24 +54,31 @@ impl<'a, 'e, 'm> Emitter<'a, 'e, 'm> {
         start: Block,
     ) -> Self {
         let at = Cursor::new(reshape, start, blueprint.dimensions[0].canonical.header);
-        let (first, each, shape, strip, tile) = Default::default();
-        Self { at, blueprint, invariants, first, each, shape, strip, tile }
+        let (first, each, shape, strip, tile, inner_iteration, rows) = Default::default();
+        Self { at, blueprint, invariants, first, each, shape, strip, tile, inner_iteration, rows }
     }
 
     /// Emits the whole nest, and returns the block in which it ends.
     pub(crate) fn nest(mut self) -> Block {
         match (self.blueprint.schedule, self.blueprint.tile) {
             (Schedule::Interchanged, _) => self.strips(),
-            (_, Some(size)) => {
-                let [start, end] = self.whole_range(1);
-                self.in_pieces(start, end, self.invariants[&size], |this, from, to| {
-                    this.tile = Some([from, to]);
-                    this.dimension(0);
-                });
-            }
+            (_, Some(size)) => match &self.blueprint.packing {
+                Some(packing) => self.packed_tiles(packing, self.invariants[&size]),
+                None => self.tiles(self.invariants[&size], |_, _| {}),
+            },
             (_, None) => self.dimension(0),
         }
         self.at.block
+    }
+
+    /// Runs the nest for `size` iterations of the second dimension at a time, each after `prepare`.
+    fn tiles(&mut self, size: Value, prepare: impl FnOnce(&mut Self, [Value; 2])) {
+        let [start, end] = self.whole_range(1);
+        self.in_pieces(start, end, size, |this, from, to| {
+            prepare(this, [from, to]);
+            this.tile = Some([from, to]);
+            this.dimension(0);
+        });
     }
 
     /// The first iteration of a dimension, and the one after its last.
@@ -114,6 +129,7 @@ impl<'a, 'e, 'm> Emitter<'a, 'e, 'm> {
             let skip = self.at.open_guard(next, limit);
             let after = self.counted(next, limit, step, |this, counter| {
                 this.shape = shape;
+                this.inner_iteration = (index == 1).then_some(counter);
                 this.start_iteration(index, counter);
                 this.spread_counters(index, counter);
                 this.body(index);
@@ -229,18 +245,20 @@ impl<'a, 'e, 'm> Emitter<'a, 'e, 'm> {
             let has_phis = inner.is_none_or(|it| it.canonical.header != target);
             let copy = *copies.entry(target).or_insert_with(|| self.new_block(target, has_phis));
             self.at.block = from;
-            let mut inputs = Values::new();
-            if has_phis {
-                self.move_strips(edge);
-                inputs.extend(
-                    self.shared_phis(target)
-                        .into_iter()
-                        .map(|phi| self.first(self.at.function().phi_input(phi, edge))),
-                );
-                self.spread_inputs(edge, &mut inputs);
-            }
+            let inputs = if has_phis { self.phi_inputs(edge) } else { Values::new() };
             self.at.connect(copy, &inputs);
         }
+    }
+
+    /// What the copy of an edge brings to the phis of [`Self::new_block`].
+    fn phi_inputs(&mut self, edge: Edge) -> Values {
+        self.move_strips(edge);
+        let function = self.at.function();
+        let shared = self.shared_phis(function.target(edge)).into_iter();
+        let mut inputs = shared.map(|phi| self.first(function.phi_input(phi, edge))).collect();
+        self.spread_inputs(edge, &mut inputs);
+        self.cursor_inputs(edge, &mut inputs);
+        inputs
     }
 
     fn shared_phis(&self, block: Block) -> Vec<Inst> {
@@ -260,14 +278,15 @@ impl<'a, 'e, 'm> Emitter<'a, 'e, 'm> {
                 self.first.insert(phi.value(), copy);
             }
             self.spread_phis(original, block);
+            self.cursor_phis(original, block);
         }
         block
     }
 
     /// The address of `access` so many iterations of each dimension after the first.
     fn address(&mut self, access: Inst, steps: [Value; 2]) -> Value {
-        let mut address =
-            self.first(*self.at.function().operands(access).last().expect("it has an address"));
+        let pointer = *self.at.function().operands(access).last().expect("it has an address");
+        let mut address = self.packed_address(access).unwrap_or_else(|| self.first(pointer));
         for (stride, steps) in self.blueprint.strides[&access].into_iter().zip(steps) {
             if let Some(stride) = stride.expr() {
                 address = self.at.advance(address, self.invariants[&stride], steps);

@@ -25,6 +25,15 @@ impl Default for Shape {
 }
 
 impl Shape {
+    /// The widest of the outer dimension.
+    pub(super) fn whole(schedule: Schedule) -> Self {
+        Self::default().narrowing(schedule, 0)[0].1
+    }
+
+    pub(super) fn columns(self) -> u32 {
+        self.vectors * self.lanes
+    }
+
     /// The shapes in which the iterations of a dimension are worked off, each with how many it takes.
     pub(super) fn narrowing(self, schedule: Schedule, index: usize) -> Vec<(u32, Self)> {
         let along = |vectors, lanes| (vectors * lanes, Self { vectors, lanes, ..self });
@@ -35,6 +44,7 @@ impl Shape {
             Schedule::Blocked(block) => {
                 [block.rows, 1].map(|rows| (rows, Self { rows, ..self })).into()
             }
+            Schedule::HeadStart(block) => vec![along(block.vectors, block.lanes)],
             Schedule::Jammed(count) => vec![along(count, 1), along(1, 1)],
             Schedule::Interchanged => vec![along(1, 1)],
         };
@@ -92,6 +102,19 @@ impl Emitter<'_, '_, '_> {
             false => self.first(value),
         };
         if own.lanes == lanes { found } else { self.at.writer().splat(found, lanes) }
+    }
+
+    /// All that a value is in the grid: its vectors, or one scalar.
+    pub(super) fn parts_of(&mut self, value: Value) -> Values {
+        let lanes = self.extent(value).lanes;
+        self.cells(value).map(|cell| self.operand(value, cell, lanes)).collect()
+    }
+
+    /// A value as the vectors of a whole row, each with the number of its first lane.
+    pub(super) fn vectors_of(&mut self, value: Value) -> Vec<(u32, Value)> {
+        let Shape { vectors, lanes, .. } = self.shape;
+        let at = |vector| (vector * lanes, self.operand(value, Cell { row: 0, vector }, lanes));
+        (0..vectors).map(at).collect()
     }
 
     /// A vector of what `make` gives for each lane. A single lane may be of any type.

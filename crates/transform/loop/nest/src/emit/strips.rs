@@ -89,7 +89,7 @@ impl Emitter<'_, '_, '_> {
         }
     }
 
-    fn new_array(&mut self, value: Value, len: u64) -> Value {
+    pub(super) fn new_array(&mut self, value: Value, len: u64) -> Value {
         let (function, at) = (self.at.function(), frame(self.at.reshape));
         let module = function.module();
         let ty = module.types().intern(&Compound::Array { element: function.ty(value), len });
