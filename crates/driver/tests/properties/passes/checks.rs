@@ -14,6 +14,7 @@ properties! {
     irce: passes("irce").on(nests(Failure::Panic)).showing("checks decided"), fires 40%;
     irce_nests: passes("loop(licm),irce").on(nests(Failure::Panic)).showing("before the nest"), fires 20%;
     irce_splits: passes("irce").on(searches()).showing("last iterations"), fires 15%;
+    irce_edges: passes("irce").on(guarded_nests()).showing("checks decided"), fires 15%;
     irce_guards: passes("irce").on(nests(Failure::Guard)).showing("checks decided"), fires 40%;
     irce_rows: passes("loop(licm),irce").on(rows()).showing("checks decided"), fires 70%;
     irce_kernels: passes("loop(loop-rotate,licm),irce").on(checked_loops()).showing("checks "), fires 10%;
@@ -167,6 +168,33 @@ fn nests(failure: Failure) -> impl Strategy<Value = String> {
                br i1 %again, label %outer, label %done
              done:\nret i5 %sum\n{failures}}}"
         )
+    })
+}
+
+/// Nests whose first check, perhaps of a frozen condition, is behind a test of a counter.
+fn guarded_nests() -> impl Strategy<Value = String> {
+    let tests = select(
+        &[
+            "ne i5 %j, 0",
+            "ugt i5 %j, 0",
+            "sge i5 %j, 0",
+            "ne i5 %j, 1",
+            "ne i5 %j, %i",
+            "ne i5 %j, %n",
+            "ult i5 %j, 2",
+            "eq i5 %j, 0",
+            "ne i5 %i, 0",
+            "ult i5 %i, 2",
+        ][..],
+    );
+    (nests(Failure::Panic), tests, any::<bool>()).prop_map(|(text, test, is_frozen)| {
+        let check = "br i1 %ok.0, label %passed.0, label %failed.0";
+        let passing = if is_frozen { "%frozen" } else { "%ok.0" };
+        let guarded = format!(
+            "%inside = icmp {test}\nbr i1 %inside, label %guarded, label %passed.0
+             guarded:\n%frozen = freeze i1 %ok.0\nbr i1 {passing}, label %passed.0, label %failed.0"
+        );
+        text.replace(check, &guarded)
     })
 }
 

@@ -7,7 +7,7 @@ use gyre_loopinfo::LoopView;
 use smallvec::SmallVec;
 
 /// How many blocks may lie between a check and the end of the program, or the throw.
-const LONGEST_FAILURE: usize = 6;
+const LONGEST_FAILURE: usize = 16;
 /// A branch that `llvm.expect` makes this much likelier to stay in its loop is a check.
 const LEAST_ODDS: u64 = 64;
 /// Into how many parts a condition is taken.
@@ -123,7 +123,23 @@ impl Check {
 
     /// What must all be so for it to pass, in the order in which they are evaluated.
     pub(crate) fn parts(self, function: &Function) -> SmallVec<[Part; 4]> {
-        let mut pending = SmallVec::<[Part; 4]>::from_slice(&[self.condition(function)]);
+        Self::parts_of(function, self.condition(function))
+    }
+
+    /// [`Self::parts`], behind a `freeze` that only this check uses. If those hold or are poison, the
+    /// check may be taken to pass.
+    pub(crate) fn unfrozen_parts(self, function: &Function) -> SmallVec<[Part; 4]> {
+        let part = self.condition(function);
+        match function.as_op(part.condition) {
+            Some((Op::Freeze, &[condition])) if function.has_one_use(part.condition) => {
+                Self::parts_of(function, Part { condition, ..part })
+            }
+            _ => Self::parts_of(function, part),
+        }
+    }
+
+    fn parts_of(function: &Function, whole: Part) -> SmallVec<[Part; 4]> {
+        let mut pending = SmallVec::<[Part; 4]>::from_slice(&[whole]);
         let (mut parts, mut steps) = (SmallVec::new(), 0);
         while let Some(part @ Part { condition, outcome }) = pending.pop() {
             steps += 1;
@@ -158,19 +174,30 @@ impl Check {
     }
 }
 
-/// Whether control that reaches `block` soon panics, throws, traps or deoptimizes.
-pub fn is_failure(function: &Function, mut block: Block) -> bool {
+/// Whether control that reaches `block` soon panics, throws, traps or deoptimizes, on every path.
+///
+/// It branches on the way where unswitching has taken one of several checks out of a loop.
+pub fn is_failure(function: &Function, block: Block) -> bool {
+    let mut pending = SmallVec::<[Block; 4]>::from_slice(&[block]);
     for _ in 0..LONGEST_FAILURE {
+        let Some(block) = pending.pop() else { break };
         let end = function.terminator(block);
-        match function.op(end) {
-            Op::Unreachable => return true,
-            Op::Jump | Op::Invoke(_) => block = function.successors(block)[0],
-            Op::Ret => {
-                let deoptimizes = |inst| function.intrinsic(inst) == Some(Intrinsic::Deoptimize);
-                return function.insts(block).any(deoptimizes);
+        let deoptimizes = |inst| function.intrinsic(inst) == Some(Intrinsic::Deoptimize);
+        match (function.op(end), function.successors(block)) {
+            (Op::Unreachable, _) => {}
+            (Op::Jump | Op::Invoke(_), &[next, ..]) => pending.push(next),
+            (Op::Branch, &[yes, no]) => {
+                let is_end = |it| function.op(function.terminator(it)) == Op::Unreachable;
+                let ends_soon =
+                    |it| is_end(it) || matches!(*function.successors(it), [next] if is_end(next));
+                if !ends_soon(yes) && !ends_soon(no) {
+                    return false;
+                }
+                pending.extend([yes, no]);
             }
+            (Op::Ret, _) if function.insts(block).any(deoptimizes) => {}
             _ => return false,
         }
     }
-    false
+    pending.is_empty()
 }

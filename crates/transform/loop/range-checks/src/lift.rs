@@ -27,8 +27,10 @@ use crate::check::Check;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Iterations {
     id: Loop,
-    /// The number of the last, counting from zero.
+    /// The number of the last, counting from zero at the first.
     last: Expr,
+    /// How many of the loop's iterations come before the first.
+    skipped: u32,
 }
 
 /// The values that an expression takes in a loop, if it does not wrap.
@@ -71,7 +73,35 @@ impl Iterations {
                 None => count,
             });
         }
-        Some(Self { id, last: last? })
+        Some(Self { id, last: last?, skipped: 0 })
+    }
+
+    /// These without the first or the last, if `difference` is zero on that one.
+    pub(crate) fn without_zero_of(self, scev: &mut Scev, difference: Expr) -> Option<Self> {
+        let Affine { start, step } = self.counter(scev, difference)?;
+        let steps = scev.resize(self.last, scev.width(step), Unsigned);
+        let gained = scev.mul(step, steps);
+        let (at_last, last) = (scev.add(start, gained), scev.offset(self.last, -1));
+        // If that leaves none, the count wraps, and the bounds ask for more than is needed.
+        if scev.is_zero(start) {
+            Some(Self { last, skipped: self.skipped + 1, ..self })
+        } else {
+            scev.is_zero(at_last).then_some(Self { last, ..self })
+        }
+    }
+
+    /// Whether there are as many on each iteration of the loop around.
+    pub(crate) fn is_rectangular(self, scev: &Scev) -> bool {
+        scev.loops.parent(self.id).is_none_or(|it| scev.is_invariant(self.last, it))
+    }
+
+    /// An affine recurrence of the loop, from the first of these iterations on.
+    fn counter(self, scev: &mut Scev, expr: Expr) -> Option<Affine> {
+        let Affine { mut start, step } = scev.as_affine(expr, self.id)?;
+        for _ in 0..self.skipped {
+            start = scev.add(start, step);
+        }
+        Some(Affine { start, step })
     }
 
     /// Invariant bounds that are enough for all of `bounds` on each of these iterations.
@@ -212,7 +242,7 @@ impl Lifter<'_, '_> {
         }
         let width = self.scev.width(expr);
         match self.scev.node(expr).clone() {
-            Node::Recurrence { .. } => self.scev.as_affine(expr, self.over.id),
+            Node::Recurrence { .. } => self.over.counter(self.scev, expr),
             Node::Sum(terms) => {
                 let terms: Vec<Affine> =
                     terms.iter().map(|&it| self.affine(it)).collect::<Option<_>>()?;

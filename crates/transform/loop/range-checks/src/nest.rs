@@ -1,11 +1,13 @@
 //! Chooses where in a nest each check is decided: before the outermost loop that allows it.
 
-use gyre_conditions::Comparison;
+use std::cmp::Ordering;
+
+use gyre_conditions::{Comparison, Split, split};
 use gyre_cost::Cost;
-use gyre_ir::{Block, Op};
+use gyre_ir::{Block, IntPredicate, Op};
 use gyre_loop_copy::CopyableLoop;
 use gyre_loopinfo::{Loop, LoopForest};
-use gyre_scev::{Node, Scev};
+use gyre_scev::{Expr, Node, Scev};
 
 use crate::bound::{Bound, add_sufficient, merge_neighbours};
 use crate::check::Check;
@@ -28,11 +30,27 @@ pub(crate) struct Decision {
     pub(crate) gainers: Vec<(Loop, usize)>,
     /// Whether some bound rests on an exit test, and not on a count.
     pub(crate) has_ceiling: bool,
+    /// Whether its bounds fail on some iteration of the loop around, so that they cannot be lifted.
+    is_pinned: bool,
+}
+
+/// The iterations of a loop that reach a block.
+#[derive(Clone, Copy)]
+struct Reach {
+    iterations: Iterations,
+    /// Whether there are none on some iteration of the loop around, as at the tip of a triangle.
+    may_be_empty: bool,
+}
+
+enum Unreached {
+    Uncounted,
+    Spared,
 }
 
 impl Decision {
     fn new(id: Loop) -> Self {
-        Self { id, bounds: Vec::new(), checks: Vec::new(), gainers: Vec::new(), has_ceiling: false }
+        let (bounds, checks, gainers) = Default::default();
+        Self { id, bounds, checks, gainers, has_ceiling: false, is_pinned: false }
     }
 }
 
@@ -96,7 +114,8 @@ impl Planner<'_, '_> {
         let mut decision = Decision::new(id);
         for inner in inner {
             match may_lift.then(|| self.lift_inner(id, &inner)).flatten() {
-                Some(bounds) => {
+                Some((bounds, reach)) => {
+                    decision.is_pinned |= reach.may_be_empty;
                     decision.bounds.extend(bounds);
                     decision.checks.extend(inner.checks);
                     decision.gainers.extend(inner.gainers);
@@ -111,12 +130,10 @@ impl Planner<'_, '_> {
         Some(decision)
     }
 
-    fn lift_inner(&mut self, id: Loop, inner: &Decision) -> Option<Vec<Bound>> {
-        let preheader = self.scev.view(inner.id).preheader()?;
-        if self.is_spared(id, preheader) {
-            return None;
-        }
-        Iterations::reaching(self.scev, id, preheader)?.lift(self.scev, &inner.bounds)
+    fn lift_inner(&mut self, id: Loop, inner: &Decision) -> Option<(Vec<Bound>, Reach)> {
+        let preheader = self.scev.view(inner.id).preheader().filter(|_| !inner.is_pinned)?;
+        let reach = self.reach(id, preheader).ok()?;
+        Some((reach.iterations.lift(self.scev, &inner.bounds)?, reach))
     }
 
     /// Adds those of the loop's own checks that can be decided. Says why one of the others stays.
@@ -130,7 +147,8 @@ impl Planner<'_, '_> {
                 continue;
             };
             match self.iterations_of(id, check, &bounds) {
-                Ok(iterations) => {
+                Ok(Reach { iterations, may_be_empty }) => {
+                    decision.is_pinned |= may_be_empty;
                     match groups.iter_mut().find(|it| it.0 == iterations) {
                         Some(group) => group.1.extend(bounds),
                         None => groups.push((iterations, bounds)),
@@ -169,7 +187,7 @@ impl Planner<'_, '_> {
         ceilings: &[Ceiling],
     ) -> Option<Vec<Bound>> {
         let (function, mut lifted) = (self.scev.function, Vec::new());
-        if ceilings.is_empty() || self.is_spared(id, check.block(function)) {
+        if ceilings.is_empty() || !self.counter_tests(id, check.block(function)).is_empty() {
             return None;
         }
         for &bound in bounds {
@@ -185,8 +203,10 @@ impl Planner<'_, '_> {
         let block = check.block(function);
         // A widenable condition may be taken to hold only if nothing else sees what it was.
         let own = check.widenable_condition(function);
-        for part in
-            check.parts(function).into_iter().filter(|it| Some(it.condition) != own || !it.outcome)
+        for part in check
+            .unfrozen_parts(function)
+            .into_iter()
+            .filter(|it| Some(it.condition) != own || !it.outcome)
         {
             add_sufficient(self.scev, id, block, part, &mut bounds)?;
         }
@@ -199,7 +219,7 @@ impl Planner<'_, '_> {
         id: Loop,
         check: Check,
         bounds: &[Bound],
-    ) -> Result<Iterations, Refusal> {
+    ) -> Result<Reach, Refusal> {
         let view = self.scev.view(id);
         let (block, inst) = (check.block(view.function), check.inst(view.function));
         let varies =
@@ -215,44 +235,55 @@ impl Planner<'_, '_> {
                 Refusal::Irregular(inst)
             });
         }
-        if self.is_spared(id, block) {
-            return Err(Refusal::Conditional(inst));
-        }
-        let iterations = Iterations::reaching(self.scev, id, block).ok_or(Refusal::Uncounted)?;
-        iterations.lift(self.scev, bounds).ok_or(Refusal::Irregular(inst))?;
-        Ok(iterations)
+        let reach = self.reach(id, block).map_err(|why| match why {
+            Unreached::Uncounted => Refusal::Uncounted,
+            Unreached::Spared => Refusal::Conditional(inst),
+        })?;
+        reach.iterations.lift(self.scev, bounds).ok_or(Refusal::Irregular(inst))?;
+        Ok(reach)
     }
 
-    /// Whether a test of the loop's counter keeps `block` from running on some iterations, as in
-    /// `if i > 0 { a[i - 1] }`. A bound on all of them would then fail for working programs.
-    fn is_spared(&mut self, id: Loop, block: Block) -> bool {
-        let (function, view, dominators) =
-            (self.scev.function, self.scev.view(id), self.scev.dominators);
-        let above = dominators.ancestors(block).take_while(|&it| it != view.header());
-        above.take(MOST_DOMINATORS).any(|block| {
-            let &[edge] = function.edges_into(block) else { return false };
+    /// The iterations on which `block` may run. A test of the counter on the way there may spare it
+    /// the first or the last, as in `if i > 0 { a[i - 1] }`. With any other such test, a bound on all
+    /// iterations would fail for working programs.
+    fn reach(&mut self, id: Loop, block: Block) -> Result<Reach, Unreached> {
+        let tests = self.counter_tests(id, block);
+        let mut iterations =
+            Iterations::reaching(self.scev, id, block).ok_or(Unreached::Uncounted)?;
+        for &(predicate, difference) in &tests {
+            let fewer = (!predicate.accepts(Ordering::Equal))
+                .then(|| iterations.without_zero_of(self.scev, difference));
+            iterations = fewer.flatten().ok_or(Unreached::Spared)?;
+        }
+        let may_be_empty = !tests.is_empty() && !iterations.is_rectangular(self.scev);
+        Ok(Reach { iterations, may_be_empty })
+    }
+
+    /// The comparisons of the loop's counter that hold in `block`, each with the difference of its sides.
+    fn counter_tests(&mut self, id: Loop, block: Block) -> Vec<(IntPredicate, Expr)> {
+        let (function, view, mut tests) = (self.scev.function, self.scev.view(id), Vec::new());
+        let above = self.scev.dominators.ancestors(block).take_while(|&it| it != view.header());
+        for block in above.take(MOST_DOMINATORS) {
+            let &[edge] = function.edges_into(block) else { continue };
             let is_choice = function.op(function.terminator(edge.from)) == Op::Branch
                 && view.forest.loop_of(edge.from) == Some(id)
                 && !view.is_exiting(edge.from);
-            is_choice
-                && Check::Branch(edge).parts(function).iter().any(|part| {
-                    Comparison::of(function, part.condition)
-                        .is_some_and(|it| self.compares_counter(id, it))
-                })
-        })
+            for part in is_choice.then(|| Check::Branch(edge).parts(function)).into_iter().flatten()
+            {
+                if let Some(Split::Compare(it)) = split(function, part.condition, part.outcome) {
+                    tests.extend(self.counter_difference(id, it).map(|gap| (it.predicate, gap)));
+                }
+            }
+        }
+        tests
     }
 
-    fn compares_counter(&mut self, id: Loop, comparison: Comparison) -> bool {
-        let Some((left, right)) =
-            self.scev.expr(comparison.left).zip(self.scev.expr(comparison.right))
-        else {
-            return false;
-        };
+    fn counter_difference(&mut self, id: Loop, comparison: Comparison) -> Option<Expr> {
+        let (left, right) = (self.scev.expr(comparison.left)?, self.scev.expr(comparison.right)?);
         let difference = self.scev.sub(left, right);
-        self.scev.any_node(
-            difference,
-            &mut |node| matches!(*node, Node::Recurrence { id: of, .. } if of == id),
-        )
+        let is_counter =
+            &mut |node: &Node| matches!(*node, Node::Recurrence { id: of, .. } if of == id);
+        self.scev.any_node(difference, is_counter).then_some(difference)
     }
 }
 
