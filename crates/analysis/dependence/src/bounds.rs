@@ -175,7 +175,8 @@ impl Domain {
         if scev.proves(Claim::exprs(Sge, count, zero), entry) {
             Int::min_value(width.min(self.width / 2), Signed).to_i64()
         } else {
-            Some(-i64::from(scev.proves(Claim::exprs(Ne, start, limit), entry)))
+            let sides = if scev.is_zero(limit) { (trips, zero) } else { (start, limit) };
+            Some(-i64::from(scev.proves(Claim::exprs(Ne, sides.0, sides.1), entry)))
         }
     }
 

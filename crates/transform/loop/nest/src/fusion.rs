@@ -9,10 +9,11 @@
 //! loop may touch what a later iteration of an earlier loop does, if either writes it.
 
 use gyre_alias::Aliases;
+use gyre_conditions::{Split, find_in_parts, split};
 use gyre_dependence::{Access, Assumptions, Condition, Direction};
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_ir::hash::Map;
-use gyre_ir::{Block, Edge, Inst, Op, Position};
+use gyre_ir::{Block, Inst, Op, Position, Value};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, FunctionPass, Site, SizeGoal, Statistic};
 use gyre_scev::Scev;
@@ -82,18 +83,31 @@ impl FunctionPass for LoopFusion {
     }
 }
 
-/// The loop that always starts when `id` ends, and the harmless instructions between them.
-fn next_loop(editor: &Editor, id: Loop) -> Option<(Loop, Vec<Inst>)> {
-    let (function, mut between) = (editor.function(), Vec::new());
-    let mut block: Block = function.target(exit_of(editor.view(id))?);
+/// The loop that always starts when `id` ends, if `first` has been entered, and the harmless
+/// instructions between them. Each comes with a place above `first` to which it can move.
+fn next_loop(editor: &Editor, first: Loop, id: Loop) -> Option<(Loop, Vec<(Inst, Position)>)> {
+    let (function, dominators) = (editor.function(), editor.dominators());
+    let (mut between, mut top) = (Vec::<(Inst, Position)>::new(), editor.view(first).preheader()?);
+    let (entered, mut block) = (top, function.target(exit_of(editor.view(id))?));
     for _ in 0..MOST_BLOCKS_BETWEEN {
-        let end = function.terminator(block);
-        between.extend(function.insts(block).filter(|&it| it != end));
-        let is_harmless = |&it: &Inst| function.effects(it).is_empty() && !function.is_phi(it);
-        if !between.iter().all(is_harmless) || function.edges_into(block).len() != 1 {
+        // The way round an earlier loop's guard may join here.
+        top = dominators.common_dominator(top, block);
+        if editor.loops().loop_of(block) != editor.loops().parent(id) {
             return None;
         }
-        block = certain_successor(editor, block)?;
+        let (end, place) = (function.terminator(block), Position::Before(function.terminator(top)));
+        for inst in function.insts(block).filter(|&it| it != end) {
+            let is_there = |&value: &Value| {
+                dominators.is_available_at(function, value, place)
+                    || between.iter().any(|it| (it.0.value(), it.1) == (value, place))
+            };
+            let is_harmless = function.effects(inst).is_empty() && !function.is_phi(inst);
+            if !is_harmless || !function.operands(inst).iter().all(is_there) {
+                return None;
+            }
+            between.push((inst, place));
+        }
+        block = certain_successor(editor, entered, block)?;
         if let Some(next) = editor.loops().headed_by(block) {
             let is_sibling = next != id && editor.loops().parent(next) == editor.loops().parent(id);
             return (is_sibling && !editor.view(next).is_slow_path()).then_some((next, between));
@@ -102,28 +116,40 @@ fn next_loop(editor: &Editor, id: Loop) -> Option<(Loop, Vec<Inst>)> {
     None
 }
 
-/// Where `block` jumps, or where it branches if it repeats a guard that has led to it.
-fn certain_successor(editor: &Editor, block: Block) -> Option<Block> {
+/// Where `block` jumps, or where it branches if it repeats the guards that have led to `entered`.
+fn certain_successor(editor: &Editor, entered: Block, block: Block) -> Option<Block> {
     let function = editor.function();
-    let condition = |block| match function.as_op(function.terminator(block).value()) {
-        Some((Op::Branch, &[condition])) => Some(condition),
-        _ => None,
+    let (condition, successors) = match function.as_op(function.terminator(block).value())? {
+        (Op::Jump, _) => return Some(function.successors(block)[0]),
+        (Op::Branch, &[condition]) => (condition, function.successors(block)),
+        _ => return None,
     };
-    if function.op(function.terminator(block)) == Op::Jump {
-        return Some(function.successors(block)[0]);
-    }
-    let own = condition(block)?;
-    editor.dominators().ancestors(block).take(MOST_DOMINATORS).find_map(|above| {
-        let &[edge] = function.edges_into(above) else { return None };
-        (condition(edge.from) == Some(own)).then(|| function.target(Edge { from: block, ..edge }))
-    })
+    let was = |wanted: Value, outcome: bool| {
+        editor.dominators().ancestors(entered).take(MOST_DOMINATORS).any(|above| {
+            let &[edge] = function.edges_into(above) else { return false };
+            let Some((Op::Branch, &[guard])) =
+                function.as_op(function.terminator(edge.from).value())
+            else {
+                return false;
+            };
+            let is_wanted = |part, known| ((part, known) == (wanted, outcome)).then_some(());
+            find_in_parts(function, guard, edge.index == 0, 2, &is_wanted).is_some()
+        })
+    };
+    let is = |outcome| match split(function, condition, outcome) {
+        Some(Split::Both(a, b)) => was(condition, outcome) || was(a, outcome) && was(b, outcome),
+        _ => was(condition, outcome),
+    };
+    [true, false].into_iter().position(is).map(|index| successors[index])
 }
 
 /// Returns the originals of what it has fused.
 fn fuse_from(editor: &mut Editor, first: Loop, context: &mut Context) -> Option<Vec<Loop>> {
     let (mut group, mut assumptions) = (Vec::new(), Assumptions::default());
     let mut last = first;
-    while let Some((next, between)) = next_loop(editor, last).filter(|_| group.len() < MOST_LOOPS) {
+    while let Some((next, between)) =
+        next_loop(editor, first, last).filter(|_| group.len() < MOST_LOOPS)
+    {
         let mut scev = editor.scev();
         if group.is_empty() {
             group.extend(Member::of(&mut scev, first));
@@ -131,10 +157,8 @@ fn fuse_from(editor: &mut Editor, first: Loop, context: &mut Context) -> Option<
         let member = Member::of(&mut scev, next).filter(|it| it.gains_from(&mut scev, &group));
         let Some(member) = member else { break };
         // Its addresses and counters must be known before the first loop.
-        let end =
-            Position::Before(editor.function().terminator(group[0].dimension.canonical.preheader));
-        for inst in between {
-            editor.speculate(inst, end);
+        for (inst, place) in between {
+            editor.speculate(inst, place);
         }
         match member.check_after(&mut editor.scev(), &group) {
             Ok(more) => assumptions.merge(&more),
