@@ -169,8 +169,8 @@ entry:
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ %i.next, %latch ]
-  %is.first = icmp eq i64 %i, 0
-  br i1 %is.first, label %latch, label %later
+  %is.early = icmp ult i64 %i, 3
+  br i1 %is.early, label %latch, label %later
 later:
   %before = add i64 %i, -1
   %ok = icmp ult i64 %before, %len
