@@ -60,7 +60,7 @@ define i64 @table(i32 %x) {
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  entry.lookup:
 ; CHECK-NEXT:    %2 = zext i32 %0 to i64
-; CHECK-NEXT:    %3 = getelementptr inbounds i64, ptr @switch.table.043537bea6faba5a, i64 %2
+; CHECK-NEXT:    %3 = getelementptr inbounds i64, ptr @switch.table.93b1a4fe5eef6786, i64 %2
 ; CHECK-NEXT:    %4 = load i64, ptr %3
 ; CHECK-NEXT:    br label %join
 ; CHECK-EMPTY:

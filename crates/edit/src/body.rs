@@ -2,6 +2,8 @@
 
 use gyre_ir::{Block, Edge, Function, Inst, Name, Op, Position, Type, Use, Value};
 
+use crate::cloner;
+
 /// Other crates can name this only as a bound of [`Edit`](crate::Edit), and get nothing from it.
 pub trait Owner<'m> {
     fn body(&self) -> &Body<'m>;
@@ -22,6 +24,7 @@ pub struct Body<'m> {
     pub(crate) changed_edges: Vec<(Block, Block)>,
     /// Values that a reshape has given new uses, which may be outside their loops.
     pub(crate) unsettled: Vec<Value>,
+    pub(crate) cloner_buffers: cloner::Buffers,
     /// Each block that the cloner made, with its original, if someone has asked for them.
     pub(crate) copied_blocks: Option<Vec<(Block, Block)>>,
 }
@@ -34,6 +37,7 @@ impl<'m> Body<'m> {
             outdates_scev: false,
             changed_edges: Vec::new(),
             unsettled: Vec::new(),
+            cloner_buffers: cloner::Buffers::default(),
             copied_blocks: None,
         }
     }
@@ -53,7 +57,7 @@ impl<'m> Body<'m> {
     pub(crate) fn insert(&mut self, at: Position, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let inst = self.extend().create_inst(op, ty, operands);
         self.function.insert(inst, at);
-        self.outdates_scev |= op != Op::Phi && !self.function.is_removable(inst);
+        self.outdates_scev = self.outdates_scev || !self.function.is_removable(inst);
         inst
     }
 

@@ -5,7 +5,9 @@
 //! An edge to a block that is not copied leads to the original, and brings copied values to its
 //! phis; in LCSSA form that is all the repair that values used afterwards need.
 
-use gyre_fold::Simplifier;
+use std::mem;
+
+use gyre_fold::{Simplified, Simplifier};
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
 use gyre_ir::{Attachment, Block, Edge, Function, Inst, MdKind, Op, Position, Type, Use, Value};
@@ -128,7 +130,10 @@ impl<'m> Reshape<'_, 'm> {
             cloner.copies.values.insert(parameter, argument);
         }
         cloner.copy_all();
-        Imported { insts: cloner.copies.made, returns: cloner.returns }
+        let Cloner { copies: Copies { values, blocks, made, .. }, order, returns, .. } = cloner;
+        let buffers = &mut self.body.cloner_buffers;
+        (buffers.values, buffers.blocks, buffers.order) = (values, blocks, order);
+        Imported { insts: made, returns }
     }
 
     /// Makes `edge`, which leads to the first of the original blocks, lead to the copy instead.
@@ -162,6 +167,15 @@ impl<'m> Reshape<'_, 'm> {
     }
 }
 
+/// What one import leaves for the next. Most callees are so small that allocating would cost more than copying.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    values: IdMap<Value, Value>,
+    blocks: IdMap<Block, Block>,
+    order: IdMap<Block, u32>,
+    operands: Vec<Value>,
+}
+
 /// Where the originals are.
 enum Origin<'a, 'm> {
     Own(Renewal),
@@ -177,16 +191,25 @@ struct Cloner<'a, 'e, 'm> {
     /// The index of the first value that this copy makes.
     first_new_value: usize,
     copies: Copies,
+    /// What [`Self::map_operands`] last made.
+    operands: Vec<Value>,
     returns: SmallVec<[(Block, Option<Value>); 2]>,
 }
 
 impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
     fn new(reshape: &'a mut Reshape<'e, 'm>, plan: CopyPlan<'a>, origin: Origin<'a, 'm>) -> Self {
+        let old = &mut reshape.body.cloner_buffers;
         let (values, blocks, mut order, room) = match &origin {
             Origin::Own(_) => (IdMap::sparse(), IdMap::sparse(), IdMap::sparse(), 32),
             Origin::Import(_, ImportPlan { source, .. }) => {
                 let (values, blocks) = (source.value_capacity(), source.block_capacity());
-                (IdMap::dense(values), IdMap::dense(blocks), IdMap::dense(blocks), values)
+                let (room, order) = (values, IdMap::dense(blocks, &mut old.order));
+                (
+                    IdMap::dense(values, &mut old.values),
+                    IdMap::dense(blocks, &mut old.blocks),
+                    order,
+                    room,
+                )
             }
         };
         for (position, &block) in (0..).zip(plan.blocks) {
@@ -195,7 +218,9 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         let (phi_origins, made) = (Map::default(), Vec::with_capacity(room));
         let copies = Copies { first: plan.blocks[0], values, blocks, phi_origins, made };
         let first_new_value = reshape.function().value_capacity();
-        Self { reshape, plan, origin, order, first_new_value, copies, returns: SmallVec::new() }
+        let (operands, returns) =
+            (mem::take(&mut reshape.body.cloner_buffers.operands), SmallVec::new());
+        Self { reshape, plan, origin, order, first_new_value, copies, operands, returns }
     }
 
     /// The function that holds the originals.
@@ -218,6 +243,7 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         for &block in self.plan.blocks {
             self.copy_block(block);
         }
+        self.reshape.body.cloner_buffers.operands = mem::take(&mut self.operands);
     }
 
     fn copy_block(&mut self, original: Block) {
@@ -246,8 +272,8 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
                 (Op::Phi, _) => self.fold_phi(inst),
                 (Op::Debug(_), _) if !self.keeps_records() => {}
                 (Op::Ret, _) if self.import().is_some() => {
-                    let result = self.operands(inst).first().copied();
-                    self.returns.push((block, result));
+                    self.map_operands(inst);
+                    self.returns.push((block, self.operands.first().copied()));
                 }
                 (op, _) if op.is_terminator() => self.copy_terminator(original, block),
                 _ => self.copy_inst(inst, at),
@@ -265,28 +291,32 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
     /// What an operand of `user` is in the copy.
     #[inline]
     fn operand(&mut self, value: Value, user: Inst) -> Value {
-        let (copies, into) = (&mut self.copies, &mut self.reshape.body.function);
-        match (copies.values.get(value), &mut self.origin) {
-            (Some(copy), _) => copy,
-            (None, Origin::Own(_)) => value,
-            (None, Origin::Import(importer, _)) => {
-                let copy = importer.constant(into, value, user);
-                // What metadata becomes depends on its user.
-                if into.ty(copy) != Type::METADATA {
-                    copies.values.insert(value, copy);
-                }
-                copy
-            }
-        }
+        let (values, into) = (&mut self.copies.values, &mut self.reshape.body.function);
+        values.get(value).unwrap_or_else(|| match &mut self.origin {
+            Origin::Own(_) => value,
+            Origin::Import(importer, _) => importer.constant(into, values, value, user),
+        })
     }
 
+    /// Puts the operands for the copy of `inst` into the buffer, and returns whether that copy may
+    /// be simpler. An import's is not, unless an operand comes from the caller or has turned constant.
     #[inline]
-    fn operands(&mut self, inst: Inst) -> SmallVec<[Value; 8]> {
-        let mut operands = SmallVec::new();
-        for index in 0..self.source().operands(inst).len() {
-            operands.push(self.operand(self.source().operands(inst)[index], inst));
-        }
-        operands
+    fn map_operands(&mut self, inst: Inst) -> bool {
+        let (values, into) = (&mut self.copies.values, &mut self.reshape.body.function);
+        self.operands.clear();
+        let Origin::Import(importer, ImportPlan { source, .. }) = &mut self.origin else {
+            self.operands
+                .extend(into.operands(inst).iter().map(|&it| values.get(it).unwrap_or(it)));
+            return true;
+        };
+        let mut has_news = false;
+        self.operands.extend(source.operands(inst).iter().map(|&old| {
+            let new = values.get(old).unwrap_or_else(|| importer.constant(into, values, old, inst));
+            has_news |= (new.index() < self.first_new_value || into.as_inst(new).is_none())
+                && source.as_constant(old).is_none();
+            new
+        }));
+        has_news
     }
 
     /// Whether the copy of an edge between these originals leads back to an earlier copy.
@@ -309,8 +339,11 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         let block = self.new_block(original);
         self.copies.blocks.insert(original, block);
         if self.is_followed(original) {
-            for phi in self.source().phis(original).collect::<SmallVec<[_; 8]>>() {
-                let copy = self.insert(phi, &[], Position::End(block));
+            let mut next = self.source().first_inst(original);
+            while let Some(phi) = next.filter(|&it| self.source().is_phi(it)) {
+                next = self.source().next_inst(phi);
+                self.operands.clear();
+                let copy = self.insert(phi, Position::End(block));
                 self.copies.phi_origins.insert(copy, phi);
             }
         }
@@ -345,25 +378,15 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
     }
 
     fn copy_inst(&mut self, inst: Inst, at: Position) {
-        let operands = self.operands(inst);
-        let source = self.source();
-        let (op, flags, ty) = (source.op(inst), source.flags(inst), source.ty(inst.value()));
-        let is_as_before = self.import().is_some() && !self.has_new_operand(inst, &operands);
-        let is_settled = is_as_before && source.is_settled(inst);
-        let simplified = match op {
-            _ if is_as_before || op.is_debug() => None,
-            _ if self.import().is_some() => Simplifier::mid_edit(self.reshape.function())
-                .by_shape()
-                .op(op, flags, ty, &operands),
-            _ => Simplifier::mid_edit(self.reshape.function()).op(op, flags, ty, &operands),
-        };
-        match simplified.filter(|_| source.is_removable(inst)) {
+        let (may_be_simpler, source) = (self.map_operands(inst), self.source());
+        let is_settled = !may_be_simpler && source.is_settled(inst);
+        match may_be_simpler.then(|| self.simplify(inst)).flatten() {
             Some(simplified) => {
                 let value = self.reshape.materialize(simplified);
                 self.copies.values.insert(inst.value(), value);
             }
             None => {
-                let copy = self.insert(inst, &operands, at);
+                let copy = self.insert(inst, at);
                 if is_settled {
                     self.reshape.mark_settled(copy);
                 }
@@ -371,15 +394,13 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         }
     }
 
-    /// Whether an operand comes from the caller, or has turned constant. If none does, the copy is
-    /// as simple as the original, which has been through its own passes.
+    /// What can replace a copy of `inst` with the operands in the buffer.
     #[inline]
-    fn has_new_operand(&self, inst: Inst, operands: &[Value]) -> bool {
-        let (source, function) = (self.source(), self.reshape.function());
-        source.operands(inst).iter().zip(operands).any(|(&old, &new)| {
-            source.as_constant(old).is_none()
-                && (new.index() < self.first_new_value || function.as_constant(new).is_some())
-        })
+    fn simplify(&self, inst: Inst) -> Option<Simplified> {
+        let (source, simplifier) = (self.source(), Simplifier::mid_edit(self.reshape.function()));
+        let simplifier = if self.import().is_some() { simplifier.by_shape() } else { simplifier };
+        let (op, flags, ty) = (source.op(inst), source.flags(inst), source.ty(inst.value()));
+        simplifier.op(op, flags, ty, &self.operands).filter(|_| source.is_removable(inst))
     }
 
     /// The only edge that the copy of `original` can take, given the operands of its terminator.
@@ -396,8 +417,8 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
 
     fn copy_terminator(&mut self, original: Block, block: Block) {
         let terminator = self.source().terminator(original);
-        let operands = self.operands(terminator);
-        let (known, source) = (self.known_edge(original, &operands), self.source());
+        self.map_operands(terminator);
+        let (known, source) = (self.known_edge(original, &self.operands), self.source());
         let edges = source.edges_from(original).filter(|&edge| known.is_none_or(|it| it == edge));
         let is_latch = edges.clone().any(|edge| self.closes_cycle(original, source.target(edge)));
         let mut metadata = source.attachment(terminator, MdKind::Loop).filter(|_| is_latch);
@@ -411,7 +432,7 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         }
         let copy = match known {
             Some(_) => self.reshape.body.insert(Position::End(block), Op::Jump, Type::VOID, &[]),
-            None => self.insert(terminator, &operands, Position::End(block)),
+            None => self.insert(terminator, Position::End(block)),
         };
         self.reshape.set_location(copy, location);
         self.reshape.set_attachment(copy, MdKind::Loop, metadata);
@@ -425,19 +446,21 @@ impl<'a, 'e, 'm> Cloner<'a, 'e, 'm> {
         if self.is_followed(target) {
             target = self.block_for(target);
         }
-        let mut inputs = SmallVec::<[Value; 8]>::new();
+        self.operands.clear();
         let mut next = self.reshape.function().first_inst(target);
         while let Some(phi) = next.filter(|&it| self.reshape.function().is_phi(it)) {
             next = self.reshape.function().next_inst(phi);
             let original = self.copies.phi_origins.get(&phi).copied().unwrap_or(phi);
-            inputs.push(self.operand(self.source().phi_input(original, edge), original));
+            let input = self.operand(self.source().phi_input(original, edge), original);
+            self.operands.push(input);
         }
-        let mut inputs = inputs.into_iter();
+        let mut inputs = self.operands.iter().copied();
         self.reshape.add_edge(from, target, |_, _| inputs.next().expect("one for each phi"));
     }
 
-    fn insert(&mut self, inst: Inst, operands: &[Value], at: Position) -> Inst {
-        let body = &mut *self.reshape.body;
+    /// Adds a copy of `inst` with the operands in the buffer.
+    fn insert(&mut self, inst: Inst, at: Position) -> Inst {
+        let (body, operands) = (&mut *self.reshape.body, &self.operands);
         let copy = match &mut self.origin {
             Origin::Own(_) => body.change().copy_inst(inst, operands),
             Origin::Import(importer, _) => importer.inst(body.change(), inst, operands),

@@ -111,8 +111,10 @@ impl Editor<'_> {
             return self.remove_unreachable_blocks();
         }
         let mut extent = mem::take(&mut self.extent);
-        for block in extent.new_blocks(self.function()) {
-            extent.blocks.insert(block);
+        if extent.entry.is_some() {
+            for block in extent.new_blocks(self.function()) {
+                extent.blocks.insert(block);
+            }
         }
         let mut dead = Vec::new();
         let mut blocks = match extent.entry.filter(|_| extent.covers(&self.body.changed_edges)) {
@@ -127,10 +129,11 @@ impl Editor<'_> {
                 self.update_all_loops(&dead)
             }
         };
+        let is_dead = |block: &Block| !self.dominators.is_reachable(*block);
         if mem::take(&mut self.may_have_unreachable) {
-            dead.extend(self.function().blocks());
+            dead.extend(self.body.function.blocks().filter(is_dead));
         }
-        dead.extend(extent.new_blocks(self.function()));
+        dead.extend(extent.new_blocks(self.function()).filter(is_dead));
         if let Some(preheader) = extent.entry {
             self.keep_scope_declarations(&dead, &extent, preheader);
         }
@@ -156,7 +159,7 @@ impl Editor<'_> {
         self.dominators.update(function, &self.body.changed_edges, &may_be_loose, dead);
     }
 
-    /// Updates the forest, and returns the blocks that it had to look at.
+    /// Updates the forest, and returns the blocks whose form may have suffered.
     fn update_loops_near(
         &mut self,
         extent: &mut Extent,
@@ -180,7 +183,9 @@ impl Editor<'_> {
 
     fn update_all_loops(&mut self, dead: &[Block]) -> Vec<Block> {
         self.loops.rediscover(&self.body.function, &self.dominators, Region::Function, dead);
-        self.function().blocks().collect()
+        // Only a loop has a form to restore.
+        let has_form = self.form != LoopForm::Any && !self.loops.is_empty();
+        if has_form { self.function().blocks().collect() } else { Vec::new() }
     }
 
     fn reach(&self, extent: &Extent, entry: Block, dead: &[Block]) -> Reach {

@@ -101,6 +101,11 @@ impl<'m> Editor<'m> {
         &self.dominators
     }
 
+    /// The reachable blocks, each before its successors except along an edge that closes a cycle.
+    pub fn reverse_postorder(&self) -> Vec<Block> {
+        self.dominators.reverse_postorder(&self.body.function).into_owned()
+    }
+
     /// The loop forest.
     #[inline]
     pub fn loops(&self) -> &LoopForest {

@@ -9,14 +9,26 @@ pub(crate) enum IdMap<K, V> {
     Dense(Vec<Option<V>>),
 }
 
+impl<K, V> Default for IdMap<K, V> {
+    fn default() -> Self {
+        Self::Dense(Vec::new())
+    }
+}
+
 impl<K: Entity + Hash + Eq, V: Copy> IdMap<K, V> {
     pub(crate) fn sparse() -> Self {
         Self::Sparse(roomy_map())
     }
 
-    /// For the ids below `count`.
-    pub(crate) fn dense(count: usize) -> Self {
-        Self::Dense(vec![None; count])
+    /// For the ids below `count`. It takes over the memory of `old`.
+    pub(crate) fn dense(count: usize, old: &mut Self) -> Self {
+        let mut items = match std::mem::take(old) {
+            Self::Dense(items) => items,
+            Self::Sparse(_) => Vec::new(),
+        };
+        items.clear();
+        items.resize(count, None);
+        Self::Dense(items)
     }
 
     #[inline]

@@ -11,9 +11,11 @@
 use gyre_ir::hash::Map;
 use gyre_ir::{
     Attachment, Constant, ConstantKind, DebugAssign, DebugLocation, DebugPlace, DebugRecord,
-    Function, Inst, Intrinsic, Md, MdKind, MdNode, MdOperand, MdOrigin, Op, Value,
+    Function, Inst, Intrinsic, Md, MdKind, MdNode, MdOperand, MdOrigin, Op, Type, Value,
 };
 use smallvec::SmallVec;
+
+use crate::id_map::IdMap;
 
 /// How deeply nodes are followed. What a pass adds is far shallower.
 const DEEPEST: usize = 64;
@@ -58,8 +60,24 @@ impl<'a, 'm> Importer<'a, 'm> {
         matches!(self.debugging, Debugging::InlinedAt(_))
     }
 
-    /// The value in `into` for an operand of `user` that has no copy.
-    pub(crate) fn constant(&mut self, into: &mut Function<'m>, value: Value, user: Inst) -> Value {
+    /// The value in `into` for an operand of `user` that has no copy. It is noted in `copies`.
+    #[inline(never)]
+    pub(crate) fn constant(
+        &mut self,
+        into: &mut Function<'m>,
+        copies: &mut IdMap<Value, Value>,
+        value: Value,
+        user: Inst,
+    ) -> Value {
+        let copy = self.translate(into, value, user);
+        // What metadata becomes depends on its user.
+        if into.ty(copy) != Type::METADATA {
+            copies.insert(value, copy);
+        }
+        copy
+    }
+
+    fn translate(&mut self, into: &mut Function<'m>, value: Value, user: Inst) -> Value {
         // Only a debug record or a `metadata` argument can name what does not dominate it.
         let Some(constant) = self.source.as_constant(value) else {
             return into.constant(Constant::poison(self.source.ty(value)));

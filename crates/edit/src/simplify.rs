@@ -1,7 +1,6 @@
 //! Gives loops a preheader, one latch and dedicated exits.
 
-use gyre_ir::hash::Set;
-use gyre_ir::{Block, Edge};
+use gyre_ir::{Block, Edge, IdSet};
 use gyre_loopinfo::Loop;
 use smallvec::SmallVec;
 
@@ -30,7 +29,7 @@ impl Editor<'_> {
             }
         }
         let (function, loops) = (self.function(), &self.loops);
-        let mut seen = Set::default();
+        let mut seen = IdSet::default();
         let mut exits = Vec::new();
         for &block in blocks {
             let Some(id) = loops.loop_of(block) else { continue };

@@ -138,6 +138,9 @@ pub enum Limit {
     /// [`limits::MAX_ATTACHMENTS`]
     #[error("this instruction is over the limit of {} attachments", limits::MAX_ATTACHMENTS)]
     Attachments,
+    /// [`limits::MAX_SYNC_SCOPES`]
+    #[error("the module is over the limit of {} synchronization scopes", limits::MAX_SYNC_SCOPES)]
+    SyncScopes,
     /// [`limits::MAX_METADATA_NUMBER`]
     #[error("this metadata number is over the limit of {}", limits::MAX_METADATA_NUMBER)]
     MetadataNumber,

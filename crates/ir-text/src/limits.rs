@@ -15,6 +15,9 @@ pub const MAX_TYPE_ALIAS_BYTES: usize = 1024;
 /// The number of metadata attachments on one instruction.
 pub const MAX_ATTACHMENTS: usize = 256;
 
+/// The number of different names in `syncscope("name")`.
+pub const MAX_SYNC_SCOPES: usize = gyre_ir::SyncScope::MAX_COUNT;
+
 /// The greatest `N` in `!N`.
 pub const MAX_METADATA_NUMBER: u32 = gyre_ir::Md::MAX_NUMBER;
 

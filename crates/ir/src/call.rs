@@ -100,7 +100,7 @@ impl Function<'_> {
     #[inline]
     pub fn intrinsic(&self, inst: Inst) -> Option<Intrinsic> {
         self.op(inst).call_site()?;
-        self.module().global(self.as_global(*self.operands(inst).first()?)?).intrinsic()
+        self.as_intrinsic(*self.operands(inst).first()?)
     }
 
     /// The operation and operands of a call to an intrinsic, which is declared if need be.

@@ -1,5 +1,7 @@
 //! The one table of what each instruction may do besides computing its value.
 
+use std::sync::atomic::{AtomicU16, Ordering};
+
 use crate::{
     Align, Attribute, Attributes, BinaryOp, Call, Function, Inst, Intrinsic, ModRef, Op, TailKind,
     Value,
@@ -37,10 +39,56 @@ bitflags::bitflags! {
     }
 }
 
+/// The effects of one instruction with [`KNOWN`] and [`REMOVABLE`], once someone has asked.
+///
+/// It is atomic only because threads share the bodies of callees. All would store the same.
+#[derive(Default)]
+pub(crate) struct KnownEffects(AtomicU16);
+
+const KNOWN: u16 = 1 << 15;
+const REMOVABLE: u16 = 1 << 14;
+
+impl Clone for KnownEffects {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Ordering::Relaxed).into())
+    }
+}
+
 impl Function<'_> {
     /// What `inst` may do.
-    #[inline(always)]
+    #[inline]
     pub fn effects(&self, inst: Inst) -> Effects {
+        Effects::from_bits_truncate(self.effect_bits(inst))
+    }
+
+    /// Whether `inst` could be deleted if nothing used its value.
+    #[inline]
+    pub fn is_removable(&self, inst: Inst) -> bool {
+        self.effect_bits(inst) & REMOVABLE != 0
+    }
+
+    #[inline]
+    fn effect_bits(&self, inst: Inst) -> u16 {
+        match self.known_effects(inst).0.load(Ordering::Relaxed) {
+            0 => self.learn_effects(inst),
+            bits => bits,
+        }
+    }
+
+    #[inline(never)]
+    fn learn_effects(&self, inst: Inst) -> u16 {
+        let (op, effects) = (self.op(inst), self.effects_by_table(inst));
+        let stays = op.is_terminator()
+            || op.is_pad()
+            || op.is_debug()
+            || effects.intersects(Effects::OBSERVABLE);
+        let bits = effects.bits() | KNOWN | if stays { 0 } else { REMOVABLE };
+        self.known_effects(inst).0.store(bits, Ordering::Relaxed);
+        bits
+    }
+
+    #[inline]
+    fn effects_by_table(&self, inst: Inst) -> Effects {
         const MEMORY: Effects = Effects::READ.union(Effects::WRITE).union(Effects::TRAP);
         let stalls = |volatile| if volatile { Effects::NOT_RETURN } else { Effects::empty() };
         match self.op(inst) {
@@ -81,7 +129,6 @@ impl Function<'_> {
         }
     }
 
-    /// Out of line, so that what is left of [`Self::effects`] is small enough to be inlined.
     #[inline(never)]
     fn effects_of_call(&self, inst: Inst) -> Effects {
         // Half of the calls that a front end emits are these.
@@ -89,25 +136,6 @@ impl Function<'_> {
             return Effects::READ | Effects::WRITE | Effects::TRAP;
         }
         self.as_call(inst).map_or(Effects::all(), call_effects)
-    }
-
-    /// Whether `inst` could be deleted if nothing used its value.
-    #[inline(always)]
-    pub fn is_removable(&self, inst: Inst) -> bool {
-        match self.op(inst) {
-            Op::Call(_) => self.is_removable_call(inst),
-            op if op.is_terminator() || op.is_pad() || op.is_debug() => false,
-            _ => !self.effects(inst).intersects(Effects::OBSERVABLE),
-        }
-    }
-
-    fn is_removable_call(&self, inst: Inst) -> bool {
-        // Most calls may not return, which is much quicker to see than all their effects.
-        !self.is_lifetime_marker(inst)
-            && self.as_call(inst).is_some_and(|call| {
-                (call.intrinsic().is_some() || call.has(Attribute::WillReturn))
-                    && !call_effects(call).intersects(Effects::OBSERVABLE)
-            })
     }
 
     /// Whether memory that could be read before `inst` may be gone after it.

@@ -22,8 +22,8 @@ macro_rules! entity {
         impl $crate::entity::Entity for $name {
             #[inline]
             fn from_index(index: usize) -> Self {
-                let raw = u32::try_from(index + 1).ok().and_then(::std::num::NonZeroU32::new);
-                Self(raw.expect("a table holds fewer than 2^32 entries"))
+                assert!(index < u32::MAX as usize, "a table holds fewer than 2^32 entries");
+                Self(::std::num::NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             #[inline]
@@ -38,6 +38,23 @@ macro_rules! entity {
             }
         }
     };
+}
+
+/// What an id has led to. Panics if it led nowhere.
+///
+/// Indexing would pass its index, length and place to the panic, at each of thousands of sites.
+#[inline(always)]
+pub(crate) fn known<T>(found: Option<T>) -> T {
+    match found {
+        Some(found) => found,
+        None => stale_id(),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn stale_id() -> ! {
+    panic!("an id names nothing of its kind: it is stale, or belongs to another function")
 }
 
 /// The vector that owns the entities of one kind.
@@ -89,6 +106,37 @@ impl<K: Entity, V> Table<K, V> {
     pub fn reserve(&mut self, more: usize) {
         self.items.reserve(more);
     }
+
+    /// `count` items in a row, from the one at index `first`.
+    #[inline]
+    pub(crate) fn run(&self, first: u32, count: u32) -> &[V] {
+        known(self.items.get(first as usize..first as usize + count as usize))
+    }
+
+    /// Adds copies of `item` until there are `len` items.
+    pub(crate) fn fill_to(&mut self, len: usize, item: V)
+    where
+        V: Clone,
+    {
+        self.items.resize(len, item);
+    }
+
+    /// The item of `key`, if that has been handed out.
+    pub(crate) fn get(&self, key: K) -> Option<&V> {
+        self.items.get(key.index())
+    }
+
+    /// The items, by the indices of their keys.
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [V] {
+        &mut self.items
+    }
+}
+
+impl<K: Entity, V> Extend<V> for Table<K, V> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = V>>(&mut self, items: I) {
+        self.items.extend(items);
+    }
 }
 
 impl<K: Entity, V> Index<K> for Table<K, V> {
@@ -96,14 +144,14 @@ impl<K: Entity, V> Index<K> for Table<K, V> {
 
     #[inline]
     fn index(&self, key: K) -> &V {
-        &self.items[key.index()]
+        known(self.items.get(key.index()))
     }
 }
 
 impl<K: Entity, V> IndexMut<K> for Table<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
-        &mut self.items[key.index()]
+        known(self.items.get_mut(key.index()))
     }
 }
 
@@ -133,7 +181,8 @@ impl<K: Entity, V: Clone> SideTable<K, V> {
 
     #[cold]
     fn grow(&mut self, len: usize) {
-        self.items.resize(len, self.default.clone());
+        // Most tables are written in rising order, and would otherwise come here for each key.
+        self.items.resize(len + 32, self.default.clone());
     }
 }
 
@@ -152,7 +201,7 @@ impl<K: Entity, V: Clone> IndexMut<K> for SideTable<K, V> {
         if key.index() >= self.items.len() {
             self.grow(key.index() + 1);
         }
-        &mut self.items[key.index()]
+        known(self.items.get_mut(key.index()))
     }
 }
 
@@ -188,7 +237,7 @@ impl<K: Entity, V: Copy> Scratch<K, V> {
     /// The value of `key`.
     #[inline]
     pub fn get(&self, key: K) -> Option<V> {
-        self.position(key).map(|position| self.values[position])
+        self.values.get(self.position(key)?).copied()
     }
 
     /// Sets the value of `key`, and returns whether the key is new.
@@ -202,6 +251,19 @@ impl<K: Entity, V: Copy> Scratch<K, V> {
         self.keys.push(key);
         self.values.push(value);
         true
+    }
+
+    /// Replaces the contents by `keys`, which differ, each with `value`. Their indices are below `len`.
+    pub fn refill(&mut self, len: usize, keys: impl Iterator<Item = K>, value: V) {
+        self.clear();
+        self.keys.extend(keys);
+        self.values.resize(self.keys.len(), value);
+        if self.positions.items.len() < len {
+            self.positions.grow(len);
+        }
+        for (position, key) in (0..).zip(&self.keys) {
+            self.positions.items[key.index()] = position;
+        }
     }
 
     /// The keys, in the order of their first insertion.

@@ -1,6 +1,6 @@
 //! Globals: variables, functions, aliases and ifuncs.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::keyword::keywords;
 use crate::{
@@ -99,7 +99,7 @@ pub struct Placement {
 pub struct Global {
     name: Ident,
     intrinsic: Option<Intrinsic>,
-    pub(crate) initializer: OnceLock<Option<Constant>>,
+    pub(crate) initializer: OnceLock<Option<Box<Constant>>>,
     /// Whether the module lets the dynamic linker replace what is not `dso_local`.
     pub(crate) has_semantic_interposition: bool,
     pub(crate) state: State,
@@ -186,11 +186,11 @@ pub struct Signature {
     /// The strategy in `gc "name"`.
     pub gc: Option<Symbol>,
     /// The function that decides what its landing pads catch.
-    pub personality: Option<Constant>,
+    pub personality: Option<Arc<Constant>>,
     /// Data that stands before its entry.
-    pub prefix: Option<Constant>,
+    pub prefix: Option<Arc<Constant>>,
     /// Code that stands at its entry.
-    pub prologue: Option<Constant>,
+    pub prologue: Option<Arc<Constant>>,
 }
 
 impl Default for Signature {
@@ -223,7 +223,7 @@ impl Signature {
 
     /// The personality, prefix and prologue, as far as it has them.
     pub fn constants(&self) -> impl Iterator<Item = &Constant> {
-        [&self.personality, &self.prefix, &self.prologue].into_iter().flatten()
+        [&self.personality, &self.prefix, &self.prologue].into_iter().filter_map(Option::as_deref)
     }
 }
 
@@ -254,7 +254,7 @@ impl Global {
 
     /// Makes it a definition with this initializer.
     pub fn with_initializer(self, initializer: Constant) -> Self {
-        Self { initializer: Some(initializer).into(), is_definition: true, ..self }
+        Self { initializer: Some(Box::new(initializer)).into(), is_definition: true, ..self }
     }
 
     /// Its name.

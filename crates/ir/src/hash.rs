@@ -10,16 +10,16 @@ pub type Map<K, V> = fxhash::FxHashMap<K, V>;
 /// A fast hash set.
 pub type Set<K> = fxhash::FxHashSet<K>;
 
-/// An empty set with room for what one loop usually needs, since growing costs more than filling.
-#[inline]
-pub fn roomy_set<K>() -> Set<K> {
-    Set::with_capacity_and_hasher(ROOM, Default::default())
-}
-
-/// [`roomy_set`] for a map.
+/// An empty map with room for what one loop usually needs, since growing costs more than filling.
 #[inline]
 pub fn roomy_map<K, V>() -> Map<K, V> {
     Map::with_capacity_and_hasher(ROOM, Default::default())
+}
+
+/// [`roomy_map`] for a set.
+#[inline]
+pub fn roomy_set<K>() -> Set<K> {
+    Set::with_capacity_and_hasher(ROOM, Default::default())
 }
 
 const ROOM: usize = 28;

@@ -1,12 +1,13 @@
 //! The names of globals, struct types and address-taken blocks, and how any name is quoted.
 
 use std::fmt;
+use std::sync::Arc;
 
 /// A name without its sigil.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Ident {
     /// `@main` or `@"any bytes"`, with escapes decoded.
-    Named(Box<[u8]>),
+    Named(Arc<[u8]>),
     /// `@7`, which is not `@"7"`.
     Numbered(u32),
 }

@@ -30,16 +30,13 @@ impl Signedness {
 ///
 /// Both operands of an operation must have the same width.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Int {
-    width: u32,
-    bits: Bits,
-}
+pub struct Int(Bits);
 
-/// `Word` exactly when the width is at most 64. Bits above the width are zero.
+/// A width and its bits: `Word` exactly when the width is at most 64. Bits above the width are zero.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Bits {
-    Word(u64),
-    Wide(Arc<BigUint>),
+    Word(u32, u64),
+    Wide(u32, Arc<BigUint>),
 }
 
 impl Int {
@@ -52,7 +49,7 @@ impl Int {
 
     #[inline(always)]
     fn word(width: u32, value: u64) -> Self {
-        Self { width, bits: Bits::Word(value & (u64::MAX >> (64 - width))) }
+        Self(Bits::Word(width, value & (u64::MAX >> (64 - width))))
     }
 
     /// `value`, truncated or sign-extended to `width` bits.
@@ -77,7 +74,7 @@ impl Int {
         let magnitude = value.into_parts().1;
         match magnitude.to_u64() {
             Some(word) if width <= 64 => Self::new(width, word),
-            _ => Self { width, bits: Bits::Wide(Arc::new(magnitude)) },
+            _ => Self(Bits::Wide(width, Arc::new(magnitude))),
         }
     }
 
@@ -123,24 +120,27 @@ impl Int {
     /// The number of bits.
     #[inline]
     pub fn width(&self) -> u32 {
-        self.width
+        let (Bits::Word(width, _) | Bits::Wide(width, _)) = self.0;
+        width
     }
 
     /// The unsigned value, if it fits.
     #[inline]
     pub fn to_u64(&self) -> Option<u64> {
-        match &self.bits {
-            Bits::Word(word) => Some(*word),
-            Bits::Wide(wide) => wide.to_u64(),
+        match &self.0 {
+            Bits::Word(_, word) => Some(*word),
+            Bits::Wide(_, wide) => wide.to_u64(),
         }
     }
 
     /// The signed value, if it fits.
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
-        match self.bits {
-            Bits::Word(word) => Some((word << (64 - self.width)) as i64 >> (64 - self.width)),
-            Bits::Wide(_) => self.wide_to_i128(Signedness::Signed)?.try_into().ok(),
+        match self.0 {
+            Bits::Word(_, word) => {
+                Some((word << (64 - self.width())) as i64 >> (64 - self.width()))
+            }
+            Bits::Wide(..) => self.wide_to_i128(Signedness::Signed)?.try_into().ok(),
         }
     }
 
@@ -158,12 +158,12 @@ impl Int {
     /// The exact value.
     #[cold]
     pub fn to_big(&self, signedness: Signedness) -> BigInt {
-        let unsigned = match &self.bits {
-            Bits::Word(word) => BigInt::from(*word),
-            Bits::Wide(wide) => BigInt::from(BigUint::clone(wide)),
+        let unsigned = match &self.0 {
+            Bits::Word(_, word) => BigInt::from(*word),
+            Bits::Wide(_, wide) => BigInt::from(BigUint::clone(wide)),
         };
         if signedness == Signedness::Signed && self.is_negative() {
-            unsigned - (BigInt::one() << self.width)
+            unsigned - (BigInt::one() << self.width())
         } else {
             unsigned
         }
@@ -172,10 +172,10 @@ impl Int {
     /// The exact value of an integer that takes the machine-word path.
     #[inline]
     fn to_narrow(&self, signedness: Signedness) -> Option<i128> {
-        match (&self.bits, signedness) {
-            (Bits::Word(word), Signedness::Unsigned) => Some(i128::from(*word)),
-            (Bits::Word(_), Signedness::Signed) => self.to_i64().map(i128::from),
-            (Bits::Wide(_), _) => None,
+        match (&self.0, signedness) {
+            (Bits::Word(_, word), Signedness::Unsigned) => Some(i128::from(*word)),
+            (Bits::Word(..), Signedness::Signed) => self.to_i64().map(i128::from),
+            (Bits::Wide(..), _) => None,
         }
     }
 
@@ -194,16 +194,16 @@ impl Int {
     /// Whether every bit is set.
     #[inline]
     pub fn is_all_ones(&self) -> bool {
-        match self.bits {
-            Bits::Word(word) => word == u64::MAX >> (64 - self.width),
-            Bits::Wide(_) => self.count_ones() == self.width,
+        match self.0 {
+            Bits::Word(_, word) => word == u64::MAX >> (64 - self.width()),
+            Bits::Wide(..) => self.count_ones() == self.width(),
         }
     }
 
     /// Whether the top bit is set.
     #[inline]
     pub fn is_negative(&self) -> bool {
-        self.bit(self.width - 1)
+        self.bit(self.width() - 1)
     }
 
     /// Whether exactly one bit is set.
@@ -215,47 +215,47 @@ impl Int {
     /// Whether the bit at `index`, which is below the width, is set.
     #[inline]
     pub fn bit(&self, index: u32) -> bool {
-        match &self.bits {
-            Bits::Word(word) => word >> index & 1 == 1,
-            Bits::Wide(wide) => wide.bit(index.into()),
+        match &self.0 {
+            Bits::Word(_, word) => word >> index & 1 == 1,
+            Bits::Wide(_, wide) => wide.bit(index.into()),
         }
     }
 
     /// The number of set bits.
     #[inline]
     pub fn count_ones(&self) -> u32 {
-        match &self.bits {
-            Bits::Word(word) => word.count_ones(),
-            Bits::Wide(wide) => wide.count_ones() as u32,
+        match &self.0 {
+            Bits::Word(_, word) => word.count_ones(),
+            Bits::Wide(_, wide) => wide.count_ones() as u32,
         }
     }
 
     /// The number of zeros above the highest set bit; the width for zero.
     #[inline]
     pub fn leading_zeros(&self) -> u32 {
-        match &self.bits {
-            Bits::Word(word) => word.leading_zeros() - (64 - self.width),
-            Bits::Wide(wide) => self.width - wide.bits() as u32,
+        match &self.0 {
+            Bits::Word(_, word) => word.leading_zeros() - (64 - self.width()),
+            Bits::Wide(_, wide) => self.width() - wide.bits() as u32,
         }
     }
 
     /// The number of zeros below the lowest set bit; the width for zero.
     #[inline]
     pub fn trailing_zeros(&self) -> u32 {
-        match &self.bits {
-            Bits::Word(word) => word.trailing_zeros().min(self.width),
-            Bits::Wide(wide) => wide.trailing_zeros().map_or(self.width, |zeros| zeros as u32),
+        match &self.0 {
+            Bits::Word(_, word) => word.trailing_zeros().min(self.width()),
+            Bits::Wide(_, wide) => wide.trailing_zeros().map_or(self.width(), |zeros| zeros as u32),
         }
     }
 
     /// Orders two values.
     #[inline]
     pub fn compare(&self, other: &Self, signedness: Signedness) -> Ordering {
-        debug_assert_eq!(self.width, other.width);
-        match (&self.bits, &other.bits) {
-            (Bits::Word(left), Bits::Word(right)) => {
+        debug_assert_eq!(self.width(), other.width());
+        match (&self.0, &other.0) {
+            (Bits::Word(_, left), Bits::Word(_, right)) => {
                 // Flipping the sign bits turns the signed order into the unsigned one.
-                let sign = u64::from(signedness == Signedness::Signed) << (self.width - 1);
+                let sign = u64::from(signedness == Signedness::Signed) << (self.width() - 1);
                 (left ^ sign).cmp(&(right ^ sign))
             }
             _ => self.to_big(signedness).cmp(&other.to_big(signedness)),
@@ -279,9 +279,11 @@ impl Int {
         narrow: impl FnOnce(u64, u64) -> u64,
         wide: fn(BigInt, BigInt) -> BigInt,
     ) -> Self {
-        debug_assert_eq!(self.width, other.width);
-        match (&self.bits, &other.bits) {
-            (&Bits::Word(left), &Bits::Word(right)) => Self::word(self.width, narrow(left, right)),
+        debug_assert_eq!(self.width(), other.width());
+        match (&self.0, &other.0) {
+            (&Bits::Word(_, left), &Bits::Word(_, right)) => {
+                Self::word(self.width(), narrow(left, right))
+            }
             _ => self.combine_wide(other, wide),
         }
     }
@@ -289,7 +291,7 @@ impl Int {
     #[cold]
     fn combine_wide(&self, other: &Self, wide: fn(BigInt, BigInt) -> BigInt) -> Self {
         let [left, right] = [self, other].map(|it| it.to_big(Signedness::Unsigned));
-        Self::from_big(self.width, wide(left, right))
+        Self::from_big(self.width(), wide(left, right))
     }
 
     /// Like [`Self::combine`], but `None` if wrapping changes the result.
@@ -301,15 +303,15 @@ impl Int {
         narrow: impl FnOnce(i128, i128) -> Option<i128>,
         wide: impl FnOnce(BigInt, BigInt) -> BigInt,
     ) -> Option<Self> {
-        debug_assert_eq!(self.width, other.width);
+        debug_assert_eq!(self.width(), other.width());
         if let (Some(left), Some(right)) = (self.to_narrow(signedness), other.to_narrow(signedness))
         {
             let exact = narrow(left, right)?;
-            let wrapped = Self::new(self.width, exact as u64);
+            let wrapped = Self::new(self.width(), exact as u64);
             return (wrapped.to_narrow(signedness) == Some(exact)).then_some(wrapped);
         }
         let exact = wide(self.to_big(signedness), other.to_big(signedness));
-        let wrapped = Self::from_big(self.width, exact.clone());
+        let wrapped = Self::from_big(self.width(), exact.clone());
         (wrapped.to_big(signedness) == exact).then_some(wrapped)
     }
 
@@ -367,7 +369,7 @@ impl Int {
     /// The wrapping negation.
     #[inline]
     pub fn neg(&self) -> Self {
-        Self::zero(self.width).sub(self)
+        Self::zero(self.width()).sub(self)
     }
 
     /// The magnitude of the signed value, to be read as unsigned.
@@ -379,7 +381,7 @@ impl Int {
     /// Every bit flipped.
     #[inline]
     pub fn not(&self) -> Self {
-        self.xor(&Self::all_ones(self.width))
+        self.combine(self, |a, _| !a, |a, _| !a)
     }
 
     /// The bits set in both.
@@ -403,10 +405,12 @@ impl Int {
     /// Shifts left. An amount of the width or more gives zero.
     #[inline]
     pub fn shl(&self, amount: u32) -> Self {
-        match &self.bits {
-            Bits::Word(word) => Self::new(self.width, word.checked_shl(amount).unwrap_or(0)),
-            Bits::Wide(wide) if wide.is_zero() || amount >= self.width => Self::zero(self.width),
-            Bits::Wide(wide) => Self::from_big(self.width, &**wide << amount),
+        match &self.0 {
+            Bits::Word(_, word) => Self::new(self.width(), word.checked_shl(amount).unwrap_or(0)),
+            Bits::Wide(_, wide) if wide.is_zero() || amount >= self.width() => {
+                Self::zero(self.width())
+            }
+            Bits::Wide(_, wide) => Self::from_big(self.width(), &**wide << amount),
         }
     }
 
@@ -414,8 +418,8 @@ impl Int {
     #[inline]
     pub fn shr(&self, amount: u32, signedness: Signedness) -> Self {
         match self.to_narrow(signedness) {
-            Some(value) => Self::new(self.width, (value >> amount.min(64)) as u64),
-            None => Self::from_big(self.width, self.to_big(signedness) >> amount),
+            Some(value) => Self::new(self.width(), (value >> amount.min(64)) as u64),
+            None => Self::from_big(self.width(), self.to_big(signedness) >> amount),
         }
     }
 }
@@ -424,7 +428,7 @@ impl Int {
 impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.to_i64() {
-            Some(value) if self.width == 1 => (value != 0).fmt(f),
+            Some(value) if self.width() == 1 => (value != 0).fmt(f),
             Some(value) => value.fmt(f),
             None => self.to_big(Signedness::Signed).fmt(f),
         }
@@ -433,6 +437,6 @@ impl fmt::Display for Int {
 
 impl fmt::Debug for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "i{} {self}", self.width)
+        write!(f, "i{} {self}", self.width())
     }
 }

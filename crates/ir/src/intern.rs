@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use hashbrown::HashTable;
 
+use crate::entity::known;
 use crate::hash::hash_of;
 
 const RECENT_SLOTS: usize = 2048;
@@ -56,7 +57,7 @@ impl<T> Interner<T> {
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &T {
-        &self.items[index]
+        known(self.items.get(index))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &T)> {

@@ -1,6 +1,7 @@
 //! The sizes, alignments and field offsets of types under a [`DataLayout`].
 
 use crate::data_layout::PointerSpec;
+use crate::entity::known;
 use crate::{AddressSpace, Align, Compound, DataLayout, Type, Types};
 
 /// Answers questions about memory layout. Get one from [`Module::layout`](crate::Module::layout).
@@ -92,8 +93,13 @@ impl<'m> Layout<'m> {
 
     #[inline]
     fn pointer(self, space: AddressSpace) -> &'m PointerSpec {
-        let pointers = &self.data.pointers;
-        pointers.iter().find(|spec| spec.space == space).unwrap_or(&pointers[0])
+        let usual = known(self.data.pointers.first());
+        if usual.space == space { usual } else { self.rarer_pointer(space).unwrap_or(usual) }
+    }
+
+    #[cold]
+    fn rarer_pointer(self, space: AddressSpace) -> Option<&'m PointerSpec> {
+        self.data.pointers.iter().find(|spec| spec.space == space)
     }
 
     fn shape(self, ty: Type) -> Option<&'m Shape> {

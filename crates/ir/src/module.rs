@@ -1,11 +1,13 @@
 //! What the functions of one module share.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
+use std::num::NonZeroU8;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashTable;
 
+use crate::decoded::Decoded;
 use crate::entity::Entity;
 use crate::global::State;
 use crate::hash::{Set, hash_bytes, hash_of};
@@ -13,7 +15,7 @@ use crate::intern::Interner;
 use crate::{
     AttributeSet, Attributes, CallSite, CallSiteId, Constant, ConstantKind, DataLayout, Function,
     Global, GlobalId, GlobalKind, Ident, Indices, Intrinsic, Layout, Linkage, Md, MdNode,
-    Signature, Type, Types, UnnamedAddr, Variable,
+    Signature, SyncScope, Type, Types, UnnamedAddr, Variable,
 };
 
 crate::entity! {
@@ -104,6 +106,8 @@ struct Tables {
     attributes: Interner<AttributeSet>,
     call_sites: Interner<CallSite>,
     indices: Interner<Box<[u32]>>,
+    sync_scopes: Interner<Symbol>,
+    decoded: Decoded,
     late_globals: Interner<LateGlobal>,
     /// For each [`Intrinsic`], whether some global is one.
     intrinsics: [AtomicBool; Intrinsic::Unknown as usize + 1],
@@ -118,6 +122,8 @@ impl Default for Module {
             attributes: Interner::default(),
             call_sites: Interner::default(),
             indices: Interner::default(),
+            sync_scopes: Interner::default(),
+            decoded: Decoded::default(),
             late_globals: Interner::default(),
             intrinsics: std::array::from_fn(|_| AtomicBool::new(false)),
             named_by_metadata: Mutex::default(),
@@ -432,8 +438,8 @@ impl Module {
 
     /// The initializer of a variable or the target of an alias, decoded on first use.
     pub fn initializer(&self, id: GlobalId) -> Option<&Constant> {
-        let decode = || self.decoder.as_ref()?.initializer(self, id);
-        self.global(id).initializer.get_or_init(decode).as_ref()
+        let decode = || self.decoder.as_ref()?.initializer(self, id).map(Box::new);
+        self.global(id).initializer.get_or_init(decode).as_deref()
     }
 
     /// What a variable holds throughout every run, if that is certain.
@@ -447,6 +453,11 @@ impl Module {
     /// Decodes a numbered or inline node. Nothing is cached.
     pub fn node(&self, md: Md) -> Option<MdNode> {
         self.decoder.as_ref()?.node(self, md)
+    }
+
+    /// [`Self::node`], for one that is likely to be asked for again.
+    pub(crate) fn kept_node(&self, md: Md) -> Option<Cow<'_, MdNode>> {
+        self.tables.decoded.node(self, md)
     }
 
     /// The number from which fresh nodes are counted on output.
@@ -478,6 +489,18 @@ impl Module {
     #[inline]
     pub fn symbol_text(&self, symbol: Symbol) -> &[u8] {
         self.tables.symbols.get(symbol.index())
+    }
+
+    /// Interns the name in `syncscope("name")`, unless there are [too many](SyncScope::MAX_COUNT).
+    pub fn sync_scope(&self, name: &[u8]) -> Option<SyncScope> {
+        let name = self.symbol(name);
+        let number = self.tables.sync_scopes.intern(&name, || name) + 1;
+        NonZeroU8::new(number.try_into().ok()?).map(SyncScope)
+    }
+
+    /// The name behind a scope.
+    pub fn sync_scope_name(&self, scope: SyncScope) -> &[u8] {
+        self.symbol_text(*self.tables.sync_scopes.get(usize::from(scope.0.get()) - 1))
     }
 
     /// Interns a set of attributes.

@@ -3,7 +3,7 @@
 use std::num::NonZeroU8;
 
 use crate::keyword::keywords;
-use crate::{CallSiteId, FloatPredicate, IntPredicate, RecordId, Symbol, Type};
+use crate::{CallSiteId, FloatPredicate, IntPredicate, RecordId, Type};
 
 /// An instruction's operation. Each variant lists its operands, and a terminator its successors.
 ///
@@ -350,6 +350,15 @@ impl Align {
     }
 }
 
+/// The threads that an atomic access is ordered with. See [`Module::sync_scope`](crate::Module::sync_scope).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SyncScope(pub(crate) NonZeroU8);
+
+impl SyncScope {
+    /// How many a module may name. LLVM has no room for more either.
+    pub const MAX_COUNT: usize = u8::MAX as usize;
+}
+
 /// How an instruction touches memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Access {
@@ -360,7 +369,7 @@ pub struct Access {
     /// The ordering, if it is atomic.
     pub ordering: Option<Ordering>,
     /// The name in `syncscope("name")`.
-    pub scope: Option<Symbol>,
+    pub scope: Option<SyncScope>,
 }
 
 impl Access {

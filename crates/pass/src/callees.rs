@@ -18,7 +18,7 @@ pub struct Published<'m> {
     /// Its size and notable contents.
     pub summary: CalleeSummary,
     /// The body is gone once nothing names the function.
-    forms: Mutex<(Option<Box<PackedFunction>>, Weak<Callee<'m>>)>,
+    forms: Mutex<(Option<Box<PackedFunction>>, Weak<Box<Callee<'m>>>)>,
 }
 
 /// A published function, ready to be read.
@@ -31,6 +31,9 @@ pub struct Callee<'m> {
     pub summary: CalleeSummary,
 }
 
+/// A callee in use. It is boxed, so that a weak reference keeps next to no memory.
+pub type SharedCallee<'m> = Arc<Box<Callee<'m>>>;
+
 /// The call graph of a bottom-up run, and the functions that are done.
 pub struct Callees<'m> {
     module: &'m Module,
@@ -38,7 +41,7 @@ pub struct Callees<'m> {
     holds: Holds,
     done: Vec<OnceLock<Option<Box<Published<'m>>>>>,
     /// The latest callees to be unpacked, and how many instructions they have.
-    recent: Mutex<(VecDeque<Arc<Callee<'m>>>, usize)>,
+    recent: Mutex<(VecDeque<SharedCallee<'m>>, usize)>,
 }
 
 impl<'m> Callees<'m> {
@@ -59,21 +62,22 @@ impl<'m> Callees<'m> {
     }
 
     /// The body of a published function. It costs its size, unless it was asked for lately.
-    pub fn unpack(&self, published: &Published<'m>) -> Arc<Callee<'m>> {
+    pub fn unpack(&self, published: &Published<'m>) -> SharedCallee<'m> {
         let (packed, known) = &mut *published.forms.lock().expect("unpacking does not panic");
         known.upgrade().unwrap_or_else(|| {
             let packed = packed.as_ref().expect("the caller names it");
-            let mut body = Function::new(self.module, packed.id());
-            body.unpack(packed);
-            let (blocks, summary) = (reverse_postorder(&body), published.summary.clone());
-            let callee = Arc::new(Callee { body, blocks, summary });
+            let body = Function::unpacked(self.module, packed);
+            let summary = published.summary.clone();
+            let blocks =
+                if summary.is_straight { vec![body.entry()] } else { reverse_postorder(&body) };
+            let callee = Arc::new(Box::new(Callee { body, blocks, summary }));
             *known = Arc::downgrade(&callee);
             self.keep(&callee);
             callee
         })
     }
 
-    fn keep(&self, callee: &Arc<Callee<'m>>) {
+    fn keep(&self, callee: &SharedCallee<'m>) {
         // An empty function takes the room of several instructions.
         let weight = |callee: &Callee| callee.body.value_capacity() + 16;
         if !self.graph.is_only_called_once(callee.body.id()) {
@@ -104,11 +108,12 @@ impl<'m> Callees<'m> {
         let published =
             Published { summary, forms: Mutex::new((Some(Box::new(packed)), Weak::new())) };
         _ = self.done[function.id().index()].set(Some(Box::new(published)));
-        self.release(self.holds.of_unfinished(function.id()).collect());
+        self.release(self.holds.of_unfinished(function.id()));
     }
 
-    fn release(&self, mut ids: Vec<GlobalId>) {
-        while let Some(id) = ids.pop() {
+    fn release(&self, mut first: impl Iterator<Item = GlobalId>) {
+        let mut ids = Vec::new();
+        while let Some(id) = ids.pop().or_else(|| first.next()) {
             if self.holds.release(id)
                 && !self.module.is_named_by_metadata(id)
                 && let Some(Some(published)) = self.done[id.index()].get()

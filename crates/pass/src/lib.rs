@@ -13,7 +13,7 @@ use gyre_edit::{Editor, LoopForm};
 use gyre_ir::{GlobalId, Module, PackedFunction};
 use gyre_loopinfo::Loop;
 
-pub use callees::{Callee, Callees, Published};
+pub use callees::{Callee, Callees, Published, SharedCallee};
 pub use context::{Buffers, Context, SizeGoal};
 pub use queue::LoopQueue;
 pub use remark::{CallRemark, Culprit, Decision, Remark, Site, Verdict};

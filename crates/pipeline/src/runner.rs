@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Instant;
 
-use gyre_edit::{Edit, Editor, LoopForm};
+use gyre_edit::{Edit, Editor, LoopForm, Revision};
 use gyre_interp::Input;
 use gyre_ir::{Attribute, Function, Inst};
 use gyre_ir_text::function_text;
@@ -225,12 +225,15 @@ impl<'a> Runner<'a> {
                 Step::IfChanged(_) | Step::IfLoops(_) => {}
                 _ if is_skipped => {}
                 Step::Function(pass) => {
-                    self.prepare(editor, pass.loop_form())?;
+                    self.prepare(editor, pass.loop_form(), &mut start)?;
                     self.watch(pass.name(), Subject::Function, editor, |editor, context| {
                         pass.run(editor, context)
                     })?;
                 }
-                Step::Loops(passes) => self.run_on_loops(editor, passes)?,
+                Step::Loops(passes) => {
+                    self.prepare(editor, LoopForm::Canonical, &mut start)?;
+                    self.run_on_loops(editor, passes)?;
+                }
             }
             if let Step::IfChanged(_) = step {
                 start = editor.revision();
@@ -276,7 +279,15 @@ impl<'a> Runner<'a> {
     }
 
     /// Brings the loops into the form that a pass needs, as passes of their own.
-    fn prepare(&mut self, editor: &mut Editor, form: LoopForm) -> Result<(), Fault> {
+    ///
+    /// That leaves nothing to clean up, so a function that is still as at `start` counts as unchanged.
+    fn prepare(
+        &mut self,
+        editor: &mut Editor,
+        form: LoopForm,
+        start: &mut Revision,
+    ) -> Result<(), Fault> {
+        let is_unchanged = editor.revision() == *start;
         if form.is_simplified() && !editor.form().is_simplified() {
             let simplify = |editor: &mut Editor, context: &mut Context| {
                 gyre_loop_simplify::simplify(editor, LoopForm::Simplified, context);
@@ -287,6 +298,9 @@ impl<'a> Runner<'a> {
             self.watch("lcssa", Subject::Function, editor, |editor, _| editor.keep(form))?;
         }
         editor.keep(form);
+        if is_unchanged {
+            *start = editor.revision();
+        }
         Ok(())
     }
 
@@ -295,7 +309,6 @@ impl<'a> Runner<'a> {
         editor: &mut Editor,
         passes: &[Box<dyn LoopPass>],
     ) -> Result<(), Fault> {
-        self.prepare(editor, LoopForm::Canonical)?;
         let mut queue = LoopQueue::default();
         while let Some(id) = queue.next(editor.loops()) {
             for pass in passes {

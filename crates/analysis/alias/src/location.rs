@@ -1,6 +1,6 @@
 //! The bytes that an access touches.
 
-use gyre_fold::{strip_constant_offsets, strip_offsets};
+use gyre_fold::{base_and_offset, strip_constant_offsets};
 use gyre_ir::{
     Attachment, ConstantKind, Function, GlobalId, GlobalKind, Inst, Md, MdKind, Op, Value,
 };
@@ -186,12 +186,7 @@ fn split(
     size: Option<u64>,
 ) -> Option<(Value, i32, Option<u64>)> {
     let width = function.module().layout()?.index_width(function.ty(pointer).address_space()?);
-    let (base, offset) = match has_offset(function, pointer) {
-        true => {
-            strip_offsets(function, pointer).and_then(|it| Some((it.base, it.offset.to_i64()?)))?
-        }
-        false => (pointer, 0),
-    };
+    let (base, offset) = base_and_offset(function, pointer).unwrap_or((pointer, 0));
     let end = offset.unsigned_abs().checked_add(size.unwrap_or(0))?;
     (end >> (width.min(32) - 1) == 0).then_some((base, offset as i32, size))
 }

@@ -23,7 +23,7 @@ pub use holds::Holds;
 const LONGEST_CHAIN: u8 = 12;
 
 /// Each mention by one global, in order, repeats included.
-pub type Mentions = Vec<(GlobalId, Mention)>;
+pub type Mentions = Box<[(GlobalId, Mention)]>;
 
 /// The references among the globals of a module, as they were before any inlining.
 pub struct CallGraph {
@@ -34,7 +34,7 @@ pub struct CallGraph {
 #[derive(Clone, Default)]
 struct Node {
     /// The defined functions that it calls, each once.
-    callees: Vec<GlobalId>,
+    callees: Box<[GlobalId]>,
     calls: u32,
     is_address_taken: bool,
     is_only_called_once: bool,
@@ -52,18 +52,19 @@ impl CallGraph {
                 && module.global(id).is_definition
                 && module.global(id).signature().is_some()
         };
-        let mut nodes = vec![Node::default(); mentions.len()];
+        let (mut nodes, mut callees) = (vec![Node::default(); mentions.len()], Vec::new());
         for (user, list) in mentions.iter().enumerate() {
             for &(id, mention) in list.iter().filter(|it| is_body(it.0)) {
                 if mention == Mention::Call {
                     nodes[id.index()].calls += 1;
-                    nodes[user].callees.push(id);
+                    callees.push(id);
                 } else {
                     nodes[id.index()].is_address_taken = true;
                 }
             }
-            nodes[user].callees.sort_unstable();
-            nodes[user].callees.dedup();
+            callees.sort_unstable();
+            callees.dedup();
+            nodes[user].callees = callees.drain(..).collect();
         }
         let by_mentions = postorder(nodes.len(), module.global_ids(), |id, index| {
             mentions[id.index()].get(index).map(|it| it.0)

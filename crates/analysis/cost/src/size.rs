@@ -138,8 +138,14 @@ fn is_indexed(function: &Function<'_>, address: Value) -> bool {
 
 /// Whether a load or store could do this arithmetic as part of its address.
 fn fits_address(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<bool> {
-    let offset = gyre_fold::split_gep(function, source, operands)?;
     let has_target = !native_widths(function).is_empty();
+    // Most addresses are a field of a record.
+    if let (Type::I8, &[base, index], true) = (source, operands, has_target)
+        && let Some(bytes) = function.as_int(index)
+    {
+        return Some(i32::try_from(bytes.to_i64()?).is_ok() && function.as_global(base).is_none());
+    }
+    let offset = gyre_fold::split_gep(function, source, operands)?;
     let fits_offset = match has_target {
         true => i32::try_from(offset.constant.to_i64()?).is_ok(),
         false => offset.constant.is_zero(),

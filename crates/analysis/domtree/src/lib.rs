@@ -7,10 +7,12 @@
 mod check;
 mod crowded;
 mod link_cut;
+mod reducible;
 mod solver;
 mod update;
 mod values;
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::iter;
 
@@ -20,6 +22,7 @@ use gyre_ir::{Block, Function};
 pub use check::Mismatch;
 
 use link_cut::LinkCut;
+use reducible::Sweep;
 use solver::Solver;
 
 /// Most queries are about blocks this close to each other, and a walk answers those soonest.
@@ -59,6 +62,9 @@ pub struct DomTree {
     capacity: usize,
     /// See [`Self::is_exact`].
     is_loose: bool,
+    /// Its order is empty once the tree has been updated.
+    sweep: Sweep,
+    is_acyclic: bool,
     solver: Solver,
     region: update::Region,
 }
@@ -73,26 +79,72 @@ impl DomTree {
 
     /// Becomes the tree of `function`, keeping its buffers.
     pub fn recompute(&mut self, function: &Function) {
-        let entry = function.entry();
-        (self.root, self.is_loose) = (Some(entry), false);
+        (self.root, self.is_loose) = (Some(function.entry()), false);
         self.capacity = function.block_capacity();
-        self.nodes.reset(self.capacity);
         self.paths.get_mut().clear();
-        self.nodes[entry].is_reachable = true;
-        if !function.successors(entry).is_empty() {
-            self.solver.reset(self.capacity);
-            for block in function.blocks() {
-                for successor in function.successors(block).iter().rev() {
-                    self.solver.add_edge(block.index(), successor.index());
-                }
-            }
-            self.solver.solve(entry.index());
-            for position in (0..self.solver.answer_count()).rev() {
-                let (block, parent) = self.solver.answer(position);
-                self.add_child(Block::from_index(parent), Block::from_index(block));
+        let is_swept = self.sweep.run(function).is_some();
+        self.is_acyclic = is_swept && self.sweep.retreating.is_empty();
+        if is_swept {
+            self.adopt_sweep();
+        }
+        if !(is_swept && self.sweep.retreating.iter().all(|&(from, to)| self.dominates(to, from))) {
+            self.solve(function);
+        }
+    }
+
+    /// Links and numbers the blocks. A parent has a lower rank than its children.
+    fn adopt_sweep(&mut self) {
+        self.nodes.reset(self.capacity);
+        self.slow_queries_left.set(0);
+        let Sweep { order, parents, .. } = &self.sweep;
+        let (nodes, ranks) = (&mut self.nodes, 1..order.len());
+        // At first an interval says how far before its parent's it ends, and how long it is.
+        for rank in ranks.clone().rev() {
+            let (block, parent) = (order[rank], order[parents[rank] as usize]);
+            let size = nodes[block].interval.get().1 + 1;
+            let after = &mut nodes[parent].interval.get_mut().1;
+            let after = std::mem::replace(after, *after + size);
+            nodes[block].interval.set((after, size - 1));
+            add_child(nodes, parent, block);
+        }
+        nodes[order[0]].is_reachable = true;
+        for rank in ranks {
+            let end = nodes[order[parents[rank] as usize]].interval.get().1;
+            let interval = nodes[order[rank]].interval.get_mut();
+            *interval = (end - interval.0 - interval.1, end - interval.0);
+        }
+    }
+
+    fn solve(&mut self, function: &Function) {
+        self.nodes.reset(self.capacity);
+        self.nodes[function.entry()].is_reachable = true;
+        self.solver.reset(self.capacity);
+        for block in function.blocks() {
+            for successor in function.successors(block).iter().rev() {
+                self.solver.add_edge(block.index(), successor.index());
             }
         }
+        self.solver.solve(function.entry().index());
+        for position in (0..self.solver.answer_count()).rev() {
+            let (block, parent) = self.solver.answer(position);
+            add_child(&mut self.nodes, Block::from_index(parent), Block::from_index(block));
+        }
         self.renumber();
+    }
+
+    /// The reachable blocks, each before its successors except along an edge that closes a cycle.
+    ///
+    /// It costs nothing until the tree is updated.
+    pub fn reverse_postorder(&self, function: &Function) -> Cow<'_, [Block]> {
+        match self.sweep.order.is_empty() {
+            false => Cow::Borrowed(&self.sweep.order),
+            true => Cow::Owned(Sweep::order_of(function)),
+        }
+    }
+
+    /// Whether the function had no cycle when the tree was computed, and no edge has changed since.
+    pub fn is_known_acyclic(&self) -> bool {
+        self.is_acyclic && !self.sweep.order.is_empty()
     }
 
     /// Whether some path leads from the entry to `block`.
@@ -213,22 +265,11 @@ impl DomTree {
         paths
     }
 
-    /// Links a block that has no parent below `parent`, leaving `paths` alone.
-    #[inline]
-    fn add_child(&mut self, parent: Block, child: Block) {
-        let next = self.nodes[parent].first_child.replace(child);
-        if let Some(next) = next {
-            self.nodes[next].previous_sibling = Some(child);
-        }
-        let node = &mut self.nodes[child];
-        (node.is_reachable, node.parent) = (true, Some(parent));
-        (node.previous_sibling, node.next_sibling) = (None, next);
-    }
-
     /// Puts `block`, which has no parent, below `parent` with all that it dominates.
     fn attach(&mut self, block: Block, parent: Block) {
         self.paths.get_mut().note_move(block);
-        self.add_child(parent, block);
+        self.sweep.order.clear();
+        add_child(&mut self.nodes, parent, block);
         self.capacity = self.capacity.max(block.index() + 1);
         self.slow_queries_left.set(self.capacity / BLOCKS_PER_QUERY + 1);
     }
@@ -249,4 +290,16 @@ impl DomTree {
             self.nodes[next].previous_sibling = previous_sibling;
         }
     }
+}
+
+/// Links a block that has no parent below `parent`, ahead of its other children.
+#[inline]
+fn add_child(nodes: &mut SideTable<Block, Node>, parent: Block, child: Block) {
+    let next = nodes[parent].first_child.replace(child);
+    if let Some(next) = next {
+        nodes[next].previous_sibling = Some(child);
+    }
+    let node = &mut nodes[child];
+    (node.is_reachable, node.parent) = (true, Some(parent));
+    (node.previous_sibling, node.next_sibling) = (None, next);
 }

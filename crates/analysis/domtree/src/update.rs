@@ -66,6 +66,7 @@ impl DomTree {
     ) {
         let endings = Endings { function, may_be_loose };
         let mut region = mem::take(&mut self.region);
+        self.sweep.order.clear();
         let is_spared = |&(from, to): &(Block, Block)| {
             endings.is_crowded(to) && !function.successors(from).contains(&to)
         };

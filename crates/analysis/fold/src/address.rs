@@ -72,6 +72,23 @@ pub fn strip_offsets(function: &Function<'_>, pointer: Value) -> Option<Stripped
     })
 }
 
+/// [`strip_offsets`] without the flags, in a machine word. `None` if the index width is more.
+#[inline]
+pub fn base_and_offset(function: &Function<'_>, pointer: Value) -> Option<(Value, i64)> {
+    let width = function.module().layout()?.index_width(function.ty(pointer).address_space()?);
+    let (spare, mut base, mut total) = (64u32.checked_sub(width)?, pointer, 0i64);
+    for _ in 0..MAX_STRIPPED {
+        let Some((Op::GetElementPtr(source), operands)) = function.as_op(base) else { break };
+        let offset = match (source, operands) {
+            (Type::I8, &[_, index]) => function.as_int(index).and_then(Int::to_i64),
+            _ => gep_offset(function, source, operands).and_then(|it| it.to_i64()),
+        };
+        let Some(offset) = offset else { break };
+        (base, total) = (operands[0], total.wrapping_add(offset));
+    }
+    Some((base, total << spare >> spare))
+}
+
 /// The offset of a `getelementptr` whose indices are all integer constants, so that none is poison.
 pub fn gep_offset(function: &Function<'_>, source: Type, operands: &[Value]) -> Option<Int> {
     let (&base, indices) = operands.split_first()?;

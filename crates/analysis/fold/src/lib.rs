@@ -22,8 +22,8 @@ mod range_arithmetic;
 mod simplify;
 
 pub use address::{
-    GepOffset, ScaledIndex, StrippedPointer, gep_offset, split_gep, strip_constant_offsets,
-    strip_offsets,
+    GepOffset, ScaledIndex, StrippedPointer, base_and_offset, gep_offset, split_gep,
+    strip_constant_offsets, strip_offsets,
 };
 pub use constant::{Folder, min_max_predicate, splat};
 pub use facts::{

@@ -10,7 +10,6 @@ use gyre_domtree::DomTree;
 use gyre_ir::entity::Scratch;
 use gyre_ir::{Block, Function};
 
-use crate::order::postorder;
 use crate::{Loop, LoopForest};
 
 /// The part of a function in which loops may have changed.
@@ -69,10 +68,7 @@ impl LoopForest {
         region: Region,
         dead: &[Block],
     ) {
-        if matches!(region, Region::Function)
-            && self.is_empty()
-            && self.search.leads_only_forward(function)
-        {
+        if matches!(region, Region::Function) && self.is_empty() && dominators.is_known_acyclic() {
             self.may_be_irreducible = false;
             return;
         }
@@ -80,7 +76,7 @@ impl LoopForest {
         let (entry, around) = match region {
             Region::Function => {
                 self.may_be_irreducible = false;
-                search.walk(function, function.entry(), |_| true);
+                search.take_all(function, dominators);
                 (function.entry(), None)
             }
             Region::Blocks { blocks, entry, around } => {
@@ -127,13 +123,10 @@ impl LoopForest {
 }
 
 impl Search {
-    /// Whether every edge leads to a later block, so that there is no cycle. Most functions are so.
-    fn leads_only_forward(&mut self, function: &Function) -> bool {
-        self.entered.clear();
-        function.blocks().all(|block| {
-            self.entered.insert(block);
-            !function.successors(block).iter().any(|&to| self.entered.contains(to))
-        })
+    fn take_all(&mut self, function: &Function, dominators: &DomTree) {
+        let order = dominators.reverse_postorder(function);
+        self.homes.refill(function.block_capacity(), order.iter().rev().copied(), Home::default());
+        self.found.clear();
     }
 
     fn home(&self, block: Block) -> Home {
@@ -150,7 +143,7 @@ impl Search {
         self.found.clear();
         let enter = |block| inside(block) && self.entered.insert(block);
         let finish = |block| _ = self.homes.set(block, Home::default());
-        postorder(function, entry, &mut self.stack, enter, finish);
+        function.postorder(entry, &mut self.stack, enter, finish);
     }
 
     /// Finds every loop but one headed by `fixed`, and returns whether a cycle is irreducible.

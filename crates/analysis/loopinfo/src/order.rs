@@ -12,38 +12,14 @@ pub fn reverse_postorder(function: &Function) -> Vec<Block> {
     reverse_postorder_from(function, function.entry(), enter)
 }
 
-/// [`postorder`], reversed.
+/// [`Function::postorder`], reversed.
 pub(crate) fn reverse_postorder_from(
     function: &Function,
     entry: Block,
     enter: impl FnMut(Block) -> bool,
 ) -> Vec<Block> {
     let mut order = Vec::with_capacity(32);
-    postorder(function, entry, &mut Vec::with_capacity(32), enter, |block| order.push(block));
+    function.postorder(entry, &mut Vec::with_capacity(32), enter, |block| order.push(block));
     order.reverse();
     order
-}
-
-/// Walks depth first into each block for which `enter` says yes, which it must do at most once.
-#[inline]
-pub(crate) fn postorder(
-    function: &Function,
-    entry: Block,
-    stack: &mut Vec<(Block, u32)>,
-    mut enter: impl FnMut(Block) -> bool,
-    mut finish: impl FnMut(Block),
-) {
-    stack.extend(enter(entry).then_some((entry, 0)));
-    while let Some((block, taken)) = stack.last_mut() {
-        match function.successors(*block).get(*taken as usize) {
-            Some(&successor) => {
-                *taken += 1;
-                stack.extend(enter(successor).then_some((successor, 0)));
-            }
-            None => {
-                finish(*block);
-                stack.pop();
-            }
-        }
-    }
 }

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use gyre_ir::hash::{Set, roomy_set};
-use gyre_ir::{Block, Edge, Function, Inst, Md, MdKind, MdNode, Op, Value};
+use gyre_ir::{Block, Edge, Function, IdSet, Inst, Md, MdKind, MdNode, Op, Value};
 
 use crate::order::reverse_postorder_from;
 use crate::{Loop, LoopForest};
@@ -53,7 +52,7 @@ impl<'a> LoopView<'a> {
 
     /// Its blocks in reverse postorder: the header first, and definitions before uses.
     pub fn ordered_blocks(self) -> Vec<Block> {
-        let mut seen = roomy_set();
+        let mut seen = IdSet::default();
         let enter = |block| self.contains(block) && seen.insert(block);
         reverse_postorder_from(self.function, self.header(), enter)
     }
@@ -123,7 +122,7 @@ impl<'a> LoopView<'a> {
 
     /// The targets of the edges that leave the loop, each once.
     pub fn exit_blocks(self) -> impl Iterator<Item = Block> + 'a {
-        let mut seen = Set::default();
+        let mut seen = IdSet::default();
         let targets = self.exit_edges().map(move |edge| self.function.target(edge));
         targets.filter(move |&block| seen.insert(block))
     }

@@ -2,8 +2,8 @@
 
 use gyre_alias::visit_captures;
 use gyre_ir::entity::Entity;
-use gyre_ir::hash::{Map, Set};
-use gyre_ir::{Attribute, Block, Function, Inst, Value};
+use gyre_ir::hash::Map;
+use gyre_ir::{Attribute, Block, Function, IdSet, Inst, Value};
 use smallvec::SmallVec;
 
 /// An object with more captures counts as having escaped from the start.
@@ -16,12 +16,12 @@ struct Escaped {
     /// Each capture with its block, which outlasts it.
     captures: SmallVec<[(Inst, Block); 4]>,
     /// The blocks that can start after one of them.
-    after: Set<Block>,
+    after: IdSet<Block>,
 }
 
 #[derive(Default)]
 pub(crate) struct Captures {
-    objects: Map<Value, Option<Escaped>>,
+    objects: Map<Value, Option<Box<Escaped>>>,
     /// The steps that are left, once the first search has begun.
     budget: Option<usize>,
     has_hidden_edges: Option<bool>,
@@ -29,22 +29,26 @@ pub(crate) struct Captures {
 
 impl Captures {
     pub(crate) fn reset(&mut self) {
-        *self = Self::default();
+        self.objects.clear();
+        self.objects.shrink_to(256);
+        (self.budget, self.has_hidden_edges) = (None, None);
     }
 
     /// Whether `inst`, or something that can run before it, may capture `root`.
     #[inline(never)]
     pub(crate) fn may_precede(&mut self, function: &Function, root: Value, inst: Inst) -> bool {
         let budget = self.budget.get_or_insert(STEPS_PER_BLOCK * function.block_capacity() + 64);
-        let escaped =
-            self.objects.entry(root).or_insert_with(|| Escaped::of(function, root, budget));
+        let escaped = self
+            .objects
+            .entry(root)
+            .or_insert_with(|| Escaped::of(function, root, budget).map(Box::new));
         let block = function.block_of(inst);
         let is_earlier = |&(capture, home): &(Inst, Block)| {
             home == block && !(function.has_inst(capture) && function.precedes(inst, capture))
         };
         escaped
             .as_ref()
-            .is_none_or(|it| it.captures.iter().any(is_earlier) || it.after.contains(&block))
+            .is_none_or(|it| it.captures.iter().any(is_earlier) || it.after.contains(block))
             || self.has_hidden_edges(function)
     }
 
@@ -72,7 +76,7 @@ impl Captures {
 impl Escaped {
     fn of(function: &Function, root: Value, budget: &mut usize) -> Option<Self> {
         *budget = budget.checked_sub(1)?;
-        let (mut captures, mut after) = (SmallVec::new(), Set::default());
+        let (mut captures, mut after) = (SmallVec::new(), IdSet::default());
         let note = |capture| {
             captures.push((capture, function.block_of(capture)));
             captures.len() <= MOST_CAPTURES

@@ -24,7 +24,7 @@ struct Place {
     /// It may be stale. If so, what it names is missing or is about another instruction.
     known: Option<Known>,
     /// The instruction is settled if this equals [`ModRefCache::run`].
-    settled: u64,
+    settled: u32,
 }
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub(crate) struct ModRefCache {
     places: SideTable<Inst, Place>,
     replacements: u32,
     /// Counts the functions.
-    run: u64,
+    run: u32,
 }
 
 impl ModRefCache {
@@ -43,7 +43,11 @@ impl ModRefCache {
         self.known.clear();
         self.aliases.reset();
         self.captures.reset();
-        (self.replacements, self.run) = (0, self.run + 1);
+        self.replacements = 0;
+        self.run = self.run.checked_add(1).unwrap_or_else(|| {
+            self.places.reset(0);
+            1
+        });
     }
 
     pub(crate) fn forget(&mut self, inst: Inst) {

@@ -271,7 +271,7 @@ impl<'a> BodyPrinter<'a> {
         let Some(ordering) = access.ordering else { return self };
         if let Some(scope) = access.scope {
             self.out.put(" syncscope(");
-            self.out.quoted(self.module.symbol_text(scope));
+            self.out.quoted(self.module.sync_scope_name(scope));
             self.out.put(")");
         }
         self.word(ordering.keyword())

@@ -4,7 +4,7 @@ use gyre_ir::{Access, Align, Inst, Op, Ordering, RmwOp, Type};
 
 use super::BodyReader;
 use crate::cursor::unescape;
-use crate::error::Parsed;
+use crate::error::{ErrorKind, Limit, Parsed};
 
 impl BodyReader<'_, '_> {
     pub(super) fn alloca(&mut self) -> Parsed<Inst> {
@@ -73,8 +73,9 @@ impl BodyReader<'_, '_> {
     fn scope_and_ordering(&mut self) -> Parsed<Access> {
         let mut scope = None;
         if self.p.eat_word("syncscope") {
-            let name = unescape(self.p.parenthesized(|p| p.string())?);
-            scope = Some(self.p.module.symbol(&name));
+            let (at, name) = (self.p.at, unescape(self.p.parenthesized(|p| p.string())?));
+            let too_many = || self.p.fault_at(at, ErrorKind::Limit(Limit::SyncScopes));
+            scope = Some(self.p.module.sync_scope(&name).ok_or_else(too_many)?);
         }
         Ok(Access { scope, ordering: Some(self.ordering()?), ..Access::default() })
     }

@@ -166,9 +166,9 @@ pub(super) fn complete_globals(
             continue;
         };
         match part {
-            Deferred::Personality => signature.personality = Some(constant),
-            Deferred::Prefix => signature.prefix = Some(constant),
-            Deferred::Prologue | Deferred::Attachment => signature.prologue = Some(constant),
+            Deferred::Personality => signature.personality = Some(constant.into()),
+            Deferred::Prefix => signature.prefix = Some(constant.into()),
+            Deferred::Prologue | Deferred::Attachment => signature.prologue = Some(constant.into()),
         }
     }
     Ok(())

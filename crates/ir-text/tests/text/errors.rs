@@ -140,6 +140,9 @@ fn limits_are_enforced() {
     assert_eq!(limit("%a0 = type i8\n".to_owned() + &doubling), Limit::TypeAliasSize);
     let attachments = many(limits::MAX_ATTACHMENTS + 1, &|n| format!(", !k{n} !{{}}"));
     assert_eq!(limit(format!("define void @f() {{ ret void{attachments} }}")), Limit::Attachments);
+    let fences =
+        many(limits::MAX_SYNC_SCOPES + 1, &|n| format!("fence syncscope(\"s{n}\") acquire\n"));
+    assert_eq!(limit(format!("define void @f() {{ {fences} ret void }}")), Limit::SyncScopes);
     assert_eq!(limit("!4000000000 = !{}".to_owned()), Limit::MetadataNumber);
     assert_eq!(limit(format!("@a = global i8 {}", "9".repeat(1_000_000))), Limit::ConstantSize);
     assert_eq!(limit("@a = global i8388608 -1".to_owned()), Limit::ConstantSize);

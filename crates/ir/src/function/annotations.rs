@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 
 use super::{Block, Function, Inst, Value};
+use crate::entity::known;
 use crate::{
     Attachment, DebugLocation, DebugRecord, Ident, Md, MdKind, MdNode, MdOrigin, Op, RecordId,
 };
@@ -155,7 +156,7 @@ impl Function<'_> {
     pub fn attachments(&self, inst: Inst) -> &[Attachment] {
         let data = &self.values[inst.value()];
         let first = data.first_attachment as usize;
-        &self.attachments[first..first + usize::from(data.attachment_count)]
+        known(self.attachments.get(first..first + usize::from(data.attachment_count)))
     }
 
     /// The metadata of one kind on `inst`.
@@ -168,7 +169,7 @@ impl Function<'_> {
     pub fn node(&self, md: Md) -> Option<Cow<'_, MdNode>> {
         match md.origin() {
             MdOrigin::Fresh(index) => Some(Cow::Borrowed(&self.fresh_nodes[index])),
-            _ => self.decoded.node(self.module, md),
+            _ => self.module.kept_node(md),
         }
     }
 

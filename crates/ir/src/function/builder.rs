@@ -69,8 +69,8 @@ impl<'f, 'm> Builder<'f, 'm> {
         Self {
             function,
             block: None,
-            phis: Vec::with_capacity(32),
-            sources: Vec::with_capacity(128),
+            phis: Vec::new(),
+            sources: Vec::new(),
             placeholders: Vec::new(),
         }
     }

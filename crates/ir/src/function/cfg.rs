@@ -8,6 +8,7 @@ use std::mem;
 
 use super::{Block, Function, Inst, Use, Value};
 use crate::Op;
+use crate::entity::known;
 
 /// One successor of one block. A `switch` may have several edges to the same block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,20 +58,20 @@ impl Function<'_> {
     /// Where `edge` leads.
     #[inline]
     pub fn target(&self, edge: Edge) -> Block {
-        self.successors(edge.from)[edge.index as usize]
+        *known(self.successors(edge.from).get(edge.index as usize))
     }
 
     /// The position of `edge` among the edges into its target.
     #[inline]
     pub fn slot(&self, edge: Edge) -> usize {
-        self.blocks[edge.from].slots[edge.index as usize] as usize
+        *known(self.blocks[edge.from].slots.get(edge.index as usize)) as usize
     }
 
     /// The value that `phi` takes when control comes along `edge`.
     #[inline]
     pub fn phi_input(&self, phi: Inst, edge: Edge) -> Value {
         debug_assert_eq!(self.target(edge), self.block_of(phi));
-        self.operands(phi)[self.slot(edge)]
+        *known(self.operands(phi).get(self.slot(edge)))
     }
 
     /// Each edge into the block of `phi`, with the value that it brings.
@@ -120,6 +121,33 @@ impl Function<'_> {
             Op::Branch => Some(usize::from(constant.is_zero())),
             Op::Switch => Some(cases.iter().position(|&it| it == condition).map_or(0, |it| it + 1)),
             _ => None,
+        }
+    }
+
+    /// Walks depth first into each block for which `enter` says yes, which it must do at most once.
+    ///
+    /// `stack` is an empty buffer, and is left so.
+    #[inline]
+    pub fn postorder(
+        &self,
+        start: Block,
+        stack: &mut Vec<(Block, u32)>,
+        mut enter: impl FnMut(Block) -> bool,
+        mut finish: impl FnMut(Block),
+    ) {
+        let mut next = enter(start).then_some((start, 0));
+        while let Some((block, taken)) = next {
+            let rest = &self.successors(block)[taken as usize..];
+            next = match rest.iter().position(|&it| enter(it)) {
+                Some(index) => {
+                    stack.push((block, taken + index as u32 + 1));
+                    Some((rest[index], 0))
+                }
+                None => {
+                    finish(block);
+                    stack.pop()
+                }
+            };
         }
     }
 

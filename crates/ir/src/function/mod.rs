@@ -9,7 +9,6 @@
 mod annotations;
 mod builder;
 mod cfg;
-mod decoded;
 mod mentions;
 mod order;
 mod packed;
@@ -28,11 +27,12 @@ pub use packed::{PackedFunction, Packer};
 pub use uses::Use;
 pub use values::Def;
 
+use crate::effects::KnownEffects;
 use crate::entity::Table;
 use crate::hash::Map;
 use crate::{
     Attachment, Attribute, AttributeSet, Constant, DebugRecord, Flags, FunctionType, Global,
-    GlobalId, Ident, Md, MdNode, Module, Op, RecordId, Signature, Type, Types,
+    GlobalId, Ident, Intrinsic, Md, MdNode, Module, Op, RecordId, Signature, Type, Types,
 };
 
 crate::entity! {
@@ -62,11 +62,12 @@ impl Inst {
 enum Kind {
     Inst(Op),
     Argument(u32),
-    Constant(u32),
+    /// Its place among the constants, and the intrinsic that it is the address of.
+    Constant(u32, Option<Intrinsic>),
     Placeholder,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct ValueData {
     kind: Kind,
     ty: Type,
@@ -75,6 +76,7 @@ struct ValueData {
     first_debug_use: Option<Use>,
     // The rest is for instructions only.
     flags: Flags,
+    effects: KnownEffects,
     attachment_count: u16,
     first_attachment: u32,
     location: Option<Md>,
@@ -105,6 +107,7 @@ struct BlockData {
 }
 
 /// The body of a function. Ids stay valid, and are never reused, until [`Self::reset`].
+// It has no cell of its own, so that the compiler may keep its tables in registers behind a `&`.
 #[derive(Clone)]
 pub struct Function<'m> {
     module: &'m Module,
@@ -119,9 +122,9 @@ pub struct Function<'m> {
     /// The value of each constant.
     constant_order: Vec<Value>,
     constant_values: HashTable<Value>,
-    /// The operand pool. `links[i]` threads `operands[i]` into its value's use list.
-    operands: Vec<Value>,
-    links: Vec<uses::Link>,
+    /// The operand pool. A link threads its operand into its value's use list.
+    operands: Table<Use, Value>,
+    links: Table<Use, uses::Link>,
     blocks: Table<Block, BlockData>,
     first_block: Option<Block>,
     last_block: Option<Block>,
@@ -129,7 +132,6 @@ pub struct Function<'m> {
     attachments: Vec<Attachment>,
     records: Table<RecordId, DebugRecord>,
     fresh_nodes: Vec<MdNode>,
-    decoded: decoded::Decoded,
     address_labels: Vec<(Ident, Block)>,
     /// The order in which a phi's inputs were written, where it is not its block's.
     written_orders: Map<Inst, Box<[u32]>>,
@@ -138,7 +140,13 @@ pub struct Function<'m> {
 impl<'m> Function<'m> {
     /// A body for the function `id`, with its arguments and no blocks.
     pub fn new(module: &'m Module, id: GlobalId) -> Self {
-        let mut function = Self {
+        let mut function = Self::without_arguments(module, id);
+        function.reset(id);
+        function
+    }
+
+    fn without_arguments(module: &'m Module, id: GlobalId) -> Self {
+        Self {
             module,
             id,
             own_signature: None,
@@ -148,8 +156,8 @@ impl<'m> Function<'m> {
             constants: Vec::new(),
             constant_order: Vec::new(),
             constant_values: HashTable::new(),
-            operands: Vec::new(),
-            links: Vec::new(),
+            operands: Table::default(),
+            links: Table::default(),
             blocks: Table::default(),
             first_block: None,
             last_block: None,
@@ -157,24 +165,21 @@ impl<'m> Function<'m> {
             attachments: Vec::new(),
             records: Table::default(),
             fresh_nodes: Vec::new(),
-            decoded: decoded::Decoded::default(),
             address_labels: Vec::new(),
             written_orders: Map::default(),
-        };
-        function.reset(id);
-        function
+        }
     }
 
     /// Starts over as [`Self::new`] does, keeping the buffers.
     pub fn reset(&mut self, id: GlobalId) {
         (self.id, self.own_signature) = (id, None);
-        self.move_to(self.module);
         self.values.clear();
+        self.move_to(self.module);
         self.constants.clear();
         self.constant_order.clear();
         self.constant_values.clear();
         // Clearing a hash table costs its capacity, which one huge function must not set for all.
-        self.constant_values.shrink_to(1024, |_| unreachable!("the table is empty"));
+        self.constant_values.shrink_to(4096, |_| unreachable!("the table is empty"));
         self.operands.clear();
         self.links.clear();
         self.blocks.clear();
@@ -183,7 +188,6 @@ impl<'m> Function<'m> {
         self.attachments.clear();
         self.records.clear();
         self.fresh_nodes.clear();
-        self.decoded = decoded::Decoded::default();
         self.address_labels.clear();
         self.written_orders = Map::default();
         let params = &self.function_type().params;
@@ -198,6 +202,7 @@ impl<'m> Function<'m> {
         assert!(self.module.shares_ids_with(module), "another module's function");
         self.module = module;
         self.rank = module.rank_of(self.id).unwrap_or(0);
+        self.forget_effects();
     }
 
     /// The module that it belongs to.
@@ -245,6 +250,14 @@ impl<'m> Function<'m> {
     pub fn set_signature(&mut self, signature: Signature) {
         let is_declared = self.global().signature() == Some(&signature);
         self.own_signature = (!is_declared).then(|| Box::new(signature));
+        self.forget_effects();
+    }
+
+    /// What a call may do depends on the signatures of its caller and its callee.
+    fn forget_effects(&mut self) {
+        for value in self.values.keys() {
+            self.values[value].effects = KnownEffects::default();
+        }
     }
 
     /// Whether `other` comes before this function in a bottom-up run. See [`Module::rank`].
@@ -289,7 +302,7 @@ mod tests {
 
     #[test]
     fn a_value_fills_one_cache_line() {
-        assert_eq!(size_of::<Op>(), 12);
+        assert_eq!(size_of::<Op>(), 8);
         assert_eq!(size_of::<ValueData>(), 64);
     }
 }

@@ -4,9 +4,10 @@ use std::iter;
 
 use super::{Block, BlockData, Function, Inst, Value};
 use crate::Op;
+use crate::entity::known;
 
 /// The gap that appending leaves between sequence numbers.
-const STRIDE: u32 = 16;
+pub(super) const STRIDE: u32 = 16;
 
 /// A place between two instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +33,7 @@ impl Function<'_> {
     /// The block where execution starts. Panics if there are no blocks yet.
     #[inline]
     pub fn entry(&self) -> Block {
-        self.first_block.expect("a body has a block")
+        known(self.first_block)
     }
 
     /// The blocks, in the order in which they are printed.
@@ -96,7 +97,7 @@ impl Function<'_> {
     /// The block that holds `inst`. Panics if it was erased.
     #[inline]
     pub fn block_of(&self, inst: Inst) -> Block {
-        self.defining_block(inst.value()).expect("the instruction is in a block")
+        known(self.defining_block(inst.value()))
     }
 
     /// The block that defines `value`; `None` for a constant, an argument or an erased instruction.
@@ -162,7 +163,7 @@ impl Function<'_> {
     /// The instruction that ends `block`. Panics if the block is empty.
     #[inline]
     pub fn terminator(&self, block: Block) -> Inst {
-        self.last_inst(block).expect("a block ends with a terminator")
+        known(self.last_inst(block))
     }
 
     /// The first instruction of `block` that is no phi or debug record.

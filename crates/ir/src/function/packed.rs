@@ -3,11 +3,14 @@
 //! It takes about a quarter of the memory of a [`Function`], so that a whole module can wait in
 //! this form between the stages of a pipeline.
 
-use super::{Block, Edge, Function, Inst, Kind, Name, Value, ValueData};
+use smallvec::smallvec;
+
+use super::order::STRIDE;
+use super::{Block, BlockData, Edge, Function, Inst, Kind, Name, Value, ValueData};
 use crate::entity::{Entity, SideTable};
 use crate::{
-    Attachment, Constant, DebugRecord, Flags, GlobalId, Ident, Md, MdNode, Mention, Op, RecordId,
-    Signature, Type,
+    Attachment, Constant, DebugRecord, Flags, GlobalId, Ident, Md, MdNode, Mention, Module, Op,
+    RecordId, Signature, Type,
 };
 
 /// A body that is not being worked on. See [`Packer::pack`] and [`Function::unpack`].
@@ -17,23 +20,24 @@ pub struct PackedFunction {
     id: GlobalId,
     own_signature: Option<Box<Signature>>,
     argument_count: usize,
-    blocks: Vec<PackedBlock>,
+    blocks: Box<[PackedBlock]>,
     /// Each block's successors, with the place of the edge among those into its target.
-    edges: Vec<(Block, u32)>,
-    insts: Vec<PackedInst>,
-    operands: Vec<Value>,
-    constants: Vec<Constant>,
-    attachments: Vec<Attachment>,
+    edges: Box<[(Block, u32)]>,
+    insts: Box<[PackedInst]>,
+    operands: Box<[Value]>,
+    constants: Box<[Constant]>,
+    attachments: Box<[Attachment]>,
     /// One for each instruction, unless none has a location.
-    locations: Vec<Option<Md>>,
+    locations: Box<[Option<Md>]>,
     /// The values that have names.
-    value_names: Vec<(Value, Name)>,
-    names: Vec<u8>,
-    records: Vec<DebugRecord>,
-    fresh_nodes: Vec<MdNode>,
-    address_labels: Vec<(Ident, Block)>,
+    value_names: Box<[(Value, Name)]>,
+    names: Box<[u8]>,
+    records: Box<[DebugRecord]>,
+    fresh_nodes: Box<[MdNode]>,
+    address_labels: Box<[(Ident, Block)]>,
 }
 
+#[derive(Clone, Copy)]
 struct PackedBlock {
     name: Option<Name>,
     insts: u32,
@@ -41,6 +45,7 @@ struct PackedBlock {
     predecessors: u32,
 }
 
+#[derive(Clone, Copy)]
 struct PackedInst {
     op: Op,
     ty: Type,
@@ -49,14 +54,20 @@ struct PackedInst {
     operands: u32,
 }
 
-/// The new number of each value and block. Keep one for many functions: it holds buffers.
+/// Packs one function after another. Keep it for many: it holds buffers.
 #[derive(Default)]
 pub struct Packer {
-    values: SideTable<Value, Option<Value>>,
-    blocks: SideTable<Block, Option<Block>>,
-    order: Vec<Inst>,
-    /// The lists whose length is not known beforehand. They are copied out at their final size.
+    /// The new number of each value and block.
+    new_values: Vec<Option<Value>>,
+    new_blocks: SideTable<Block, Option<Block>>,
+    /// The lists of the body. They are copied out at their final size.
+    blocks: Vec<PackedBlock>,
+    edges: Vec<(Block, u32)>,
+    insts: Vec<PackedInst>,
+    operands: Vec<Value>,
     constants: Vec<Constant>,
+    attachments: Vec<Attachment>,
+    locations: Vec<Option<Md>>,
     value_names: Vec<(Value, Name)>,
     names: Vec<u8>,
     records: Vec<DebugRecord>,
@@ -65,115 +76,106 @@ pub struct Packer {
 impl Packer {
     /// The body of `function`, at rest.
     pub fn pack(&mut self, function: &Function) -> PackedFunction {
-        let mut packed = self.number(function);
-        for block in function.blocks() {
-            let data = &function.blocks[block];
-            let targets = data.successors.iter().map(|&it| self.blocks[it].expect("it is placed"));
-            packed.edges.extend(targets.zip(data.slots.iter().copied()));
-        }
+        self.new_values.clear();
+        self.new_values.resize(function.value_capacity(), None);
+        self.new_blocks.reset(function.block_capacity());
         for argument in function.arguments() {
-            self.add_name(function, argument, argument);
+            self.add_value(function, argument, argument);
         }
-        for index in 0..self.order.len() {
-            self.add_inst(function, self.order[index], &mut packed);
-        }
-        if self.order.iter().any(|&inst| function.location(inst).is_some()) {
-            packed.locations = self.order.iter().map(|&inst| function.location(inst)).collect();
-        }
-        let labels = function.address_labels.iter();
-        packed.address_labels =
-            labels.map(|it| (it.0.clone(), self.blocks[it.1].expect("it is pinned"))).collect();
-        packed.constants = self.constants.drain(..).collect();
-        packed.value_names = self.value_names.drain(..).collect();
-        packed.names = self.names.drain(..).collect();
-        packed.records = self.records.drain(..).collect();
-        packed
-    }
-
-    /// Numbers the blocks and instructions, and returns a body that has the blocks alone.
-    fn number(&mut self, function: &Function) -> PackedFunction {
-        self.values.reset(function.value_capacity());
-        self.blocks.reset(function.block_capacity());
-        self.order.clear();
-        for argument in function.arguments() {
-            self.values[argument] = Some(argument);
-        }
-        let mut blocks = Vec::with_capacity(function.blocks().count());
-        let (mut operands, mut edges, mut attachments) = (0, 0, 0);
         for block in function.blocks() {
-            let (data, first) = (&function.blocks[block], self.order.len());
-            for inst in function.insts_and_records(block) {
-                self.values[inst.value()] =
-                    Some(Value::from_index(function.argument_count + self.order.len()));
-                self.order.push(inst);
-                operands += function.operands(inst).len();
-                attachments += function.attachments(inst).len();
-            }
-            edges += data.successors.len();
-            self.blocks[block] = Some(Block::from_index(blocks.len()));
-            blocks.push(PackedBlock {
-                name: data.name.map(|name| function.copy_name(name, &mut self.names)),
-                insts: (self.order.len() - first) as u32,
-                successors: data.successors.len() as u32,
-                predecessors: data.incoming.len() as u32,
-            });
+            self.add_block(function, block);
         }
+        self.renumber(function);
+        if self.locations.iter().all(Option::is_none) {
+            self.locations.clear();
+        }
+        let new_block = |block| self.new_blocks[block].expect("it is pinned");
+        let labels = function.address_labels.iter().map(|it| (it.0.clone(), new_block(it.1)));
         PackedFunction {
             id: function.id,
             own_signature: function.own_signature.clone(),
             argument_count: function.argument_count,
-            blocks,
-            edges: Vec::with_capacity(edges),
-            insts: Vec::with_capacity(self.order.len()),
-            operands: Vec::with_capacity(operands),
-            constants: Vec::new(),
-            attachments: Vec::with_capacity(attachments),
-            locations: Vec::new(),
-            value_names: Vec::new(),
-            names: Vec::new(),
-            records: Vec::new(),
-            fresh_nodes: function.fresh_nodes.clone(),
-            address_labels: Vec::new(),
+            address_labels: labels.collect(),
+            blocks: copy_out(&mut self.blocks),
+            edges: copy_out(&mut self.edges),
+            insts: copy_out(&mut self.insts),
+            operands: copy_out(&mut self.operands),
+            constants: self.constants.drain(..).collect(),
+            attachments: copy_out(&mut self.attachments),
+            locations: copy_out(&mut self.locations),
+            value_names: copy_out(&mut self.value_names),
+            names: copy_out(&mut self.names),
+            records: copy_out(&mut self.records),
+            fresh_nodes: function.fresh_nodes[..].into(),
         }
     }
 
+    /// Adds a block whose operands and edges still have their old numbers.
     #[inline]
-    fn add_name(&mut self, function: &Function, old: Value, new: Value) {
+    fn add_block(&mut self, function: &Function, block: Block) {
+        let (data, first) = (&function.blocks[block], self.insts.len());
+        for inst in function.insts_and_records(block) {
+            self.add_inst(function, inst);
+        }
+        self.edges.extend(data.successors.iter().copied().zip(data.slots.iter().copied()));
+        self.new_blocks[block] = Some(Block::from_index(self.blocks.len()));
+        self.blocks.push(PackedBlock {
+            name: data.name.map(|name| function.copy_name(name, &mut self.names)),
+            insts: (self.insts.len() - first) as u32,
+            successors: data.successors.len() as u32,
+            predecessors: data.incoming.len() as u32,
+        });
+    }
+
+    #[inline(always)]
+    fn add_value(&mut self, function: &Function, old: Value, new: Value) {
+        self.new_values[old.index()] = Some(new);
         if let Some(name) = function.name(old) {
             self.value_names.push((new, function.copy_name(name, &mut self.names)));
         }
     }
 
-    #[inline]
-    fn add_inst(&mut self, function: &Function, inst: Inst, packed: &mut PackedFunction) {
-        let data = &function.values[inst.value()];
-        let op = match function.op(inst) {
-            Op::Debug(record) => {
-                self.records.push(*function.record(record));
-                Op::Debug(RecordId::from_index(self.records.len() - 1))
-            }
-            op => op,
-        };
-        self.add_name(
-            function,
-            inst.value(),
-            Value::from_index(packed.argument_count + packed.insts.len()),
-        );
+    #[inline(always)]
+    fn add_inst(&mut self, function: &Function, inst: Inst) {
+        let (data, mut op) = (&function.values[inst.value()], function.op(inst));
+        if let Op::Debug(record) = op {
+            op = Op::Debug(RecordId::from_index(self.records.len()));
+            self.records.push(*function.record(record));
+        }
+        let new = Value::from_index(function.argument_count + self.insts.len());
+        self.add_value(function, inst.value(), new);
         let (attachments, operands) = (data.attachment_count, data.operand_count);
-        packed.insts.push(PackedInst { op, ty: data.ty, flags: data.flags, attachments, operands });
+        self.insts.push(PackedInst { op, ty: data.ty, flags: data.flags, attachments, operands });
+        self.locations.push(data.location);
         if attachments > 0 {
-            packed.attachments.extend_from_slice(function.attachments(inst));
+            self.attachments.extend_from_slice(function.attachments(inst));
         }
         for &operand in function.operands(inst) {
-            packed.operands.push(*self.values[operand].get_or_insert_with(|| {
-                let constant = function.as_constant(operand).expect("it is in no block");
-                self.constants.push(constant.clone());
-                Value::from_index(
-                    function.argument_count + self.order.len() + self.constants.len() - 1,
-                )
-            }));
+            self.operands.push(operand);
         }
     }
+
+    /// Gives operands and edges their new numbers, and collects the constants.
+    fn renumber(&mut self, function: &Function) {
+        let first_constant = function.argument_count + self.insts.len();
+        for operand in &mut self.operands {
+            *operand = *self.new_values[operand.index()].get_or_insert_with(|| {
+                let constant = function.as_constant(*operand).expect("it is in no block");
+                self.constants.push(constant.clone());
+                Value::from_index(first_constant + self.constants.len() - 1)
+            });
+        }
+        for (target, _) in &mut self.edges {
+            *target = self.new_blocks[*target].expect("it is placed");
+        }
+    }
+}
+
+/// Empties a buffer into an allocation of the right size.
+fn copy_out<T: Copy>(buffer: &mut Vec<T>) -> Box<[T]> {
+    let items = buffer[..].into();
+    buffer.clear();
+    items
 }
 
 impl PackedFunction {
@@ -225,9 +227,18 @@ impl PackedFunction {
     }
 }
 
-impl Function<'_> {
+impl<'m> Function<'m> {
+    /// A body of `module`, or of a fork of it, to work on.
+    pub fn unpacked(module: &'m Module, packed: &PackedFunction) -> Self {
+        let mut function = Self::without_arguments(module, packed.id);
+        function.unpack(packed);
+        function
+    }
+
     /// Starts over with a body of the same module, or of a fork of it, keeping the buffers.
     pub fn unpack(&mut self, packed: &PackedFunction) {
+        self.values.clear();
+        self.values.reserve(packed.argument_count + packed.insts.len() + packed.constants.len());
         self.reset(packed.id);
         self.own_signature.clone_from(&packed.own_signature);
         self.names.extend_from_slice(&packed.names);
@@ -236,15 +247,12 @@ impl Function<'_> {
         for &record in &packed.records {
             self.records.push(record);
         }
-        self.values.reserve(packed.insts.len() + packed.constants.len());
         self.unpack_blocks(packed);
+        self.unpack_edges(packed);
+        self.fill_pool(self.argument_count, &packed.operands);
         self.add_distinct_constants(&packed.constants);
-        self.operands.reserve(packed.operands.len());
-        self.links.reserve(packed.operands.len());
-        let mut operands = &packed.operands[..];
-        for (index, inst) in (self.argument_count..).zip(&packed.insts) {
-            let own = operands.split_off(..inst.operands as usize).expect("each has its operands");
-            self.pool_operands(Inst::from_index(index), inst.op.is_debug(), own);
+        for (index, &location) in (self.argument_count..).zip(&packed.locations) {
+            self.set_location(Inst::from_index(index), location);
         }
         for &(value, name) in &packed.value_names {
             self.set_name(value, Some(name));
@@ -254,35 +262,43 @@ impl Function<'_> {
         }
     }
 
-    /// Adds the blocks with their edges, and the instructions without their operands.
+    /// Adds the blocks without their edges, and the instructions without their operands.
     fn unpack_blocks(&mut self, packed: &PackedFunction) {
         self.blocks.reserve(packed.blocks.len());
-        let (mut insts, mut locations) = (packed.insts.iter(), packed.locations.iter());
-        let (mut first_operand, mut first_attachment) = (0, 0);
-        for data in &packed.blocks {
-            let block = self.create_block();
-            self.place_block(block, None);
-            self.blocks[block].name = data.name;
-            self.blocks[block].incoming.resize(data.predecessors as usize, Edge::new(block, 0));
-            for inst in insts.by_ref().take(data.insts as usize) {
-                let id = Inst::from_index(self.values.len());
-                let (previous, sequence) = self.link_last(id, matches!(inst.op, Op::Phi), block);
-                self.values.push(ValueData {
-                    flags: inst.flags,
-                    location: locations.next().copied().flatten(),
-                    first_attachment,
-                    attachment_count: inst.attachments,
-                    first_operand,
-                    operand_count: inst.operands,
-                    block: Some(block),
-                    previous,
-                    sequence,
-                    ..ValueData::new(Kind::Inst(inst.op), inst.ty)
-                });
-                first_operand += inst.operands;
-                first_attachment += u32::from(inst.attachments);
-            }
+        let (mut insts, mut first_operand, mut first_attachment) = (&packed.insts[..], 0, 0);
+        for (index, data) in packed.blocks.iter().enumerate() {
+            let own = insts.split_off(..data.insts as usize).expect("each has its instructions");
+            let (block, start) = (Block::from_index(index), self.values.len());
+            let nth = |n: usize| (n < own.len()).then(|| Inst::from_index(start + n));
+            self.values.extend(own.iter().enumerate().map(|(n, inst)| ValueData {
+                flags: inst.flags,
+                first_attachment: advance(&mut first_attachment, inst.attachments.into()),
+                attachment_count: inst.attachments,
+                first_operand: advance(&mut first_operand, inst.operands),
+                operand_count: inst.operands,
+                block: Some(block),
+                previous: nth(n.wrapping_sub(1)),
+                next: nth(n + 1),
+                sequence: (n as u32 + 1) * STRIDE,
+                ..ValueData::new(Kind::Inst(inst.op), inst.ty)
+            }));
+            let phis = own.iter().take_while(|inst| matches!(inst.op, Op::Phi)).count();
+            self.blocks.push(BlockData {
+                name: data.name,
+                first: nth(0),
+                last_phi: nth(phis.wrapping_sub(1)),
+                last: nth(own.len().wrapping_sub(1)),
+                previous: self.last_block.replace(block),
+                next: (index + 1 < packed.blocks.len()).then(|| Block::from_index(index + 1)),
+                is_placed: true,
+                incoming: smallvec![Edge::new(block, 0); data.predecessors as usize],
+                ..BlockData::default()
+            });
         }
+        self.first_block = self.blocks.keys().next();
+    }
+
+    fn unpack_edges(&mut self, packed: &PackedFunction) {
         let mut edges = packed.edges.iter();
         for (from, data) in self.blocks.keys().zip(&packed.blocks) {
             for (index, &(to, slot)) in edges.by_ref().take(data.successors as usize).enumerate() {
@@ -292,4 +308,10 @@ impl Function<'_> {
             }
         }
     }
+}
+
+/// Moves `position` on, and returns where it was.
+#[inline]
+fn advance(position: &mut u32, count: u32) -> u32 {
+    std::mem::replace(position, *position + count)
 }

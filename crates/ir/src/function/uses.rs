@@ -26,8 +26,7 @@ impl Function<'_> {
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Value] {
         let data = &self.values[inst.value()];
-        let first = data.first_operand as usize;
-        &self.operands[first..first + data.operand_count as usize]
+        self.operands.run(data.first_operand, data.operand_count)
     }
 
     /// The use that is operand `index` of `inst`.
@@ -41,13 +40,13 @@ impl Function<'_> {
     /// The value that is used.
     #[inline]
     pub fn used_value(&self, site: Use) -> Value {
-        self.operands[site.index()]
+        self.operands[site]
     }
 
     /// The instruction that has this operand.
     #[inline]
     pub fn user(&self, site: Use) -> Inst {
-        self.links[site.index()].user
+        self.links[site].user
     }
 
     /// Which of its user's operands this is.
@@ -88,14 +87,14 @@ impl Function<'_> {
 
     #[inline]
     fn uses_from(&self, first: Option<Use>) -> impl Iterator<Item = Use> + Clone {
-        iter::successors(first, |site| self.links[site.index()].next)
+        iter::successors(first, |&site| self.links[site].next)
     }
 
     /// Changes one operand.
     #[inline]
     pub fn set_use(&mut self, site: Use, value: Value) {
         self.unlink(site);
-        self.operands[site.index()] = value;
+        self.operands[site] = value;
         self.link(site);
         self.unsettle(self.user(site));
     }
@@ -111,17 +110,32 @@ impl Function<'_> {
         if old == new {
             return;
         }
-        while let Some(site) = self.values[old].first_use.or(self.values[old].first_debug_use) {
-            self.set_use(site, new);
+        let data = &mut self.values[old];
+        let (uses, debug_uses) = (data.first_use.take(), data.first_debug_use.take());
+        self.hand_over(uses, new, false);
+        self.hand_over(debug_uses, new, true);
+    }
+
+    /// Makes uses of `new` of a list that has lost its head.
+    #[inline(always)]
+    fn hand_over(&mut self, mut next: Option<Use>, new: Value, is_debug: bool) {
+        while let Some(site) = next {
+            let link = self.links[site];
+            next = link.next;
+            self.operands[site] = new;
+            self.link_to(site, new, is_debug);
+            self.unsettle(link.user);
         }
     }
 
     /// Removes every operand of `inst`.
     pub fn clear_operands(&mut self, inst: Inst) {
-        for index in 0..self.operands(inst).len() {
-            self.unlink(self.operand_use(inst, index));
+        let is_debug = self.op(inst).is_debug();
+        let data = &mut self.values[inst.value()];
+        let (first, count) = (data.first_operand, std::mem::take(&mut data.operand_count));
+        for index in first..first + count {
+            self.unlink_from(Use::from_index(index as usize), is_debug);
         }
-        self.values[inst.value()].operand_count = 0;
     }
 
     /// Adds an operand at the end, in amortized constant time.
@@ -129,17 +143,17 @@ impl Function<'_> {
         let data = &self.values[inst.value()];
         let count = data.operand_count as usize;
         let end = data.first_operand as usize + count;
-        if self.links.get(end).is_none_or(|link| link.user != inst) {
+        if self.links.get(Use::from_index(end)).is_none_or(|link| link.user != inst) {
             let operands = smallvec::SmallVec::<[Value; 8]>::from_slice(self.operands(inst));
             self.clear_operands(inst);
             self.allocate_operands(inst, &operands);
             let reserved = self.operands.len() + count + 2;
-            self.operands.resize(reserved, value);
-            self.links.resize(reserved, Link { user: inst, previous: None, next: None });
+            self.operands.fill_to(reserved, value);
+            self.links.fill_to(reserved, Link { user: inst, previous: None, next: None });
         }
         self.values[inst.value()].operand_count += 1;
         let site = self.operand_use(inst, count);
-        self.operands[site.index()] = value;
+        self.operands[site] = value;
         self.link(site);
         self.unsettle(inst);
     }
@@ -152,8 +166,7 @@ impl Function<'_> {
         self.values[inst.value()].operand_count -= 1;
     }
 
-    #[inline]
-    pub(super) fn allocate_operands(&mut self, inst: Inst, operands: &[Value]) {
+    fn allocate_operands(&mut self, inst: Inst, operands: &[Value]) {
         let data = &mut self.values[inst.value()];
         data.first_operand = self.operands.len() as u32;
         data.operand_count = operands.len() as u32;
@@ -169,7 +182,7 @@ impl Function<'_> {
             self.operands.push(value);
             self.links.push(Link { user: inst, previous: None, next });
             if let Some(next) = next {
-                self.links[next.index()].previous = Some(site);
+                self.links[next].previous = Some(site);
             }
         }
     }
@@ -178,37 +191,68 @@ impl Function<'_> {
     fn list_head(&mut self, value: Value, is_debug: bool) -> Option<&mut Option<Use>> {
         let data = &mut self.values[value];
         match data.kind {
-            Kind::Constant(_) => None,
+            Kind::Constant(..) => None,
             _ if is_debug => Some(&mut data.first_debug_use),
             _ => Some(&mut data.first_use),
         }
     }
 
-    #[inline(always)]
-    fn list_head_of(&mut self, site: Use) -> Option<&mut Option<Use>> {
-        self.list_head(self.used_value(site), self.op(self.user(site)).is_debug())
-    }
-
     #[inline]
     fn link(&mut self, site: Use) {
-        let next = self.list_head_of(site).and_then(|head| head.replace(site));
-        let link = &mut self.links[site.index()];
+        self.link_to(site, self.used_value(site), self.op(self.user(site)).is_debug());
+    }
+
+    #[inline(always)]
+    fn link_to(&mut self, site: Use, value: Value, is_debug: bool) {
+        let next = self.list_head(value, is_debug).and_then(|head| head.replace(site));
+        let link = &mut self.links[site];
         (link.previous, link.next) = (None, next);
         if let Some(next) = next {
-            self.links[next.index()].previous = Some(site);
+            self.links[next].previous = Some(site);
         }
     }
 
     #[inline]
     fn unlink(&mut self, site: Use) {
-        let Link { previous, next, .. } = self.links[site.index()];
+        self.unlink_from(site, self.op(self.user(site)).is_debug());
+    }
+
+    #[inline(always)]
+    fn unlink_from(&mut self, site: Use, is_debug: bool) {
+        let Link { previous, next, .. } = self.links[site];
         if let Some(next) = next {
-            self.links[next.index()].previous = previous;
+            self.links[next].previous = previous;
         }
         if let Some(previous) = previous {
-            self.links[previous.index()].next = next;
-        } else if let Some(head) = self.list_head_of(site) {
+            self.links[previous].next = next;
+        } else if let Some(head) = self.list_head(self.used_value(site), is_debug) {
             *head = next;
+        }
+    }
+
+    /// Fills the empty pool with the operands of the instructions from `first` on, and threads them.
+    ///
+    /// Those rows say where their operands are. The values after them are constants.
+    pub(super) fn fill_pool(&mut self, first: usize, operands: &[Value]) {
+        let blank = Link { user: Inst::from_index(0), previous: None, next: None };
+        self.operands.extend(operands.iter().copied());
+        self.links.fill_to(operands.len(), blank);
+        let (rows, links) = (self.values.as_mut_slice(), self.links.as_mut_slice());
+        for index in first..rows.len() {
+            let (user, row) = (Inst::from_index(index), &rows[index]);
+            let is_debug = matches!(row.kind, Kind::Inst(op) if op.is_debug());
+            for site in row.first_operand..row.first_operand + row.operand_count {
+                let (site, mut next) = (site as usize, None);
+                if let Some(used) = rows.get_mut(operands[site].index()) {
+                    let head =
+                        if is_debug { &mut used.first_debug_use } else { &mut used.first_use };
+                    next = head.replace(Use::from_index(site));
+                }
+                links[site] = Link { user, previous: None, next };
+                if let Some(next) = next {
+                    links[next.index()].previous = Some(Use::from_index(site));
+                }
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Values: what each is, and how constants and instructions are made.
 
 use super::{Function, Inst, Kind, Value, ValueData};
-use crate::entity::Entity;
-use crate::{Constant, ConstantKind, Flags, GlobalId, Int, Op, Type};
+use crate::effects::KnownEffects;
+use crate::entity::{Entity, known};
+use crate::{Constant, ConstantKind, Flags, GlobalId, Int, Intrinsic, Op, Type};
 
 /// The bit of a row's flags that no flag of the IR has. See [`Function::is_settled`].
 const SETTLED: Flags = Flags::from_bits_retain(1 << 15);
@@ -42,7 +43,7 @@ impl Function<'_> {
         match self.values[value].kind {
             Kind::Inst(_) => Def::Inst(Inst(value.0)),
             Kind::Argument(index) => Def::Argument(index as usize),
-            Kind::Constant(index) => Def::Constant(&self.constants[index as usize]),
+            Kind::Constant(index, _) => Def::Constant(known(self.constants.get(index as usize))),
             Kind::Placeholder => panic!("a forward reference was never resolved"),
         }
     }
@@ -63,7 +64,7 @@ impl Function<'_> {
     #[inline]
     pub fn as_constant(&self, value: Value) -> Option<&Constant> {
         match self.values[value].kind {
-            Kind::Constant(index) => Some(&self.constants[index as usize]),
+            Kind::Constant(index, _) => Some(known(self.constants.get(index as usize))),
             _ => None,
         }
     }
@@ -83,13 +84,24 @@ impl Function<'_> {
         }
     }
 
+    /// The intrinsic whose address `value` is.
+    #[inline]
+    pub(crate) fn as_intrinsic(&self, value: Value) -> Option<Intrinsic> {
+        match self.values[value].kind {
+            Kind::Constant(_, intrinsic) => intrinsic,
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn known_effects(&self, inst: Inst) -> &KnownEffects {
+        &self.values[inst.value()].effects
+    }
+
     /// What `inst` does.
     #[inline]
     pub fn op(&self, inst: Inst) -> Op {
-        match self.values[inst.value()].kind {
-            Kind::Inst(op) => op,
-            _ => unreachable!("an `Inst` names an instruction"),
-        }
+        known(if let Kind::Inst(op) = self.values[inst.value()].kind { Some(op) } else { None })
     }
 
     /// The flags of `inst`.
@@ -114,7 +126,8 @@ impl Function<'_> {
 
     #[inline]
     pub(super) fn unsettle(&mut self, inst: Inst) {
-        self.values[inst.value()].flags -= SETTLED;
+        let data = &mut self.values[inst.value()];
+        (data.flags, data.effects) = (data.flags - SETTLED, KnownEffects::default());
     }
 
     /// The constants that the function has needed so far, oldest first.
@@ -149,11 +162,16 @@ impl Function<'_> {
 
     fn add_constant(&mut self, constant: Constant) -> Value {
         let hash = constant.quick_hash();
-        let value = self.push_value(Kind::Constant(self.constants.len() as u32), constant.ty);
+        let intrinsic = match constant.kind {
+            ConstantKind::Global(id) => self.module.global(id).intrinsic(),
+            _ => None,
+        };
+        let kind = Kind::Constant(self.constants.len() as u32, intrinsic);
+        let value = self.push_value(kind, constant.ty);
         self.constants.push(constant);
         self.constant_order.push(value);
         self.constant_values.insert_unique(hash, value, |&it| match self.values[it].kind {
-            Kind::Constant(index) => self.constants[index as usize].quick_hash(),
+            Kind::Constant(index, _) => self.constants[index as usize].quick_hash(),
             _ => unreachable!("the table holds constants"),
         });
         value
@@ -162,14 +180,19 @@ impl Function<'_> {
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn create_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
-        let inst = Inst(self.push_value(Kind::Inst(op), ty).0);
-        self.allocate_operands(inst, operands);
+        let (inst, first_operand) = (Inst::from_index(self.values.len()), self.operands.len());
+        self.pool_operands(inst, op.is_debug(), operands);
+        self.values.push(ValueData {
+            first_operand: first_operand as u32,
+            operand_count: operands.len() as u32,
+            ..ValueData::new(Kind::Inst(op), ty)
+        });
         inst
     }
 
     /// Makes a copy of `inst` with other operands and no name, in no block yet.
     pub fn copy_inst(&mut self, inst: Inst, operands: &[Value]) -> Inst {
-        let original = self.values[inst.value()];
+        let original = self.values[inst.value()].clone();
         let copy = self.create_inst(self.op(inst), original.ty, operands);
         let data = &mut self.values[copy.value()];
         data.flags = original.flags - SETTLED;
@@ -230,6 +253,7 @@ impl ValueData {
             first_use: None,
             first_debug_use: None,
             flags: Flags::empty(),
+            effects: KnownEffects::default(),
             attachment_count: 0,
             first_attachment: 0,
             location: None,

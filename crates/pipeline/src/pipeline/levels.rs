@@ -14,6 +14,8 @@ const MODULE_PASSES: &str = "inferattrs,\
     function-attrs),\
     elim-avail-extern,globalopt,globaldce,ipsccp";
 
+const CLEAN_UP: &str = "if-changed(instcombine,simplifycfg<switch-range-to-icmp>),";
+
 const FOR_SPEED: &[Level] = &[Level::O2, Level::O3];
 const VECTORIZING: &[Level] = &[Level::O2, Level::O3, Level::Os];
 const FOR_SIZE: &[Level] = &[Level::Os, Level::Oz];
@@ -59,8 +61,9 @@ impl Level {
             "lower-constant-intrinsics,tailcallelim,sccp,memcpyopt,",
             self.at(&[Self::O3], "gvn,"),
             "correlated-propagation,jump-threading,",
+            CLEAN_UP,
             self.at(FOR_SPEED, "loop(loop-split),"),
-            "if-changed(instcombine,simplifycfg<switch-range-to-icmp>),",
+            self.at(FOR_SPEED, CLEAN_UP),
             "loop(licm,loop-rotate),gvn,dse,if-changed(instcombine)",
         ]
         .concat()
@@ -70,11 +73,14 @@ impl Level {
         [
             "if-loops(loop(licm,simple-loop-unswitch",
             self.at(&[Self::O3], "<nontrivial>"),
-            ",loop-idiom,indvars,loop-deletion),",
+            ",loop-idiom,indvars",
+            if self == Self::O3 { "" } else { "<max-calls=4>" },
+            ",loop-deletion),",
             "if-loops(loop(",
             self.at(FOR_SIZE, "loop-reroll,"),
             "simple-loop-unswitch,loop-unroll-full),",
             "if-changed(sroa,if-changed(memcpyopt),early-cse,instcombine,simplifycfg,loop(licm))),",
+            "if-loops(",
             self.at(&[Self::O3], "loop(licm,simple-loop-unswitch,licm),"),
             self.at(FOR_SPEED, "irce,"),
             self.at(&[Self::O3], "correlated-propagation,simplifycfg,loop-fusion,loop-nest,"),
@@ -85,7 +91,7 @@ impl Level {
                 Self::O3 => "loop-unroll<O3>",
                 _ => "loop-unroll<O2>",
             },
-            ",if-changed(sroa,early-cse,instcombine))",
+            ",if-changed(sroa,early-cse)),if-changed(instcombine))",
         ]
         .concat()
     }

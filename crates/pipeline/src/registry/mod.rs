@@ -95,7 +95,7 @@ const PASSES: &[Entry] = &[
         Box::new(LoopUnroll(options))
     }),
     loop_pass("licm", |_, given| Box::new(given.apply(Licm::default()))),
-    loop_pass("indvars", |options, _| Box::new(options.indvars)),
+    loop_pass("indvars", |options, given| Box::new(given.apply(options.indvars))),
     loop_pass("loop-deletion", |_, _| Box::new(LoopDeletion)),
     loop_pass("loop-rotate", |options, given| Box::new(given.apply(options.rotate))),
     loop_pass("loop-peel", |options, _| Box::new(options.unroll.peeling())),

@@ -12,6 +12,7 @@ use gyre_callgraph::{CallGraph, Holds};
 use gyre_ir::entity::Entity;
 use gyre_ir::{Attribute, GlobalId, Packer};
 use gyre_pass::Callees;
+use smallvec::SmallVec;
 
 use super::Run;
 use super::store::StoredBody;
@@ -106,7 +107,7 @@ impl<'m> Run<'_, 'm> {
 /// Hands out ranks.
 struct Queue {
     /// For each rank, the later ones that call it.
-    callers: Vec<Vec<usize>>,
+    callers: Vec<SmallVec<[usize; 2]>>,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -122,7 +123,7 @@ struct State {
 impl Queue {
     fn new(graph: &CallGraph, globals: usize) -> Self {
         let (order, mut ranks) = (graph.bottom_up(), vec![usize::MAX; globals]);
-        let (mut callers, mut awaited) = (vec![Vec::new(); order.len()], vec![0; order.len()]);
+        let (mut callers, mut awaited) = (vec![SmallVec::new(); order.len()], vec![0; order.len()]);
         for (rank, &id) in order.iter().enumerate() {
             for callee in
                 graph.callees(id).iter().map(|it| ranks[it.index()]).filter(|&it| it < rank)

@@ -18,6 +18,9 @@ use crate::schedule::{Schedule, starting_order, thread_count};
 /// Small functions are handed out together, up to about this much input.
 const BATCH_BYTES: usize = 32 << 10;
 
+/// A buffer that held more is not used again, or each would in time grow to the largest function.
+const KEPT_BYTES: usize = 8 << 10;
+
 /// Where functions go after the stage.
 pub(super) enum Destination<'d, 'w> {
     /// Back to the store, for another stage.
@@ -66,8 +69,11 @@ impl<'m> Run<'_, 'm> {
             _ = log.write_all(batch.log.as_bytes());
             batch.error.take().map_or(Ok(()), Err)?;
             if let Some(writer) = &mut writer {
-                for printed in &batch.printed[..batch.count] {
+                for printed in &mut batch.printed[..batch.count] {
                     writer.write(printed)?;
+                    if printed.size() > KEPT_BYTES {
+                        *printed = Printed::default();
+                    }
                 }
             }
             spare().push(batch);

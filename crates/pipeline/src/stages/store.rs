@@ -73,11 +73,7 @@ impl<'m> Store<'m> {
 
     pub(crate) fn into_functions(self) -> Vec<Function<'m>> {
         let held = |id| match self.take(id) {
-            StoredBody::Held(packed) => {
-                let mut function = Function::new(self.module, id);
-                function.unpack(&packed);
-                Some(function)
-            }
+            StoredBody::Held(packed) => Some(Function::unpacked(self.module, &packed)),
             _ => None,
         };
         self.module.global_ids().filter_map(held).collect()
@@ -143,10 +139,11 @@ impl<'m> Store<'m> {
 
     /// What each global refers to. No body is read for this.
     pub(super) fn mentions(&self) -> Vec<Mentions> {
+        let mut list = Vec::new();
         let list = |id| {
-            let mut list = Mentions::new();
+            list.clear();
             self.visit_mentions(id, self.lock(id).held(), &mut |id, how| list.push((id, how)));
-            list
+            list[..].into()
         };
         self.module.global_ids().map(list).collect()
     }

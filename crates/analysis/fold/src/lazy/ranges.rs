@@ -104,8 +104,16 @@ impl LazyValues<'_> {
                 self.decide(predicate, [left, right], place, depth).map(boolean)
             }
             (Op::Binary(op), &[left, right]) => {
-                let [left, right] = self.bounds_of_pair([left, right], place, depth)?;
-                left.binary(op, flags, &right).filter(|it| !it.is_full())
+                use BinaryOp::*;
+                let full = ConstantRange::full(ty.int_width()?);
+                // With an operand that can be anything, these give next to anything.
+                let needs_both = matches!(op, Mul | Shl | Xor)
+                    || matches!(op, Add | Sub) && !flags.contains(Flags::NUW);
+                let mut bounds = |value| {
+                    self.bounds(value, place, depth).or_else(|| (!needs_both).then(|| full.clone()))
+                };
+                let right = bounds(right)?;
+                bounds(left)?.binary(op, flags, &right).filter(|it| !it.is_full())
             }
             (Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)), &[source]) => {
                 let full = ConstantRange::full(function.ty(source).int_width()?);

@@ -157,6 +157,12 @@ impl Simplifier<'_> {
         right: Value,
         width: u32,
     ) -> Option<bool> {
+        // Carries and loops leave few bits known, and take the longest to look into.
+        if let Some((Op::Phi | Op::Binary(BinaryOp::Add | BinaryOp::Sub), _)) =
+            self.function.as_op(left)
+        {
+            return None;
+        }
         let bits = |value| self.query().some_bits(value, width);
         let (left_bits, right_bits) = if self.function.as_int(right).is_some() {
             (bits(left)?, bits(right)?)

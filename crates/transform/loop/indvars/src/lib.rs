@@ -29,8 +29,9 @@ mod widen;
 
 use std::fmt;
 
+use gyre_cost::is_real_call;
 use gyre_edit::{Editor, Unexpandable};
-use gyre_loopinfo::Loop;
+use gyre_loopinfo::{Loop, LoopView};
 use gyre_options::options;
 use gyre_pass::{Context, LoopPass, Site, Statistic};
 
@@ -52,6 +53,8 @@ options! {
         pub widens: bool = true => flag("indvars-widen-indvars"),
         /// Decide the exit of a loop without effects up front.
         pub predicates: bool = true => flag("indvars-predicate-loops"),
+        /// Leave a loop alone if it has more calls than this, since its time goes into those.
+        pub most_calls: Option<u32> = None => parameter("max-calls"),
     }
 }
 
@@ -116,6 +119,9 @@ enum Refusal {
     /// An `indirectbr` or a funclet keeps the loop from its canonical form.
     #[error("the loop cannot be given a preheader and a single latch")]
     NotCanonical,
+    /// Simpler counters would not be noticed.
+    #[error("the loop has more than {0} calls, beside which its counters cost nothing")]
+    ManyCalls(u32),
     /// Its exit has no known count, or it has no closed form.
     #[error("a value used after the loop stays: its last value is unknown")]
     ExitValueUnknown,
@@ -161,6 +167,9 @@ impl LoopPass for IndVars {
         let Some(canonical) = editor.view(id).canonical() else {
             return log.refused(Refusal::NotCanonical);
         };
+        if let Some(most) = self.most_calls.filter(|&it| has_more_calls(editor.view(id), it)) {
+            return log.refused(Refusal::ManyCalls(most));
+        }
         let before = editor.revision();
         log.done(Change::FloatCounter, floats::convert(editor, canonical));
         log.done(Change::Merge, offset_phis::run(editor, canonical));
@@ -184,4 +193,8 @@ impl LoopPass for IndVars {
             tidy::fold_constant_branches(editor, canonical);
         }
     }
+}
+
+fn has_more_calls(view: LoopView, most: u32) -> bool {
+    view.insts().filter(|&it| is_real_call(view.function, it)).nth(most as usize).is_some()
 }

@@ -1,7 +1,6 @@
 //! The instructions of a loop that are computed from its header phis.
 
-use gyre_ir::hash::roomy_set;
-use gyre_ir::{Inst, Op};
+use gyre_ir::{IdSet, Inst, Op};
 use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::Scev;
 
@@ -13,9 +12,9 @@ pub(crate) fn of_phis(scev: &mut Scev, canonical: CanonicalLoop) -> Vec<Inst> {
     let (function, view) = (scev.function, scev.view(canonical.id));
     let is_followed =
         |&phi: &Inst| function.ty(phi.value()).is_int() || scev.induction_variable(phi).is_some();
-    let (mut found, mut seen) = (Vec::with_capacity(32), roomy_set());
+    let mut found = Vec::with_capacity(32);
     found.extend(function.phis(canonical.header).filter(is_followed).map(|phi| (phi, 0)));
-    seen.extend(found.iter().map(|it| it.0));
+    let mut seen: IdSet<Inst> = found.iter().map(|it| it.0).collect();
     let mut next = 0;
     while let Some(&(inst, distance)) = found.get(next) {
         next += 1;

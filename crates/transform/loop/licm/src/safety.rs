@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 
 use gyre_alias::{Location, readable_location};
 use gyre_edit::{Edit, Editor};
-use gyre_ir::hash::Set;
-use gyre_ir::{Align, Block, Effects, Function, Inst};
+use gyre_ir::{Align, Block, Effects, Function, IdSet, Inst};
 use gyre_loopinfo::{CanonicalLoop, Loop, LoopView};
 use smallvec::SmallVec;
 
@@ -23,13 +22,13 @@ pub(crate) struct LoopSafety {
     pub(crate) speculates: bool,
     start: Start,
     /// The blocks of the loop that dominate every exit.
-    above_exits: OnceCell<Set<Block>>,
+    above_exits: OnceCell<IdSet<Block>>,
 }
 
 /// The first iteration, until it may leave, stop, or go round some cycle.
 struct Start {
     /// The blocks that every way through it passes.
-    passed_by_all: Set<Block>,
+    passed_by_all: IdSet<Block>,
     last: Inst,
 }
 
@@ -63,7 +62,7 @@ impl LoopSafety {
     pub(crate) fn is_certain(&self, editor: &Editor, inst: Inst) -> bool {
         let (function, Start { passed_by_all, last }) = (editor.function(), &self.start);
         let block = function.block_of(inst);
-        passed_by_all.contains(&block)
+        passed_by_all.contains(block)
             && (block != function.block_of(*last) || !function.precedes(*last, inst))
     }
 
@@ -78,7 +77,7 @@ impl LoopSafety {
         };
         !self.exits.is_empty()
             && (self.is_certain(editor, inst)
-                || self.above_exits.get_or_init(find_above).contains(&block))
+                || self.above_exits.get_or_init(find_above).contains(block))
     }
 
     /// The alignment with which `location` can be read before the loop, whatever the loop does.
@@ -91,24 +90,25 @@ impl LoopSafety {
 impl Start {
     /// `effects` are those of the whole loop.
     fn of(view: LoopView, blocks: &[Block], effects: Effects) -> Self {
-        let (function, mut passed_by_all) = (view.function, Set::default());
-        let (mut behind, mut ahead) = (Set::default(), Set::default());
+        let (function, mut passed_by_all) = (view.function, IdSet::default());
+        // `open` counts the blocks that an edge has led to, and that are not behind yet.
+        let (mut behind, mut reached, mut open) = (IdSet::default(), IdSet::default(), 1);
         let interrupts = |&inst: &Inst| function.effects(inst).intersects(Effects::INTERRUPT);
         for &block in blocks {
             // Dominating the latch is not enough: the body of an inner loop, which may stop or leave,
             // can come later in the order than what follows that loop.
-            ahead.remove(&block);
-            if ahead.is_empty() {
+            open -= 1;
+            if open == 0 {
                 passed_by_all.insert(block);
             }
             behind.insert(block);
             let may_stop = effects.intersects(Effects::INTERRUPT);
             let stop = may_stop.then(|| function.insts(block).find(interrupts)).flatten();
-            let strays = |&to: &Block| !view.contains(to) || behind.contains(&to);
+            let strays = |&to: &Block| !view.contains(to) || behind.contains(to);
             if stop.is_some() || function.successors(block).iter().any(strays) {
                 return Self { passed_by_all, last: stop.unwrap_or(function.terminator(block)) };
             }
-            ahead.extend(function.successors(block).iter().copied());
+            open += function.successors(block).iter().filter(|&&to| reached.insert(to)).count();
         }
         unreachable!("the latch leads back to the header")
     }

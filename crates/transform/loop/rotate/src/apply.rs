@@ -1,8 +1,7 @@
 //! Carries out one rotation.
 
 use gyre_edit::{BranchWeights, Copies, CopyEntry, CopyPlan, Edit, Editor, Reshape, Scope};
-use gyre_ir::hash::Set;
-use gyre_ir::{Attribute, Block, Effects, Inst, MdKind, Op, Value};
+use gyre_ir::{Attribute, Block, Effects, IdSet, Inst, MdKind, Op, Value};
 use gyre_loopinfo::{Loop, LoopView};
 
 use crate::plan::Plan;
@@ -63,14 +62,15 @@ fn invariant_code(view: LoopView, head: &[Block]) -> Vec<Inst> {
     if function.has(Attribute::PresplitCoroutine) {
         return Vec::new();
     }
-    let mut found = Set::<Value>::default();
+    let mut found = IdSet::default();
     let mut invariants = Vec::new();
     for inst in head.iter().flat_map(|&block| function.insts(block)) {
         let op = function.op(inst);
         let is_pure = !matches!(op, Op::Phi | Op::Alloca { .. })
             && function.is_removable(inst)
             && !function.effects(inst).contains(Effects::READ);
-        let is_invariant = |operand: &Value| view.is_invariant(*operand) || found.contains(operand);
+        let is_invariant =
+            |operand: &Value| view.is_invariant(*operand) || found.contains(*operand);
         if is_pure && function.operands(inst).iter().all(is_invariant) {
             found.insert(inst.value());
             invariants.push(inst);

@@ -76,7 +76,7 @@ impl Calls {
             for constant in body.constants() {
                 constant.visit_globals(&mut |it| {
                     module.visit_through_tables(it, &mut |it| {
-                        names_any |= calls.given.contains_key(&it)
+                        names_any |= calls.given.get(&it).is_some_and(|it| is_open(it))
                     })
                 });
             }
@@ -126,7 +126,7 @@ impl Calls {
                 }
             }
         }
-        parameters.iter().any(|it| *it != Given::Varying)
+        is_open(parameters)
     }
 
     /// Each parameter changes at most twice, and the result does not depend on the order.
@@ -152,6 +152,10 @@ impl Given {
         *self = if *self == Self::Nothing { other } else { Self::Varying };
         true
     }
+}
+
+fn is_open(parameters: &[Given]) -> bool {
+    parameters.iter().any(|it| *it != Given::Varying)
 }
 
 /// The parameters of an internal function, if one is an integer.

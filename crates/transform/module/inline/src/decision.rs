@@ -1,11 +1,9 @@
 //! Whether a call is inlined. Costs and thresholds are in LLVM's unit: a simple instruction costs 5.
 
-use std::sync::Arc;
-
 use gyre_cost::{CalleeSummary, Cost, Uninlinable, exception_type, inlined_size, is_tied_to_frame};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Attribute, Call, Function, Inst, Type};
-use gyre_pass::{CallGraphPass, Callee, Callees, Context, SizeGoal};
+use gyre_pass::{CallGraphPass, Callee, Callees, Context, SharedCallee, SizeGoal};
 
 use crate::apply::is_straight;
 use crate::compatible::{self, Mismatch};
@@ -171,7 +169,7 @@ impl<'a, 'm> Judge<'a, 'm> {
         &mut self,
         caller: &Function<'m>,
         site: &CallContext,
-    ) -> Result<(Arc<Callee<'m>>, Reason), Option<Refusal>> {
+    ) -> Result<(SharedCallee<'m>, Reason), Option<Refusal>> {
         let call = caller.as_call(site.call).ok_or(None)?;
         let id = call.direct_callee().ok_or(None)?;
         let global = caller.module().global(id);

@@ -3,7 +3,6 @@
 use gyre_edit::{BranchWeights, Edit, Editor};
 use gyre_ir::entity::SideTable;
 use gyre_ir::{Block, Edge, Function, Op};
-use gyre_loopinfo::reverse_postorder;
 
 use crate::decision::Candidate;
 
@@ -35,7 +34,7 @@ impl Temperatures {
         if candidates.iter().all(is_in_entry) {
             return Self(table);
         }
-        for block in reverse_postorder(function) {
+        for &block in &*editor.dominators().reverse_postorder(function) {
             let is_usual = table[block] == Temperature::Usual;
             let weights = BranchWeights::of(function, block).filter(|_| is_usual);
             for edge in function.edges_from(block) {

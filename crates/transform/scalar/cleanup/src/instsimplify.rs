@@ -4,7 +4,6 @@ use gyre_edit::{Edit, Editor};
 use gyre_fold::{Simplified, Simplifier};
 use gyre_ir::Inst;
 use gyre_ir::hash::Set;
-use gyre_loopinfo::reverse_postorder;
 use gyre_pass::{Context, FunctionPass, Statistic};
 use smallvec::SmallVec;
 
@@ -21,7 +20,7 @@ impl FunctionPass for InstSimplify {
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
         let mut round = Round::first();
-        for block in reverse_postorder(editor.function()) {
+        for block in editor.reverse_postorder() {
             // A terminator is neither simplified nor erased.
             let last = editor.function().terminator(block);
             let mut next = editor.function().first_inst(block);

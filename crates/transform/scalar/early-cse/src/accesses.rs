@@ -2,7 +2,7 @@
 
 use gyre_alias::{has_offset, place_in_global};
 use gyre_edit::Editor;
-use gyre_fold::strip_offsets;
+use gyre_fold::base_and_offset;
 use gyre_ir::entity::Table;
 use gyre_ir::hash::Map;
 use gyre_ir::{Function, GlobalId, Inst, Op, Type, Value};
@@ -43,8 +43,8 @@ impl AccessKey {
         let &pointer = function.operands(inst).last().expect("an access has an address");
         // Most addresses have no offset to strip.
         let stripped =
-            has_offset(function, pointer).then(|| strip_offsets(function, pointer)).flatten();
-        let small = stripped.and_then(|it| Some((it.base, it.offset.to_i64()?.try_into().ok()?)));
+            has_offset(function, pointer).then(|| base_and_offset(function, pointer)).flatten();
+        let small = stripped.and_then(|it| Some((it.0, it.1.try_into().ok()?)));
         let (base, offset) = small.unwrap_or((pointer, 0));
         Self::new(function, base, offset, function.ty(content(function, inst)))
     }
@@ -75,7 +75,7 @@ impl Accesses {
         self.entries.clear();
         // Clearing a hash table costs its capacity, which one huge function must not set for all.
         self.latest.clear();
-        self.latest.shrink_to(2 * values + 64);
+        self.latest.shrink_to(16 * values + 256);
     }
 
     /// The nearest access with this key that dominates `inst`, where the walk is.

@@ -1,5 +1,7 @@
 //! The pure instructions so far, found by what they compute.
 
+use std::mem;
+
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::hash_of;
 use gyre_ir::{Function, Inst, Op, Type, Value};
@@ -15,8 +17,8 @@ impl Computed {
     /// Starts on a function with this many values.
     pub(crate) fn reset(&mut self, values: usize) {
         self.0.clear();
-        self.0.shrink_to(2 * values + 64, |_| unreachable!("the table is empty"));
-        self.0.reserve(values / 4, |_| unreachable!("the table is empty"));
+        self.0.shrink_to(16 * values + 256, |_| unreachable!("the table is empty"));
+        self.0.reserve(values / 2, |_| unreachable!("the table is empty"));
     }
 
     /// The instruction above `inst` that has the same result. Otherwise, remembers `inst`.
@@ -62,7 +64,7 @@ struct Computation<'f> {
 impl<'f> Computation<'f> {
     #[inline]
     fn hash(&self) -> u64 {
-        let start = hash_of(&(self.op, self.ty, self.first));
+        let start = hash_of(&(mem::discriminant(&self.op), self.first));
         self.rest.iter().fold(start, |hash, operand| hash_of(&(hash, operand)))
     }
 

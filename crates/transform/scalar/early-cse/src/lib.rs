@@ -102,15 +102,14 @@ impl Walk {
             return false;
         }
         let effects = function.effects(inst);
-        let is_removable =
-            || !effects.intersects(Effects::OBSERVABLE) && function.is_removable(inst);
-        if function.is_unused(inst.value()) && is_removable() {
+        if function.is_unused(inst.value()) && function.is_removable(inst) {
             editor.erase(inst);
             return true;
         } else if effects.intersects(Effects::CLOBBER) {
             self.memory.settle(inst);
-        } else if let Some(simplified) =
-            Simplifier::new(function, Some(editor.dominators())).by_shape().inst(inst)
+        } else if !function.is_settled(inst)
+            && let Some(simplified) =
+                Simplifier::new(function, Some(editor.dominators())).by_shape().inst(inst)
         {
             let value = editor.materialize(simplified);
             editor.replace(inst, value);

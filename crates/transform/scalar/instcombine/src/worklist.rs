@@ -4,7 +4,6 @@ use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::entity::SideTable;
 use gyre_ir::{BinaryOp, Block, Inst, Intrinsic, Op, Type, Use, Value};
-use gyre_loopinfo::reverse_postorder;
 use smallvec::SmallVec;
 
 use crate::emit::Emitter;
@@ -49,7 +48,7 @@ impl Combiner {
         observer: &mut dyn FnMut(&'static str),
     ) -> Outcome {
         let Self { stack, states, leftovers } = self;
-        let blocks = reverse_postorder(editor.function());
+        let blocks = editor.reverse_postorder();
         stack.clear();
         states.reset(editor.function().value_capacity());
         leftovers.slots.clear();
@@ -104,7 +103,6 @@ impl Worklist<'_, '_> {
                 next = function.previous_inst(inst);
                 match function.op(inst) {
                     Op::Jump | Op::Ret | Op::Debug(_) => {}
-                    Op::Store(_) | Op::Branch => self.push_if_changed(inst),
                     Op::Call(_)
                         if let Some(intrinsic) = function.intrinsic(inst)
                             && is_marker(intrinsic) =>

@@ -21,7 +21,6 @@ use gyre_ir::{
     BinaryOp, Block, CastOp, Constant, Flags, Function, Inst, Int, IntPredicate, Intrinsic, Op,
     Position, Type, Use, Value,
 };
-use gyre_loopinfo::reverse_postorder;
 use gyre_pass::{Context, FunctionPass, Statistic};
 
 const NAME: &str = "correlated-propagation";
@@ -62,7 +61,7 @@ impl FunctionPass for CorrelatedPropagation {
         }
         let mut values = LazyValues::new(function, editor.dominators());
         let (mut rewrites, mut switches) = (Vec::new(), Vec::new());
-        for block in reverse_postorder(function) {
+        for block in editor.reverse_postorder() {
             for inst in function.insts(block) {
                 rewrites.extend(plan(function, &mut values, inst).map(|it| (inst, it)));
             }
@@ -108,13 +107,18 @@ fn plan(function: &Function, values: &mut LazyValues, inst: Inst) -> Option<Rewr
         (Op::Binary(op), &[left, right]) if op.is_division() => {
             plan_division(function, values, inst, op, [left, right])
         }
-        (Op::Binary(BinaryOp::AShr), &[value, _]) => {
+        (Op::Binary(BinaryOp::AShr), &[value, _]) if is_tested(function, value) => {
             let unsigned = Rewrite::Operation(Op::Binary(BinaryOp::LShr), function.flags(inst));
             values.range(value, place())?.is_non_negative().then_some(unsigned)
         }
         (Op::Call(_), &[_, left, right]) => plan_intrinsic(function, values, inst, [left, right]),
         _ => None,
     }
+}
+
+/// Whether one of the first users of `value` is a comparison.
+fn is_tested(function: &Function, value: Value) -> bool {
+    function.users(value).take(8).any(|user| matches!(function.op(user), Op::ICmp(_)))
 }
 
 /// Whether more may be known of `condition` at `user` than where it was computed, and judged.

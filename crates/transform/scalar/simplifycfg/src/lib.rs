@@ -34,7 +34,7 @@ mod unwind;
 mod values;
 mod worklist;
 
-use gyre_edit::{Edit, Editor, Scope};
+use gyre_edit::{Editor, Scope};
 use gyre_options::options;
 use gyre_pass::{Context, FunctionPass};
 
@@ -82,7 +82,7 @@ impl FunctionPass for SimplifyCfg {
 
 impl SimplifyCfg {
     fn simplify(self, editor: &mut Editor, context: &mut Context) {
-        let work = Worklist::new(editor.function(), editor.loops());
+        let work = Worklist::new(editor);
         editor
             .reshape(Scope::Function, |edit| Sweeper { edit, work, options: self, context }.run());
     }

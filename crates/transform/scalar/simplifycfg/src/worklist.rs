@@ -6,9 +6,9 @@
 
 use std::mem;
 
+use gyre_edit::{Edit, Editor};
 use gyre_ir::entity::Entity;
 use gyre_ir::{Block, Function};
-use gyre_loopinfo::{LoopForest, reverse_postorder};
 
 /// The steps that threading may take in a function, and how many more for each block.
 const BASE_STEPS: usize = 1 << 14;
@@ -41,9 +41,9 @@ pub(crate) struct Worklist {
 
 impl Worklist {
     /// Every reachable block is queued.
-    pub(crate) fn new(function: &Function, loops: &LoopForest) -> Self {
-        let is_straight = function.successors(function.entry()).is_empty();
-        let order = if is_straight { vec![function.entry()] } else { reverse_postorder(function) };
+    pub(crate) fn new(editor: &Editor) -> Self {
+        let (function, loops, order) =
+            (editor.function(), editor.loops(), editor.reverse_postorder());
         let is_reducible = !loops.may_be_irreducible();
         let mut states = vec![State::default(); function.block_capacity()];
         for (rank, &block) in (1..).zip(&order) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gyre_ir::{FloatKind, Function, Type};
+use smallvec::SmallVec;
 
 use crate::convert::is_convertible;
 use crate::slices::{Kind, Scalar, Uses};
@@ -62,10 +63,12 @@ pub(crate) fn within(parts: &[Part], bytes: &Range<u64>) -> Range<usize> {
 
 /// `None` if the slot cannot be split, or if that gains nothing.
 pub(crate) fn choose(function: &Function, uses: &Uses, may_mirror: bool) -> Option<Vec<Part>> {
-    let mut cuts = vec![0, uses.size];
+    let mut cuts = SmallVec::<[u64; 64]>::from_slice(&[0, uses.size]);
     for slice in &uses.slices {
-        let scalars = scalars(&slice.kind).iter().map(|it| &it.bytes);
-        cuts.extend(scalars.chain([&slice.bytes]).flat_map(|it| [it.start, it.end]));
+        let members = scalars(&slice.kind).iter().map(|it| &it.bytes);
+        for bytes in members.filter(|&it| *it != slice.bytes).chain([&slice.bytes]) {
+            cuts.extend_from_slice(&[bytes.start, bytes.end]);
+        }
     }
     cuts.sort_unstable();
     cuts.dedup();

@@ -73,7 +73,9 @@ fn allocate(editor: &mut Editor, slot: Inst, part: &Part) -> Option<Value> {
     let operands = function.operands(slot).to_vec();
     let home =
         editor.insert(Position::Before(slot), op, Flags::empty(), pointer, &operands).value();
-    editor.name_after(home, name, &format!(".{}", part.bytes.start));
+    if name.is_some() {
+        editor.name_after(home, name, &format!(".{}", part.bytes.start));
+    }
     Some(home)
 }
 

@@ -46,7 +46,7 @@ pub(crate) type Scalars = SmallVec<[Scalar; 1]>;
 /// Every use of a slot.
 pub(crate) struct Uses {
     pub(crate) size: u64,
-    pub(crate) slices: Vec<Slice>,
+    pub(crate) slices: SmallVec<[Slice; 8]>,
     /// The slot itself, its addresses and its lifetime markers.
     pub(crate) scaffolding: SmallVec<[Inst; 16]>,
     /// The phis and selects of its addresses. They must go before it can be split.
@@ -63,8 +63,12 @@ pub(crate) enum Obstacle {
 
 pub(crate) fn collect(function: &Function, slot: Inst) -> Result<Uses, Obstacle> {
     let size = size_of(function, slot).ok_or(Obstacle::Other)?;
-    let mut uses =
-        Uses { size, slices: Vec::new(), scaffolding: smallvec![slot], choices: SmallVec::new() };
+    let mut uses = Uses {
+        size,
+        slices: SmallVec::new(),
+        scaffolding: smallvec![slot],
+        choices: SmallVec::new(),
+    };
     let mut pending: SmallVec<[_; 8]> = smallvec![(slot.value(), 0u64)];
     while let Some((pointer, offset)) = pending.pop() {
         for site in function.uses(pointer) {

@@ -146,7 +146,7 @@ struct Version {
 impl Version {
     fn of(view: LoopView, test: Test, outcome: bool, sizes: &Map<Block, Cost>) -> Self {
         let (function, header) = (view.function, view.header());
-        let (mut pending, mut seen) = (vec![header], Set::default());
+        let (mut pending, mut seen) = (vec![header], gyre_ir::IdSet::default());
         let mut version = Self { repeats: false, size: Cost::FREE };
         while let Some(block) = pending.pop() {
             version.size += sizes[&block];
