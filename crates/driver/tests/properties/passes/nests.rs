@@ -263,28 +263,38 @@ fn triangles() -> impl Strategy<Value = String> {
     let (read, written) = (&["%j", "%k", "%k", "1"], &["%j", "%j", "1"]);
     let stores = (vec(element(ARRAYS, written), 0..2), 0..3, element(ARRAYS, written));
     let loads = (element(ARRAYS, written), vec(element(ARRAYS, read), 1..3));
-    (bounds, loads, stores).prop_map(|(bounds, (initial, terms), (extra, place, result))| {
-        let text = Text::module(|text| {
-            text.fill_memory();
-            let end = text.value("add i64 %extra, 19");
-            text.repeat("j", ["3", &end], None, |text| {
-                extra.iter().filter(|_| place == 0).for_each(|it| text.store("7", it));
-                let initial = text.load(&initial);
-                let total = text.repeat("k", bounds, Some(&initial), |text| {
-                    let total = terms.iter().fold("%k.sum".to_owned(), |total, term| {
-                        let term = text.load(term);
-                        text.mix(&total, &term)
+    (bounds, loads, stores, any::<bool>()).prop_map(
+        |(bounds, (initial, terms), (extra, place, result), is_in_memory)| {
+            let text = Text::module(|text| {
+                text.fill_memory();
+                let end = text.value("add i64 %extra, 19");
+                text.repeat("j", ["3", &end], None, |text| {
+                    extra.iter().filter(|_| place == 0).for_each(|it| text.store("7", it));
+                    let fixed = extra.first().map(|it| text.address(it));
+                    let cell = is_in_memory.then(|| text.address(&result));
+                    let initial = text.load(&initial);
+                    let total = text.repeat("k", bounds, Some(&initial), |text| {
+                        let so_far = match &cell {
+                            Some(cell) => text.value(&format!("load i32, ptr {cell}")),
+                            None => "%k.sum".to_owned(),
+                        };
+                        let total = terms.iter().fold(so_far, |total, term| {
+                            let term = text.load(term);
+                            text.mix(&total, &term)
+                        });
+                        for address in cell.iter().chain(fixed.iter().filter(|_| place == 1)) {
+                            text.body += &format!("store i32 {total}, ptr {address}\n");
+                        }
+                        total
                     });
-                    extra.iter().filter(|_| place == 1).for_each(|it| text.store(&total, it));
-                    total
+                    text.store(&total, &result);
+                    "0".to_owned()
                 });
-                text.store(&total, &result);
-                "0".to_owned()
             });
-        });
-        // Rows must be wider than the triangle.
-        text.replace(", 16\n", ", 32\n")
-    })
+            // Rows must be wider than the triangle.
+            text.replace(", 16\n", ", 32\n")
+        },
+    )
 }
 
 /// Products with no guards, whose outer loop runs often enough for a packed copy.

@@ -21,16 +21,19 @@ use gyre_alias::Aliases;
 use gyre_dependence::{Access, Assumptions, Direction};
 use gyre_edit::Editor;
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Block, Edge, Inst};
+use gyre_ir::{Block, Edge, Inst, Value};
 use gyre_loop_vectorize::lanewise::Machine;
-use gyre_loopinfo::CanonicalLoop;
+use gyre_loopinfo::{CanonicalLoop, Loop};
 use gyre_scev::{Affine, Expr, Node, Scev};
 
 use crate::cost::CostModel;
 use crate::demand::Demand;
 use crate::emit::run_ahead;
+use crate::legality::Accumulator;
 use crate::model::{Counter, Dimension, Model};
-use crate::plan::{Blueprint, Setup, check_types, is_element, keep_order, new_loops, strides_of};
+use crate::plan::{
+    Blueprint, Setup, check_types, is_element, keep_order, keep_rolled, new_loops, strides_of,
+};
 use crate::refusal::Refusal;
 use crate::schedule::Schedule;
 
@@ -49,8 +52,17 @@ pub(crate) struct Triangle {
     pub(crate) last: Affine,
     pub(crate) is_growing: bool,
     pub(crate) counters: Vec<Counter>,
-    /// The inner loop's other phis.
-    pub(crate) totals: Vec<Inst>,
+    pub(crate) totals: Vec<Total>,
+}
+
+/// What the inner loop carries from one iteration to the next, beside its counters.
+#[derive(Clone, Copy)]
+pub(crate) struct Total {
+    /// A phi, or a load of one address.
+    pub(crate) current: Inst,
+    pub(crate) next: Value,
+    /// The store of the next value, if it is in memory.
+    pub(crate) store: Option<Inst>,
 }
 
 pub(crate) struct HeadStart {
@@ -72,7 +84,8 @@ impl HeadStart {
         let (function, dimensions) = (scev.function, vec![outer]);
         let guards = triangle.approach.iter().map(|it| function.terminator(it.1.from));
         let roots = guards.flat_map(|it| function.operands(it).first().copied());
-        let roots = roots.chain(triangle.totals.iter().map(|it| it.value()));
+        let roots =
+            roots.chain(triangle.totals.iter().flat_map(|it| [it.current.value(), it.next]));
         let demand = Demand::for_each(function, model, &dimensions, roots);
         let costs = CostModel::new(scev, machine, model);
         let original = costs.original();
@@ -93,7 +106,7 @@ impl HeadStart {
             dimensions,
             demand,
             strides: strides.into_iter().collect(),
-            accumulators: Vec::new(),
+            accumulators: triangle.totals.iter().filter_map(Total::accumulator).collect(),
             tile: None,
             packing: None,
             declares_scopes: model.declares_scopes,
@@ -111,6 +124,7 @@ impl HeadStart {
             }
         }
         keep_order(editor, root);
+        keep_rolled(editor, self.triangle.inner.id);
     }
 }
 
@@ -125,24 +139,23 @@ impl Triangle {
         let last =
             scev.as_affine(count, root).filter(|_| (16..=64).contains(&scev.width(count)))?;
         let slope = scev.as_constant(last.step)?.to_i64()?;
-        // The lanes of a vector are stored as the elements of an array.
-        let is_element = |phi: Inst| is_element(function.ty(phi.value()));
         let (mut counters, mut totals) = (Vec::new(), Vec::new());
         for phi in function.phis(inner.header) {
             match Counter::of(scev, root, inner, phi) {
                 Some(counter) => counters.push(counter),
-                None => totals.push((outer.varies(phi.value()) && is_element(phi)).then_some(phi)?),
+                None => {
+                    let next = function.phi_input(phi, inner.back_edge);
+                    totals.push(Total { current: phi, next, store: None });
+                }
             }
         }
+        totals.extend(Total::in_memory(scev, model, id));
+        // The lanes of a vector are stored as the elements of an array.
+        let fits =
+            |it: &Total| outer.varies(it.current.value()) && is_element(function.ty(it.next));
         let approach = approach(scev, model, outer.canonical.header, inner.entering)?;
-        (slope.unsigned_abs() <= STEEPEST && !totals.is_empty()).then_some(Self {
-            inner,
-            approach,
-            last,
-            is_growing: slope > 0,
-            counters,
-            totals,
-        })
+        (slope.unsigned_abs() <= STEEPEST && !totals.is_empty() && totals.iter().all(fits))
+            .then_some(Self { inner, approach, last, is_growing: slope > 0, counters, totals })
     }
 
     fn exprs(&self) -> impl Iterator<Item = Expr> {
@@ -177,7 +190,9 @@ impl Triangle {
                     .then(|| model.nest.early_dependence(scev, &mut aliases, [store, load], early));
                 let dependence =
                     dependence.flatten().ok_or(Refusal::UnknownDependence(store.inst))?;
-                let may_precede = store_place < load_place || is_inner && store.innermost == id;
+                let is_own = |it: &Total| (it.current, it.store) == (load.inst, Some(store.inst));
+                let may_precede = store_place < load_place
+                    || is_inner && store.innermost == id && !self.totals.iter().any(is_own);
                 let is_overtaken = |direction| match direction {
                     Direction::Less => true,
                     Direction::Equal => may_precede,
@@ -196,6 +211,32 @@ impl Triangle {
             Some(store) => Err(Refusal::Dependence(store.inst)),
             None => Ok(assumptions),
         }
+    }
+}
+
+impl Total {
+    /// The addresses that loop `id` loads once, and then stores to once.
+    fn in_memory(scev: &Scev, model: &Model, id: Loop) -> Vec<Self> {
+        let (function, view) = (scev.function, scev.view(id));
+        let fixed = || {
+            let accesses = model.nest.accesses.iter();
+            accesses.filter(|it| it.innermost == id && view.is_invariant(it.pointer))
+        };
+        let total = |store: &Access| {
+            let mut same = fixed().filter(|it| it.pointer == store.pointer);
+            let load = same.next().filter(|it| !it.is_write && it.ty == store.ty)?;
+            let next = function.operands(store.inst)[0];
+            (same.count() == 1).then_some(Self {
+                current: load.inst,
+                next,
+                store: Some(store.inst),
+            })
+        };
+        fixed().filter(|it| it.is_write).filter_map(total).collect()
+    }
+
+    fn accumulator(&self) -> Option<Accumulator> {
+        self.store.map(|store| Accumulator { load: Some(self.current), store })
     }
 }
 

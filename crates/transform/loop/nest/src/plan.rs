@@ -157,6 +157,8 @@ impl Plan {
                 editor.mark_slow_path(id);
             } else if !editor.view(id).is_innermost() {
                 keep_order(editor, id);
+            } else if matches!(blueprint.schedule, Schedule::Blocked(_)) {
+                keep_rolled(editor, id);
             }
         }
     }
@@ -187,6 +189,12 @@ pub(crate) fn keep_order(editor: &mut Editor, id: Loop) {
     let properties =
         Properties::of(editor.view(id)).without(editor.function(), "llvm.loop.unroll_and_jam.");
     properties.with(editor, KEEPS_ORDER, None).attach(editor, id);
+}
+
+/// Marks an original loop that is left with few iterations, or with arrays that overlap.
+pub(crate) fn keep_rolled(editor: &mut Editor, id: Loop) {
+    let properties = Properties::of(editor.view(id));
+    properties.with(editor, "llvm.loop.unroll.runtime.disable", None).attach(editor, id);
 }
 
 /// The loops that were made since the forest had this capacity.

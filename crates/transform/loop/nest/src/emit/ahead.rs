@@ -148,7 +148,7 @@ impl Emitter<'_, '_, '_> {
         self.at.connect(header, &inputs);
         self.at.connect(after, &[]);
         self.at.block = after;
-        triangle.totals.iter().map(|&phi| self.spill(phi, inner.back_edge)).collect()
+        triangle.totals.iter().map(|it| self.spill(it.next)).collect()
     }
 
     /// The edge into the inner loop. It has changed if it came from the outer header.
@@ -157,13 +157,12 @@ impl Emitter<'_, '_, '_> {
         edges.find(|&it| it != triangle.inner.back_edge).expect("the loop has a preheader")
     }
 
-    /// Stores what `edge` brings to a phi, for each iteration in lockstep, in a new array.
-    fn spill(&mut self, phi: Inst, edge: Edge) -> Value {
-        let (function, shape) = (self.at.function(), self.shape);
-        let (element, input) = (function.ty(phi.value()), function.phi_input(phi, edge));
-        let array = self.new_array(phi.value(), shape.columns().into());
+    /// Stores what `value` is on each iteration in lockstep in a new array.
+    fn spill(&mut self, value: Value) -> Value {
+        let element = self.at.function().ty(value);
+        let array = self.new_array(value, self.shape.columns().into());
         let align = self.at.function().module().layout().and_then(|it| it.align(element));
-        for (first_lane, vector) in self.vectors_of(input) {
+        for (first_lane, vector) in self.vectors_of(value) {
             let (index, ty) = (self.at.index(first_lane.into()), self.at.function().ty(array));
             let address =
                 self.at.add(Op::GetElementPtr(element), Flags::INBOUNDS, ty, &[array, index]);
@@ -183,16 +182,23 @@ impl Emitter<'_, '_, '_> {
             self.at.reshape.set_operand(counter.phi, slot, start);
         }
         let has_skipped = self.at.writer().compare_with(IntPredicate::Ne, skipped, 0);
-        for (&phi, &array) in triangle.totals.iter().zip(arrays) {
+        for (total, &array) in triangle.totals.iter().zip(arrays) {
             let function = self.at.function();
-            let (element, ty) = (function.ty(phi.value()), function.ty(array));
-            let start = function.phi_input(phi, entering);
+            let (element, ty) = (function.ty(total.next), function.ty(array));
+            let pointer = function.operands(total.current)[0];
+            let start = match total.store {
+                Some(_) => self.copy(total.current, &[pointer]),
+                None => function.phi_input(total.current, entering),
+            };
             let address =
                 self.at.add(Op::GetElementPtr(element), Flags::INBOUNDS, ty, &[array, rest.lane]);
             let saved =
                 self.at.add(Op::Load(Access::default()), Flags::empty(), element, &[address]);
             let start = self.at.writer().select(has_skipped, saved, start);
-            self.at.reshape.set_operand(phi, slot, start);
+            match total.store {
+                Some(store) => _ = self.copy(store, &[start, pointer]),
+                None => self.at.reshape.set_operand(total.current, slot, start),
+            }
         }
     }
 }
