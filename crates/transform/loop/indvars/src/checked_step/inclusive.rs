@@ -12,6 +12,7 @@
 
 use gyre_conditions::{Collector, Conditions, Fact};
 use gyre_edit::{Edit, Editor};
+use gyre_fold::is_never_poison;
 use gyre_ir::{Constant, Edge, Function, Int, IntPredicate, Value};
 use gyre_loopinfo::{CanonicalLoop, LoopView};
 use gyre_scev::{Expr, Scev};
@@ -77,7 +78,10 @@ impl EndTest {
             return None;
         }
         let base = scev.expr(counter)?;
+        // Flags can make the bound poison where an equal end is not.
+        let tests_bound = matches!(*first, Fact::Compare(_, left, right) if [left, right].contains(&double.bound));
         let is_redundant = !passed.is_partial
+            && (tests_bound || is_never_poison(function, double.bound))
             && leave_alike(function, tests, double.test)
             && others.iter().all(|fact| {
                 comparison_of(scev, fact, &passed)
