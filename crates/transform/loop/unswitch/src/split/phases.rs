@@ -14,11 +14,11 @@
 //! branches from the header to there are then known, and whose header is now `late`.
 
 use gyre_cleanup::simplify_insts;
-use gyre_edit::{CopyEntry, CopyPlan, Edit, Editor, Scope};
+use gyre_edit::{CopyEntry, CopyPlan, Edit, Editor, Scope, declared_scopes};
 use gyre_ir::hash::Set;
-use gyre_ir::{Block, Edge, MdKind, Op};
+use gyre_ir::{Block, Edge, Inst, MdKind, Op};
 use gyre_jump_threading::Repair;
-use gyre_loopinfo::{CanonicalLoop, Loop, LoopView};
+use gyre_loopinfo::{CanonicalLoop, Loop, LoopView, marks_parallel_access};
 use smallvec::SmallVec;
 
 use super::next_iteration::NextIteration;
@@ -121,5 +121,25 @@ pub(super) fn apply(editor: &mut Editor, id: Loop, plan: &Plan) -> [Block; 2] {
     let function = editor.function();
     let phis = function.has_block(header).then(|| function.phis(header)).into_iter().flatten();
     simplify_insts(editor, phis.chain(changed).collect());
+    if let Some(second) = editor.loops().headed_by(headers[1]) {
+        drop_promises_of_iteration(editor, second, header);
+    }
     headers
+}
+
+/// The blocks from the old `header` on now end the iteration before their own. What their accesses
+/// promised about the others of one iteration, or about other iterations, is no longer true.
+fn drop_promises_of_iteration(editor: &mut Editor, id: Loop, header: Block) {
+    let (function, view) = (editor.function(), editor.view(id));
+    let is_moved =
+        |&block: &Block| function.has_block(header) && editor.dominators().dominates(header, block);
+    let moved: Vec<Inst> =
+        view.blocks().filter(is_moved).flat_map(|block| function.insts(block)).collect();
+    let declares_scopes = moved.iter().any(|&it| declared_scopes(function, it).is_some());
+    for inst in moved {
+        editor.retain_attachments(inst, |kind| match kind {
+            MdKind::AliasScope | MdKind::NoAlias => !declares_scopes,
+            _ => !marks_parallel_access(kind),
+        });
+    }
 }
