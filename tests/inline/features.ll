@@ -53,3 +53,12 @@ define void @soft() "target-cpu"="x86-64" "target-features"="+soft-float" {
   call void @sse2()
   ret void
 }
+
+; The last mention counts. These are what rustc makes of `-C target-feature=+avx2,-avx`.
+define void @restores_avx() "target-cpu"="x86-64" "target-features"="+avx,+avx2,-avx,-avx2,+avx,+avx2" { ret void }
+
+; CHECK-NEXT: @overrides_avx: @restores_avx is not inlined: it needs target features
+define void @overrides_avx() "target-cpu"="x86-64" "target-features"="+avx,+avx2,-avx,-avx2" {
+  call void @restores_avx()
+  ret void
+}

@@ -56,6 +56,8 @@ fn named(list: &[u8], sign: u8) -> impl Iterator<Item = &[u8]> {
     list.split(|&byte| byte == b',').filter_map(move |it| it.strip_prefix(&[sign]))
 }
 
+/// Whether the last mention of a feature has this sign. rustc keeps the mentions that it overrides.
 fn is_named(list: &[u8], sign: u8, feature: &[u8]) -> bool {
-    named(list, sign).any(|it| it == feature)
+    let mut mentions = list.rsplit(|&byte| byte == b',').filter_map(<[u8]>::split_first);
+    mentions.find(|it| it.1 == feature).is_some_and(|it| *it.0 == sign)
 }
