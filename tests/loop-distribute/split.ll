@@ -101,3 +101,27 @@ loop:
 done:
   ret i32 %h.next
 }
+
+; Each loop would freeze a poison element to a number of its own.
+; CHECK: @frozen, loop %loop: every store is tied to the recurrence
+define i32 @frozen(ptr noalias %a, ptr noalias %b, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %h = phi i32 [ 0, %entry ], [ %h.next, %loop ]
+  %b.at = getelementptr inbounds i32, ptr %b, i64 %i
+  %v = load i32, ptr %b.at
+  %f = freeze i32 %v
+  %t = mul i32 %h, 31
+  %h.next = add i32 %t, %f
+  %x = sitofp i32 %f to float
+  %y = fdiv float 1.0, %x
+  %a.at = getelementptr inbounds float, ptr %a, i64 %i
+  store float %y, ptr %a.at
+  %i.next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %i.next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %h.next
+}

@@ -8,7 +8,7 @@
 //! A *slice* is some stores with all that they and the loop's branches need. The vectorizer's
 //! refusal says which stores to leave out of the free slice, until it has a plan for the rest.
 //!
-//! - Each store ends up in one loop. Loads and arithmetic may be in both.
+//! - Each store ends up in one loop. Loads and arithmetic may be in both, but no `freeze`.
 //! - Every dependence between the slices leads from the first loop to the second.
 //! - The loop has one counted exit, so neither half can keep the other from running.
 
@@ -211,6 +211,12 @@ fn plan_split(
         }
         let tied = stores.iter().copied().filter(|it| !freed.contains(it));
         let tied = slice(view, tied.chain(view.insts().filter(is_used_outside)));
+        // Two copies of a `freeze` could disagree.
+        blamed = freed.intersection(&tied).copied().collect();
+        blamed.retain(|&it| function.op(it) == Op::Freeze);
+        if !blamed.is_empty() {
+            continue;
+        }
         let nest = Nest::new(scev, body.id).ok().filter(|it| it.accesses.len() <= MOST_ACCESSES);
         match order(scev, aliases, &nest.ok_or(Whole::Uncounted)?, [&freed, &tied]) {
             Ok((is_free_first, assumptions)) => {
