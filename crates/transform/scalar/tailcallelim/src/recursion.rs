@@ -27,11 +27,15 @@ pub(crate) fn choose(function: &Function, calls: Calls, context: &mut Context) -
         .filter(|it| is_recursive(function, it.call))
         .find_map(|it| it.accumulator)
         .map(|it| it.1);
+    let is_blocked = op.is_some() && has_must_tail(function);
     calls.into_iter().partition(|it| {
         if !is_recursive(function, it.call) {
             return false;
         }
-        let verdict = check(function, it, op);
+        let verdict = check(function, it).and_then(|()| {
+            let fits = !is_blocked && it.accumulator.is_none_or(|own| Some(own.1) == op);
+            if fits { Ok(()) } else { Err(Refusal::OtherAccumulator) }
+        });
         match &verdict {
             Ok(()) => context.decided_call(NAME, function, it.call, Verdict::Done, &Change::Looped),
             Err(refusal) => {
@@ -61,7 +65,7 @@ fn is_recursive(function: &Function, call: Inst) -> bool {
     })
 }
 
-fn check(function: &Function, site: &TailCall, op: Option<BinaryOp>) -> Result<(), Refusal> {
+fn check(function: &Function, site: &TailCall) -> Result<(), Refusal> {
     let call = function.as_call(site.call).expect("it is a call");
     let is_in_frame = |index| IN_FRAME.iter().any(|&it| call.argument_has(index, it));
     if function.function_type().variadic || (0..call.arguments().len()).any(is_in_frame) {
@@ -70,10 +74,6 @@ fn check(function: &Function, site: &TailCall, op: Option<BinaryOp>) -> Result<(
         Err(Refusal::Interposable)
     } else if call.has(Attribute::Convergent) {
         Err(Refusal::Convergent)
-    } else if site.accumulator.is_some_and(|it| Some(it.1) != op)
-        || op.is_some() && has_must_tail(function)
-    {
-        Err(Refusal::OtherAccumulator)
     } else {
         Ok(())
     }
