@@ -220,7 +220,11 @@ fn cursors() -> impl Strategy<Value = String> {
             let (mut body, mut failures) = (String::new(), String::new());
             for (k, (offset, variant)) in checks.into_iter().enumerate() {
                 let on = if variant == 0 { "i1 %found, label %done," } else { "" };
-                let length = if variant == 1 { "%other" } else { "%length" };
+                let length = match variant {
+                    1 => "%other",
+                    2 => "%stepped",
+                    _ => "%length",
+                };
                 body += &format!(
                     "%index.{k} = add {ty} %base, {offset}
                      %ok.{k} = icmp ult {ty} %index.{k}, {length}
@@ -254,6 +258,7 @@ fn cursors() -> impl Strategy<Value = String> {
                  body:
                    %mixed = mul i5 %sum, 3\n%sum.next = add i5 %mixed, %j
                    %found = icmp eq i5 %sum.next, 9\n%base = {cast} i5 {index} to {ty}
+                   %stepped = add {ty} %base, %other
                    {body}br label %latch
                  latch:
                    %small = and i5 %sum, 3\n%j.next = add i5 %j, {step}\n{bottom}

@@ -58,12 +58,12 @@ impl Ceiling {
         check: Inst,
         wanted: Bound,
     ) -> Option<Vec<Bound>> {
-        if wanted.signedness != Unsigned || !scev.is_invariant(wanted.high, id) {
-            return None;
-        }
-        let mut bounds = match self {
-            Self::Fixed(end) => end.lift(scev, id, check, wanted)?,
-            Self::Closing(cursors) => cursors.lift(scev, check, wanted)?,
+        let has_length = wanted.signedness == Unsigned && scev.is_invariant(wanted.high, id);
+        let mut bounds = match (self, has_length) {
+            (Self::Fixed(end), true) => end.lift(scev, id, check, wanted)?,
+            (Self::Fixed(end), false) => end.lift_overflow(scev, id, check, wanted)?,
+            (Self::Closing(cursors), true) => cursors.lift(scev, check, wanted)?,
+            (Self::Closing(_), false) => return None,
         };
         bounds.retain(|it| it.outcome(scev) != Some(true));
         bounds.iter().all(|it| it.outcome(scev).is_none()).then_some(bounds)
@@ -115,7 +115,7 @@ impl FixedEnd {
     }
 
     fn lift(self, scev: &mut Scev, id: Loop, check: Inst, wanted: Bound) -> Option<Vec<Bound>> {
-        let Bound { low: tested, high: end, signedness, is_strict } = self.bound;
+        let Bound { low: tested, signedness, .. } = self.bound;
         let index = match *scev.node(wanted.low) {
             // These keep the order of the values that the bounds allow.
             Node::Extend(kind, inner)
@@ -129,14 +129,8 @@ impl FixedEnd {
         if scev.width(index) != scev.width(tested) {
             return None;
         }
-        let (block, point) =
-            (scev.function.block_of(check), ProgramPoint::At(Position::Before(check)));
-        let mut bounds = match self.since {
-            Since::Block(test) if test != block && scev.dominators.dominates(test, block) => vec![],
-            Since::Block(_) => return None,
-            Since::SecondIteration(low) => vec![Bound { low, ..self.bound }],
-        };
-        let last = scev.offset(end, -i64::from(is_strict));
+        let point = ProgramPoint::At(Position::Before(check));
+        let (last, mut bounds) = self.last_at(scev, check)?;
         if signedness == Signed {
             bounds.extend((index == tested).then(|| not_negative(scev, id, index, last, point))??);
         } else if !is_behind(scev, index, tested, point) {
@@ -144,6 +138,34 @@ impl FixedEnd {
         }
         bounds.push(Bound { low: scev.resize(last, scev.width(wanted.low), signedness), ..wanted });
         Some(bounds)
+    }
+
+    /// Likewise for `tested <= tested + step`, which is the overflow check of an unsigned step.
+    fn lift_overflow(
+        self,
+        scev: &mut Scev,
+        id: Loop,
+        check: Inst,
+        wanted: Bound,
+    ) -> Option<Vec<Bound>> {
+        let is_tested = wanted.low == self.bound.low
+            && [wanted.signedness, self.bound.signedness] == [Unsigned; 2];
+        let step = is_tested.then(|| scev.sub(wanted.high, wanted.low));
+        let step = step.filter(|&it| scev.is_invariant(it, id))?;
+        let (last, mut bounds) = self.last_at(scev, check)?;
+        bounds.push(Bound { low: last, high: scev.add(last, step), ..wanted });
+        Some(bounds)
+    }
+
+    /// The greatest that what is tested can be at `check`, with the bounds that this rests on.
+    fn last_at(self, scev: &mut Scev, check: Inst) -> Option<(Expr, Vec<Bound>)> {
+        let block = scev.function.block_of(check);
+        let bounds = match self.since {
+            Since::Block(test) if test != block && scev.dominators.dominates(test, block) => vec![],
+            Since::Block(_) => return None,
+            Since::SecondIteration(low) => vec![Bound { low, ..self.bound }],
+        };
+        Some((scev.offset(self.bound.high, -i64::from(self.bound.is_strict)), bounds))
     }
 }
 
