@@ -1,6 +1,6 @@
 //! The passes that reorder the iterations of a nest.
 
-use gyre_loop_nest::{LoopFusion, LoopInterchange, LoopNest, NestOptions};
+use gyre_loop_nest::{LoopFusion, LoopInterchange, LoopNest, NestOptions, PackOptions};
 
 use crate::Options;
 use crate::pipeline::{Entry, function_pass, loop_pass};
@@ -8,7 +8,7 @@ use crate::pipeline::{Entry, function_pass, loop_pass};
 pub(super) const PASSES: &[Entry] = &[
     function_pass("loop-fusion", |_, _| Box::new(LoopFusion)),
     function_pass("loop-nest", |options, given| {
-        Box::new(LoopNest(given.apply(for_target(options))))
+        Box::new(LoopNest(given.apply(for_target(options)), given.apply(PackOptions::default())))
     }),
     loop_pass("loop-interchange", |options, given| {
         Box::new(LoopInterchange(given.apply(for_target(options))))

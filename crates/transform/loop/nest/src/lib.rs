@@ -33,4 +33,4 @@ mod refusal;
 mod schedule;
 
 pub use fusion::LoopFusion;
-pub use passes::{LoopInterchange, LoopNest, NestOptions, UnrollAndJam};
+pub use passes::{LoopInterchange, LoopNest, NestOptions, PackOptions, UnrollAndJam};

@@ -13,6 +13,8 @@
 //! Only a load that nothing in the nest writes to is packed, and only if it runs on every iteration,
 //! so the copy reads the bytes that the nest would.
 
+use std::fmt;
+
 use gyre_dependence::Access;
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Block, Edge, Inst, Int, Value};
@@ -92,6 +94,22 @@ impl Packing {
     /// The invariants that the copies need.
     pub(crate) fn exprs(&self) -> impl Iterator<Item = Expr> {
         self.operands.iter().flat_map(|it| [it.offset, it.row_stride, it.last_row])
+    }
+}
+
+impl fmt::Display for Packing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, bytes) = (self.operands.len(), self.most_bytes);
+        write!(
+            f,
+            "operands that are packed at large sizes, in up to {bytes} bytes of stack: {count}"
+        )
+    }
+}
+
+impl AsRef<str> for Packing {
+    fn as_ref(&self) -> &str {
+        "Packed"
     }
 }
 

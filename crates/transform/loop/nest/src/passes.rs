@@ -30,10 +30,17 @@ options! {
     pub struct NestOptions in "Nests" {
         /// The most that a new order may cost, in percent of the old one.
         pub max_cost: u32 = 70 => parameter("max-cost"),
-        /// The most bytes of the stack that packed copies take while a nest runs.
-        pub max_pack: u32 = 65536 => parameter("max-pack"),
         /// The target, in place of that of the module's triple.
         pub target: Option<Target> = None,
+    }
+}
+
+options! {
+    /// How `loop-nest` packs the operands of a tile.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct PackOptions in "Nests" {
+        /// The most bytes of the stack that packed copies take while a nest runs.
+        pub max_bytes: u32 = 65536 => parameter("max-pack"),
     }
 }
 
@@ -50,7 +57,7 @@ options! {
 
 /// `loop-nest`: gives each nest the best of interchange, outer vectors and register blocks.
 #[derive(Clone, Debug)]
-pub struct LoopNest(pub NestOptions);
+pub struct LoopNest(pub NestOptions, pub PackOptions);
 
 /// `loop-interchange`: moves a loop inside those that it holds, where that pays.
 #[derive(Clone, Debug)]
@@ -71,7 +78,7 @@ enum AnyPlan {
 #[derive(Clone, Copy, PartialEq)]
 enum Repertoire {
     Interchange,
-    All,
+    All(PackOptions),
 }
 
 impl FunctionPass for LoopNest {
@@ -118,7 +125,7 @@ impl LoopNest {
         let inner: Vec<Choice> =
             children.iter().flat_map(|&it| self.choose(scev, it, goal, refusals)).collect();
         let to_beat = (!inner.is_empty()).then(|| inner.iter().map(|it| it.gain).sum());
-        match self.0.choose(scev, id, goal, Repertoire::All, to_beat) {
+        match self.0.choose(scev, id, goal, Repertoire::All(self.1), to_beat) {
             Ok(choice) => {
                 refusals.truncate(earlier);
                 vec![choice]
@@ -150,14 +157,14 @@ impl NestOptions {
             new * 100.0 <= old * self.max_cost as f32 && to_beat.is_none_or(|gain| old - new > gain)
         };
         match outer.check_lockstep(scev, &model) {
-            Err(Refusal::Divergent) if repertoire == Repertoire::All => {
+            Err(Refusal::Divergent) if repertoire != Repertoire::Interchange => {
                 let (plan, gain) = HeadStart::of(scev, machine, &model, outer, pays)?;
                 return Ok(Choice { plan: AnyPlan::HeadStart(Box::new(plan)), gain });
             }
             other => other?,
         }
         let mut all = vec![outer];
-        if let (&[only], Repertoire::All) = (scev.loops.children(Some(id)), repertoire)
+        if let (&[only], Repertoire::All(_)) = (scev.loops.children(Some(id)), repertoire)
             && !scev.view(only).is_innermost()
             && !keeps_order(scev.view(only))
         {
@@ -166,7 +173,7 @@ impl NestOptions {
         let costs = CostModel::new(scev, machine, &model);
         let (original, mut candidates) =
             (costs.original(), vec![(1, Schedule::Interchanged, costs.interchanged(&all[0]))]);
-        for depth in (1..=all.len()).filter(|_| repertoire == Repertoire::All) {
+        for depth in (1..=all.len()).filter(|_| repertoire != Repertoire::Interchange) {
             let demand = Demand::of(function, &model, &all[..depth]);
             let blocks = (0..depth)
                 .filter_map(|along| costs.best_block(&all[..depth], along, &demand, u32::MAX));
@@ -174,9 +181,10 @@ impl NestOptions {
         }
         candidates.retain(|it| pays(original, it.2));
         candidates.sort_by(|a, b| a.2.total_cmp(&b.2));
+        let max_pack = if let Repertoire::All(packs) = repertoire { packs.max_bytes } else { 0 };
         let mut refusal = Refusal::NoGain;
         for (depth, schedule, time) in candidates {
-            match Plan::of(scev, &machine, &model, all[..depth].to_vec(), schedule, self.max_pack) {
+            match Plan::of(scev, &machine, &model, all[..depth].to_vec(), schedule, max_pack) {
                 Ok(plan) => {
                     return Ok(Choice {
                         plan: AnyPlan::Lockstep(Box::new(plan)),
@@ -291,7 +299,11 @@ fn apply(editor: &mut Editor, context: &mut Context, pass: &'static str, plan: &
         AnyPlan::Lockstep(plan) => &plan.blueprint,
         AnyPlan::HeadStart(plan) => &plan.blueprint,
     };
-    context.done(pass, Site::of(editor.view(blueprint.dimensions[0].id())), &blueprint.schedule);
+    let site = Site::of(editor.view(blueprint.dimensions[0].id()));
+    context.done(pass, site, &blueprint.schedule);
+    if let Some(packing) = &blueprint.packing {
+        context.done(pass, site, packing);
+    }
     context.count(&REORDERED, 1);
     match plan {
         AnyPlan::Lockstep(plan) => plan.apply(editor),
