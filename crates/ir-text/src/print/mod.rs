@@ -33,6 +33,9 @@ use self::joiner::Joiner;
 use self::text::{Filler, Hole};
 use crate::Document;
 
+/// About how much text a value comes to, counting those that have been erased.
+const BYTES_PER_VALUE: usize = 32;
+
 /// Prints the functions of one [`Document`]. Keep one for each thread: it holds buffers.
 #[derive(Default)]
 pub struct Printer<'d> {
@@ -64,6 +67,7 @@ impl<'d> Printer<'d> {
     pub fn print(&mut self, function: &Function, printed: &mut Printed) {
         printed.id = Some(function.id());
         printed.definition.clear();
+        printed.definition.bytes.reserve(BYTES_PER_VALUE * function.value_capacity());
         self.names.assign(function);
         self.header(function, &mut printed.definition);
         let header = std::mem::take(&mut printed.definition);
