@@ -2,11 +2,13 @@
 ; RUN: gyre-opt -verify-each --validate -passes='loop(loop-rotate)' %s | FileCheck %s
 
 ; CHECK: entry:
+; CHECK-NEXT: scope.decl(metadata !2)
 ; CHECK-NEXT: scope.decl(metadata [[GUARD:![0-9]+]])
 ; CHECK-NEXT: load i32, ptr %p, !alias.scope [[GUARD]]
 ; CHECK: body:
 ; CHECK: scope.decl(metadata !2)
 ; CHECK-NEXT: store i32 %i, ptr %q, !noalias !2
+; CHECK: scope.decl(metadata !2)
 ; CHECK-NOT: !2
 ; CHECK-NOT: [[GUARD]]
 ; CHECK: done.loopexit:

@@ -2,6 +2,9 @@
 //!
 //! A scope that is declared inside a loop holds for one iteration. If two copies shared it, it
 //! would claim that their accesses do not alias each other's.
+//!
+//! A copy declares the old scope too. Code after it may name that one, which would otherwise go on
+//! from the last time that the original ran.
 
 use gyre_ir::entity::Entity;
 use gyre_ir::hash::Map;
@@ -60,6 +63,8 @@ impl Renewal {
             return;
         }
         if let Some(list) = declared_scopes(reshape.function(), inst) {
+            let operands = reshape.function().operands(inst).to_vec();
+            reshape.insert_copy(Position::Before(inst), inst, &operands);
             let kind = ConstantKind::Metadata(self.list(reshape, list));
             let argument = reshape.constant(Constant { ty: Type::METADATA, kind });
             reshape.set_operand(inst, 1, argument);
