@@ -134,7 +134,11 @@ pub(crate) fn explain(settings: &Settings, report: &mut Report, log: &mut dyn io
     if settings.explains {
         let depth = if settings.explains_all { Depth::All } else { Depth::Outcomes };
         let watched = report.stories.iter().filter(|it| settings.watches(&it.symbol));
-        _ = log.write_all(explanation(watched, depth).to_string().as_bytes());
+        let mut text = explanation(watched.clone(), depth).to_string();
+        if text.is_empty() && watched.count() > 0 {
+            text += "note: only libraries' loops are left; --explain=all tells of them\n";
+        }
+        _ = log.write_all(text.as_bytes());
         report.stories.retain(|it| settings.stories != Stories::None && !it.loops.is_empty());
     }
 }

@@ -82,7 +82,7 @@ pub(crate) fn for_count(refusal: &Event, count: Count) -> Option<&'static str> {
             "if the loop does not change the result, make the call once, before it"
         }
         ("ReadAhead", Uncounted::Load(_)) if count.precision == Precision::Bound => {
-            "if it seldom stops early, let it run to the end and note the outcome in a variable"
+            "if it seldom stops early and may read on, let it run to the end and keep a flag"
         }
         _ => return None,
     })

@@ -89,3 +89,16 @@ fn rust_names_instances_and_advice() {
     ];
     assert_has(&text, &parts);
 }
+
+#[test]
+fn a_file_with_only_a_librarys_loops_says_so() {
+    let source = "#include <algorithm>\nvoid order(int *a, int n) { std::make_heap(a, a + n); }\n";
+    let desk = Desk::with("heap.cpp", source);
+    desk.run("clang-22", "-g -O2 -Xclang -disable-llvm-passes -S -emit-llvm heap.cpp");
+    let explain = |flag| desk.run(OPT, &format!("-passes=sroa {flag} -disable-output heap.ll"));
+    assert_eq!(
+        explain("--explain"),
+        "note: only libraries' loops are left; --explain=all tells of them\n"
+    );
+    assert_has(&explain("--explain=all"), &["stl_heap.h:"]);
+}

@@ -97,7 +97,11 @@ impl Dossier {
             let mut changes = self.said.iter().rev().filter(|it| it.event.kind == Kind::Passed);
             self.story.counted_after = changes.next().map(|it| it.event.pass);
         }
-        if new < old || new == old && self.is_count_final && new != Some(Precision::None) {
+        let says_no_more = match count.precision {
+            Precision::None => self.count.is_some_and(|it| it.cause == count.cause),
+            _ => self.is_count_final,
+        };
+        if new < old || new == old && says_no_more {
             return;
         }
         // Passes lose names, so a formula is not given up for one that cannot be spelled.

@@ -96,6 +96,13 @@ impl Count {
         };
         let precision = match total {
             ExitCount::Unknown => Precision::None,
+            ExitCount::AtMost(bound)
+                if scev
+                    .as_constant(bound)
+                    .is_some_and(|it| it.to_u64().is_none_or(|it| it >= VAST)) =>
+            {
+                Precision::None
+            }
             ExitCount::AtMost(_) => Precision::Bound,
             ExitCount::Exactly(count) if scev.as_constant(count).is_none() => Precision::Formula,
             ExitCount::Exactly(_) | ExitCount::Never => Precision::Constant,
