@@ -54,3 +54,13 @@ void note_few(unsigned n) {
     for (unsigned i = 0; i < n % 4; i++)
         note(i);
 }
+
+// -inline-threshold does not reach a cold call.
+__attribute__((cold)) int complain(int code) {
+    note(code), note(code + 1), note(code + 2), note(code + 3), note(code + 4);
+    return more();
+}
+
+int checked(int code) {
+    return code < 0 ? complain(code) : code;
+}

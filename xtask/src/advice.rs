@@ -24,6 +24,8 @@ const LEVELS: [&str; 2] = ["-O2", "-O3"];
 const NO_ADVICE: [&str; 6] = ["-O1", "-Os", "-Oz", "-fno-unroll-loops", "-mtriple", "-mattr"];
 /// How many times higher a limit is set. A refusal that needs still more is not followed.
 const RAISE: u64 = 8;
+/// Above the threshold of either level, and no multiple of one.
+const INLINE_THRESHOLD: u64 = 401;
 /// How many refusals are shown of one failure.
 const MOST_SHOWN: usize = 5;
 
@@ -61,6 +63,8 @@ enum Remedy {
     Limit(String),
     /// So must this flag of clang's.
     FrontEnd(String),
+    /// This flag of `gyre-opt` is said to raise a limit, by no stated amount. The refusal must not recur as it was.
+    Raise(String),
 }
 
 /// What is read of `gyre_report::Record`.
@@ -181,10 +185,14 @@ fn remarks(gyre_opt: &Path, input: &Path, flags: &[&str]) -> Result<Vec<Record>>
     Ok(ron::from_str(&command.args(flags).arg(input).read()?)?)
 }
 
+/// The greatest number that stands by itself in a refusal, such as the size that a limit does not allow.
+fn need(message: &str) -> u64 {
+    message.split(' ').filter_map(|it| it.trim_end_matches(',').parse().ok()).max().unwrap_or(0)
+}
+
 /// What a user would do on reading a refusal.
 fn remedies(message: &str) -> Vec<Remedy> {
-    let numbers = message.split(' ').filter_map(|it| it.trim_end_matches(',').parse::<u64>().ok());
-    let (needed, mut remedies) = (numbers.max().unwrap_or(0), Vec::new());
+    let (needed, mut remedies) = (need(message), Vec::new());
     for found in FLAG.captures_iter(message) {
         let (whole, flag) = (found[0].trim_start(), &found[1]);
         let limit = found.get(2).and_then(|it| it.as_str().parse::<u64>().ok());
@@ -198,6 +206,7 @@ fn remedies(message: &str) -> Vec<Remedy> {
             (_, Some(limit)) if needed >= RAISE * limit.max(1) => None,
             (_, Some(limit)) => Some(Remedy::Limit(format!("{flag}={}", RAISE * limit.max(1)))),
             ("-unroll-threshold" | "-unroll-partial-threshold", _) => None,
+            ("-inline-threshold", _) => Some(Remedy::Raise(format!("{flag}={INLINE_THRESHOLD}"))),
             ("-unroll-count", _) => Some(Remedy::Switch(format!("{flag}=2"))),
             ("-unroll-runtime-multi-exit", _) => Some(Remedy::Limit(flag.to_owned())),
             _ if whole.ends_with("=false") => Some(Remedy::Limit(flag.to_owned())),
@@ -209,7 +218,8 @@ fn remedies(message: &str) -> Vec<Remedy> {
 
 impl Remedy {
     fn flag(&self) -> &str {
-        let (Self::Switch(flag) | Self::Limit(flag) | Self::FrontEnd(flag)) = self;
+        let (Self::Switch(flag) | Self::Limit(flag) | Self::FrontEnd(flag) | Self::Raise(flag)) =
+            self;
         flag
     }
 }
@@ -231,7 +241,15 @@ fn compare(remedy: &Remedy, refusals: &[&Record], after: &[Record]) -> Result<us
     for refusal in refusals {
         let Some(now) = said.get(&refusal.subject()) else { continue };
         let stem = remedy.flag().split('=').next().unwrap_or_default();
-        let is_again = |it: &&Record| it.name == refusal.name && it.message.contains(stem);
+        let is_again = |it: &&Record| match remedy {
+            Remedy::Raise(_) => it.message == refusal.message,
+            // A nest grows when the flag unrolls its inner loops, and that is another refusal.
+            _ => {
+                it.name == refusal.name
+                    && it.message.contains(stem)
+                    && need(&it.message) == need(&refusal.message)
+            }
+        };
         let has_acted = now.iter().any(|it| it.kind == Kind::Passed);
         if has_acted || !(matches!(remedy, Remedy::Switch(_)) || now.iter().any(is_again)) {
             gone += 1;

@@ -85,6 +85,8 @@ pub(crate) enum Refusal {
         "the trip count is not a constant, and run-time unrolling is off: {0}; -unroll-runtime or loop-unroll<runtime> turns it on"
     )]
     RuntimeOff(Off),
+    #[error("unrolling by a factor is off, and would start with the loops inside this one")]
+    NestOff,
     #[error(
         "the trip count is not a constant, and the loop's metadata turns run-time unrolling off"
     )]

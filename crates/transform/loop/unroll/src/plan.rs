@@ -87,7 +87,9 @@ impl Planner<'_, '_> {
         let limits = Limits { partial: true, runtime: true, ..self.limits };
         let mut planner = Planner { editor: self.editor, own_cache, exits, limits, ..*self };
         planner.find_bounds();
-        planner.by_factor().err()
+        // The flag would unroll the inner loops too, after which the nest may be too large.
+        let is_nest = !planner.editor.view(self.copyable.id).is_innermost();
+        planner.by_factor().err().or(is_nest.then_some(Refusal::NestOff))
     }
 
     fn find_bounds(&mut self) {

@@ -100,6 +100,10 @@ pub(crate) enum Refusal {
     CallerTooLarge,
     #[error("not inlined: it costs more than the threshold of {0}, which -inline-threshold raises")]
     TooCostly(i64),
+    #[error(
+        "not inlined: the call is cold, and costs more than the threshold of {0} for such calls"
+    )]
+    TooCostlyWhenCold(i64),
 }
 
 /// What the callee of one call may cost.
@@ -111,12 +115,20 @@ struct Allowance {
     /// The size of the call itself.
     saved: Cost,
     is_last_call: bool,
+    is_cold: bool,
 }
 
 impl Allowance {
+    fn refusal(self) -> Refusal {
+        match self.is_cold {
+            true => Refusal::TooCostlyWhenCold(self.threshold),
+            false => Refusal::TooCostly(self.threshold),
+        }
+    }
+
     fn weigh(self, call: Call, callee: &Callee) -> Result<Reason, Refusal> {
         compatible::check_attributes(call.caller(), callee).map_err(Refusal::Incompatible)?;
-        let size = estimate(call, callee, self.limit).ok_or(Refusal::TooCostly(self.threshold))?;
+        let size = estimate(call, callee, self.limit).ok_or(self.refusal())?;
         let cost = (i64::from(size.0) - i64::from(self.saved.0)) * UNIT;
         Ok(Reason::Cheap { cost, threshold: self.threshold })
     }
@@ -249,10 +261,10 @@ impl<'a, 'm> Judge<'a, 'm> {
         // Free instructions have to be copied too, and would otherwise double at each level of calls.
         let is_hopeless = summary.insts as u64 > 64 + u64::from(limit.times(MOST_SHRINKING).0)
             || summary.size > limit && !has_known_argument(call);
-        match is_hopeless {
-            true => Err(Refusal::TooCostly(threshold)),
-            false => Ok(Allowance { threshold, limit, saved, is_last_call }),
-        }
+        let is_cold = matches!(site.temperature, Temperature::Cold | Temperature::Fatal)
+            || call.has(Attribute::Cold);
+        let allowance = Allowance { threshold, limit, saved, is_last_call, is_cold };
+        if is_hopeless { Err(allowance.refusal()) } else { Ok(allowance) }
     }
 
     fn threshold(&self, call: Call, site: &CallContext, summary: &CalleeSummary) -> i64 {
