@@ -17,8 +17,14 @@ const UNPACKED_INSTS: usize = 4000;
 pub struct Published<'m> {
     /// Its size and notable contents.
     pub summary: CalleeSummary,
-    /// The body is gone once nothing names the function.
-    forms: Mutex<(Option<Box<PackedFunction>>, Weak<Box<Callee<'m>>>)>,
+    forms: Mutex<Forms<'m>>,
+}
+
+/// The two forms of a published body.
+struct Forms<'m> {
+    /// It is gone once nothing names the function.
+    packed: Option<Box<PackedFunction>>,
+    unpacked: Weak<Box<Callee<'m>>>,
 }
 
 /// A published function, ready to be read.
@@ -63,15 +69,16 @@ impl<'m> Callees<'m> {
 
     /// The body of a published function. It costs its size, unless it was asked for lately.
     pub fn unpack(&self, published: &Published<'m>) -> SharedCallee<'m> {
-        let (packed, known) = &mut *published.forms.lock().expect("unpacking does not panic");
-        known.upgrade().unwrap_or_else(|| {
+        let Forms { packed, unpacked } =
+            &mut *published.forms.lock().expect("unpacking does not panic");
+        unpacked.upgrade().unwrap_or_else(|| {
             let packed = packed.as_ref().expect("the caller names it");
             let body = Function::unpacked(self.module, packed);
             let summary = published.summary.clone();
             let blocks =
                 if summary.is_straight { vec![body.entry()] } else { reverse_postorder(&body) };
             let callee = Arc::new(Box::new(Callee { body, blocks, summary }));
-            *known = Arc::downgrade(&callee);
+            *unpacked = Arc::downgrade(&callee);
             self.keep(&callee);
             callee
         })
@@ -105,8 +112,8 @@ impl<'m> Callees<'m> {
         let packed = packer.pack(function);
         self.module.publish(function.id(), packed.own_signature().cloned());
         self.visit_named(&packed, |id| self.holds.add(id));
-        let published =
-            Published { summary, forms: Mutex::new((Some(Box::new(packed)), Weak::new())) };
+        let forms = Mutex::new(Forms { packed: Some(Box::new(packed)), unpacked: Weak::new() });
+        let published = Published { summary, forms };
         _ = self.done[function.id().index()].set(Some(Box::new(published)));
         self.release(self.holds.of_unfinished(function.id()));
     }
@@ -118,7 +125,7 @@ impl<'m> Callees<'m> {
                 && !self.module.is_named_by_metadata(id)
                 && let Some(Some(published)) = self.done[id.index()].get()
                 && let Some(packed) =
-                    published.forms.lock().expect("unpacking does not panic").0.take()
+                    published.forms.lock().expect("unpacking does not panic").packed.take()
             {
                 self.visit_named(&packed, |id| ids.push(id));
             }
@@ -145,7 +152,7 @@ impl<'m> Callees<'m> {
         let ids = self.graph.bottom_up().to_vec();
         ids.into_iter().map(move |id| {
             let published = self.done[id.index()].take().flatten();
-            (id, published.and_then(|it| it.forms.into_inner().ok()?.0))
+            (id, published.and_then(|it| it.forms.into_inner().ok()?.packed))
         })
     }
 }

@@ -12,15 +12,17 @@ use serde::{Deserialize, Serialize};
 pub use stored::{RonError, Version, read_ron};
 pub use vectors::{Caches, Operation, VectorUnit};
 
-/// The first is the fallback.
-static BUILT_IN: LazyLock<[Target; 3]> = LazyLock::new(|| {
-    [
-        include_str!("../targets/generic.ron"),
-        include_str!("../targets/x86-64.ron"),
-        include_str!("../targets/aarch64.ron"),
-    ]
-    .map(|text| Target::from_ron(text).expect("a built-in target is valid"))
-});
+/// Each is read when a search first reaches it, which spares a small module some of its time.
+static BUILT_IN: [LazyLock<Target>; 2] = [
+    LazyLock::new(|| built_in(include_str!("../targets/x86-64.ron"))),
+    LazyLock::new(|| built_in(include_str!("../targets/aarch64.ron"))),
+];
+static GENERIC: LazyLock<Target> =
+    LazyLock::new(|| built_in(include_str!("../targets/generic.ron")));
+
+fn built_in(text: &str) -> Target {
+    Target::from_ron(text).expect("a built-in target is valid")
+}
 
 /// A kind of processor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,7 +94,7 @@ impl Target {
     pub fn of_triple(triple: &str) -> &'static Self {
         let architecture = triple.split('-').next().unwrap_or_default();
         let is_named = |target: &&Self| target.architectures.iter().any(|it| it == architecture);
-        BUILT_IN.iter().find(is_named).unwrap_or(&BUILT_IN[0])
+        BUILT_IN.iter().map(LazyLock::force).find(is_named).unwrap_or_else(|| &GENERIC)
     }
 
     /// How it wants a loop with or without calls unrolled.

@@ -68,8 +68,9 @@ impl Pipeline {
         elements: &[Element],
         options: &Options,
     ) -> Result<(), PipelineError> {
-        match loop_passes(elements, options) {
-            Ok(passes) if !passes.is_empty() => self.push_loop_passes(passes),
+        let are_passes = elements.iter().all(|it| it.nested.is_none() && it.name() != "default");
+        match are_passes.then(|| loop_passes(elements, options)) {
+            Some(Ok(passes)) if !passes.is_empty() => self.push_loop_passes(passes),
             _ => self.add_all(elements, options)?,
         }
         Ok(())
