@@ -90,9 +90,10 @@ fn next_loop(editor: &Editor, first: Loop, id: Loop) -> Option<(Loop, Vec<(Inst,
     let (mut between, mut top) = (Vec::<(Inst, Position)>::new(), editor.view(first).preheader()?);
     let (entered, mut block) = (top, function.target(exit_of(editor.view(id))?));
     for _ in 0..MOST_BLOCKS_BETWEEN {
-        // The way round an earlier loop's guard may join here.
+        // The way round an earlier loop's guard may join here. If that way leaves yet another loop,
+        // `top` is in that one, and nothing may move there.
         top = dominators.common_dominator(top, block);
-        if editor.loops().loop_of(block) != editor.loops().parent(id) {
+        if [block, top].iter().any(|&it| editor.loops().loop_of(it) != editor.loops().parent(id)) {
             return None;
         }
         let (end, place) = (function.terminator(block), Position::Before(function.terminator(top)));
