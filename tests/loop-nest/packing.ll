@@ -46,3 +46,43 @@ row_done:
 done:
   ret void
 }
+
+; Each tile of a row would freeze a poison argument to a number of its own, so there are no tiles.
+; CHECK-LABEL: @frozen(
+; CHECK-NOT: call void @llvm.memcpy
+; CHECK: load <4 x float>
+define void @frozen(ptr noalias noundef %a, ptr noalias noundef %b, ptr noalias noundef %c, float %any) {
+entry:
+  br label %rows
+rows:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %row_done ]
+  %first = freeze float %any
+  br label %columns
+columns:
+  %j = phi i64 [ 0, %rows ], [ %j.next, %column_done ]
+  br label %terms
+terms:
+  %k = phi i64 [ 0, %columns ], [ %k.next, %terms ]
+  %sum = phi float [ %first, %columns ], [ %sum.next, %terms ]
+  %in.a = getelementptr [512 x float], ptr %a, i64 %i, i64 %k
+  %in.b = getelementptr [512 x float], ptr %b, i64 %k, i64 %j
+  %left = load float, ptr %in.a
+  %right = load float, ptr %in.b
+  %term = fmul float %left, %right
+  %sum.next = fadd float %sum, %term
+  %k.next = add nuw nsw i64 %k, 1
+  %k.more = icmp ne i64 %k.next, 512
+  br i1 %k.more, label %terms, label %column_done
+column_done:
+  %in.c = getelementptr [512 x float], ptr %c, i64 %i, i64 %j
+  store float %sum.next, ptr %in.c
+  %j.next = add nuw nsw i64 %j, 1
+  %j.more = icmp ne i64 %j.next, 512
+  br i1 %j.more, label %columns, label %row_done
+row_done:
+  %i.next = add nuw nsw i64 %i, 1
+  %i.more = icmp ne i64 %i.next, 512
+  br i1 %i.more, label %rows, label %done
+done:
+  ret void
+}

@@ -5,6 +5,7 @@
 
 use gyre_ir::hash::Set;
 use gyre_ir::{Function, Inst, Op, Value};
+use gyre_loopinfo::LoopView;
 
 use crate::model::{Dimension, Model};
 
@@ -84,6 +85,15 @@ impl Demand {
 
     pub(crate) fn contains(&self, inst: Inst) -> bool {
         self.first.contains(&inst.value()) || self.each.contains(&inst.value())
+    }
+
+    /// A `freeze` that is needed outside loop `inner`. If it ran twice, its results could disagree.
+    pub(crate) fn freeze_outside(&self, model: &Model, inner: LoopView) -> Option<Inst> {
+        model.insts.iter().copied().find(|&it| {
+            inner.function.op(it) == Op::Freeze
+                && self.contains(it)
+                && inner.is_invariant(it.value())
+        })
     }
 
     /// The demand of a plain copy.

@@ -13,7 +13,7 @@
 //! of an earlier iteration, as in a triangular solve: those of the same block lie beyond `c`.
 //!
 //! - What runs ahead only loads and computes, and only what each iteration would, behind its guards.
-//! - No store that it overtakes may write what it loads.
+//! - No store that it overtakes may write what it loads, and no load may miss a store that is skipped.
 //! - Each iteration still runs its inner loop at least once, which leaves the last value in any one
 //!   address that the loop keeps storing to.
 
@@ -93,6 +93,9 @@ impl HeadStart {
         let (block, time) = best.filter(|it| pays(original, it.1)).ok_or(Refusal::NoGain)?;
         let schedule = Schedule::HeadStart(block);
         check_types(function, model, &dimensions, &demand, schedule)?;
+        if let Some(freeze) = demand.freeze_outside(model, scev.view(triangle.inner.id)) {
+            return Err(Refusal::Opaque(freeze));
+        }
         let assumptions = triangle.check_order(scev, model, &demand)?;
         if !scev.is_finite(model.root()) {
             return Err(Refusal::Endless);
@@ -183,25 +186,32 @@ impl Triangle {
                 return Err(Refusal::Divergent);
             }
             for (load_place, load) in numbered().filter(runs_ahead) {
+                pairs += 1;
+                if pairs > MOST_PAIRS {
+                    return Err(Refusal::UnknownDependence(store.inst));
+                }
+                let mut exclude = |direction, early| {
+                    let dependence = (model.nest)
+                        .early_dependence(scev, &mut aliases, [store, load], early)
+                        .ok_or(Refusal::UnknownDependence(store.inst))?;
+                    assumptions.merge(&dependence.assumptions);
+                    match dependence.vectors.iter().any(|it| it[0].direction == direction) {
+                        true => Err(Refusal::Dependence(store.inst)),
+                        false => Ok(()),
+                    }
+                };
                 let is_inner = load.innermost == id;
                 let early = (is_inner && self.is_growing).then_some(id);
-                pairs += 1;
-                let dependence = (pairs <= MOST_PAIRS)
-                    .then(|| model.nest.early_dependence(scev, &mut aliases, [store, load], early));
-                let dependence =
-                    dependence.flatten().ok_or(Refusal::UnknownDependence(store.inst))?;
-                let is_own = |it: &Total| (it.current, it.store) == (load.inst, Some(store.inst));
-                let may_precede = store_place < load_place
-                    || is_inner && store.innermost == id && !self.totals.iter().any(is_own);
-                let is_overtaken = |direction| match direction {
-                    Direction::Less => true,
-                    Direction::Equal => may_precede,
-                    Direction::Greater => false,
-                };
-                if dependence.vectors.iter().any(|it| is_overtaken(it[0].direction)) {
-                    return Err(Refusal::Dependence(store.inst));
+                exclude(Direction::Less, early)?;
+                let total = self.totals.iter().find(|it| it.store == Some(store.inst));
+                if is_inner && store.innermost == id && total.is_none() {
+                    // Nothing makes up for the skipped stores, so even the last load would miss them.
+                    exclude(Direction::Equal, None)?;
+                } else if store_place < load_place
+                    || is_inner && total.is_some_and(|it| it.current != load.inst)
+                {
+                    exclude(Direction::Equal, early)?;
                 }
-                assumptions.merge(&dependence.assumptions);
             }
         }
         // A load that stays behind in the inner loop might miss a store that is skipped.

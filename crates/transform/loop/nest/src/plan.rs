@@ -117,7 +117,7 @@ impl Plan {
             Schedule::Blocked(block) => {
                 least[block.along] = block.columns();
                 accumulators = legality.accumulators(scev, model, &demand);
-                tile = tile_size(scev, machine, model, &dimensions, &legality, block);
+                tile = tile_size(scev, machine, model, &dimensions, &demand, &legality, block);
                 packing = tile.and(dimensions.as_array()).and_then(|both| {
                     Packing::of(scev, machine, model, both, &legality, (block, max_pack))
                 });
@@ -273,11 +273,15 @@ fn tile_size(
     machine: &Machine,
     model: &Model,
     dimensions: &[Dimension],
+    demand: &Demand,
     legality: &Legality,
     block: Block,
 ) -> Option<Expr> {
     let ([outer, inner], function) = (dimensions.as_array()?, scev.function);
     let (view, mut bytes) = (scev.view(inner.id()), None);
+    if demand.freeze_outside(model, view).is_some() {
+        return None;
+    }
     for access in &model.nest.accesses {
         if !view.contains(function.block_of(access.inst)) {
             if access.is_write || !legality.is_independent(access.inst) {
