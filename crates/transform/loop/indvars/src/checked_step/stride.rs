@@ -12,7 +12,7 @@
 
 use gyre_conditions::{Comparison, Conditions};
 use gyre_edit::{Edit, Editor};
-use gyre_fold::is_never_undef_or_poison;
+use gyre_fold::{is_never_undef, is_never_undef_or_poison};
 use gyre_ir::Signedness::{self, Unsigned};
 use gyre_ir::{BinaryOp, Constant, Flags, Inst, Int, IntPredicate, Op, Position, Value};
 use gyre_loopinfo::CanonicalLoop;
@@ -74,9 +74,11 @@ impl Stride {
         let ty = editor.function().ty(counter);
         if let Some(end) = &self.end {
             bound = end.apply(editor, double, old);
-            if !is_never_undef_or_poison(editor.function(), gap) {
-                gap = editor.insert(before, Op::Freeze, Flags::empty(), ty, &[gap]).value();
-            }
+        }
+        // The gap is used several times, and perhaps where the end test has spared it.
+        let is_safe = if self.end.is_some() { is_never_undef_or_poison } else { is_never_undef };
+        if !is_safe(editor.function(), gap) {
+            gap = freeze(editor, before, gap);
         }
         let limit = limit(editor, canonical, signedness, bound, gap);
         let one = Int::one(ty.int_width().expect("it is an integer"));
@@ -91,6 +93,10 @@ impl Stride {
         let step = max(editor, before, Unsigned, [step, one]);
         old.push(set_step(editor, canonical, self.phi, step, Flags::empty()));
         let mut first = editor.function().phi_input(self.phi, canonical.entering);
+        if !is_never_undef(editor.function(), first) {
+            first = freeze(editor, before, first);
+            editor.set_operand(self.phi, editor.function().slot(canonical.entering), first);
+        }
         if self.end.is_none() {
             first = binary(editor, before, BinaryOp::Add, Flags::empty(), [first, one]);
         }
@@ -112,6 +118,10 @@ fn checks_sum(scev: &mut Scev, double: DoubleTest, base: Value, gap: Value) -> b
         || scev.function.as_int(gap).is_some_and(|gap| {
             !gap.is_zero() && checked_step(scev, check, next, signedness).as_ref() == Some(gap)
         })
+}
+
+fn freeze(editor: &mut Editor, at: Position, value: Value) -> Value {
+    editor.insert(at, Op::Freeze, Flags::empty(), editor.function().ty(value), &[value]).value()
 }
 
 /// Makes a header phi gain `step` at the latch. Returns what it became before.
