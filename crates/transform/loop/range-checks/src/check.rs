@@ -128,10 +128,19 @@ impl Check {
 
     /// [`Self::parts`], behind a `freeze` that only this check uses. If those hold or are poison, the
     /// check may be taken to pass.
-    pub(crate) fn unfrozen_parts(self, function: &Function) -> SmallVec<[Part; 4]> {
-        let part = self.condition(function);
+    ///
+    /// The `freeze` must run anew whenever the check's loop is entered. If not, one entry might take
+    /// it to pass, and the next find on the slow path that it fails.
+    pub(crate) fn unfrozen_parts(self, view: LoopView) -> SmallVec<[Part; 4]> {
+        let (function, part) = (view.function, self.condition(view.function));
+        let is_fresh = |value| {
+            let around = view.forest.parent(view.id);
+            around.is_none_or(|id| !LoopView { id, ..view }.is_invariant(value))
+        };
         match function.as_op(part.condition) {
-            Some((Op::Freeze, &[condition])) if function.has_one_use(part.condition) => {
+            Some((Op::Freeze, &[condition]))
+                if function.has_one_use(part.condition) && is_fresh(part.condition) =>
+            {
                 Self::parts_of(function, Part { condition, ..part })
             }
             _ => Self::parts_of(function, part),

@@ -204,7 +204,7 @@ impl Planner<'_, '_> {
         // A widenable condition may be taken to hold only if nothing else sees what it was.
         let own = check.widenable_condition(function);
         for part in check
-            .unfrozen_parts(function)
+            .unfrozen_parts(self.scev.view(id))
             .into_iter()
             .filter(|it| Some(it.condition) != own || !it.outcome)
         {
