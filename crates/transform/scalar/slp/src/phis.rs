@@ -62,7 +62,10 @@ impl Vectorizer<'_, '_> {
             uses.filter(|&it| function.block_of(function.user(it)) != block).collect();
         let replaced: Vec<Inst> =
             later.iter().map(|&it| function.user(it)).chain(phis.iter().copied()).collect();
-        let (saving, gone) = tree.saving(function, &self.machine, &replaced, &[]);
+        // The users after the loop get lanes for the results, and still need their other operands.
+        let operands = later.iter().flat_map(|&it| function.operands(function.user(it)));
+        let kept: Vec<Value> = operands.filter(|it| !nexts.contains(it)).copied().collect();
+        let (saving, gone) = tree.saving(function, &self.machine, &replaced, &kept);
         let is_gone = |it: Inst| gone.contains(&it) && function.block_of(it) == block;
         let is_whole = phis.iter().flat_map(|it| function.users(it.value())).all(is_gone)
             && nexts.iter().all(|&it| function.as_inst(it).is_some_and(is_gone))
