@@ -87,7 +87,8 @@ define void @loaded(ptr noundef %a, i8 noundef %len) {
 ; CHECK-NEXT:    %i = load i8, ptr %a
 ; CHECK-NEXT:    %ok = icmp ult i8 %i, %len
 ; CHECK-NEXT:    %1 = icmp ult i8 %i, %0
-; CHECK-NEXT:    br i1 %1, label %loop.checked, label %loop.checked.slow, !prof !3
+; CHECK-NEXT:    %2 = freeze i1 %1
+; CHECK-NEXT:    br i1 %2, label %loop.checked, label %loop.checked.slow, !prof !3
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  loop.checked:
 ; CHECK-NEXT:    %after = add i8 %i, 1

@@ -12,6 +12,7 @@
 use gyre_conditions::{Comparison, Split, split};
 use gyre_cost::{Cost, Summary};
 use gyre_edit::{CopyEntry, CopyPlan, Edit, Editor, Scope};
+use gyre_fold::is_never_undef;
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{
     BinaryOp, Block, Constant, Edge, Flags, Int, IntPredicate, Intrinsic, Op, Position, Type, Value,
@@ -171,9 +172,13 @@ impl Group {
         }
         let limit = editor.insert_intrinsic(early, Intrinsic::USubSat, &[ty], ty, &[length, span]);
         let operands = [index, limit.expect("it is an integer").value()];
-        editor
-            .insert(here, Op::ICmp(IntPredicate::Ult), Flags::empty(), Type::I1, &operands)
-            .value()
+        let below = Op::ICmp(IntPredicate::Ult);
+        let test = editor.insert(here, below, Flags::empty(), Type::I1, &operands).value();
+        // With `undef` bits, the first check may have one outcome and a later one, never reached, either.
+        if is_never_undef(editor.function(), test) {
+            return test;
+        }
+        editor.insert(here, Op::Freeze, Flags::empty(), Type::I1, &[test]).value()
     }
 }
 
