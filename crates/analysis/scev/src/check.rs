@@ -285,8 +285,20 @@ impl Fresh<'_> {
     fn is_stale_exit(&mut self, (id, block): (Loop, Block), old: &ExitCount) -> bool {
         !self.0.loops.exists(id) || !self.0.loops.contains(id, block) || {
             let new = self.0.exit_count(id, block).exact();
-            old.exact().is_some_and(|old| self.contradicts(old, new))
+            old.exact().is_some_and(|old| {
+                let is_moot = |fresh: &mut Self| {
+                    [Some(old), new].into_iter().flatten().all(|it| fresh.ends_before(id, it))
+                };
+                self.contradicts(old, new) && !is_moot(self)
+            })
         }
+    }
+
+    /// Whether a loop never reaches a constant iteration. Of an exit that late, any such count is true.
+    fn ends_before(&mut self, id: Loop, iteration: Expr) -> bool {
+        let iteration = self.0.as_constant(iteration).and_then(|it| it.to_i128(Unsigned));
+        let most = self.0.counts(id).total.max().map(|it| self.0.constant_max(id, it));
+        most.and_then(|it| it.to_i128(Unsigned)).zip(iteration).is_some_and(|it| it.0 < it.1)
     }
 
     fn are_stale_counts(&mut self, id: Loop, old: &LoopCounts) -> bool {
