@@ -78,7 +78,7 @@ properties! {
     unroll_reductions: with_remainder(UNROLL, 6, Epilogue).with(|it| it.unroll.splits_reductions = true).on(counted::totalling()).showing("%total"), fires 20%;
     peel_forced: passes("loop-peel").with(|it| it.unroll.peel_count = Some(2)).on(programs(REDUCIBLE)).showing("peeled").idempotent(), fires 80%;
     peel: passes("loop(loop-rotate,loop-peel)").with(|it| it.unroll.peel.allows_nests = true).showing("peeled"), fires 4%;
-    peel_phis: passes("loop-peel").on(counted::lagging()).showing("a phi"), fires 80%;
+    peel_phis: passes("loop-peel").on(counted::lagging()).showing("a variable is fixed"), fires 80%;
     peel_comparisons: passes("loop-peel").on(counted::comparing_with_start()).showing("a comparison"), fires 10%;
     peel_last: passes("loop-peel").on(counted::comparing_with_end()).showing("the last"), fires 2%;
     reroll: passes("loop-reroll").on(unrolled::loops(Copies::Alike)).showing("rerolled"), fires 95%;

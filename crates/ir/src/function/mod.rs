@@ -63,9 +63,14 @@ enum Kind {
     Inst(Op),
     Argument(u32),
     /// Its place among the constants, and the intrinsic that it is the address of.
-    Constant(u32, Option<Intrinsic>),
+    Constant(Unaligned, Option<Intrinsic>),
     Placeholder,
 }
+
+/// An index that needs no padding, so that a [`Kind`] is no larger than an [`Op`].
+#[derive(Clone, Copy)]
+#[repr(Rust, packed)]
+struct Unaligned(u32);
 
 #[derive(Clone)]
 struct ValueData {

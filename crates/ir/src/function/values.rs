@@ -1,6 +1,6 @@
 //! Values: what each is, and how constants and instructions are made.
 
-use super::{Function, Inst, Kind, Value, ValueData};
+use super::{Function, Inst, Kind, Unaligned, Value, ValueData};
 use crate::effects::KnownEffects;
 use crate::entity::{Entity, known};
 use crate::{Constant, ConstantKind, Flags, GlobalId, Int, Intrinsic, Op, Type};
@@ -43,7 +43,9 @@ impl Function<'_> {
         match self.values[value].kind {
             Kind::Inst(_) => Def::Inst(Inst(value.0)),
             Kind::Argument(index) => Def::Argument(index as usize),
-            Kind::Constant(index, _) => Def::Constant(known(self.constants.get(index as usize))),
+            Kind::Constant(Unaligned(index), _) => {
+                Def::Constant(known(self.constants.get(index as usize)))
+            }
             Kind::Placeholder => panic!("a forward reference was never resolved"),
         }
     }
@@ -64,7 +66,7 @@ impl Function<'_> {
     #[inline]
     pub fn as_constant(&self, value: Value) -> Option<&Constant> {
         match self.values[value].kind {
-            Kind::Constant(index, _) => Some(known(self.constants.get(index as usize))),
+            Kind::Constant(Unaligned(index), _) => Some(known(self.constants.get(index as usize))),
             _ => None,
         }
     }
@@ -166,12 +168,12 @@ impl Function<'_> {
             ConstantKind::Global(id) => self.module.global(id).intrinsic(),
             _ => None,
         };
-        let kind = Kind::Constant(self.constants.len() as u32, intrinsic);
+        let kind = Kind::Constant(Unaligned(self.constants.len() as u32), intrinsic);
         let value = self.push_value(kind, constant.ty);
         self.constants.push(constant);
         self.constant_order.push(value);
         self.constant_values.insert_unique(hash, value, |&it| match self.values[it].kind {
-            Kind::Constant(index, _) => self.constants[index as usize].quick_hash(),
+            Kind::Constant(Unaligned(index), _) => self.constants[index as usize].quick_hash(),
             _ => unreachable!("the table holds constants"),
         });
         value

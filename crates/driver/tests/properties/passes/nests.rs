@@ -259,7 +259,9 @@ fn products() -> impl Strategy<Value = String> {
 
 /// Triangular nests with a running total, whose loads may read what earlier iterations stored.
 fn triangles() -> impl Strategy<Value = String> {
-    let bounds = select(&[["0", "%j"], ["0", "%j"], ["2", "%j"], ["-1", "%j"], ["%j", "19"]][..]);
+    let bounds = select(
+        &[["0", "%j"], ["0", "%j"], ["0", "%past"], ["2", "%j"], ["-1", "%j"], ["%j", "19"]][..],
+    );
     let (read, written) = (&["%j", "%k", "%k", "1"], &["%j", "%j", "1"]);
     let stores = (vec(element(ARRAYS, written), 0..2), 0..3, element(ARRAYS, written));
     let loads = (element(ARRAYS, written), vec(element(ARRAYS, read), 1..3));
@@ -269,6 +271,7 @@ fn triangles() -> impl Strategy<Value = String> {
                 text.fill_memory();
                 let end = text.value("add i64 %extra, 19");
                 text.repeat("j", ["3", &end], None, |text| {
+                    text.body += "%past = add nsw i64 %j, 1\n";
                     extra.iter().filter(|_| place == 0).for_each(|it| text.store("7", it));
                     let fixed = extra.first().map(|it| text.address(it));
                     let cell = is_in_memory.then(|| text.address(&result));
