@@ -1,6 +1,7 @@
 //! What the package's programs share. It is no part of the library's interface.
 
 mod args;
+mod heap;
 mod opt;
 mod pass_flags;
 mod process;

@@ -8,11 +8,12 @@ use std::process::ExitCode;
 use clap::{ArgMatches, FromArgMatches};
 
 use super::args::OptFlags;
-use super::{complain, pass_flags, spelling};
+use super::{complain, heap, pass_flags, spelling};
 use crate::{Config, ConfigError, Job, PassKind, Target, known_passes, write_all};
 
 /// Runs `gyre-opt`. An error is the whole message to print.
 pub fn opt() -> Result<ExitCode, String> {
+    heap::map_large_blocks();
     let (matches, named_passes) = parse(std::env::args_os())?;
     let matches = match matches {
         Ok(matches) => matches,
