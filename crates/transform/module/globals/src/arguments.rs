@@ -47,6 +47,8 @@ impl ModulePass for IpSccp {
     fn run(&self, module: &mut Module, definitions: &dyn Definitions, context: &mut Context) {
         let mut calls = Calls::of(module, definitions);
         calls.propagate();
+        calls.give_up_on_uncalled();
+        calls.propagate();
         for id in module.global_ids() {
             for (index, given) in calls.given.remove(&id).into_iter().flatten().enumerate() {
                 if let Given::Constant(constant) = given {
@@ -127,6 +129,13 @@ impl Calls {
             }
         }
         is_open(parameters)
+    }
+
+    /// A function that nothing calls stays, and must still do what it did if a checker or a debugger runs it.
+    fn give_up_on_uncalled(&mut self) {
+        for given in self.given.values_mut().flatten().filter(|it| **it == Given::Nothing) {
+            *given = Given::Varying;
+        }
     }
 
     /// Each parameter changes at most twice, and the result does not depend on the order.
