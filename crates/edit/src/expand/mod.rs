@@ -30,7 +30,7 @@ const NEAREST_BRANCHES: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unexpandable {
     /// It would cost more than the budget.
-    #[error("it would cost more than -scev-cheap-expansion-budget={0}")]
+    #[error("it would take more than {0} instructions")]
     TooCostly(u32),
     /// A value or counter in it does not exist at the insertion point.
     #[error("it needs a value that is not available there")]
@@ -41,6 +41,18 @@ pub enum Unexpandable {
     /// It is right only within the range of a value, which freezing that value would lose.
     #[error("it needs a step or bound that may be poison")]
     MayBePoison,
+}
+
+impl Unexpandable {
+    /// The reason, for a pass whose budget is `-scev-cheap-expansion-budget`. Most have fixed ones.
+    pub fn naming_flag(self) -> String {
+        match self {
+            Self::TooCostly(budget) => {
+                format!("it would cost more than -scev-cheap-expansion-budget={budget}")
+            }
+            _ => self.to_string(),
+        }
+    }
 }
 
 /// Something that a recipe has or makes.

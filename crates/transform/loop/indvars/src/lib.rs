@@ -131,10 +131,10 @@ enum Refusal {
     )]
     ExitValueNeeded,
     /// The closed form cannot be computed, or not cheaply.
-    #[error("a value used after the loop stays: {0}")]
+    #[error("a value used after the loop stays: {}", .0.naming_flag())]
     ExitValueNotExpanded(Unexpandable),
     /// The limit cannot be computed, or not cheaply.
-    #[error("an exit test stays: {0}")]
+    #[error("an exit test stays: {}", .0.naming_flag())]
     LimitNotExpanded(Unexpandable),
 }
 

@@ -109,7 +109,7 @@ pub(crate) enum Refusal {
     Uncounted,
     #[error("the loop has several exits, and -unroll-runtime-multi-exit is off")]
     SeveralExits,
-    #[error("the trip count is not computed: {0}")]
+    #[error("the trip count is not computed: {}", .0.naming_flag())]
     CostlyCount(#[from] Unexpandable),
 }
 
