@@ -7,6 +7,16 @@ use gyre::{Checks, Document, Options, Pipeline, Settings};
 /// More edges than make a block crowded.
 const LOOPS: usize = 70;
 
+/// A loop for the shared block to go on to. It uses a value of the first loop, and one of that block.
+const CLEANING_LOOP: &str = "br label %clean
+    clean:
+      %j = phi i32 [ %i0, %fail ], [ %j.next, %clean ]
+      %invariant = mul i32 %both, %i0
+      call void @note(i32 %invariant)
+      %j.next = add nsw i32 %j, 1
+      %again = icmp slt i32 %j.next, %at
+      br i1 %again, label %clean, label %end";
+
 /// Loops in a row. Each checks its counter against `bound(number)`, and fails to one block.
 fn module(bound: impl Fn(usize) -> &'static str, trips: &str, ending: &str) -> String {
     let mut text = "declare void @note(i32)\ndefine i32 @f(i32 %n, i32 %m) {\n".to_owned();
@@ -58,18 +68,26 @@ fn optimize(text: &str) -> String {
 
 #[test]
 fn the_exit_goes_with_its_last_edge() {
-    for (trips, ending) in [("%n", "ret i32 -1"), ("2", "br label %end")] {
+    for (trips, ending) in [("%n", "ret i32 -1"), ("2", "br label %end"), ("%n", CLEANING_LOOP)] {
         assert!(!optimize(&module(|_| trips, trips, ending)).contains("fail"));
     }
 }
 
 #[test]
 fn the_exit_stays_while_one_edge_does() {
-    for (kept, ending) in [(0, "br label %end"), (30, "ret i32 -1"), (LOOPS - 1, "br label %end")] {
+    let (joining, last) = ("br label %end", LOOPS - 1);
+    for (kept, ending) in [(0, joining), (30, "ret i32 -1"), (last, joining), (30, CLEANING_LOOP)] {
         let output = optimize(&module(|k| if k == kept { "%m" } else { "%n" }, "%n", ending));
         assert!(output.contains("\nfail:"));
         assert_eq!(output.matches(", label %fail").count(), 1, "{output}");
     }
+}
+
+#[test]
+fn a_loop_after_the_exit_is_optimized_while_that_is_still_crowded() {
+    let output = optimize(&module(|k| if k < 3 { "%n" } else { "%m" }, "%n", CLEANING_LOOP));
+    let (before, inside) = output.split_once("\nclean:").unwrap();
+    assert!(before.contains("%invariant = mul") && !inside.contains(" = mul"), "{output}");
 }
 
 /// `indvars` takes the first edge from the exit, and `licm` then sinks `%square` into it.

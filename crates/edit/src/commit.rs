@@ -143,7 +143,7 @@ impl Editor<'_> {
         self.restore_form(&blocks);
     }
 
-    /// Passes put code into the exits of loops, so those must have their closest dominators.
+    /// Passes work in loops and their exits, so those must have their closest dominators.
     fn update_dominators(&mut self, extent: &Extent, dead: &mut Vec<Block>) {
         let (function, loops, form) = (&self.body.function, &self.loops, self.form);
         // An exit is dedicated, so one edge into it tells.
@@ -152,6 +152,8 @@ impl Editor<'_> {
         };
         let may_be_loose = |block| {
             form.is_simplified()
+                && !loops.may_be_irreducible()
+                && loops.loop_of(block).is_none()
                 && !extent.blocks.contains(block)
                 && !extent.targets.contains(block)
                 && !is_exit(block)

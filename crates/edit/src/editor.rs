@@ -1,40 +1,13 @@
-//! The editor: a function, its analyses, and the form in which its loops are kept.
+//! The editor: a function and its analyses.
 
 use gyre_domtree::DomTree;
 use gyre_ir::{Block, Function, Op, Use, Value};
 use gyre_loopinfo::{Loop, LoopForest, LoopView};
 use gyre_scev::{Cache, Scev};
 
-use crate::Edit;
 use crate::body::{Body, Owner};
 use crate::commit::Extent;
-
-/// What the editor promises about every loop.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum LoopForm {
-    /// Nothing.
-    #[default]
-    Any,
-    /// It has a preheader, one latch and dedicated exits, except where an edge cannot be split
-    /// (see [`can_split`](crate::can_split)). A function with a loop has no unreachable code.
-    Simplified,
-    /// LCSSA: its values, tokens apart, are used outside it only by phis in its exit blocks.
-    Lcssa,
-    /// Both simplified and in LCSSA form. Loop passes get this.
-    Canonical,
-}
-
-impl LoopForm {
-    /// Whether it includes [`Self::Simplified`].
-    pub fn is_simplified(self) -> bool {
-        matches!(self, Self::Simplified | Self::Canonical)
-    }
-
-    /// Whether it includes [`Self::Lcssa`].
-    pub fn is_lcssa(self) -> bool {
-        matches!(self, Self::Lcssa | Self::Canonical)
-    }
-}
+use crate::{Edit, LoopForm, Oversize};
 
 /// A moment in an editor's life. Two are equal only if the function did not change between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +20,8 @@ pub struct Editor<'m> {
     pub(crate) loops: LoopForest,
     scev: Cache,
     pub(crate) form: LoopForm,
+    /// Why [`Self::try_keep`] has given up on the function.
+    pub(crate) oversize: Option<Oversize>,
     /// Whether the function may still have the unreachable blocks that it came with.
     pub(crate) may_have_unreachable: bool,
     pub(crate) extent: Extent,
@@ -61,6 +36,7 @@ impl<'m> Editor<'m> {
             loops: LoopForest::default(),
             scev: Cache::default(),
             form: LoopForm::Any,
+            oversize: None,
             may_have_unreachable: true,
             extent: Extent::default(),
         };
@@ -86,7 +62,7 @@ impl<'m> Editor<'m> {
         self.dominators.recompute(&self.body.function);
         self.loops.recompute(&self.body.function, &self.dominators);
         self.scev.reset();
-        self.form = LoopForm::Any;
+        (self.form, self.oversize) = (LoopForm::Any, None);
         self.may_have_unreachable = true;
     }
 
@@ -138,42 +114,6 @@ impl<'m> Editor<'m> {
     /// Nothing is recorded before the first call.
     pub fn take_copied_blocks(&mut self) -> Vec<(Block, Block)> {
         self.body.copied_blocks.replace(Vec::new()).unwrap_or_default()
-    }
-
-    /// The form that is being kept.
-    pub fn form(&self) -> LoopForm {
-        self.form
-    }
-
-    /// Brings every loop into `form` and keeps it there, instead of the form kept so far.
-    ///
-    /// This is how a pass begins, so it also makes the dominator tree [exact](DomTree::is_exact).
-    pub fn keep(&mut self, form: LoopForm) {
-        if !self.dominators.is_exact() {
-            self.dominators.recompute(&self.body.function);
-        }
-        let old = std::mem::replace(&mut self.form, form);
-        let simplifies = form.is_simplified() && !old.is_simplified();
-        let closes = form.is_lcssa() && !old.is_lcssa();
-        if self.loops.is_empty() || !(simplifies || closes) {
-            return;
-        }
-        if simplifies {
-            self.remove_unreachable_blocks();
-        }
-        let in_loops = |editor: &Self| -> Vec<Block> {
-            editor
-                .function()
-                .blocks()
-                .filter(|&block| editor.loops.loop_of(block).is_some())
-                .collect()
-        };
-        if simplifies {
-            self.simplify_loops(&in_loops(self));
-        }
-        if closes {
-            self.form_lcssa_for_blocks(&in_loops(self));
-        }
     }
 
     /// Deletes the unreachable blocks that the function came with. Pinned ones are emptied.

@@ -26,6 +26,8 @@ struct Gates {
     phis: Map<Block, Value>,
     /// Every gate of a loop, found only if a use is far away.
     of_loop: Map<Loop, Vec<Block>>,
+    /// How many inputs the new phis have, for all values so far.
+    inputs: usize,
 }
 
 impl Editor<'_> {
@@ -70,6 +72,11 @@ impl Editor<'_> {
 
     /// Adds the LCSSA phis of the values that `blocks` define.
     pub(crate) fn form_lcssa_for_blocks(&mut self, blocks: &[Block]) {
+        self.form_lcssa(self.escaping_values(blocks));
+    }
+
+    /// The values that `blocks` define, and that lack LCSSA phis.
+    pub(crate) fn escaping_values(&self, blocks: &[Block]) -> Vec<Value> {
         let function = self.function();
         let mut escaping = Vec::new();
         for &block in blocks {
@@ -83,7 +90,7 @@ impl Editor<'_> {
                 }
             }
         }
-        self.form_lcssa(escaping);
+        escaping
     }
 
     /// Adds the LCSSA phis of the values that `blocks` use, or pass to the phis of their successors.
@@ -116,16 +123,24 @@ impl Editor<'_> {
         self.form_lcssa(escaping);
     }
 
-    pub(crate) fn form_lcssa(&mut self, mut values: Vec<Value>) {
+    pub(crate) fn form_lcssa(&mut self, values: Vec<Value>) {
+        self.form_lcssa_within(values, usize::MAX);
+    }
+
+    /// Stops between two values, and returns false, once the new phis have more than `most_inputs`.
+    pub(crate) fn form_lcssa_within(&mut self, mut values: Vec<Value>, most_inputs: usize) -> bool {
         let mut gates = Gates::default();
         // A new phi may itself be in a loop, so it joins the list.
         let mut next = 0;
         while let Some(&value) = values.get(next) {
             next += 1;
-            if let Some(home) = self.home(value) {
+            if gates.inputs > most_inputs {
+                return false;
+            } else if let Some(home) = self.home(value) {
                 self.form_lcssa_for_value(value, home, &mut gates, &mut values);
             }
         }
+        true
     }
 
     fn form_lcssa_for_value(
@@ -156,8 +171,9 @@ impl Editor<'_> {
             let gate = self.gate_above(self.function().use_block(site), home, gates);
             let phi = *gates.phis.entry(gate).or_insert_with(|| {
                 let phi = self.insert_lcssa_phi(value, gate);
-                let inputs = (0..self.function().operands(phi).len())
-                    .map(|n| self.function().operand_use(phi, n));
+                let count = self.function().operands(phi).len();
+                let inputs = (0..count).map(|n| self.function().operand_use(phi, n));
+                gates.inputs += count;
                 sites.extend(inputs.filter(|&input| self.is_outside(home, input)));
                 phi.value()
             });

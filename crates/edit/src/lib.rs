@@ -16,6 +16,7 @@ mod cloner;
 mod commit;
 mod editor;
 mod expand;
+mod form;
 mod id_map;
 mod import;
 mod instructions;
@@ -32,8 +33,9 @@ mod version;
 mod weights;
 
 pub use cloner::{Copies, CopyEntry, CopyPlan, ImportPlan, Imported};
-pub use editor::{Editor, LoopForm, Revision};
+pub use editor::{Editor, Revision};
 pub use expand::{Expander, Part, Recipe, Unexpandable, poison_sources};
+pub use form::{LoopForm, Oversize};
 pub use gyre_dependence::{Condition, Span};
 pub use instructions::Edit;
 pub use lcssa::EscapingValue;

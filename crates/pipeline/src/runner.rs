@@ -225,14 +225,16 @@ impl<'a> Runner<'a> {
                 Step::IfChanged(_) | Step::IfLoops(_) => {}
                 _ if is_skipped => {}
                 Step::Function(pass) => {
-                    self.prepare(editor, pass.loop_form(), &mut start)?;
-                    self.watch(pass.name(), Subject::Function, editor, |editor, context| {
-                        pass.run(editor, context)
-                    })?;
+                    if self.prepare(editor, pass.loop_form(), &mut start)? {
+                        self.watch(pass.name(), Subject::Function, editor, |editor, context| {
+                            pass.run(editor, context)
+                        })?;
+                    }
                 }
                 Step::Loops(passes) => {
-                    self.prepare(editor, LoopForm::Canonical, &mut start)?;
-                    self.run_on_loops(editor, passes)?;
+                    if self.prepare(editor, LoopForm::Canonical, &mut start)? {
+                        self.run_on_loops(editor, passes)?;
+                    }
                 }
             }
             if let Step::IfChanged(_) = step {
@@ -278,7 +280,8 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Brings the loops into the form that a pass needs, as passes of their own.
+    /// Brings the loops into the form that a pass needs, as passes of their own, and returns
+    /// whether it may run.
     ///
     /// That leaves nothing to clean up, so a function that is still as at `start` counts as unchanged.
     fn prepare(
@@ -286,8 +289,8 @@ impl<'a> Runner<'a> {
         editor: &mut Editor,
         form: LoopForm,
         start: &mut Revision,
-    ) -> Result<(), Fault> {
-        let is_unchanged = editor.revision() == *start;
+    ) -> Result<bool, Fault> {
+        let (is_unchanged, mut may_run) = (editor.revision() == *start, true);
         if form.is_simplified() && !editor.form().is_simplified() {
             let simplify = |editor: &mut Editor, context: &mut Context| {
                 gyre_loop_simplify::simplify(editor, LoopForm::Simplified, context);
@@ -295,13 +298,16 @@ impl<'a> Runner<'a> {
             self.watch("loop-simplify", Subject::Function, editor, simplify)?;
         }
         if form.is_lcssa() && !editor.form().is_lcssa() {
-            self.watch("lcssa", Subject::Function, editor, |editor, _| editor.keep(form))?;
+            self.watch("lcssa", Subject::Function, editor, |editor, context| {
+                may_run = gyre_lcssa::prepare(editor, form, context);
+            })?;
+        } else {
+            editor.keep(form);
         }
-        editor.keep(form);
-        if is_unchanged {
+        if is_unchanged && may_run {
             *start = editor.revision();
         }
-        Ok(())
+        Ok(may_run)
     }
 
     fn run_on_loops(

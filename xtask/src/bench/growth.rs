@@ -1,18 +1,20 @@
-//! Gyre's time and memory when one thing in a module is ten times as many.
+//! Gyre's time and memory at `-O3` when one thing in a module is ten times as many.
 
 use anyhow::Result;
 
 use super::measure::fastest;
 use super::table::{Table, memory, memory_ratio, time, time_ratio, times};
-use super::{Bench, PIPELINE, text_to_text};
+use super::{Bench, text_to_text};
 use crate::shapes::Shape;
 
 /// The smaller counts, each enough that starting the process does not hide the growth.
-const COUNTS: [(Shape, usize); 12] = [
+const COUNTS: [(Shape, usize); 14] = [
     (Shape::Loops, 500),
     (Shape::CheckedLoops, 500),
     (Shape::Blocks, 5000),
     (Shape::Exits, 2000),
+    (Shape::ExitValues, 1000),
+    (Shape::DeepNest, 500),
     (Shape::Instructions, 20_000),
     (Shape::Functions, 5000),
     (Shape::PhiInputs, 5000),
@@ -30,8 +32,7 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
     let table = Table::start("Growth", &head, rows.len());
     for (shape, count) in rows {
         let files = [shape.file(count)?, shape.file(10 * count)?];
-        let passes = if shape.is_of_calls() { "-O2" } else { PIPELINE };
-        let jobs = files.map(|file| text_to_text(&bench.gyre_opt, &[passes], &file));
+        let jobs = files.map(|file| text_to_text(&bench.gyre_opt, &["-O3"], &file));
         let [small, large] = fastest(jobs, bench.runs_or(3))?;
         let cells = [
             count.to_string(),

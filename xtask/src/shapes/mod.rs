@@ -33,12 +33,16 @@ pub(crate) struct Options {
 pub(crate) enum Shape {
     /// Loops in a row in one function: sums, short fixed loops, searches and dead loops.
     Loops,
-    /// Loops in a row whose needless bounds checks all fail to one block.
+    /// Loops in a row whose needless bounds checks all fail to one block, which a loop follows.
     CheckedLoops,
     /// Diamonds in one loop.
     Blocks,
     /// Exits of one loop, of which every other one is countable.
     Exits,
+    /// Exits of one loop, and as many values that are used where they meet.
+    ExitValues,
+    /// Loops inside each other.
+    DeepNest,
     /// Instructions in the one block of a loop.
     Instructions,
     /// Tiny functions, of which every tenth has a loop.
@@ -71,17 +75,14 @@ impl Shape {
         Ok(path)
     }
 
-    /// Whether it is for the inliner.
-    pub(crate) fn is_of_calls(self) -> bool {
-        matches!(self, Self::CallSites | Self::CallChain | Self::CallCycle | Self::CallTree)
-    }
-
     fn text(self, count: usize) -> String {
         let write = match self {
             Self::Loops => loops,
             Self::CheckedLoops => checked_loops,
             Self::Blocks => blocks,
             Self::Exits => exits,
+            Self::ExitValues => exit_values,
+            Self::DeepNest => deep_nest,
             Self::Instructions => instructions,
             Self::Functions => functions,
             Self::PhiInputs => phi_inputs,
@@ -150,7 +151,9 @@ fn checked_loops(text: &mut String, count: usize) {
         close_loop(text, k, &format!("%x{k}"), "");
         put!(text, "  call void @sink(i32 %sum{k})");
     }
-    put!(text, "  ret i32 0\nfail:\n  ret i32 -1\n}}");
+    put!(text, "  ret i32 0\nfail:");
+    varied_loop(text, 4 * count);
+    put!(text, "  ret i32 -1\n}}");
 }
 
 /// One loop, whose body turns `%v0` into the value that `body` names.
@@ -190,6 +193,36 @@ fn exits(text: &mut String, count: usize) {
         }
         "%v0".to_owned()
     });
+}
+
+fn exit_values(text: &mut String, count: usize) {
+    define(text, 0);
+    put!(text, "  br label %head\nhead:");
+    for k in 0..count {
+        put!(text, "  %v{k} = load volatile i32, ptr %a");
+    }
+    for k in 0..count {
+        put!(text, "  %leaves{k} = icmp eq i32 %v{k}, %n");
+        put!(text, "  br i1 %leaves{k}, label %exit{k}, label %stay{k}\nexit{k}:");
+        put!(text, "  call void @sink(i32 {k})\n  br label %join\nstay{k}:");
+    }
+    put!(text, "  br label %head\njoin:");
+    for k in 0..count {
+        put!(text, "  call void @sink(i32 %v{k})");
+    }
+    put!(text, "  ret i32 0\n}}");
+}
+
+fn deep_nest(text: &mut String, count: usize) {
+    define(text, 0);
+    for k in 0..count {
+        open_loop(text, k, "%n");
+    }
+    for k in (0..count).rev() {
+        close_loop(text, k, &format!("%x{k}"), "");
+        put!(text, "  call void @sink(i32 %sum{k})");
+    }
+    put!(text, "  ret i32 0\n}}");
 }
 
 fn instructions(text: &mut String, count: usize) {

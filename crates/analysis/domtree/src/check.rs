@@ -5,7 +5,6 @@ use gyre_ir::{Block, Cfg, Function};
 use petgraph::algo::dominators::simple_fast;
 
 use crate::DomTree;
-use crate::crowded::is_ending;
 
 /// A block about which a tree is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,10 +25,8 @@ impl DomTree {
             let is_reachable = block == entry || parent.is_some();
             let grandparent = self.idom(block).and_then(|parent| self.idom(parent));
             // If no edge into a block passes by its parent, all that the tree says is true.
-            let is_loosely = |own| {
-                let mut sources = function.predecessors(block);
-                is_ending(function, block) && sources.all(|source| self.dominates(own, source))
-            };
+            let is_loosely =
+                |own| function.predecessors(block).all(|source| self.dominates(own, source));
             (self.idom(block) == parent
                 || !self.is_exact() && self.idom(block).is_some_and(is_loosely))
                 && self.is_reachable(block) == is_reachable

@@ -20,7 +20,7 @@ use std::mem;
 use gyre_ir::entity::Scratch;
 use gyre_ir::{Block, Function};
 
-use crate::crowded::Endings;
+use crate::crowded::Leeway;
 use crate::{DomTree, Node};
 
 /// The buffers of an update.
@@ -57,6 +57,7 @@ impl DomTree {
     /// order. Appends to `dead` the blocks that were reachable and no longer are.
     ///
     /// Only blocks for which `may_be_loose` holds can leave the tree [inexact](Self::is_exact).
+    /// None of them may be in a cycle.
     pub fn update(
         &mut self,
         function: &Function,
@@ -64,11 +65,11 @@ impl DomTree {
         may_be_loose: &dyn Fn(Block) -> bool,
         dead: &mut Vec<Block>,
     ) {
-        let endings = Endings { function, may_be_loose };
+        let leeway = Leeway { function, may_be_loose };
         let mut region = mem::take(&mut self.region);
         self.sweep.order.clear();
         let is_spared = |&(from, to): &(Block, Block)| {
-            endings.is_crowded(to) && !function.successors(from).contains(&to)
+            leeway.is_crowded(to) && !function.successors(from).contains(&to)
         };
         let mut spared: Vec<Block> =
             changed.iter().filter(|it| is_spared(it)).map(|it| it.1).collect();
@@ -81,14 +82,14 @@ impl DomTree {
             for seed in seeds.drain(..) {
                 self.open_path(&mut region, seed);
             }
-            while !self.solve_region(endings, &mut region) {}
+            while !self.solve_region(leeway, &mut region) {}
             let first_dead = dead.len();
             self.apply_solution(&region, dead);
             region.fresh.clear();
             let bereft = dead[first_dead..].iter().flat_map(|&block| function.successors(block));
             for target in spared.drain(..).chain(bereft.copied()) {
-                let is_solved = region.nodes.contains(target) && !endings.is_crowded(target);
-                if self.may_stay(endings, target) {
+                let is_solved = region.nodes.contains(target) && !leeway.is_crowded(target);
+                if self.may_stay(leeway, target) {
                     self.is_loose = true;
                 } else if !is_solved && !self.dominates(target, root) {
                     seeds.extend(self.idom(target));
@@ -125,20 +126,20 @@ impl DomTree {
     ///
     /// If a closed subtree turns out to dominate another node, the true answer lies somewhere
     /// inside it. Then this opens the way to its outgoing edges instead, and returns false.
-    fn solve_region(&mut self, endings: Endings, region: &mut Region) -> bool {
+    fn solve_region(&mut self, leeway: Leeway, region: &mut Region) -> bool {
         self.collect_nodes(region);
         let nodes = region.nodes.keys();
         for &node in nodes[1..].iter() {
             self.detach(node);
         }
-        self.add_edges(endings, region);
+        self.add_edges(leeway, region);
         self.solver.solve(0);
 
         let nodes = region.nodes.keys();
-        let has_crowd = nodes.iter().any(|&node| endings.is_crowded(node));
+        let has_crowd = nodes.iter().any(|&node| leeway.is_crowded(node));
         self.is_loose |= has_crowd;
         let answers = (0..self.solver.answer_count()).map(|n| self.solver.answer(n));
-        let exact = answers.filter(|answer| !(has_crowd && endings.has(nodes[answer.0])));
+        let exact = answers.filter(|answer| !(has_crowd && (leeway.may_be_loose)(nodes[answer.0])));
         let parents = exact.map(|answer| nodes[answer.1]);
         let is_closed =
             |&block: &Block| !region.open.contains(block) && !region.fresh.contains(block);
@@ -173,15 +174,15 @@ impl DomTree {
         }
     }
 
-    fn add_edges(&mut self, endings: Endings, region: &mut Region) {
+    fn add_edges(&mut self, leeway: Leeway, region: &mut Region) {
         let nodes = &region.nodes;
         self.solver.reset(nodes.keys().len());
         for (to, &node) in nodes.keys().iter().enumerate().skip(1) {
-            if nodes.get(node) == Some(Some(nodes.keys()[0])) && self.may_stay(endings, node) {
+            if nodes.get(node) == Some(Some(nodes.keys()[0])) && self.may_stay(leeway, node) {
                 self.solver.add_edge(0, to);
                 continue;
             }
-            for source in endings.function.predecessors(node) {
+            for source in leeway.function.predecessors(node) {
                 let from = nodes.position(source).or_else(|| {
                     let top = self.is_reachable(source).then(|| self.root_above(source))?;
                     region.hidden_sources.push((top, source));

@@ -9,17 +9,28 @@
 //! The editor makes this form and keeps it, so all that the pass does is ask for it.
 
 use gyre_edit::{Editor, LoopForm};
-use gyre_pass::{Context, FunctionPass};
+use gyre_pass::{Context, FunctionPass, Site};
+
+const NAME: &str = "lcssa";
 
 /// The pass.
 pub struct Lcssa;
 
 impl FunctionPass for Lcssa {
     fn name(&self) -> &'static str {
-        "lcssa"
+        NAME
     }
 
     fn run(&self, editor: &mut Editor, _: &mut Context) {
         editor.keep(LoopForm::Lcssa);
     }
+}
+
+/// Brings the loops into `form` for a loop pass. Returns false, and says why, if none may run.
+pub fn prepare(editor: &mut Editor, form: LoopForm, context: &mut Context) -> bool {
+    let Err(oversize) = editor.try_keep(form) else { return true };
+    for id in editor.loops().iter() {
+        context.refused(NAME, Site::of(editor.view(id)), &oversize);
+    }
+    false
 }
