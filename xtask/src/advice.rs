@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use crate::cargo::Profile;
 use crate::console::say;
-use crate::corpus::kernels::Kernel;
+use crate::corpus::kernels::Suite;
 use crate::corpus::{Corpus, Stage, clang};
 use crate::gyre::GyreOpt;
 use crate::paths;
@@ -112,7 +112,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 fn subjects(is_short: bool) -> Result<Vec<(String, Subject)>> {
     let refused = paths::programs().join("refused.c");
     let mut subjects = vec![("refused".to_owned(), Subject::File(refused))];
-    for kernel in Kernel::all()?.into_iter().filter(|it| !it.is_rust()) {
+    for kernel in Suite::Kernels.kernels()?.into_iter().filter(|it| !it.is_rust()) {
         subjects.push((kernel.name(), Subject::File(kernel.source)));
     }
     if is_short {

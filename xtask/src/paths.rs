@@ -17,6 +17,11 @@ pub(crate) fn target(path: impl AsRef<Path>) -> PathBuf {
     root().join("target").join(path)
 }
 
+/// Where a workload's modules are, if they are not in the corpus.
+pub(crate) fn workload(name: &str) -> PathBuf {
+    target("workloads").join(name)
+}
+
 /// A path as it is shown: from the root of the workspace, if it is inside.
 pub(crate) fn relative(path: &Path) -> &Path {
     path.strip_prefix(root()).unwrap_or(path)

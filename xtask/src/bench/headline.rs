@@ -1,4 +1,4 @@
-//! `-O2`, and the loop passes alone, on whole programs, a row for each.
+//! A level, and the loop passes alone, on whole programs, a row for each.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,8 +15,8 @@ use crate::tool::{CommandExt, OPT};
 /// The mean gain from a second core is of the modules over this size.
 const LARGE_BYTES: u64 = 5_000_000;
 
-pub(super) fn corpus(bench: &Bench) -> Result<()> {
-    print(bench, "-O2 on the corpus", "-O2", bench.files(Stage::Raw, |_| true)?)
+pub(super) fn corpus(bench: &Bench, level: &str) -> Result<()> {
+    print(bench, &format!("{level} on the corpus"), level, bench.files(Stage::Raw, |_| true)?)
 }
 
 pub(super) fn loops(bench: &Bench) -> Result<()> {

@@ -1,7 +1,10 @@
 //! `cargo xtask bench`: the tables of `docs/performance.md`, beside `opt-22` in the same run.
 
+mod chart;
+mod contest;
 mod growth;
 mod headline;
+mod jit;
 pub(crate) mod measure;
 mod output;
 mod passes;
@@ -42,6 +45,9 @@ pub(crate) struct Options {
     /// In `output`, count instructions instead of taking times. It is slow, but needs no idle machine.
     #[arg(long, conflicts_with = "runs")]
     instructions: bool,
+    /// In `output`, also time the optimizers, and draw both times into this SVG file.
+    #[arg(long, value_name = "PATH", conflicts_with = "instructions")]
+    chart: Option<PathBuf>,
     #[command(flatten)]
     gyre_opt: GyreOpt,
 }
@@ -50,7 +56,9 @@ pub(crate) struct Options {
 enum Section {
     /// -O2 on the raw corpus: time on one core and on two, and memory.
     Headline,
-    /// The same on programs that Gyre is not tuned on.
+    /// The same at -O3.
+    Aggressive,
+    /// -O2 on programs that Gyre is not tuned on.
     Untuned,
     /// The same for the loop passes alone, on the prepared corpus.
     Loops,
@@ -60,6 +68,8 @@ enum Section {
     Passes,
     /// A ten-line file.
     Startup,
+    /// Small functions that are built in memory and optimized through the library.
+    Jit,
     /// Time and memory at ten times the size.
     Growth,
     /// The -O levels on raw IR.
@@ -68,7 +78,7 @@ enum Section {
     Modes,
     /// One huge function, 100,000 tiny ones, and a 200 MB module.
     Large,
-    /// The run time and code size of optimized programs. Its rows are `libraries/NAME` and `kernels/NAME`.
+    /// The run time and code size of optimized programs. Its rows are `libraries/NAME`, `kernels/NAME` and `nests/NAME`.
     Output,
 }
 
@@ -84,12 +94,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let gyre_opt = options.gyre_opt.locate(Profile::Release)?;
     let bench = Bench { options, gyre_opt, corpus: OnceCell::new() };
     sections.iter().try_for_each(|section| match section {
-        Section::Headline => headline::corpus(&bench),
+        Section::Headline => headline::corpus(&bench, "-O2"),
+        Section::Aggressive => headline::corpus(&bench, "-O3"),
         Section::Untuned => headline::untuned(&bench),
         Section::Loops => headline::loops(&bench),
         Section::Bitcode => headline::bitcode(&bench),
         Section::Passes => passes::run(&bench),
         Section::Startup => variants::startup(&bench),
+        Section::Jit => jit::run(&bench),
         Section::Growth => growth::run(&bench),
         Section::Levels => variants::levels(&bench),
         Section::Modes => variants::modes(&bench),
@@ -110,6 +122,7 @@ impl Options {
         let sections = if self.sections.is_empty() { possible } else { &self.sections };
         let is_output = sections == [Section::Output];
         ensure!(is_output || !self.instructions, "only `output` takes --instructions");
+        ensure!(is_output || self.chart.is_none(), "only `output` takes --chart");
         Ok(sections)
     }
 }

@@ -11,7 +11,7 @@ use super::table::{Table, memory, time, time_ratio, times};
 use super::{Bench, PIPELINE, text_to_text};
 use crate::cargo::Profile;
 use crate::corpus::Stage;
-use crate::corpus::kernels::Kernel;
+use crate::corpus::kernels::Suite;
 use crate::paths;
 use crate::shapes::Shape;
 use crate::tool::{CommandExt, OPT};
@@ -52,8 +52,12 @@ pub(super) fn modes(bench: &Bench) -> Result<()> {
             |program| Invocation::new(program).args([PIPELINE, "-S"]).input(Some(file.clone()));
         fastest([Path::new(OPT), &bench.gyre_opt].map(job), runs)
     };
+    let explain = |runs| {
+        let [llvm, gyre] = bench.both(&["-O2"], &bench.module(MODULE, Stage::Raw)?);
+        fastest([llvm, gyre.args(["--explain"])], runs)
+    };
     let validate = |runs| {
-        let file = Kernel::named("iterators.rs").build()?.path(Stage::Prepared);
+        let file = Suite::Kernels.kernel("iterators.rs").build()?.path(Stage::Prepared);
         let [llvm, gyre] = bench.both(&[PIPELINE], &file);
         fastest([llvm, gyre.args(["--validate"])], runs)
     };
@@ -82,6 +86,7 @@ pub(super) fn modes(bench: &Bench) -> Result<()> {
         ("`-g`, on `sqlite-g`", &debug),
         ("standard input and output", &streams),
         ("`-verify-each`", &|runs| fastest(bench.both(&[PIPELINE, "-verify-each"], &file), runs)),
+        ("`--explain`, at `-O2` on raw IR", &explain),
         ("`--validate`, on `iterators`", &validate),
         ("`gyre-check`", &check),
         ("the library, in process", &library),

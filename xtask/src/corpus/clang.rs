@@ -13,20 +13,39 @@ use crate::{cargo, paths};
 pub(crate) const EMIT_RAW_IR: [&str; 5] =
     ["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"];
 
-pub(crate) const PROGRAMS: [Program; 8] = [
+pub(crate) const PROGRAMS: [Program; 9] = [
     SQLITE,
     Program { name: "sqlite-g", flags: &["-g", "-fdebug-compilation-dir=."], ..SQLITE },
     LUA,
     STB_IMAGE,
     Program { name: "stb_vorbis", source: "stb_vorbis.c", ..STB_IMAGE },
     EIGEN,
-    ZLIB,
-    ZSTD,
+    Program {
+        name: "quickjs",
+        corpus: Some(Corpus::Untuned),
+        source: "quickjs.c",
+        headers: Headers::Package { name: "rquickjs-sys", folder: "." },
+        flags: &["-D_GNU_SOURCE", "-DNDEBUG"],
+    },
+    Program {
+        name: "tree-sitter",
+        corpus: Some(Corpus::Untuned),
+        source: "tree-sitter.c",
+        headers: Headers::Package { name: "tree-sitter", folder: "include" },
+        flags: &["-DNDEBUG"],
+    },
+    Program {
+        name: "googletest",
+        corpus: Some(Corpus::Untuned),
+        source: "googletest.cpp",
+        headers: Headers::System("/usr/src/googletest/googletest"),
+        flags: &["-I/usr/src/googletest/googletest/include"],
+    },
 ];
 
 pub(crate) const SQLITE: Program = Program {
     name: "sqlite",
-    corpus: Corpus::Main,
+    corpus: Some(Corpus::Main),
     source: "sqlite.c",
     headers: Headers::Package { name: "libsqlite3-sys", folder: "sqlite3" },
     flags: &[],
@@ -34,7 +53,7 @@ pub(crate) const SQLITE: Program = Program {
 
 pub(crate) const LUA: Program = Program {
     name: "lua",
-    corpus: Corpus::Main,
+    corpus: Some(Corpus::Main),
     source: "lua.c",
     headers: Headers::Package { name: "lua-src", folder: "lua-5.4.9" },
     flags: &["-DLUA_USE_POSIX"],
@@ -42,7 +61,7 @@ pub(crate) const LUA: Program = Program {
 
 pub(crate) const STB_IMAGE: Program = Program {
     name: "stb_image",
-    corpus: Corpus::Main,
+    corpus: Some(Corpus::Main),
     source: "stb_image.c",
     headers: Headers::System("/usr/include"),
     flags: &[],
@@ -50,7 +69,7 @@ pub(crate) const STB_IMAGE: Program = Program {
 
 pub(crate) const EIGEN: Program = Program {
     name: "eigen",
-    corpus: Corpus::Main,
+    corpus: Some(Corpus::Main),
     source: "eigen.cpp",
     headers: Headers::System("/usr/include/eigen3"),
     flags: &["-DNDEBUG"],
@@ -58,7 +77,7 @@ pub(crate) const EIGEN: Program = Program {
 
 pub(crate) const ZLIB: Program = Program {
     name: "zlib",
-    corpus: Corpus::Untuned,
+    corpus: None,
     source: "zlib.c",
     headers: Headers::Package { name: "libz-sys", folder: "src/zlib" },
     flags: &[],
@@ -66,7 +85,7 @@ pub(crate) const ZLIB: Program = Program {
 
 pub(crate) const ZSTD: Program = Program {
     name: "zstd",
-    corpus: Corpus::Untuned,
+    corpus: None,
     source: "zstd.c",
     headers: Headers::Package { name: "zstd-sys", folder: "zstd/lib" },
     flags: &[],
@@ -74,7 +93,8 @@ pub(crate) const ZSTD: Program = Program {
 
 pub(crate) struct Program {
     pub(crate) name: &'static str,
-    pub(super) corpus: Corpus,
+    /// `None` if it is only run. The main corpus then pins it.
+    pub(super) corpus: Option<Corpus>,
     /// A file of `xtask/programs/corpus`, which includes the program's code.
     source: &'static str,
     headers: Headers,
@@ -90,9 +110,10 @@ enum Headers {
 }
 
 impl Program {
-    /// Brings the program's module in the corpus up to date.
+    /// Brings the program's module up to date.
     pub(crate) fn build(&self) -> Result<Module> {
-        self.build_file(&self.source(), &self.corpus.folder(), self.name)
+        let folder = self.corpus.map_or_else(|| paths::workload(self.name), Corpus::folder);
+        self.build_file(&self.source(), &folder, self.name)
     }
 
     /// Brings the module of a file that includes the program's headers up to date, in `folder`.
@@ -122,7 +143,9 @@ impl Program {
     pub(crate) fn headers(&self) -> Result<PathBuf> {
         match self.headers {
             Headers::System(folder) => Ok(folder.into()),
-            Headers::Package { name, folder } => Ok(fetch(self.corpus, name)?.join(folder)),
+            Headers::Package { name, folder } => {
+                Ok(fetch(self.corpus.unwrap_or(Corpus::Main), name)?.join(folder))
+            }
         }
     }
 }

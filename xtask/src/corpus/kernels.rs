@@ -1,4 +1,4 @@
-//! The loop kernels of `xtask/programs/kernels`: programs of one C or Rust file each.
+//! The programs of one C or Rust file each, in `xtask/programs/kernels` and `xtask/programs/nests`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,23 +12,40 @@ use crate::{cache, paths};
 
 const RUSTC_FLAGS: [&str; 3] = ["--edition=2024", "-O", "-Ccodegen-units=1"];
 
+/// A folder of programs.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Suite {
+    /// Loops of many kinds.
+    Kernels,
+    /// Naive nests over matrices.
+    Nests,
+}
+
 pub(crate) struct Kernel {
+    pub(crate) suite: Suite,
     pub(crate) source: PathBuf,
 }
 
-impl Kernel {
-    pub(crate) fn all() -> Result<Vec<Kernel>> {
-        let entries = fs::read_dir(folder())?.map(|entry| Ok(entry?.path()));
+impl Suite {
+    pub(crate) fn kernels(self) -> Result<Vec<Kernel>> {
+        let entries = fs::read_dir(self.folder())?.map(|entry| Ok(entry?.path()));
         let mut sources: Vec<PathBuf> = entries.collect::<Result<_>>()?;
-        sources.retain(|source| source.is_file());
+        sources.retain(|source| source.extension().is_some_and(|it| it == "c" || it == "rs"));
         sources.sort();
-        Ok(sources.into_iter().map(|source| Kernel { source }).collect())
+        Ok(sources.into_iter().map(|source| Kernel { suite: self, source }).collect())
     }
 
-    pub(crate) fn named(file: &str) -> Kernel {
-        Kernel { source: folder().join(file) }
+    pub(crate) fn kernel(self, file: &str) -> Kernel {
+        Kernel { suite: self, source: self.folder().join(file) }
     }
 
+    fn folder(self) -> PathBuf {
+        paths::programs().join(self.to_string())
+    }
+}
+
+impl Kernel {
     pub(crate) fn name(&self) -> String {
         paths::stem(&self.source)
     }
@@ -39,20 +56,21 @@ impl Kernel {
 
     /// Brings the kernel's module up to date.
     pub(crate) fn build(&self) -> Result<Module> {
-        let (compiler, harness, flags) = if self.is_rust() {
-            ("rustc", "harness/mod.rs", [&RUSTC_FLAGS[..], &rustc::EMIT_RAW_IR].concat())
-        } else {
-            (CLANG, "harness/harness.h", clang::EMIT_RAW_IR.to_vec())
+        let (compiler, flags) = match self.is_rust() {
+            true => ("rustc", [&RUSTC_FLAGS[..], &rustc::EMIT_RAW_IR].concat()),
+            false => (CLANG, clang::EMIT_RAW_IR.to_vec()),
         };
-        let sources = [cache::contents(&self.source)?, cache::contents(&folder().join(harness))?];
+        let harness = match self.suite {
+            Suite::Kernels if self.is_rust() => "harness/mod.rs",
+            Suite::Kernels => "harness/harness.h",
+            Suite::Nests => "nest.h",
+        };
+        let folder = self.suite.folder();
+        let sources = [cache::contents(&self.source)?, cache::contents(&folder.join(harness))?];
         let key = (tool::version(compiler)?, &flags, sources);
-        Module::build(&paths::target("kernels"), &self.name(), key, |output: &Path| {
+        Module::build(&paths::target(self.suite.to_string()), &self.name(), key, |output: &Path| {
             let mut compile = Command::new(compiler);
-            compile.current_dir(folder()).args(&flags).arg(&self.source).arg("-o").arg(output).run()
+            compile.current_dir(&folder).args(&flags).arg(&self.source).arg("-o").arg(output).run()
         })
     }
-}
-
-fn folder() -> PathBuf {
-    paths::programs().join("kernels")
 }

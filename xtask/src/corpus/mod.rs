@@ -99,16 +99,17 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 impl Corpus {
     /// Brings every module up to date.
     pub(crate) fn build(self) -> Result<Vec<Module>> {
-        let programs: Vec<_> = clang::PROGRAMS.iter().filter(|it| it.corpus == self).collect();
-        let crates = match self {
-            Corpus::Main => ["regex-automata", "num-bigint"],
-            Corpus::Untuned => ["aho-corasick", "zune-jpeg"],
+        let programs: Vec<_> =
+            clang::PROGRAMS.iter().filter(|it| it.corpus == Some(self)).collect();
+        let crates: &[&str] = match self {
+            Corpus::Main => &["regex-automata", "num-bigint"],
+            Corpus::Untuned => &["miniz-oxide", "pulldown-cmark", "serde-json"],
         };
         let bar = console::progress("corpus", programs.len() + crates.len());
         let modules = programs.par_iter().map(|program| program.build());
         let mut modules: Vec<Module> = modules.inspect(|_| bar.inc(1)).collect::<Result<_>>()?;
         let emitted = rustc::emit_package(&self.package())?;
-        for name in crates {
+        for &name in crates {
             let found = emitted.iter().find(|found| found.name == name);
             let found = found.with_context(|| format!("no IR for {name}"))?;
             modules.push(found.build(&self.folder())?);

@@ -21,7 +21,7 @@ pub(crate) struct Options {
     selection: Selection,
     #[command(flatten)]
     gyre_opt: GyreOpt,
-    /// The flags for gyre-opt [default: -O2 for real programs, and random ones for the others]
+    /// The flags for gyre-opt [default: -O2 or -O3 for real programs, and random ones for the others]
     #[arg(last = true)]
     flags: Vec<String>,
 }
@@ -45,8 +45,6 @@ impl Selection {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let program = options.gyre_opt.locate(Profile::Release)?;
-    let flags = if options.flags.is_empty() { &["-O2".to_owned()][..] } else { &options.flags };
-    let optimizer = Optimizer { program: &program, flags };
     let mut tally = Tally::default();
     random::run(&options.selection, &program, &options.flags, &mut tally);
     let mut workloads = Workload::all()?;
@@ -55,7 +53,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let effort = if options.selection.short { Effort::Short } else { Effort::Long };
     let tested: Vec<_> = workloads
         .par_iter()
-        .map(|workload| Ok(test(&workload.subject(effort)?, &optimizer)))
+        .map(|workload| {
+            let level = [workload.level().to_owned()];
+            let flags = if options.flags.is_empty() { &level[..] } else { &options.flags };
+            Ok(test(&workload.subject(effort)?, &Optimizer { program: &program, flags }))
+        })
         .progress_with(console::progress("programs", workloads.len()))
         .collect::<Result<_>>()?;
     for (name, outcome) in tested.iter().flatten() {

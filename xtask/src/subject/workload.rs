@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::Subject;
 use crate::corpus::clang::{self, Program};
-use crate::corpus::kernels::Kernel;
+use crate::corpus::kernels::{Kernel, Suite};
 use crate::corpus::{Corpus, rustc};
 use crate::paths;
 use crate::tool::CommandExt;
@@ -28,7 +28,7 @@ pub(crate) enum Workload {
     Kernel(Kernel),
 }
 
-/// How much work a program does. Each takes that as its one argument.
+/// How much work a program does. Each takes that as its one argument, which a nest ignores.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effort {
     /// Enough to take every path.
@@ -41,7 +41,8 @@ pub(crate) enum Effort {
 impl Workload {
     pub(crate) fn all() -> Result<Vec<Workload>> {
         use Workload::*;
-        let kernels = self::Kernel::all()?.into_iter().map(Kernel);
+        let kernels = Suite::Kernels.kernels()?.into_iter().chain(Suite::Nests.kernels()?);
+        let kernels = kernels.map(Kernel);
         Ok([Sqlite, Lua, Zlib, Zstd, Eigen, Regex, Jpeg, Rust].into_iter().chain(kernels).collect())
     }
 
@@ -60,9 +61,20 @@ impl Workload {
         name.to_owned()
     }
 
+    /// The folder of one-file programs that it is in.
+    pub(crate) fn suite(&self) -> Option<Suite> {
+        if let Workload::Kernel(kernel) = self { Some(kernel.suite) } else { None }
+    }
+
+    /// The level that it is written for.
+    pub(crate) fn level(&self) -> &'static str {
+        if self.suite() == Some(Suite::Nests) { "-O3" } else { "-O2" }
+    }
+
     /// Whether it is among those that `difftest --short` has time for.
     pub(crate) fn is_in_short_test(&self) -> bool {
-        matches!(self, Workload::Sqlite | Workload::Lua | Workload::Rust | Workload::Kernel(_))
+        matches!(self, Workload::Sqlite | Workload::Lua | Workload::Rust)
+            || self.suite() == Some(Suite::Kernels)
     }
 
     /// Brings the program's IR up to date.
@@ -85,7 +97,8 @@ impl Workload {
             Workload::Jpeg => library(name, &clang::STB_IMAGE, &["main.c"], ["-lm".into()])?,
             Workload::Rust => rust(name, &["search"])?,
             Workload::Kernel(kernel) => {
-                let link = if kernel.is_rust() { link_standard_library()? } else { Vec::new() };
+                let link =
+                    if kernel.is_rust() { link_standard_library()? } else { vec!["-lm".into()] };
                 Subject::new(name, vec![kernel.build()?], link)
             }
         };
@@ -114,25 +127,24 @@ fn library(
 ) -> Result<Subject> {
     let mut modules = vec![library.build()?];
     for source in sources.iter().map(|source| paths::programs().join(&name).join(source)) {
-        modules.push(library.build_file(&source, &module_folder(&name), &paths::stem(&source))?);
+        modules.push(library.build_file(
+            &source,
+            &paths::workload(&name),
+            &paths::stem(&source),
+        )?);
     }
     Ok(Subject::new(name, modules, link.into()))
 }
 
 /// Every crate of the corpus's package goes through the optimizer, but for those `left_out`.
 fn rust(name: String, left_out: &[&str]) -> Result<Subject> {
-    let folder = module_folder(&name);
+    let folder = paths::workload(&name);
     let mut crates = rustc::emit_package(&Corpus::Main.package())?;
     crates.retain(|found| !left_out.contains(&found.name.as_str()));
     // Cargo lists them as they finish, and their order decides the layout of the program.
     crates.sort_by(|a, b| a.name.cmp(&b.name));
     let modules = crates.par_iter().map(|found| found.build(&folder)).collect::<Result<_>>()?;
     Ok(Subject::new(name, modules, link_standard_library()?))
-}
-
-/// Where a workload's modules are, if they are not in the corpus.
-fn module_folder(name: &str) -> PathBuf {
-    paths::target("workloads").join(name)
 }
 
 fn link_standard_library() -> Result<Vec<OsString>> {

@@ -1,0 +1,2 @@
+// All of GoogleTest but its `main`.
+#include <src/gtest-all.cc>
