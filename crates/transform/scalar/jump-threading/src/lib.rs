@@ -16,7 +16,8 @@
 //!
 //! - A loop's header is never copied, so no loop becomes irreducible.
 //! - No latch is copied with its back edge, so no loop gains one.
-//! - Threading maps runs one to one. So a plan stays true while others are applied.
+//! - Threading maps runs one to one, so an edge in still decides its edge out after other plans are
+//!   applied. But two edges out that shared a target may then lead to different copies of it.
 
 mod copy;
 mod plan;
@@ -26,7 +27,7 @@ use gyre_cleanup::simplify_insts;
 use gyre_cost::Cost;
 use gyre_edit::{Edit, Editor, Reshape, Scope};
 use gyre_ir::entity::Entity;
-use gyre_ir::{Block, Edge, Inst};
+use gyre_ir::{Block, Inst};
 use gyre_options::options;
 use gyre_pass::{Context, FunctionPass, SizeGoal, Statistic};
 
@@ -86,12 +87,9 @@ impl FunctionPass for JumpThreading {
 /// Returns how many edges were threaded. What may now be simpler is added to `changed`.
 fn apply(edit: &mut Reshape, mut plan: Plan, changed: &mut Vec<Inst>) -> usize {
     let (function, first) = (edit.function(), plan.blocks[0]);
-    // An earlier plan may have led some of the edges through a copy of the first block, or added others.
-    for group in &mut plan.groups {
-        group.edges.retain(|edge: &mut Edge| function.target(*edge) == first);
-    }
-    plan.groups.retain(|group| !group.edges.is_empty());
+    plan.drop_outdated_edges(function);
     let mut count = plan.groups.iter().map(|group| group.edges.len()).sum();
+    // An earlier plan may also have added edges into the first block.
     let keeper = plan.keeper.filter(|keeper| {
         let is_threaded = |edge| plan.groups.iter().any(|group| group.edges.contains(edge));
         function

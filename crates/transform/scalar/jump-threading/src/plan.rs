@@ -29,6 +29,38 @@ pub(crate) struct Plan {
     pub(crate) groups: SmallVec<[Group; 2]>,
     /// The group that gets the block itself, if every edge decides the branch.
     pub(crate) keeper: Option<Group>,
+    routes: Routes,
+}
+
+/// An edge into the first block, and the edge out of the last that it decides.
+#[derive(Clone, Copy)]
+struct Route {
+    edge: Edge,
+    onward: Edge,
+}
+
+type Routes = SmallVec<[Route; 4]>;
+
+impl Plan {
+    /// Drops the edges that other plans have led elsewhere, or whose way on now parts from their group's.
+    pub(crate) fn drop_outdated_edges(&mut self, function: &Function) {
+        for group in self.groups.iter_mut().chain(&mut self.keeper) {
+            let target = function.target(group.onward);
+            let goes_on = |edge: Edge| {
+                self.routes.iter().any(|it| it.edge == edge && function.target(it.onward) == target)
+            };
+            group.edges.retain(|edge| function.target(*edge) == self.blocks[0] && goes_on(*edge));
+        }
+        self.groups.retain(|group| !group.edges.is_empty());
+    }
+}
+
+fn group_by_target(function: &Function, routes: &[Route]) -> SmallVec<[Group; 2]> {
+    let mut groups = SmallVec::new();
+    for route in routes {
+        Group::join(&mut groups, function, route.edge, route.onward);
+    }
+    groups
 }
 
 pub(crate) struct Planner<'a, 'm> {
@@ -81,28 +113,28 @@ impl<'a, 'm> Planner<'a, 'm> {
         let test = function.operands(function.terminator(block))[0];
         let ways_in = function.edges_into(block);
         let may_differ = ways_in.len() > 1 && !self.is_opaque(test, block, MOST_DEPTH);
-        let mut groups = SmallVec::new();
+        let mut routes = Routes::new();
         for &edge in ways_in {
             match may_differ.then(|| self.onward_edge(edge, None)).flatten() {
-                Some(onward) => Group::join(&mut groups, function, edge, onward),
+                Some(onward) => routes.push(Route { edge, onward }),
                 None if self.reads_phi_before(test, edge, MOST_DEPTH) => {
                     plans.extend(self.plan_pair(edge))
                 }
                 None => {}
             }
         }
-        if groups.is_empty() {
+        if routes.is_empty() {
             return;
         }
-        let is_decided =
-            groups.iter().map(|it: &Group| it.edges.len()).sum::<usize>() == ways_in.len();
+        let mut groups = group_by_target(function, &routes);
+        let is_decided = routes.len() == ways_in.len();
         let repeats = groups.iter().position(|it| self.is_back_edge(it.onward));
         let mut keeper = is_decided.then(|| groups.remove(repeats.unwrap_or(0)));
         if groups.iter().any(|it| self.is_back_edge(it.onward)) {
             groups.retain(|it| !self.is_back_edge(it.onward));
             keeper = None;
         }
-        let plan = Plan { blocks: smallvec![block], groups, keeper };
+        let plan = Plan { blocks: smallvec![block], groups, keeper, routes };
         plans.extend(self.pays(&plan).then_some(plan));
     }
 
@@ -117,16 +149,17 @@ impl<'a, 'm> Planner<'a, 'm> {
         {
             return None;
         }
-        let mut groups = SmallVec::new();
+        let mut routes = Routes::new();
         for &edge in function.edges_into(link.from) {
             if let Some(onward) = self
                 .onward_edge(edge, Some(link))
                 .filter(|&it| !self.is_back_edge(it) && function.target(it) != link.from)
             {
-                Group::join(&mut groups, function, edge, onward);
+                routes.push(Route { edge, onward });
             }
         }
-        let plan = Plan { blocks: smallvec![link.from, block], groups, keeper: None };
+        let groups = group_by_target(function, &routes);
+        let plan = Plan { blocks: smallvec![link.from, block], groups, keeper: None, routes };
         self.pays(&plan).then_some(plan)
     }
 
