@@ -41,12 +41,17 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
         self.next
     }
 
+    /// Gives the caller the personality, collector and attributes that the callee's code needs.
+    pub(crate) fn merge_signature(&mut self, callee: &Callee) {
+        if let Some(signature) = merged_signature(self.function(), callee) {
+            self.reshape.set_signature(signature);
+        }
+    }
+
+    /// The signature must have been merged.
     pub(crate) fn inline(&mut self, call: Inst, callee: &Callee<'m>) {
         let (reshape, summary) = (&mut *self.reshape, &callee.summary);
         let is_straight = is_straight(reshape.function(), call, callee);
-        if let Some(signature) = merged_signature(reshape.function(), callee) {
-            reshape.set_signature(signature);
-        }
         let outer = OuterCall::of(reshape.function(), call);
         let handler = self.pads.detach(reshape, call, summary.resumes);
         let tail = (!is_straight).then(|| reshape.cut_after(call, ".rest"));

@@ -117,8 +117,10 @@ fn round<'m>(
             Ok((callee, reason)) => {
                 context.decided_call(pass, function, call, Verdict::Done, &reason);
                 context.count(&INLINED, 1);
+                // The next callee must suit this one too, even if that is not copied until later.
+                inliner.merge_signature(&callee);
                 // The result of a straight callee may be a constant that the next call can use.
-                if apply::is_straight(function, call, &callee) {
+                if apply::is_straight(inliner.function(), call, &callee) {
                     inliner.inline(call, &callee);
                 } else {
                     splitting.push((call, callee));
