@@ -9,10 +9,11 @@ use gyre_ir::{Access, Block, Constant, Edge, Inst, MdKind, Op, Position, Value};
 use smallvec::SmallVec;
 
 use super::translate::{Origin, Translator};
-use super::{Input, Licence, Plan};
+use super::{Input, Licence, Plan, promises};
 use crate::forward::is_about_value;
 
 pub(super) fn apply(editor: &mut Editor, plans: &[Plan]) {
+    promises::weaken_shared_loads(editor, plans);
     let split = split_edges(editor, plans);
     let mut phis = Vec::new();
     let firsts: Vec<Inst> =
@@ -60,7 +61,7 @@ fn make_phis(
             let edge = split.get(edge).map_or(*edge, |&block| Edge::new(block, 0));
             let value = match input {
                 Input::Stored(value) => *value,
-                Input::Loaded(other) => share(editor, *other, plan.load),
+                Input::Loaded(other) => other.value(),
                 Input::Constant(constant) => editor.constant(constant.clone()),
                 Input::Phi(index) => all[first + index].value(),
                 Input::Reload(licence) => reload(editor, plan.load, edge, *licence),
@@ -72,20 +73,6 @@ fn make_phis(
         }
     }
     all[first]
-}
-
-/// The value of `other`, without the promises that would make it poison where `load` was not.
-fn share(editor: &mut Editor, other: Inst, load: Inst) -> Value {
-    if editor.function().attachment(other, MdKind::NoUndef).is_none() {
-        let function = editor.function();
-        let unshared = function
-            .attachments(other)
-            .iter()
-            .filter(|it| function.attachment(load, it.kind) != Some(it.node));
-        let lost: SmallVec<[MdKind; 4]> = unshared.map(|it| it.kind).collect();
-        editor.retain_attachments(other, |kind| kind == MdKind::Tbaa || !lost.contains(&kind));
-    }
-    other.value()
 }
 
 fn reload(editor: &mut Editor, load: Inst, edge: Edge, licence: Licence) -> Value {

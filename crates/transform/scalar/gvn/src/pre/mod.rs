@@ -6,11 +6,13 @@
 //!         j: v = load p                           j: v = phi [x, a], [y, b]
 //! ```
 //!
-//! Every load is planned against the unchanged function. Then the edges that need a block of their
-//! own are split in one edit, the phis are made, and only then are the loads replaced.
+//! Every load is planned against the unchanged function. Then the loads that gain users lose
+//! promises, the edges that need a block of their own are split in one edit, the phis are made, and
+//! only then are the loads replaced.
 
 mod apply;
 mod plan;
+mod promises;
 mod translate;
 
 use gyre_early_cse::Walk;
