@@ -5,6 +5,8 @@
 //!   join: x = load slot                      =>    join: x = phi [1, a], [2, b]
 //! ```
 //!
+//! The start of a lifetime counts as a store of `undef`, since what the slot held may be poison.
+//!
 //! A slot costs its own accesses and the phis that are really read, not the function: the places
 //! where a phi could stand are only noted, and each load finds its definition by binary search.
 
@@ -69,6 +71,7 @@ pub fn promote_slots(editor: &mut Editor, mut allocas: SmallVec<[Inst; 16]>) -> 
         promoter.promote(editor, alloca, ty);
         count += 1;
     }
+    promoter.remove_placeholders(editor);
     promoter.remove_needless_phis(editor);
     count
 }

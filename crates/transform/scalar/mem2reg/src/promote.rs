@@ -3,11 +3,14 @@
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
 use gyre_ir::entity::Scratch;
-use gyre_ir::{Block, Constant, Inst, Op, Position, Type, Value};
+use gyre_ir::{Block, Constant, Flags, Inst, Intrinsic, Op, Position, Type, Value};
 use smallvec::SmallVec;
 
 use crate::debug::Variables;
 use crate::dominance::Dominance;
+
+/// How many uses a load may hand on to another load, which may have to hand them on again.
+const MOST_USES: usize = 64;
 
 /// Where the slot's content comes from.
 #[derive(Clone, Copy)]
@@ -22,8 +25,10 @@ enum ReachingDef {
 pub(crate) struct Promoter {
     dominance: Dominance,
     phis: Vec<Inst>,
+    /// Instructions that hold the many uses of a load until all slots are promoted. Each stands for its operand.
+    placeholders: Vec<Inst>,
     // The rest describes the current slot.
-    /// Its loads and stores in reachable blocks, in dominator-tree order.
+    /// Its loads, stores and lifetime starts in reachable blocks, in dominator-tree order.
     accesses: SmallVec<[Access; 16]>,
     /// The blocks that may need a phi, with that phi once it is made.
     joins: Scratch<Block, Option<Value>>,
@@ -39,7 +44,8 @@ struct Access {
     block: Block,
     /// The preorder number of the block.
     number: u32,
-    is_store: bool,
+    /// What it leaves in the slot, unless it is a load.
+    written: Option<ReachingDef>,
 }
 
 /// The slot that is being promoted.
@@ -53,8 +59,8 @@ impl Promoter {
     pub(crate) fn promote(&mut self, editor: &mut Editor, alloca: Inst, ty: Type) {
         let (slot, first_phi) = (Slot { alloca, ty }, self.phis.len());
         self.collect_accesses(editor, alloca);
-        // If every block stores before it loads, no load looks beyond its block.
-        if !self.accesses.chunk_by(|a, b| a.block == b.block).all(|it| it[0].is_store) {
+        // If every block writes before it loads, no load looks beyond its block.
+        if self.accesses.chunk_by(|a, b| a.block == b.block).any(|it| it[0].written.is_none()) {
             self.find_writers(editor);
             self.lay_out_stretches();
         }
@@ -80,16 +86,19 @@ impl Promoter {
         let function = editor.function();
         self.accesses.clear();
         for inst in function.users(alloca.value()) {
-            let (op, block) = (function.op(inst), function.block_of(inst));
-            if !matches!(op, Op::Call(_)) && editor.dominators().is_reachable(block) {
+            let written = match function.op(inst) {
+                Op::Load(_) => None,
+                Op::Store(_) => Some(ReachingDef::Store(inst)),
+                _ if function.intrinsic(inst) == Some(Intrinsic::LifetimeStart) => {
+                    Some(ReachingDef::Uninitialized)
+                }
+                _ => continue,
+            };
+            let block = function.block_of(inst);
+            if editor.dominators().is_reachable(block) {
                 let is_first = block == function.entry();
                 let number = if is_first { 0 } else { self.dominance.of(editor).span(block).start };
-                self.accesses.push(Access {
-                    inst,
-                    block,
-                    number,
-                    is_store: matches!(op, Op::Store(_)),
-                });
+                self.accesses.push(Access { inst, block, number, written });
             }
         }
         // Users come newest first, so this leaves them nearly sorted.
@@ -99,12 +108,14 @@ impl Promoter {
         });
     }
 
-    /// Finds the blocks with stores, and their iterated dominance frontier.
+    /// Finds the blocks that write, and their iterated dominance frontier.
     fn find_writers(&mut self, editor: &Editor) {
         self.writers.clear();
         self.joins.clear();
-        for store in self.accesses.iter().filter(|it| it.is_store) {
-            self.writers.set(store.block, ReachingDef::Store(store.inst));
+        for access in &self.accesses {
+            if let Some(written) = access.written {
+                self.writers.set(access.block, written);
+            }
         }
         let (dominance, mut next) = (self.dominance.of(editor), 0);
         while let Some(&writer) = self.writers.keys().get(next) {
@@ -153,16 +164,38 @@ impl Promoter {
     fn replace_loads(&mut self, editor: &mut Editor, slot: Slot) {
         let mut latest: Option<(Block, ReachingDef)> = None;
         for position in 0..self.accesses.len() {
-            let Access { inst, block, is_store, .. } = self.accesses[position];
-            if is_store {
-                latest = Some((block, ReachingDef::Store(inst)));
+            let Access { inst, block, written, .. } = self.accesses[position];
+            if let Some(written) = written {
+                latest = Some((block, written));
                 continue;
             }
             let known = latest.filter(|it| it.0 == block).map(|it| it.1);
             let source = known.unwrap_or_else(|| self.def_before(editor, block));
             let value = self.value_of(editor, slot, source);
-            editor.replace(inst, value);
+            self.replace_load(editor, inst, value);
             latest = Some((block, source));
+        }
+    }
+
+    /// Along a chain of copies from slot to slot, uses would otherwise pile up and move at every link.
+    #[inline]
+    fn replace_load(&mut self, editor: &mut Editor, load: Inst, mut value: Value) {
+        let function = editor.function();
+        if matches!(function.as_op(value), Some((Op::Load(_), _)))
+            && function.uses(load.value()).nth(MOST_USES).is_some()
+        {
+            let (at, ty) = (Position::Before(load), function.ty(value));
+            let placeholder = editor.insert(at, Op::Freeze, Flags::empty(), ty, &[value]);
+            self.placeholders.push(placeholder);
+            value = placeholder.value();
+        }
+        editor.replace(load, value);
+    }
+
+    /// The newest is nearest to the start of its chain, so each use moves once.
+    pub(crate) fn remove_placeholders(&mut self, editor: &mut Editor) {
+        while let Some(placeholder) = self.placeholders.pop() {
+            editor.replace(placeholder, editor.function().operands(placeholder)[0]);
         }
     }
 
@@ -195,7 +228,8 @@ impl Promoter {
 
     fn describe_variables(&self, editor: &mut Editor, slot: Slot, first_phi: usize) {
         let Some(variables) = Variables::take(editor, slot.alloca, slot.ty) else { return };
-        for &Access { inst, .. } in self.accesses.iter().filter(|it| it.is_store) {
+        for access in &self.accesses {
+            let Some(ReachingDef::Store(inst)) = access.written else { continue };
             variables.note_store(
                 editor,
                 Position::Before(inst),

@@ -1,6 +1,6 @@
 //! Which stack slots can be promoted.
 
-use gyre_ir::{Function, Inst, Intrinsic, Op, Type};
+use gyre_ir::{Function, Inst, Op, Type};
 
 /// The one type with which a slot is accessed, if its address is used for nothing else.
 pub(crate) fn promotable_type(function: &Function, alloca: Inst) -> Option<Type> {
@@ -15,7 +15,7 @@ pub(crate) fn promotable_type(function: &Function, alloca: Inst) -> Option<Type>
             Op::Store(access) if !access.volatile && function.operand_index(site) == 1 => {
                 function.ty(function.operands(user)[0])
             }
-            Op::Call(_) if is_lifetime_marker(function, user) => continue,
+            Op::Call(_) if function.is_lifetime_marker(user) => continue,
             _ => return None,
         };
         if accessed.replace(ty).is_some_and(|other| other != ty) {
@@ -23,10 +23,6 @@ pub(crate) fn promotable_type(function: &Function, alloca: Inst) -> Option<Type>
         }
     }
     function.has_inst(alloca).then_some(accessed.unwrap_or(allocated))
-}
-
-fn is_lifetime_marker(function: &Function, inst: Inst) -> bool {
-    matches!(function.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
 }
 
 /// The slots of the entry block whose addresses are stored in `alloca`.

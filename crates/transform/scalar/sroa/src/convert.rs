@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use gyre_edit::{Edit, Editor};
-use gyre_fold::Simplifier;
+use gyre_fold::{Simplifier, splat};
 use gyre_ir::{
-    BinaryOp, CastOp, Constant, Flags, FloatKind, Function, Inst, Int, Op, Position, Type, Value,
+    BinaryOp, CastOp, Constant, ConstantKind, Flags, FloatKind, Function, Inst, Int, Op, Position,
+    Type, Value,
 };
 
 /// Whether values of `ty` can go to an integer of their size in memory, and back.
@@ -125,10 +126,22 @@ impl Emitter<'_, '_> {
         if byte == 0 {
             return self.editor.constant(Constant::zero(ty));
         }
-        let width = 8 * (bytes.end - bytes.start) as u32;
-        let append = |bits: Int, _| bits.shl(8 % width).or(&Int::new(width, byte.into()));
-        let bits =
-            self.editor.constant(Constant::int(bytes.clone().fold(Int::zero(width), append)));
-        self.convert(bits, ty, bytes)
+        let lane = self.editor.function().types().scalar(ty);
+        if lane == ty {
+            let bits = Constant::int(repeated(byte, 8 * (bytes.end - bytes.start) as u32));
+            let bits = self.editor.constant(bits);
+            return self.convert(bits, ty, bytes);
+        }
+        let kind = match lane.float_kind() {
+            Some(kind) => ConstantKind::Float(repeated(byte, kind.width())),
+            None => ConstantKind::Int(repeated(byte, lane.int_width().expect("a lane is plain"))),
+        };
+        self.editor.constant(splat(ty, Constant { ty: lane, kind }))
     }
+}
+
+/// The integer of `width` bits whose every byte is `byte`.
+fn repeated(byte: u8, width: u32) -> Int {
+    let byte = Int::new(width, byte.into());
+    (0..width).step_by(8).fold(Int::zero(width), |bits, shift| bits.or(&byte.shl(shift)))
 }

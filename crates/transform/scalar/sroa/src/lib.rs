@@ -13,6 +13,7 @@
 mod choices;
 mod convert;
 mod debug;
+mod lifetimes;
 mod parts;
 mod rewrite;
 mod slices;
@@ -21,7 +22,7 @@ use std::collections::VecDeque;
 
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::{Map, Set};
-use gyre_ir::{Inst, Value};
+use gyre_ir::{Function, Inst, Value};
 use gyre_mem2reg::{promote, promote_slots, slots};
 use gyre_pass::{Context, FunctionPass, Statistic};
 
@@ -33,7 +34,7 @@ static PROMOTED: Statistic = Statistic { pass: NAME, description: "Allocas promo
 
 /// Promotion frees the slots whose addresses were stored in others. This many levels are followed.
 const MOST_ROUNDS: usize = 8;
-/// How often a round may look at a slot, on average.
+/// How often a round may look at a slot, and at a use of one, on average.
 const VISITS_EACH: usize = 16;
 
 /// The pass.
@@ -70,34 +71,45 @@ struct Splitter {
     escapes: Map<Inst, Inst>,
     /// The memory of mirrored parts. Mirroring that again would never end where copies form a cycle.
     relays: Set<Value>,
+    /// How many uses this round has looked at.
+    steps: usize,
 }
 
 impl Splitter {
     fn split_all(&mut self, editor: &mut Editor) -> usize {
         let function = editor.function();
-        let escapes = |slot: &Inst| self.escapes.get(slot).is_some_and(|&it| function.has_inst(it));
+        let most_steps = VISITS_EACH * function.value_capacity();
+        self.steps = 0;
         let mut queue: VecDeque<Inst> =
-            slots(function).into_iter().filter(|it| !escapes(it)).collect();
+            slots(function).into_iter().filter(|&it| !self.escapes(function, it)).collect();
         let mut queued: Set<Inst> = queue.iter().copied().collect();
         let mut count = 0;
         for _ in 0..VISITS_EACH * queue.len() {
-            let Some(slot) = queue.pop_front() else { break };
+            let Some(slot) = queue.pop_front().filter(|_| self.steps <= most_steps) else { break };
             queued.remove(&slot);
             let Some(uses) = self.uses(editor, slot) else { continue };
             let may_mirror = !self.relays.contains(&slot.value());
             let Some(parts) = parts::choose(editor.function(), &uses, may_mirror) else { continue };
             let split = rewrite::split(editor, slot, &uses, &parts);
             self.relays.extend(split.relays);
-            queue.extend(split.neighbours.into_iter().filter(|&it| queued.insert(it)));
+            let neighbours = split.neighbours.into_iter();
+            queue.extend(
+                neighbours.filter(|&it| !self.escapes(editor.function(), it) && queued.insert(it)),
+            );
             count += 1;
         }
         count
     }
 
+    /// Whether `slot` is known to escape.
+    fn escapes(&self, function: &Function, slot: Inst) -> bool {
+        self.escapes.get(&slot).is_some_and(|&user| function.has_inst(user))
+    }
+
     /// The uses of `slot`, once its addresses go through no phi or select.
     fn uses(&mut self, editor: &mut Editor, slot: Inst) -> Option<Uses> {
         loop {
-            match slices::collect(editor.function(), slot) {
+            match slices::collect(editor, slot, &mut self.steps) {
                 Ok(uses) if uses.choices.is_empty() => return Some(uses),
                 Ok(uses) if uses.choices.iter().all(|&it| choices::speculate(editor, it)) => {}
                 Err(Obstacle::Escape(user)) => {

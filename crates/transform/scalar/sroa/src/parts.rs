@@ -12,6 +12,8 @@ use crate::slices::{Kind, Scalar, Uses};
 const MOST_PARTS_EACH: usize = 64;
 /// The most bytes that become an integer although nothing accesses them as one.
 const WORD_BYTES: u64 = 8;
+/// The widest integer or lane that is made a constant from a fill.
+const MOST_FILLED_BITS: u32 = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Content {
@@ -74,6 +76,11 @@ pub(crate) fn choose(function: &Function, uses: &Uses, may_mirror: bool) -> Opti
     cuts.dedup();
     let mut parts: Vec<Part> =
         cuts.windows(2).map(|it| Part { bytes: it[0]..it[1], content: Content::Dead }).collect();
+    // Each marker is repeated for every part.
+    if uses.markers.len() * parts.len() > MOST_PARTS_EACH * (uses.markers.len() + uses.slices.len())
+    {
+        return None;
+    }
     let evidence = gather(function, uses, &parts)?;
     for (part, evidence) in parts.iter_mut().zip(evidence) {
         part.content = match evidence.content(function, part.bytes.end - part.bytes.start)? {
@@ -167,6 +174,12 @@ impl Evidence {
     }
 
     fn ty(self, function: &Function, size: u64) -> Option<Type> {
+        let is_huge = |ty| function.types().scalar(ty).int_width() > Some(MOST_FILLED_BITS);
+        self.common_type(function, size).filter(|&ty| !(self.has_pattern && is_huge(ty)))
+    }
+
+    /// A type that can stand for all accesses.
+    fn common_type(self, function: &Function, size: u64) -> Option<Type> {
         let fills =
             |ty| function.module().layout().and_then(|it| it.size_in_bits(ty)) == Some(8 * size);
         match self.exact {

@@ -11,9 +11,9 @@ use gyre_ir::{
 use smallvec::SmallVec;
 
 use crate::convert::{Emitter, int_type};
-use crate::debug;
 use crate::parts::{Content, Part, within};
 use crate::slices::{Far, Kind, Scalar, Slice, Uses};
+use crate::{debug, lifetimes};
 
 /// A part with its new slot, unless it is dead.
 pub(crate) type Home<'p> = Option<(&'p Part, Value)>;
@@ -34,6 +34,12 @@ pub(crate) fn split(editor: &mut Editor, slot: Inst, uses: &Uses, parts: &[Part]
         .filter_map(|part| Some((part.bytes.start, allocate(editor, slot, part)?)))
         .collect();
     debug::describe(editor, slot, uses, &homes);
+    for &(part, home) in homes.iter().flatten() {
+        lifetimes::hand_on(editor, uses, &part.bytes, home);
+        if let Some(&relay) = relays.get(&part.bytes.start) {
+            lifetimes::hand_on(editor, uses, &part.bytes, relay);
+        }
+    }
     let mut neighbours = Vec::new();
     for slice in &uses.slices {
         if let Kind::CopyIn(far) | Kind::CopyOut(far) = slice.kind {

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use gyre_edit::{Edit, Editor};
 use gyre_fold::gep_offset;
 use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use};
 use smallvec::{SmallVec, smallvec};
+
+use crate::lifetimes;
 
 /// A load or store of an aggregate with more scalars than this keeps its slot whole.
 const MOST_SCALARS: usize = 32;
@@ -46,9 +49,12 @@ pub(crate) type Scalars = SmallVec<[Scalar; 1]>;
 /// Every use of a slot.
 pub(crate) struct Uses {
     pub(crate) size: u64,
+    /// Sorted by instruction.
     pub(crate) slices: SmallVec<[Slice; 8]>,
     /// The slot itself, its addresses and its lifetime markers.
     pub(crate) scaffolding: SmallVec<[Inst; 16]>,
+    /// Its lifetime markers, if a lifetime can start after it has been written.
+    pub(crate) markers: SmallVec<[Inst; 4]>,
     /// The phis and selects of its addresses. They must go before it can be split.
     pub(crate) choices: SmallVec<[Inst; 2]>,
 }
@@ -61,17 +67,21 @@ pub(crate) enum Obstacle {
     Other,
 }
 
-pub(crate) fn collect(function: &Function, slot: Inst) -> Result<Uses, Obstacle> {
+/// Adds to `steps` the number of uses that it looks at.
+pub(crate) fn collect(editor: &Editor, slot: Inst, steps: &mut usize) -> Result<Uses, Obstacle> {
+    let function = editor.function();
     let size = size_of(function, slot).ok_or(Obstacle::Other)?;
     let mut uses = Uses {
         size,
         slices: SmallVec::new(),
         scaffolding: smallvec![slot],
+        markers: SmallVec::new(),
         choices: SmallVec::new(),
     };
     let mut pending: SmallVec<[_; 8]> = smallvec![(slot.value(), 0u64)];
     while let Some((pointer, offset)) = pending.pop() {
         for site in function.uses(pointer) {
+            *steps += 1;
             let user = function.user(site);
             match function.op(user) {
                 Op::GetElementPtr(source) => {
@@ -81,7 +91,11 @@ pub(crate) fn collect(function: &Function, slot: Inst) -> Result<Uses, Obstacle>
                     uses.scaffolding.push(user);
                 }
                 Op::Phi | Op::Select => uses.choices.push(user),
-                Op::Call(_) if function.is_lifetime_marker(user) => uses.scaffolding.push(user),
+                Op::Call(_) if function.is_lifetime_marker(user) => {
+                    uses.scaffolding.push(user);
+                    // LLVM drops a marker of the older form that points inside a slot.
+                    uses.markers.extend((offset == 0).then_some(user));
+                }
                 Op::Call(_) | Op::Invoke(_) if function.intrinsic(user).is_none() => {
                     return Err(Obstacle::Escape(user));
                 }
@@ -97,6 +111,9 @@ pub(crate) fn collect(function: &Function, slot: Inst) -> Result<Uses, Obstacle>
     }
     // A copy within the slot is two slices.
     uses.slices.sort_unstable_by_key(|slice| slice.inst);
+    if !lifetimes::may_restart(editor, &uses.markers) {
+        uses.markers.clear();
+    }
     let copies_within = uses.slices.windows(2).any(|pair| pair[0].inst == pair[1].inst);
     if copies_within { Err(Obstacle::Other) } else { Ok(uses) }
 }
