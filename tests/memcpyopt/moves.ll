@@ -23,8 +23,8 @@ define void @chain(ptr %to, ptr %from) {
   ret void
 }
 
-define void @in_place(ptr noalias writable dead_on_unwind sret([32 x i8]) %result) {
-; CHECK-LABEL: define void @in_place(ptr noalias writable dead_on_unwind sret([32 x i8]) %result) {
+define void @in_place(ptr noalias writable dead_on_unwind sret([32 x i8]) align 8 %result) {
+; CHECK-LABEL: define void @in_place(ptr noalias writable dead_on_unwind sret([32 x i8]) align 8 %result) {
 ; CHECK-NEXT:    call void @llvm.memset.p0.i64(ptr align 8 %result, i8 undef, i64 32, i1 false)
 ; CHECK-NEXT:    call void @make(ptr %result)
 ; CHECK-NEXT:    ret void

@@ -14,8 +14,8 @@
 //! Nothing is built in advance: a link from one access to the next is found when a walk first needs
 //! it, so a function pays only for the questions asked. Every walk has a budget of steps.
 //!
-//! Erasing an instruction or adding a load needs no notice. Any other edit has a `note_` method,
-//! which takes constant time. None may let a new pointer escape.
+//! Erasing an instruction or adding a load needs no notice. Any other edit has a `note_` method.
+//! None may let a new pointer escape.
 
 mod captures;
 mod clobber;
@@ -23,7 +23,7 @@ mod links;
 mod mod_refs;
 mod paths;
 
-use gyre_ir::Inst;
+use gyre_ir::{Function, Inst};
 
 pub use clobber::Clobber;
 pub use paths::{Step, Visit};
@@ -64,9 +64,11 @@ impl MemorySsa {
         self.regions.reset();
     }
 
-    /// Call it once a def has been added anywhere, or has moved.
-    pub fn note_insertion(&mut self) {
-        self.links.reset();
+    /// Call it before defs are added just above `first`, or moved there from above `next_def`.
+    ///
+    /// `next_def` is a def that follows `first` in its block. It costs the instructions between them.
+    pub fn note_insertion(&mut self, function: &Function, first: Inst, next_def: Inst) {
+        self.links.note_insertion(function, first, next_def);
         self.regions.reset();
     }
 

@@ -73,6 +73,15 @@ impl Links {
         self.accesses.forget();
     }
 
+    /// A link up from below `next_def` ends there at the latest, so it passes no def that is put above `first`.
+    pub(crate) fn note_insertion(&mut self, function: &Function, first: Inst, next_def: Inst) {
+        let rest = std::iter::successors(Some(first), |&it| function.next_inst(it));
+        for inst in rest.take_while(|&it| it != next_def) {
+            self.defs.links[inst] = Link::default();
+        }
+        self.accesses.forget();
+    }
+
     /// Saves a later search from working out again that `def` is one.
     #[inline]
     pub(crate) fn note_def(&mut self, def: Inst) {

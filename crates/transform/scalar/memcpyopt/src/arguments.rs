@@ -1,11 +1,12 @@
 //! Lets the readers of a slot that is only ever a copy read the original.
 
 use gyre_alias::{Transfer, TransferSource};
+use gyre_cleanup::dominates;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{ModRef, Position};
 use gyre_memory_ssa::{Clobber, MemorySsa};
 
-use crate::slot::{Slot, dominates};
+use crate::slot::Slot;
 
 /// For how many readers memory SSA is asked.
 const MOST_READERS: usize = 16;
@@ -31,7 +32,7 @@ pub(crate) fn can_forward(
         && readers().count() + 1 == slot.accesses.len()
         && slot.accesses.len() <= MOST_READERS
         && copy.source_align(function) >= slot.align
-        && function.ty(source) == function.ty(copy.target)
+        && slot.can_move_to(function, source)
         && !slot.starts(function).any(follows)
         && readers().all(|it| !it.1.contains(ModRef::WRITE))
         && users

@@ -10,13 +10,13 @@
 //! written earlier, so nothing in between may touch it, or leave the function and let it be seen.
 
 use gyre_alias::{Location, Object, Transfer};
-use gyre_cleanup::{Address, insert_offset};
+use gyre_cleanup::{Address, insert_offset, runs_once};
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Attribute, Def, Effects, Function, Inst, Intrinsic, ModRef, Position};
+use gyre_ir::{Align, Attribute, Def, Effects, Function, Inst, Intrinsic, ModRef, Position};
 use gyre_memory_ssa::MemorySsa;
 use smallvec::SmallVec;
 
-use crate::slot::{Slot, raise_align, runs_once};
+use crate::slot::{Slot, raise_align};
 use crate::undefined::{is_undefined, undefine};
 
 /// How many instructions may stand between the slot's first access and the copy.
@@ -28,6 +28,8 @@ pub(crate) struct Plan {
     target: Location,
     /// The start of the target's lifetime, which must move up.
     start: Option<Inst>,
+    /// The target's slot, if that must be given the alignment of the one that goes.
+    realigned: Option<Inst>,
     /// Whether the target starts out `undef`, as the slot did.
     is_fresh: bool,
 }
@@ -40,23 +42,20 @@ pub(crate) fn plan(
 ) -> Option<Plan> {
     let (function, target) = (editor.function(), copy.written(editor.function()));
     let first = first_use(editor, copy, slot)?;
-    let is_aligned = copy.target_align(function) >= slot.align
-        || target.object.slot(function).is_some_and(|it| it.value() == target.base)
-            && u64::from(target.offset.unsigned_abs()) % slot.align.bytes() == 0;
-    if !is_aligned
-        || target.size.is_none()
+    if target.size.is_none()
         || target.object == Object::Local(slot.inst.value())
-        || function.ty(copy.target) != function.ty(slot.inst.value())
+        || !slot.can_move_to(function, copy.target)
         || !editor.dominators().is_available_at(function, target.base, Position::Before(first))
         || slot.is_compared && !is_unknown_address(function, target.object)
     {
         return None;
     }
-    let mut start = None;
+    let (mut start, mut is_copy_reached) = (None, true);
     let between = std::iter::successors(Some(first), |&it| function.next_inst(it))
         .take_while(|&it| it != copy.inst);
     for (count, inst) in between.filter(|&it| !function.op(it).is_debug()).enumerate() {
         let effects = function.effects(inst);
+        is_copy_reached &= !effects.intersects(Effects::INTERRUPT);
         let starts_target = function.intrinsic(inst) == Some(Intrinsic::LifetimeStart)
             && function.operands(inst)[1..] == [target.base];
         if starts_target && start.is_none() {
@@ -70,8 +69,25 @@ pub(crate) fn plan(
             return None;
         }
     }
+    // The copy's alignment is a promise only on the runs that get to it.
+    let is_aligned = is_copy_reached && copy.target_align(function) >= slot.align
+        || is_aligned_argument(function, &target, slot.align);
+    let realigned =
+        if is_aligned { None } else { Some(alignable_slot(function, &target, slot.align)?) };
     let is_fresh = start.is_some() || is_undefined(editor, memory, first, &target);
-    Some(Plan { first, target, start, is_fresh })
+    Some(Plan { first, target, start, realigned, is_fresh })
+}
+
+fn is_aligned_argument(function: &Function, target: &Location, wanted: Align) -> bool {
+    let Def::Argument(index) = function.def(target.base) else { return false };
+    let stated = function.argument_attributes(index).align.unwrap_or(Align::ONE);
+    stated.at(target.offset.unsigned_abs().into()) >= wanted
+}
+
+/// The slot of `target`, if giving that the `wanted` alignment gives it to `target`.
+fn alignable_slot(function: &Function, target: &Location, wanted: Align) -> Option<Inst> {
+    let is_multiple = wanted.at(target.offset.unsigned_abs().into()) == wanted;
+    target.object.slot(function).filter(|it| it.value() == target.base && is_multiple)
 }
 
 /// The first use of the slot's address, if all lie before `copy` in its block and nothing was in the slot before.
@@ -122,14 +138,19 @@ fn is_lost_on_unwind(function: &Function, target: &Location) -> bool {
     end.zip(size).is_some_and(|(end, size)| end <= size)
 }
 
-pub(crate) fn apply(editor: &mut Editor, copy: &Transfer, slot: &Slot, plan: &Plan) {
+pub(crate) fn apply(
+    editor: &mut Editor,
+    memory: &mut MemorySsa,
+    copy: &Transfer,
+    slot: &Slot,
+    plan: &Plan,
+) {
+    memory.note_insertion(editor.function(), plan.first, copy.inst);
     let (at, Location { base, offset, object, .. }) = (Position::Before(plan.first), plan.target);
     if let Some(start) = plan.start {
         editor.move_inst(start, at);
     }
-    if let Some(target) =
-        object.slot(editor.function()).filter(|_| copy.target_align(editor.function()) < slot.align)
-    {
+    if let Some(target) = plan.realigned {
         raise_align(editor, target, slot.align);
     }
     slot.drop_promises(editor);

@@ -102,15 +102,14 @@ impl Run<'_> {
             && let Some(plan) = in_place::plan(editor, self.memory, copy, source)
             && self.is_graph_complete(editor)
         {
-            in_place::apply(editor, copy, source, &plan);
-            self.memory.note_insertion();
+            in_place::apply(editor, self.memory, copy, source, &plan);
             &IN_PLACE
         } else if let Some((target, source)) = target.as_ref().zip(source.as_ref())
             && let Some(plan) = merge::plan(editor, target, source)
             && self.is_graph_complete(editor)
         {
             merge::apply(editor, target, source, copy.length, &plan);
-            self.memory.note_insertion();
+            self.memory.note_new_def();
             &MERGED
         } else if let Some(target) = &target
             && arguments::can_forward(editor, self.memory, copy, target)

@@ -5,13 +5,13 @@
 //! written while the other is live, except by a copy of the other, after which both hold the same.
 
 use gyre_alias::{Location, Transfer, TransferSource};
-use gyre_cleanup::Address;
+use gyre_cleanup::{Address, dominates, runs_once};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::Set;
 use gyre_ir::{Block, Function, Inst, ModRef, Position, Value};
 use smallvec::SmallVec;
 
-use crate::slot::{Slot, dominates, raise_align, runs_once};
+use crate::slot::{Slot, raise_align};
 use crate::undefined::undefine;
 
 /// In how many blocks a slot may be live.

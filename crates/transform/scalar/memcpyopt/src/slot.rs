@@ -1,9 +1,9 @@
 //! A stack slot of which every access is known.
 
-use gyre_alias::Transfer;
+use gyre_alias::{Location, Transfer};
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{
-    Align, Attribute, Block, Captures, Function, Inst, Intrinsic, MdKind, ModRef, Op, Use, Value,
+    Align, Attribute, Captures, Function, Inst, Intrinsic, MdKind, ModRef, Op, Type, Use, Value,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -108,6 +108,14 @@ impl Slot {
         self.accesses.iter().any(|it| it.0 == inst)
     }
 
+    /// Whether `pointer` may stand for its address, which calls and callees may know is not null.
+    pub(crate) fn can_move_to(&self, function: &Function, pointer: Value) -> bool {
+        let ty = function.ty(pointer);
+        let is_null_invalid = ty == Type::PTR && !function.has(Attribute::NullPointerIsValid);
+        let is_in_slot = || Location::at(function, pointer, None).object.slot(function).is_some();
+        ty == function.ty(self.inst.value()) && (is_null_invalid || is_in_slot())
+    }
+
     /// Drops what its accesses promise of other memory, which they may be about to share.
     pub(crate) fn drop_promises(&self, editor: &mut Editor) {
         use MdKind::*;
@@ -148,19 +156,5 @@ pub(crate) fn raise_align(editor: &mut Editor, slot: Inst, wanted: Align) {
     let Op::Alloca { ty, align, inalloca, swifterror } = function.op(slot) else { return };
     if align.or_else(|| function.module().layout()?.align(ty)) < Some(wanted) {
         editor.set_op(slot, Op::Alloca { ty, align: Some(wanted), inalloca, swifterror });
-    }
-}
-
-/// Whether `block` is in no cycle.
-pub(crate) fn runs_once(editor: &Editor, block: Block) -> bool {
-    editor.loops().loop_of(block).is_none() && !editor.loops().may_be_irreducible()
-}
-
-/// Whether `earlier` has run on every way to `later`.
-pub(crate) fn dominates(editor: &Editor, earlier: Inst, later: Inst) -> bool {
-    let function = editor.function();
-    match (function.block_of(earlier), function.block_of(later)) {
-        (first, second) if first == second => function.precedes(earlier, later),
-        (first, second) => editor.dominators().dominates(first, second),
     }
 }
