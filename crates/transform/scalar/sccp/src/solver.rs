@@ -11,7 +11,7 @@
 //! input at a time, so the whole search is linear in the uses and edges.
 
 use gyre_edit::{Edit, Editor};
-use gyre_fold::{Folder, stated_constant};
+use gyre_fold::{Folder, is_never_poison, stated_constant};
 use gyre_ir::entity::Entity;
 use gyre_ir::{BinaryOp, Block, Constant, Edge, Function, Inst, Op, Type, Value};
 use smallvec::SmallVec;
@@ -21,16 +21,21 @@ use smallvec::SmallVec;
 pub(crate) enum Lattice {
     /// Its definition has not been reached.
     Unreached,
-    /// It is `undef` or poison, which a phi may take for any constant.
+    /// It is `undef` or poison, which a phi may take for any constant that is never poison.
     Undefined,
     Constant(Value),
     Varying,
 }
 
 impl Lattice {
-    fn meet(self, other: Self) -> Self {
+    fn meet(self, function: &Function, other: Self) -> Self {
         match (self, other) {
             (Self::Unreached, rest) | (rest, Self::Unreached) => rest,
+            (Self::Undefined, Self::Constant(it)) | (Self::Constant(it), Self::Undefined)
+                if !is_never_poison(function, it) =>
+            {
+                Self::Varying
+            }
             (Self::Undefined, rest) | (rest, Self::Undefined) => rest,
             _ if self == other => self,
             _ => Self::Varying,
@@ -145,8 +150,9 @@ impl Solution {
 
     fn lower(&mut self, function: &Function, inst: Inst, to: Lattice) {
         let old = self.values[inst.index()];
-        self.values[inst.index()] = old.meet(to);
-        if old.meet(to) != old && self.is_visited[function.block_of(inst).index()] {
+        let new = old.meet(function, to);
+        self.values[inst.index()] = new;
+        if new != old && self.is_visited[function.block_of(inst).index()] {
             self.changed.push(inst.value());
         }
     }
@@ -193,7 +199,7 @@ impl Solution {
                 let arm = |arm| constant(arm).map_or(Lattice::Varying, Lattice::Constant);
                 return match constant(condition).and_then(|it| function.as_int(it)) {
                     Some(outcome) => arm(if outcome.is_zero() { no } else { yes }),
-                    None => arm(yes).meet(arm(no)),
+                    None => arm(yes).meet(function, arm(no)),
                 };
             }
             (Op::Binary(op), _) => {

@@ -9,6 +9,7 @@
 //! # Invariants
 //!
 //! - Only a phi takes `undef` for a constant, and that phi is replaced, so all its users agree.
+//!   No part of that constant is poison, which cannot stand for `undef`.
 //! - A branch on `undef` keeps all its edges.
 
 use gyre_edit::{Edit, Editor, Scope};
