@@ -32,6 +32,11 @@ impl Sweeper<'_, '_, '_> {
         {
             return false;
         }
+        // One edge takes the place of the block's own. Each other adds an input to every phi.
+        let added = function.edges_into(block).len() - 1;
+        if added > 0 && !self.work.spend_phi_inputs(added * function.phis(target).count()) {
+            return false;
+        }
         let (onward, id) = (Edge::new(block, 0), loop_id(function, block));
         let is_latch = self.work.is_back_edge(block, target);
         let mut records = Records::of(function, block);

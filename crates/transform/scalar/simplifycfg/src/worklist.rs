@@ -13,6 +13,9 @@ use gyre_ir::{Block, Function};
 /// The steps that threading may take in a function, and how many more for each block.
 const BASE_STEPS: usize = 1 << 14;
 const STEPS_EACH: usize = 32;
+/// The inputs that bypassing may add to phis in a function, and how many more for each block.
+const BASE_INPUTS: usize = 1 << 14;
+const INPUTS_EACH: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct State {
@@ -37,6 +40,7 @@ pub(crate) struct Worklist {
     pub(crate) is_first_sweep: bool,
     is_reducible: bool,
     steps: usize,
+    phi_inputs: usize,
 }
 
 impl Worklist {
@@ -61,8 +65,17 @@ impl Worklist {
             };
         }
         let (queued, steps) = (2 * order.len(), BASE_STEPS + STEPS_EACH * order.len());
-        let released = Vec::new();
-        Self { order, states, queued, released, is_first_sweep: true, is_reducible, steps }
+        let (released, phi_inputs) = (Vec::new(), BASE_INPUTS + INPUTS_EACH * order.len());
+        Self {
+            order,
+            states,
+            queued,
+            released,
+            is_first_sweep: true,
+            is_reducible,
+            steps,
+            phi_inputs,
+        }
     }
 
     /// Takes in a block that was made from `origin`, and queues it.
@@ -144,6 +157,13 @@ impl Worklist {
         let can_pay = steps <= self.steps;
         self.steps = self.steps.saturating_sub(steps);
         can_pay
+    }
+
+    /// Takes `count` from the inputs that phis may still gain, if that many are left.
+    pub(crate) fn spend_phi_inputs(&mut self, count: usize) -> bool {
+        let left = self.phi_inputs.checked_sub(count);
+        self.phi_inputs = left.unwrap_or(self.phi_inputs);
+        left.is_some()
     }
 
     /// How many blocks can lie between `from` and `to`, loops apart.

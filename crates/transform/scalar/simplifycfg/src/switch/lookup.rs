@@ -6,6 +6,7 @@
 //! ```
 
 use gyre_edit::{BranchWeights, Edit};
+use gyre_fold::is_never_poison;
 use gyre_ir::{
     Access, BinaryOp, Block, CastOp, Compound, Constant, ConstantKind, Edge, Flags, Function, Int,
     IntPredicate, Op, Position, Signedness, Type, Value,
@@ -108,6 +109,13 @@ impl Column {
         let first = rows[0]?;
         if rows.iter().flatten().all(|&it| it == first) {
             return Some(Self::Same(first));
+        }
+        // Rows of `undef` and poison may have any type, even one that no table can hold.
+        let is_undefined =
+            |&it: &Value| function.as_constant(it).is_some_and(Constant::is_undefined);
+        if rows.iter().flatten().all(is_undefined) {
+            let mut values = rows.iter().flatten().copied();
+            return values.find(|&it| is_never_poison(function, it)).map(Self::Same);
         }
         let constant = |row: &Option<Value>| match row {
             Some(value) => {
