@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use crate::object::sources;
 
-/// How many pointers that come from one object are followed through phis and selects.
-const MOST_CHOICES: usize = 64;
+/// How many uses are followed behind phis and selects, where other objects have them too.
+const MOST_SHARED_USES: usize = 512;
 
 pub(crate) fn escapes(function: &Function, root: Value) -> bool {
     escapes_but_for(function, root, None)
@@ -29,16 +29,20 @@ pub fn visit_captures(
     root: Value,
     mut accept: impl FnMut(Inst) -> bool,
 ) -> bool {
-    let (mut pending, mut choices) = (SmallVec::<[_; 8]>::from_slice(&[root]), Set::default());
-    while let Some(pointer) = pending.pop() {
+    let mut pending = SmallVec::<[_; 8]>::from_slice(&[(root, false)]);
+    let (mut choices, mut shared_uses) = (Set::default(), 0);
+    while let Some((pointer, is_shared)) = pending.pop() {
         for site in function.uses(pointer) {
+            shared_uses += usize::from(is_shared);
+            if shared_uses > MOST_SHARED_USES {
+                return false;
+            }
             let user = function.user(site).value();
             match sources(function, user) {
                 [] if only_accesses(function, site) || accept(function.user(site)) => {}
                 [] => return false,
-                [_] => pending.push(user),
-                _ if choices.len() == MOST_CHOICES => return false,
-                _ => pending.extend(choices.insert(user).then_some(user)),
+                [_] => pending.push((user, is_shared)),
+                _ => pending.extend(choices.insert(user).then_some((user, true))),
             }
         }
     }

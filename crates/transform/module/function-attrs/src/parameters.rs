@@ -9,8 +9,12 @@ use smallvec::SmallVec;
 
 use crate::is_self_call;
 
+/// How many uses all parameters together may follow, for each value of the function.
+const STEPS_EACH: usize = 16;
+
 pub(crate) fn infer(function: &Function, signature: &mut Signature) {
     use Attribute::*;
+    let mut steps = STEPS_EACH * function.value_capacity();
     for (index, parameter) in function.arguments().enumerate() {
         let old = function.argument_attributes(index);
         if !function.ty(parameter).is_pointer()
@@ -18,7 +22,7 @@ pub(crate) fn infer(function: &Function, signature: &mut Signature) {
         {
             continue;
         }
-        let Uses { captures, access, .. } = Uses::of(function, parameter, index);
+        let Uses { captures, access, .. } = Uses::of(function, parameter, index, &mut steps);
         // A copy may be accessed where the walk cannot see it, even if it does not outlive the call.
         let has_copy = captures.other.intersects(Captured::PROVENANCE);
         let captures = captures.intersection(old.captures);
@@ -56,7 +60,8 @@ struct Uses<'f> {
 }
 
 impl<'f> Uses<'f> {
-    fn of(function: &'f Function<'f>, parameter: Value, index: usize) -> Self {
+    /// Each use takes one of `steps`. Once they run out, the function may do anything.
+    fn of(function: &'f Function<'f>, parameter: Value, index: usize, steps: &mut usize) -> Self {
         let (pending, seen) = (SmallVec::from_slice(&[parameter]), Set::default());
         let mut uses = Self {
             function,
@@ -69,7 +74,8 @@ impl<'f> Uses<'f> {
         while let Some(pointer) = uses.pending.pop() {
             for site in function.uses(pointer) {
                 uses.add(site, pointer == parameter);
-                if uses.captures.other.is_all() {
+                *steps = steps.saturating_sub(1);
+                if uses.captures.other.is_all() || *steps == 0 {
                     return Self { captures: Captures::default(), access: ModRef::all(), ..uses };
                 }
             }

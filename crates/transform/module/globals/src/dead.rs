@@ -32,6 +32,10 @@ impl ModulePass for GlobalDce {
 }
 
 fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId> {
+    let mut aliasees = Aliasees::default();
+    // An alias is in the comdat of what it names.
+    let mut comdat_of =
+        |id| module.global(aliasees.last(module, definitions, id)).placement.comdat.as_ref();
     let (mut live, mut comdats) = (Set::default(), Map::<&Ident, Vec<GlobalId>>::default());
     for id in module.global_ids().filter(|&id| !module.global(id).is_removed()) {
         let global = module.global(id);
@@ -40,7 +44,7 @@ fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId>
         {
             live.insert(id);
         }
-        if let Some(comdat) = comdat_of(module, definitions, id) {
+        if let Some(comdat) = comdat_of(id) {
             comdats.entry(comdat).or_default().push(id);
         }
     }
@@ -48,25 +52,38 @@ fn live_globals(module: &Module, definitions: &dyn Definitions) -> Set<GlobalId>
     while let Some(id) = pending.pop() {
         let mut reach = |other| pending.extend(live.insert(other).then_some(other));
         definitions.visit_mentions(id, &mut reach);
-        let comdat = comdat_of(module, definitions, id);
-        for member in comdat.and_then(|it| comdats.remove(it)).unwrap_or_default() {
+        for member in comdat_of(id).and_then(|it| comdats.remove(it)).unwrap_or_default() {
             reach(member);
         }
     }
     live
 }
 
-/// An alias is in the comdat of what it names.
-fn comdat_of<'m>(
-    module: &'m Module,
-    definitions: &dyn Definitions,
-    mut id: GlobalId,
-) -> Option<&'m Ident> {
-    let mut seen = Set::default();
-    while matches!(module.global(id).kind, GlobalKind::Alias) && seen.insert(id) {
-        let mut aliasee = None;
-        definitions.visit_mentions(id, &mut |it| _ = aliasee.get_or_insert(it));
-        id = aliasee?;
+/// Where the chain from each alias ends, so that no link is followed twice.
+#[derive(Default)]
+struct Aliasees(Map<GlobalId, GlobalId>);
+
+impl Aliasees {
+    /// The global that `id` stands for. It is an alias only if the chain is a cycle, or names none.
+    fn last(
+        &mut self,
+        module: &Module,
+        definitions: &dyn Definitions,
+        mut id: GlobalId,
+    ) -> GlobalId {
+        let mut chain = Vec::new();
+        while matches!(module.global(id).kind, GlobalKind::Alias) {
+            if let Some(&known) = self.0.get(&id) {
+                id = known;
+                break;
+            }
+            self.0.insert(id, id);
+            chain.push(id);
+            let mut aliasee = None;
+            definitions.visit_mentions(id, &mut |it| _ = aliasee.get_or_insert(it));
+            id = aliasee.unwrap_or(id);
+        }
+        self.0.extend(chain.into_iter().map(|alias| (alias, id)));
+        id
     }
-    module.global(id).placement.comdat.as_ref()
 }

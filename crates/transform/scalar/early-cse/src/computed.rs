@@ -1,7 +1,5 @@
 //! The pure instructions so far, found by what they compute.
 
-use std::mem;
-
 use gyre_edit::{Edit, Editor};
 use gyre_ir::hash::hash_of;
 use gyre_ir::{Function, Inst, Op, Type, Value};
@@ -64,7 +62,7 @@ struct Computation<'f> {
 impl<'f> Computation<'f> {
     #[inline]
     fn hash(&self) -> u64 {
-        let start = hash_of(&(mem::discriminant(&self.op), self.first));
+        let start = hash_of(&(self.op, self.ty, self.first));
         self.rest.iter().fold(start, |hash, operand| hash_of(&(hash, operand)))
     }
 
