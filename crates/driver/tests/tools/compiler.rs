@@ -87,6 +87,39 @@ fn compiles_and_links_sources_assembly_and_response_files() {
 }
 
 #[test]
+fn sources_share_a_back_end_and_get_the_objects_that_they_get_alone() {
+    let desk = desk();
+    desk.write("pair.c", "struct p { char a, b; } p; int pair(void) { return p.b; }\n");
+    desk.write("wide.c", "struct p { long a, b; } p; int wide(void) { return p.b; }\n");
+    let names = ["sum", "main", "pair", "wide"];
+    for (flags, back_ends) in [("-O2", 1), ("-O3 -g -MD -fPIC", 1), ("-O2 -g -gsplit-dwarf", 4)] {
+        let alone = names.map(|name| {
+            desk.run(CC, &format!("{flags} -c {name}.c"));
+            let object = desk.read(&format!("{name}.o"));
+            desk.write(&format!("{name}.o"), "stale");
+            object
+        });
+        let mut command = desk.command(CC, &format!("{flags} -c sum.c main.c pair.c wide.c"));
+        let logs = tempfile::tempdir().unwrap();
+        // The loader writes a log for each process: gyre-cc, the driver, four front ends, and the rest.
+        succeed(
+            command.env("LD_DEBUG", "statistics").env("LD_DEBUG_OUTPUT", logs.path().join("log")),
+        );
+        assert_eq!(fs::read_dir(logs.path()).unwrap().count(), 6 + back_ends, "for {flags}");
+        assert!(names.map(|name| desk.read(&format!("{name}.o"))) == alone, "for {flags}");
+    }
+}
+
+#[test]
+fn of_two_sources_with_one_object_the_last_holds() {
+    let desk = desk();
+    desk.write("sum.cpp", COROUTINE);
+    desk.write("sum.cc", "int first() { return 1; }\n");
+    desk.run(CXX, "-O2 -std=c++20 -c sum.cc sum.cpp");
+    assert_has(&desk.run("llvm-nm-22", "sum.o"), &["speak"]);
+}
+
+#[test]
 fn reads_standard_input_and_keeps_the_back_ends_flags() {
     let desk = desk();
     let mut command = desk.command(CC, "-O2 -xc - -S -o - -ffunction-sections --target=aarch64");
@@ -104,6 +137,7 @@ fn diagnostics_statuses_and_side_files_are_clangs() {
         "-O2 -Wall -c warned.c -lm",
         "-O2 wrong.c warned.c -Wall",
         "-O2 -c asm.c",
+        "-O2 sum.c asm.c main.c",
         "-O2 -c absent.c",
         "-O2 -c sum.c --no-such-flag",
         "-O2 -E sum.c",
@@ -125,6 +159,8 @@ fn the_back_ends_warnings_name_the_source_and_may_be_errors() {
     let source = "void no(void) __attribute__((warning(\"never\")));\nvoid f(void) { no(); }\n";
     let desk = Desk::with("calls.c", source);
     assert!(desk.run(CC, "-O2 -c calls.c").starts_with("calls.c: warning: call to 'no'"));
+    desk.write("quiet.c", "void g(void) {}\n");
+    assert_eq!(desk.run(CC, "-O2 -c quiet.c calls.c"), desk.run(CC, "-O2 -c calls.c"));
     let (is_success, text) = attempt(&mut desk.command(CC, "-O2 -c calls.c -Werror"));
     assert!(!is_success && text.starts_with("calls.c:2:16: error: call to 'no'"), "{text}");
 }

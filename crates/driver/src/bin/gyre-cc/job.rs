@@ -2,12 +2,24 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, ExitStatus};
 
 use gyre::Level;
+use gyre::cli::WrapperError;
 
 /// The actions of `clang -cc1` that run the optimizer.
 pub(crate) const ACTIONS: [&str; 4] = ["-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"];
+
+/// The flags of the file of remarks, which Gyre writes.
+pub(crate) const RECORD_FLAGS: [&str; 3] =
+    ["-opt-record-file", "-opt-record-passes", "-opt-record-format"];
+
+/// The flags of files that the front end has written, and that the back end would empty.
+const FRONT_END_FILES: [&str; 2] = ["-dependency-file", "-serialize-diagnostic-file"];
+
+/// How a job ended.
+pub(crate) type Outcome = Result<ExitStatus, WrapperError>;
 
 /// A program and its arguments. Those of `clang -cc1` end in `-x LANGUAGE FILE`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +101,7 @@ impl Job {
     }
 
     /// Drops the flags that start with `start`.
-    pub(crate) fn without_joined(mut self, start: &str) -> Self {
+    fn without_joined(mut self, start: &str) -> Self {
         self.words.retain(|word| !word.as_encoded_bytes().starts_with(start.as_bytes()));
         self
     }
@@ -109,11 +121,22 @@ impl Job {
         self
     }
 
-    /// Compiles this IR instead of the source.
-    pub(crate) fn on_module(mut self, module: &OsStr) -> Self {
+    pub(crate) fn without_source(mut self) -> Self {
         self.words.pop();
-        self.words.push(module.into());
-        self.without_valued(&["-x"]).with(["-x", "ir"])
+        self
+    }
+
+    /// LLVM cannot read assembly while it discards names.
+    pub(crate) fn reading_names(self) -> Self {
+        self.without(&["-discard-value-names"])
+    }
+
+    /// The job, made to start from this IR instead of the source.
+    pub(crate) fn on_module(&self, module: &Path) -> Self {
+        let job = self.clone().without(&["-v"]).without_valued(&FRONT_END_FILES);
+        let mut job = job.without_joined("-ftime-trace").reading_names().without_source();
+        job.words.push(module.into());
+        job.without_valued(&["-x"]).with(["-x", "ir"])
     }
 }
 

@@ -7,21 +7,23 @@
 //!
 //! A command with nothing for Gyre to do, such as a link or `-E`, is handed over to clang whole.
 
+mod back_end;
 mod compile;
 mod job;
 mod listing;
 mod needs;
 
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::{env, fs, io};
 
 use gyre::cli::{self, Draft, FLAGS_VARIABLE, Threads, UserFlags, WrapperError, tell};
 
-use compile::Compiler;
-use job::Job;
+use back_end::Batch;
+use compile::{Compiler, Progress};
+use job::{Job, Outcome};
 use listing::Listing;
 
 /// The environment variable that names another clang.
@@ -84,24 +86,47 @@ fn run_jobs(listing: &Listing, compiler: &Compiler) -> Result<ExitCode, WrapperE
         _ = gyre::write_all(&mut io::stderr(), &listing.banner);
     }
     _ = gyre::write_all(&mut io::stderr(), &listing.diagnostics);
-    let (mut missing, mut first_failure) = (HashSet::new(), None);
-    for job in &listing.jobs {
-        if job.inputs().any(|word| missing.contains(word)) {
-            missing.extend(job.output());
+    let (mut failures, mut batch) = (Failures::default(), Batch::default());
+    for (index, job) in listing.jobs.iter().enumerate() {
+        if !batch.admits(job) {
+            failures.record(batch.finish());
+        }
+        if job.inputs().any(|word| failures.missing.contains(word)) {
+            failures.missing.extend(job.output());
             continue;
         }
         if is_verbose {
             tell(job);
         }
-        let outcome = compiler.run(job);
-        if !outcome.as_ref().is_ok_and(ExitStatus::success) {
-            missing.extend(job.output());
-            remove_stale_output(job);
-            first_failure
-                .get_or_insert(cli::finish(outcome.map(|status| report_failure(job, status))));
+        match compiler.run(job, index) {
+            Ok(Progress::Optimized(module)) => batch.push(job, module),
+            Ok(Progress::Finished(status)) => failures.record([(job, Ok(status))]),
+            Err(error) => failures.record([(job, Err(error))]),
         }
     }
-    Ok(first_failure.unwrap_or(ExitCode::SUCCESS))
+    failures.record(batch.finish());
+    Ok(failures.first.unwrap_or(ExitCode::SUCCESS))
+}
+
+/// What has gone wrong in a command so far.
+#[derive(Default)]
+struct Failures<'a> {
+    /// The outputs that were not made.
+    missing: HashSet<&'a OsStr>,
+    first: Option<ExitCode>,
+}
+
+impl<'a> Failures<'a> {
+    fn record(&mut self, outcomes: impl IntoIterator<Item = (&'a Job, Outcome)>) {
+        for (job, outcome) in outcomes {
+            if !outcome.as_ref().is_ok_and(ExitStatus::success) {
+                self.missing.extend(job.output());
+                remove_stale_output(job);
+                let code = cli::finish(outcome.map(|status| report_failure(job, status)));
+                self.first.get_or_insert(code);
+            }
+        }
+    }
 }
 
 /// An output of an earlier build must not pass for that of a job that has failed.

@@ -2,6 +2,8 @@
 //!
 //! A test compares this list with the pipelines that clang prints.
 
+use gyre::cli::tell;
+
 use crate::job::Job;
 
 /// How the flags of `clang -cc1` start that add a pass, and what that pass is for.
@@ -72,4 +74,10 @@ pub(crate) fn of_module(text: &[u8]) -> Option<&'static str> {
     declarations.find_map(|line| {
         INTRINSICS.iter().find(|(_, start)| line.contains(start)).map(|&(purpose, _)| purpose)
     })
+}
+
+/// Tells the user that a job gets LLVM's passes, and for what.
+pub(crate) fn leave_to_llvm(job: &Job, purpose: &str) {
+    let source = job.source().display();
+    tell(format!("gyre-cc: note: {source}: using LLVM's optimizer, not Gyre, for {purpose}"));
 }
