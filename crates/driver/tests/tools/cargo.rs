@@ -126,6 +126,41 @@ fn libraries_for_c_hold_machine_code() {
     }
 }
 
+/// Only assembly and the loader use these internal items, and each needs a section of its own.
+const UNSEEN_USES: &str = r#"use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+static COUNT: AtomicU32 = AtomicU32::new(0);
+extern "C" fn count() { COUNT.fetch_add(1, Relaxed); }
+extern "C" fn count_twice() { COUNT.fetch_add(2, Relaxed); }
+#[used]
+#[unsafe(link_section = ".init_array")]
+static FIRST: extern "C" fn() = count;
+std::arch::global_asm!(".pushsection .init_array", ".dc.a {}", ".popsection", sym count_twice);
+#[unsafe(no_mangle)]
+extern "C" fn never_called() {}
+fn main() { println!("counted {}", COUNT.load(Relaxed)); }
+"#;
+
+#[test]
+fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
+    let desk = project();
+    desk.write("app/Cargo.toml", "[package]\nname = 'app'\nedition = '2024'\n[workspace]\n");
+    desk.write("app/src/main.rs", UNSEEN_USES);
+    let script =
+        "#!/bin/sh\n[ \"$1\" = --print=target-libdir ] && echo /nowhere || exec rustc \"$@\"\n";
+    desk.write("script", script);
+    desk.run("install", "script rustc-without-lld");
+    for (rustc, has_lld) in
+        [("rustc".into(), true), (desk.0.path().join("rustc-without-lld"), false)]
+    {
+        let mut run = cargo_gyre(&desk, &format!("run --target-dir=../{has_lld}"));
+        assert_has(&succeed(run.env("RUSTC", rustc)), &["counted 3\n"]);
+        let symbols = desk.run("llvm-nm-22", &format!("--debug-syms {has_lld}/gyre/release/app"));
+        assert!(!symbols.contains("never_called"));
+        // This is lld's name for the source of an object.
+        assert_eq!(symbols.contains("ld-temp.o"), has_lld);
+    }
+}
+
 #[test]
 fn coverage_gets_llvms_passes_and_bad_flags_stop_the_build() {
     let desk = project();

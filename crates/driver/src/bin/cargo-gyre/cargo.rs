@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, io};
 
@@ -72,7 +72,8 @@ fn cargo() -> Command {
 fn wrapped_cargo() -> Result<Command, WrapperError> {
     cli::llvm_tool("llc", "llvm-22")?;
     let config = cargo_config2::Config::load().map_err(io::Error::other)?;
-    check_rustc(config.build.rustc.as_deref().map_or("rustc".as_ref(), |it| it.as_os_str()))?;
+    let lld =
+        check_rustc(config.build.rustc.as_deref().map_or("rustc".as_ref(), |it| it.as_os_str()))?;
     let (program, mut stamp) = (env::current_exe()?, DefaultHasher::new());
     program.metadata()?.modified()?.hash(&mut stamp);
     UserFlags::from_variable(FLAGS_VARIABLE)?.fingerprint(&mut stamp)?;
@@ -80,12 +81,17 @@ fn wrapped_cargo() -> Result<Command, WrapperError> {
     if let Some(wrapper) = config.build.rustc_wrapper.filter(|it| *it != program) {
         cargo.env(variables::INNER_WRAPPER, wrapper);
     }
+    match lld {
+        Some(lld) => cargo.env(variables::LLD, lld),
+        None => cargo.env_remove(variables::LLD),
+    };
     cargo.env("RUSTC_WRAPPER", program).env(variables::FOLDER, env::current_dir()?);
     cargo.env(variables::STAMP, format!("{:016x}", stamp.finish()));
     Ok(cargo)
 }
 
-fn check_rustc(rustc: &OsStr) -> Result<(), WrapperError> {
+/// Refuses a rustc that is too new, and returns its `rust-lld` if that can be the back end.
+fn check_rustc(rustc: &OsStr) -> Result<Option<PathBuf>, WrapperError> {
     let about = cli::succeed(Command::new(rustc).arg("-vV"))?;
     let version = about.lines().find_map(|line| line.strip_prefix("LLVM version: "));
     match version.and_then(|it| it.split('.').next()?.parse::<u32>().ok()) {
@@ -93,7 +99,12 @@ fn check_rustc(rustc: &OsStr) -> Result<(), WrapperError> {
             found: format!("this rustc has LLVM {version}, and Gyre reads up to {NEWEST_LLVM}"),
             remedy: "Run `rustup toolchain install 1.95`, and then `cargo +1.95 gyre`",
         }),
-        _ => Ok(()),
+        Some(NEWEST_LLVM) => {
+            let libraries = cli::succeed(Command::new(rustc).arg("--print=target-libdir"))?;
+            let lld = Path::new(libraries.trim_end()).with_file_name("bin").join("rust-lld");
+            Ok(lld.is_file().then_some(lld))
+        }
+        _ => Ok(None),
     }
 }
 

@@ -1,26 +1,15 @@
-//! Turns an object of rustc's raw bitcode into machine code: Gyre, and then `llc`.
+//! Turns an object of rustc's raw bitcode into machine code: Gyre, and then the back end.
 
 use std::io::{Read, Write};
 use std::path::{self, Path};
-use std::process::Command;
 use std::{env, fs};
 
 use gyre::Level;
 use gyre::cli::{self, Draft, FLAGS_VARIABLE, Threads, Unit, UserFlags, WrapperError};
 
+use crate::back_end::BackEnd;
 use crate::invocation::Invocation;
 use crate::variables;
-
-/// How rustc sets up LLVM's back end, where `llc` would do otherwise. Gyre has verified the module.
-const LLC_FLAGS: [&str; 7] = [
-    "-filetype=obj",
-    "-function-sections",
-    "-data-sections",
-    "-trap-unreachable",
-    "-no-trap-after-noreturn",
-    "-generate-arange-section",
-    "-disable-verify",
-];
 
 /// How one crate is compiled.
 pub(crate) struct Codegen<'a> {
@@ -50,9 +39,10 @@ impl Codegen<'_> {
         if !name.ends_with(".rcgu.o") || !holds_bitcode(file)? {
             return Ok(false);
         }
+        let back_end = BackEnd::new(self.invocation, self.level);
         // The other object that rustc may write only forwards to the allocator.
         if !name.contains("-cgu.") {
-            self.generate_code(file, file)?;
+            back_end.run_llc(file, file)?;
             return Ok(true);
         }
         let scratch = Draft::folder()?;
@@ -64,23 +54,8 @@ impl Codegen<'_> {
         env::set_current_dir(env::var_os(variables::FOLDER).map_or(here.clone(), Into::into))?;
         unit.optimize(&self.flags, threads, log)?;
         env::set_current_dir(here)?;
-        self.generate_code(output, file)?;
+        back_end.generate(output, file)?;
         Ok(true)
-    }
-
-    fn generate_code(&self, module: &Path, object: &Path) -> Result<(), WrapperError> {
-        let option = |name| self.invocation.option(name);
-        let mut llc = Command::new(cli::llvm_tool("llc", "llvm-22")?);
-        llc.args(LLC_FLAGS).arg(match self.level {
-            Level::O1 => "-O1",
-            Level::O3 => "-O3",
-            _ => "-O2",
-        });
-        let relocations = option("relocation-model").filter(|&it| it != "pie").unwrap_or("pic");
-        llc.arg(format!("-relocation-model={relocations}"));
-        llc.args(option("code-model").map(|it| format!("-code-model={it}")));
-        llc.args(option("target-cpu").map(|it| format!("-mcpu={it}")));
-        cli::succeed(llc.arg(module).arg("-o").arg(object)).map(drop)
     }
 }
 

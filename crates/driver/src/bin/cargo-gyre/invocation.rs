@@ -1,5 +1,6 @@
 //! What cargo asks of rustc for one crate.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use gyre::Level;
@@ -87,7 +88,7 @@ impl Invocation {
     /// A short invocation of the same crate, with only these options of `-C`.
     pub(crate) fn summary(&self, options: &[&str]) -> Vec<String> {
         let options = options.iter().filter_map(|it| Some(format!("-C{it}={}", self.option(it)?)));
-        let flags = ["--crate-name", "--out-dir"].into_iter();
+        let flags = ["--crate-name", "--out-dir", "--target"].into_iter();
         let flags = flags.flat_map(|flag| self.values(flag).map(move |it| format!("{flag}={it}")));
         options.chain(flags).chain(self.source().map(String::from)).collect()
     }
@@ -150,6 +151,11 @@ impl Invocation {
             let is_needed = |options: &[&str]| options.iter().any(|it| self.is_on(it));
             NEEDS.iter().find(|it| is_needed(it.1)).map(|it| it.0)
         }
+    }
+
+    /// Whether the target has the architecture on which this program runs.
+    pub(crate) fn has_host_architecture(&self) -> bool {
+        self.values("--target").all(|it| it.split('-').next() == Some(env::consts::ARCH))
     }
 
     /// Whether the crate is in the workspace's folder, since only then is its path relative.

@@ -10,6 +10,7 @@
 //! that in a library, and the wrapper of the linker in a program. So every file that cargo keeps holds
 //! machine code, and no crate is compiled twice.
 
+mod back_end;
 mod cargo;
 mod codegen;
 mod invocation;

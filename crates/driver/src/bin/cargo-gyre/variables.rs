@@ -12,5 +12,8 @@ pub(crate) const FOLDER: &str = "GYRE_CARGO_FOLDER";
 /// The user's own wrapper of rustc, such as `sccache`.
 pub(crate) const INNER_WRAPPER: &str = "GYRE_CARGO_INNER_WRAPPER";
 
+/// The `rust-lld` of rustc's toolchain, if it has one that reads LLVM 22's bitcode.
+pub(crate) const LLD: &str = "GYRE_CARGO_LLD";
+
 /// The arguments that cargo gave rustc, in JSON, for the wrapper of the linker.
 pub(crate) const INVOCATION: &str = "GYRE_CARGO_INVOCATION";
