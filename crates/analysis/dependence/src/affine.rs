@@ -127,7 +127,7 @@ impl Nest {
         form: &AffineForm,
         assumptions: &mut Assumptions,
     ) -> Option<[Expr; 2]> {
-        let mut domain = Domain::new(self.root, scev.width(form.start), Counts::Whole);
+        let mut domain = Domain::new([self.root; 2], scev.width(form.start), Counts::Whole);
         let offset = domain.offset(scev, form, Side::First)?;
         let bounds = [domain.lower(scev, &offset)?, domain.upper(scev, &offset)?];
         for bound in &bounds {

@@ -31,10 +31,11 @@ pub(crate) enum Counts {
     Expanded,
 }
 
-/// The iterations of a nest, with what has been assumed of its symbols so far.
+/// The iterations of two accesses, with what has been assumed of their symbols so far.
 #[derive(Clone)]
 pub(crate) struct Domain {
-    root: Loop,
+    /// The outermost loop of the nest of each [`Side`].
+    roots: [Loop; 2],
     width: u32,
     counts: Counts,
     /// The last iteration of each loop that has been asked about.
@@ -46,8 +47,12 @@ pub(crate) struct Domain {
 }
 
 impl Domain {
-    pub(crate) fn new(root: Loop, width: u32, counts: Counts) -> Self {
-        Self { root, width, counts, lasts: Vec::new(), required: Vec::new(), small: Vec::new() }
+    pub(crate) fn new(roots: [Loop; 2], width: u32, counts: Counts) -> Self {
+        Self { roots, width, counts, lasts: Vec::new(), required: Vec::new(), small: Vec::new() }
+    }
+
+    fn root(&self, side: Side) -> Loop {
+        self.roots[side as usize]
     }
 
     /// What `form` has gained since its start.
@@ -71,6 +76,7 @@ impl Domain {
         expr: Expr,
         side: Side,
     ) -> Option<Polynomial> {
+        let root = self.root(side);
         match scev.node(expr).clone() {
             Node::Constant(value) => Some(value.to_i64()?.into()),
             Node::Sum(terms) => terms.iter().try_fold(Polynomial::default(), |total, &term| {
@@ -89,8 +95,8 @@ impl Domain {
                 self.require(scev, &Polynomial::from(high?).minus(&narrow)?)?;
                 Some(narrow)
             }
-            Node::Recurrence { id, start, step } if scev.loops.contains_loop(self.root, id) => {
-                let step = Some(step).filter(|&step| scev.is_invariant(step, self.root))?;
+            Node::Recurrence { id, start, step } if scev.loops.contains_loop(root, id) => {
+                let step = Some(step).filter(|&step| scev.is_invariant(step, root))?;
                 let gained = self.polynomial(scev, step, side)?;
                 let gained = gained.times(&Atom::Iteration(id, side).into())?;
                 self.polynomial(scev, start, side)?.plus(&gained)
@@ -99,14 +105,14 @@ impl Domain {
             Node::Recurrence { id, start, step }
                 if scev.width(expr) <= 64
                     && scev.is_invariant(step, id)
-                    && scev.is_invariant(expr, self.root) =>
+                    && scev.is_invariant(expr, root) =>
             {
                 let [zero, one] = [0, 1].map(|it| scev.constant(Int::new(64, it)));
                 let iteration = Atom::Symbol(scev.recurrence(id, zero, one)).into();
                 let gained = self.polynomial(scev, step, side)?.times(&iteration)?;
                 self.polynomial(scev, start, side)?.plus(&gained)
             }
-            _ => scev.is_invariant(expr, self.root).then(|| Atom::Symbol(expr).into()),
+            _ => scev.is_invariant(expr, root).then(|| Atom::Symbol(expr).into()),
         }
     }
 
@@ -140,7 +146,7 @@ impl Domain {
         if let Some(constant) = scev.as_constant(count) {
             return Some(i64::try_from(constant.to_u64()?).ok()?.into());
         }
-        let is_invariant = scev.is_invariant(count, self.root);
+        let is_invariant = scev.is_invariant(count, self.root(side));
         if is_invariant && self.counts == Counts::Whole {
             let width = scev.width(count).max(self.width);
             return Some(Atom::Symbol(scev.resize(count, width, Unsigned)).into());

@@ -1,7 +1,7 @@
 //! The distances between the iterations on which two accesses touch the same byte.
 
 use gyre_alias::Aliases;
-use gyre_loopinfo::Loop;
+use gyre_loopinfo::{Loop, LoopForest};
 use gyre_scev::{Expr, Node, Scev};
 use smallvec::SmallVec;
 
@@ -70,6 +70,53 @@ impl Nest {
         [first, second]: [&Access; 2],
         early: Option<Loop>,
     ) -> Option<Dependence> {
+        Pair { nests: [self; 2], accesses: [first, second] }.dependence(scev, aliases, early)
+    }
+
+    /// [`Self::dependence`], where the second access is in `later`, a nest beside this one.
+    ///
+    /// Each vector has one distance, between the iterations of the two outermost loops. Each access
+    /// is bounded by the counts and guards of its own loops.
+    pub fn dependence_across(
+        &self,
+        scev: &mut Scev,
+        aliases: &mut Aliases,
+        first: &Access,
+        later: &Self,
+        second: &Access,
+    ) -> Option<Dependence> {
+        Pair { nests: [self, later], accesses: [first, second] }.dependence(scev, aliases, None)
+    }
+
+    /// Where an access is in loop `id`: at an iteration, or at a value of the loop's counter.
+    fn position(
+        &self,
+        scev: &mut Scev,
+        domain: &mut Domain,
+        id: Loop,
+        side: Side,
+    ) -> Option<Polynomial> {
+        match self.counters.iter().find(|it| it.0 == id) {
+            Some(&(_, counter)) => domain.polynomial(scev, counter, side),
+            None => Some(Atom::Iteration(id, side).into()),
+        }
+    }
+}
+
+/// Two accesses, each with the nest that it stands in.
+struct Pair<'a> {
+    nests: [&'a Nest; 2],
+    accesses: [&'a Access; 2],
+}
+
+impl Pair<'_> {
+    fn dependence(
+        &self,
+        scev: &mut Scev,
+        aliases: &mut Aliases,
+        early: Option<Loop>,
+    ) -> Option<Dependence> {
+        let [first, second] = self.accesses;
         let mut dependence = Dependence::default();
         if first.inst != second.inst && !first.may_alias(second, scev.function, aliases) {
             return Some(dependence);
@@ -80,11 +127,12 @@ impl Nest {
         let start_gap = (types[0] == types[1]).then(|| scev.sub(forms[0].start, forms[1].start))?;
         if mentions_pointer(scev, start_gap) {
             let [first, second] =
-                [first, second].map(|it| self.address_range(scev, it, assumptions));
+                [0, 1].map(|it| self.nests[it].address_range(scev, self.accesses[it], assumptions));
             assumptions.add(Condition::NoOverlap(first?, second?));
             return Some(dependence);
         }
-        let mut domain = Domain::new(self.root, scev.width(start_gap), Counts::Expanded);
+        let mut domain =
+            Domain::new(self.nests.map(Nest::root), scev.width(start_gap), Counts::Expanded);
         let gap = (domain.polynomial(scev, start_gap, Side::First)?)
             .plus(&domain.offset(scev, forms[0], Side::First)?)?
             .minus(&domain.offset(scev, forms[1], Side::Second)?)?;
@@ -94,7 +142,7 @@ impl Nest {
         let [first_size, second_size] = [first.size, second.size].map(|it| i32::try_from(it).ok());
         let window = Window { low: 1 - i64::from(first_size?), high: i64::from(second_size?) - 1 };
         let mut constraints = subscripts::constraints(scev, &mut domain, gap, window)?;
-        let distances = self.distances(scev, &mut domain, first, second)?;
+        let distances = self.distances(scev, &mut domain)?;
         if let Some(id) = early {
             let (last, own) =
                 (domain.last(scev, id, Side::First)?, Atom::Iteration(id, Side::Second));
@@ -118,28 +166,30 @@ impl Nest {
         Some(dependence)
     }
 
-    /// The distance in each loop around both accesses, outermost first.
-    fn distances(
-        &self,
-        scev: &mut Scev,
-        domain: &mut Domain,
-        first: &Access,
-        second: &Access,
-    ) -> Option<Vec<Polynomial>> {
-        let loops = scev.loops;
-        let is_common = |&id: &Loop| {
-            loops.contains_loop(self.root, id) && loops.contains_loop(id, second.innermost)
+    /// The distance at each of [`Self::levels`].
+    fn distances(&self, scev: &mut Scev, domain: &mut Domain) -> Option<Vec<Polynomial>> {
+        let levels = Some(self.levels(scev.loops)).filter(|it| it.len() <= MOST_LOOPS)?;
+        let distance = |&[first, second]: &[Loop; 2]| {
+            let to = self.nests[1].position(scev, domain, second, Side::Second)?;
+            to.minus(&self.nests[0].position(scev, domain, first, Side::First)?)
         };
-        let common: Vec<Loop> = loops.ancestors(Some(first.innermost)).filter(is_common).collect();
-        if common.len() > MOST_LOOPS {
-            return None;
+        levels.iter().map(distance).collect()
+    }
+
+    /// The loops whose iterations are compared, outermost first: those around both accesses, or
+    /// else the roots of their two nests.
+    fn levels(&self, loops: &LoopForest) -> Vec<[Loop; 2]> {
+        let (roots, [first, second]) = (self.nests.map(Nest::root), self.accesses);
+        if roots[0] != roots[1] {
+            return vec![roots];
         }
-        let mut position = |id, side| match self.counters.iter().find(|it| it.0 == id) {
-            Some(&(_, counter)) => domain.polynomial(scev, counter, side),
-            None => Some(Atom::Iteration(id, side).into()),
+        let is_common = |&id: &Loop| {
+            loops.contains_loop(roots[0], id) && loops.contains_loop(id, second.innermost)
         };
-        let distance = |&id| position(id, Side::Second)?.minus(&position(id, Side::First)?);
-        common.iter().rev().map(distance).collect()
+        let common = loops.ancestors(Some(first.innermost)).filter(is_common);
+        let mut levels = Vec::from_iter(common.map(|id| [id; 2]));
+        levels.reverse();
+        levels
     }
 }
 

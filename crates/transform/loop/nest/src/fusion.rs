@@ -10,7 +10,7 @@
 
 use gyre_alias::Aliases;
 use gyre_conditions::{Split, find_in_parts, split};
-use gyre_dependence::{Access, Assumptions, Condition, Direction};
+use gyre_dependence::{Access, AffineForm, Assumptions, Condition, Direction};
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_ir::hash::Map;
 use gyre_ir::{Block, Inst, Op, Position, Value};
@@ -197,7 +197,7 @@ impl Member {
             .is_some_and(|first| own.iter().all(Option::is_some) && counts(first) == own);
         let shares_array = |earlier: &Self| {
             let mut forms =
-                self.model.nest.accesses.iter().filter_map(|it| self.as_in(it, earlier).address);
+                self.model.nest.accesses.iter().filter_map(|it| self.address_in(it, earlier));
             forms.any(|form| {
                 form.stride(earlier.model.root()).is_some()
                     && earlier
@@ -211,16 +211,17 @@ impl Member {
         is_alike && group.iter().any(shares_array)
     }
 
-    /// One of its accesses, as if it stood in the matching loop of `other`.
-    fn as_in(&self, access: &Access, other: &Self) -> Access {
+    /// The address of one of its accesses, as if that stood in the matching loop of `other`.
+    ///
+    /// This is only for judging a gain: what is known of a loop need not hold of its match.
+    fn address_in(&self, access: &Access, other: &Self) -> Option<AffineForm> {
         let twins: Map<Loop, Loop> =
             self.model.loops.iter().copied().zip(other.model.loops.iter().copied()).collect();
-        let mut moved = access.clone();
-        moved.innermost = twins[&access.innermost];
-        for stride in moved.address.iter_mut().flat_map(|it| &mut it.strides) {
+        let mut address = access.address.clone()?;
+        for stride in &mut address.strides {
             stride.0 = twins[&stride.0];
         }
-        moved
+        Some(address)
     }
 
     /// What must hold for each of its iterations to follow the same one of the loops before it.
@@ -238,7 +239,7 @@ impl Member {
                     continue;
                 }
                 let dependence =
-                    nest.dependence(scev, &mut aliases, first, &self.as_in(own, earlier));
+                    nest.dependence_across(scev, &mut aliases, first, &self.model.nest, own);
                 let dependence =
                     dependence.filter(|_| !declares_scopes).ok_or(Outcome::Dependence)?;
                 let has =
