@@ -17,7 +17,7 @@ use std::fmt;
 
 use gyre_dependence::Access;
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{Block, Edge, Inst, Int, Value};
+use gyre_ir::{Align, Block, Edge, Inst, Int, Value};
 use gyre_loop_vectorize::lanewise::Machine;
 use gyre_scev::{Expr, Scev};
 
@@ -51,6 +51,8 @@ pub(crate) struct Operand {
     pub(crate) base: Value,
     pub(crate) offset: Expr,
     pub(crate) size: u64,
+    /// The alignment of its elements, both where they are and in a copy, whose rows have no padding.
+    pub(crate) align: Align,
     pub(crate) row_stride: Expr,
     /// The number of its last row, in 64 bits.
     pub(crate) last_row: Expr,
@@ -143,6 +145,7 @@ impl Operand {
             base,
             offset: scev.sub(address.start, origin),
             size: access.size,
+            align: function.alignment(access.inst)?.at(access.size),
             row_stride,
             last_row: scev.resize(last, 64, Unsigned),
         })

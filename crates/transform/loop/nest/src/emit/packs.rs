@@ -5,7 +5,7 @@
 //! on the stack only while the nest runs, and are empty if the test fails.
 
 use gyre_ir::{
-    BinaryOp, Block, CastOp, Edge, Flags, Inst, IntPredicate, Intrinsic, Op, Type, Value,
+    Access, BinaryOp, Block, CastOp, Edge, Flags, Inst, IntPredicate, Intrinsic, Op, Type, Value,
 };
 
 use super::{Emitter, Values};
@@ -155,6 +155,16 @@ impl<'a> Emitter<'a, '_, '_> {
 
     /// Where the first of the iterations in lockstep reads, if `access` is of a packed operand.
     pub(super) fn packed_address(&self, access: Inst) -> Option<Value> {
-        self.rows.iter().find(|it| it.operand.load == access)?.cursor
+        self.rows_of(access)?.cursor
+    }
+
+    /// How `access` reads, if it is of a packed operand.
+    pub(super) fn packed_access(&self, access: Inst) -> Option<Access> {
+        let align = self.rows_of(access)?.operand.align.at(ALIGNMENT as u64);
+        Some(Access { align: Some(align), ..Access::default() })
+    }
+
+    fn rows_of(&self, access: Inst) -> Option<&Rows<'a>> {
+        self.rows.iter().find(|it| it.operand.load == access)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A value has one row unless it varies across them, and one scalar in each unless it varies along them.
 
+use gyre_edit::Edit;
 use gyre_ir::{Access, BinaryOp, Block, Edge, Flags, Inst, Op, Type, Value};
 use gyre_loop_vectorize::lanewise::is_scalar_argument;
 
@@ -273,7 +274,7 @@ impl Emitter<'_, '_, '_> {
         let is_adjacent = matches!(self.blueprint.strides[&access][self.along()], Stride::Next(_));
         let align = self.at.function().alignment(access);
         (is_adjacent && self.extent(access.value()).lanes > 1)
-            .then(|| Access { align, ..Access::default() })
+            .then(|| self.packed_access(access).unwrap_or(Access { align, ..Access::default() }))
     }
 
     fn load(&mut self, inst: Inst, cell: Cell) -> Value {
@@ -285,7 +286,13 @@ impl Emitter<'_, '_, '_> {
         }
         self.gather(element, lanes, |this, lane| {
             let address = this.address_in(inst, cell, lane);
-            this.copy(inst, &[address])
+            let copy = this.copy(inst, &[address]);
+            if let Some((load, access)) =
+                this.at.function().as_inst(copy).zip(this.packed_access(inst))
+            {
+                this.at.reshape.set_op(load, Op::Load(access));
+            }
+            copy
         })
     }
 
