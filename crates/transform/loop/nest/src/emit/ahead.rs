@@ -182,23 +182,42 @@ impl Emitter<'_, '_, '_> {
             self.at.reshape.set_operand(counter.phi, slot, start);
         }
         let has_skipped = self.at.writer().compare_with(IntPredicate::Ne, skipped, 0);
+        let mut stores = Vec::new();
         for (total, &array) in triangle.totals.iter().zip(arrays) {
             let function = self.at.function();
             let (element, ty) = (function.ty(total.next), function.ty(array));
-            let pointer = function.operands(total.current)[0];
-            let start = match total.store {
-                Some(_) => self.copy(total.current, &[pointer]),
-                None => function.phi_input(total.current, entering),
-            };
             let address =
                 self.at.add(Op::GetElementPtr(element), Flags::INBOUNDS, ty, &[array, rest.lane]);
             let saved =
                 self.at.add(Op::Load(Access::default()), Flags::empty(), element, &[address]);
-            let start = self.at.writer().select(has_skipped, saved, start);
-            match total.store {
-                Some(store) => _ = self.copy(store, &[start, pointer]),
-                None => self.at.reshape.set_operand(total.current, slot, start),
+            if let Some(store) = total.store {
+                stores.push((store, saved));
+            } else {
+                let start = self.at.function().phi_input(total.current, entering);
+                let start = self.at.writer().select(has_skipped, saved, start);
+                self.at.reshape.set_operand(total.current, slot, start);
             }
         }
+        if !stores.is_empty() {
+            self.store_if(has_skipped, &stores);
+        }
+    }
+
+    /// Ends the current block with copies of stores, of other values, which run only if `condition` holds.
+    ///
+    /// Where the overlap test has failed, the inner loop alone may touch the address of a total.
+    fn store_if(&mut self, condition: Value, stores: &[(Inst, Value)]) {
+        let (head, jump) = (self.at.block, self.at.function().terminator(self.at.block));
+        let join = self.at.reshape.split_block(jump, ".resume");
+        self.at.print_before(join);
+        self.at.block = self.at.new_block(head);
+        for &(store, value) in stores {
+            let pointer = self.at.function().operands(store)[1];
+            self.copy(store, &[value, pointer]);
+        }
+        self.at.terminate(Op::Jump, &[]);
+        self.at.connect(join, &[]);
+        self.at.reshape.branch_unless(head, condition, self.at.block);
+        self.at.reshape.swap_successors(head);
     }
 }
