@@ -308,20 +308,29 @@ impl Nest<'_, '_> {
             let always = self.editor.constant(Constant::int(Int::from_bool(true)));
             self.version(id, always);
         }
+        let is_tested = self.hoist_and_test(id, &mut rows);
+        rows.release(self.editor);
+        if is_tested {
+            self.hoist_invariants(id);
+        }
+        true
+    }
+
+    /// Hoists one load after another. Returns whether it came as far as the test of all stores.
+    fn hoist_and_test(&mut self, id: Loop, rows: &mut Rows) -> bool {
         for _ in 0..MOST_ROUNDS {
             let Some((load, earlier_stores)) = rows.next_load(self.editor) else { break };
             // Its address may come from an earlier load, which must not be stale.
             if !earlier_stores.is_empty()
                 && !rows.is_empty()
-                && !self.require_apart(id, &rows, &earlier_stores)
+                && !self.require_apart(id, rows, &earlier_stores)
             {
-                return true;
+                return false;
             }
             rows.hoist(self.editor, load, &earlier_stores);
             self.decide(id);
         }
-        self.require_apart(id, &rows, &rows.stores(self.editor));
-        self.hoist_invariants(id);
+        self.require_apart(id, rows, &rows.stores(self.editor));
         true
     }
 

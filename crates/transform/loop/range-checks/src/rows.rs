@@ -7,7 +7,7 @@
 
 use gyre_alias::Location;
 use gyre_edit::{Condition, Edit, Editor, RuntimeTest, Span};
-use gyre_ir::{Effects, Function, Inst, Intrinsic, MdKind, Op, Position, Value};
+use gyre_ir::{Effects, Flags, Function, Inst, Intrinsic, MdKind, Op, Position, Value};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_scev::Node;
 
@@ -52,7 +52,24 @@ pub(crate) fn reads_length(view: LoopView, check: Check) -> bool {
 pub(crate) struct Rows {
     id: Loop,
     stores: Vec<Inst>,
-    hoisted: Vec<Inst>,
+    hoisted: Vec<Read>,
+}
+
+/// The bytes that a hoisted load has read. The load itself may go with the check that used it.
+struct Read {
+    /// An unused `freeze` of the address, which keeps that from being erased with the load.
+    keeper: Inst,
+    size: Option<u32>,
+}
+
+impl Read {
+    fn address(&self, function: &Function) -> Value {
+        function.operands(self.keeper)[0]
+    }
+}
+
+fn access_size(function: &Function, access: Inst) -> Option<u32> {
+    u32::try_from(Location::of(function, access)?.size?).ok()
 }
 
 impl Rows {
@@ -148,7 +165,11 @@ impl Rows {
                 && matches!(kind, MdKind::Range | MdKind::NoUndef | MdKind::NonNull)
         });
         editor.move_inst(load, end);
-        self.hoisted.push(load);
+        let function = editor.function();
+        let (address, size) = (function.operands(load)[0], access_size(function, load));
+        let keeper =
+            editor.insert(end, Op::Freeze, Flags::empty(), function.ty(address), &[address]);
+        self.hoisted.push(Read { keeper, size });
         for inst in Vec::from_iter(blocks.iter().flat_map(|&block| editor.function().insts(block)))
         {
             let (function, view) = (editor.function(), editor.view(self.id));
@@ -157,6 +178,13 @@ impl Rows {
             {
                 editor.speculate(inst, end);
             }
+        }
+    }
+
+    /// Lets go of the addresses of the hoisted loads, once no more tests are needed.
+    pub(crate) fn release(self, editor: &mut Editor) {
+        for read in self.hoisted {
+            editor.erase_if_dead(read.keeper.value());
         }
     }
 
@@ -174,11 +202,10 @@ impl Rows {
     pub(crate) fn test(&self, editor: &mut Editor, stores: &[Inst]) -> Option<RuntimeTest> {
         let (mut scev, mut conditions) = (editor.scev(), Vec::new());
         let function = scev.function;
-        let size = |inst| u32::try_from(Location::of(function, inst)?.size?).ok();
         let mut read: Vec<Span> = Vec::new();
-        for &load in &self.hoisted {
-            let start = scev.expr(function.operands(load)[0])?;
-            let end = scev.offset(start, size(load)?.into());
+        for hoisted in &self.hoisted {
+            let start = scev.expr(hoisted.address(function))?;
+            let end = scev.offset(start, hoisted.size?.into());
             match read.iter_mut().find(|it| it.start == end || it.end == start) {
                 Some(span) if span.start == end => span.start = start,
                 Some(span) => span.end = end,
@@ -187,14 +214,15 @@ impl Rows {
         }
         for &store in stores {
             let address = scev.expr(function.operands(store)[1])?;
-            let is_comparable = |&load: &Inst| {
-                function.ty(function.operands(load)[0]) == function.ty(function.operands(store)[1])
+            let is_comparable = |it: &Read| {
+                function.ty(it.address(function)) == function.ty(function.operands(store)[1])
             };
             if !self.hoisted.iter().all(is_comparable) {
                 return None;
             }
             let iterations = Iterations::reaching(&mut scev, self.id, function.block_of(store))?;
-            let (written, bounds) = iterations.span(&mut scev, address, size(store)?)?;
+            let (written, bounds) =
+                iterations.span(&mut scev, address, access_size(function, store)?)?;
             conditions.extend(bounds.iter().map(|it| it.condition()));
             conditions.extend(read.iter().map(|&read| Condition::NoOverlap(written, read)));
         }
