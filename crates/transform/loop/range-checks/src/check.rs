@@ -3,7 +3,7 @@
 use gyre_conditions::{Split, split};
 use gyre_edit::{BranchWeights, Edit, Reshape};
 use gyre_ir::{Block, Edge, Function, Inst, Intrinsic, Op, Value};
-use gyre_loopinfo::LoopView;
+use gyre_loopinfo::{LoopForest, LoopView};
 use smallvec::SmallVec;
 
 /// How many blocks may lie between a check and the end of the program, or the throw.
@@ -81,6 +81,22 @@ impl Check {
         is_own.then_some(found)
     }
 
+    /// [`Self::widenable_condition`], if it may be taken to be either each time that a loop is entered.
+    pub(crate) fn fresh_widenable_condition(self, view: LoopView) -> Option<Value> {
+        self.widenable_condition(view.function).filter(|&it| is_fresh(view, it))
+    }
+
+    /// Whether it may fail before it has to on one entry to a loop, whatever it does on others.
+    pub(crate) fn may_widen_in(self, view: LoopView) -> bool {
+        matches!(self, Self::Guard(_)) || self.fresh_widenable_condition(view).is_some()
+    }
+
+    /// Whether it may fail before it has to on one of its runs, whatever it does on others.
+    pub(crate) fn may_widen(self, function: &Function, loops: &LoopForest) -> bool {
+        let is_anew = |it| runs_before_each(function, loops, it, self.block(function));
+        matches!(self, Self::Guard(_)) || self.widenable_condition(function).is_some_and(is_anew)
+    }
+
     /// The check that ends `block`, if that may leave the loop only to fail.
     pub(crate) fn ending(view: LoopView, block: Block) -> Option<Self> {
         let function = view.function;
@@ -126,20 +142,13 @@ impl Check {
         Self::parts_of(function, self.condition(function))
     }
 
-    /// [`Self::parts`], behind a `freeze` that only this check uses. If those hold or are poison, the
-    /// check may be taken to pass.
-    ///
-    /// The `freeze` must run anew whenever the check's loop is entered. If not, one entry might take
-    /// it to pass, and the next find on the slow path that it fails.
+    /// [`Self::parts`], behind a [fresh](is_fresh) `freeze` that only this check uses. If those hold or
+    /// are poison, the check may be taken to pass.
     pub(crate) fn unfrozen_parts(self, view: LoopView) -> SmallVec<[Part; 4]> {
         let (function, part) = (view.function, self.condition(view.function));
-        let is_fresh = |value| {
-            let around = view.forest.parent(view.id);
-            around.is_none_or(|id| !LoopView { id, ..view }.is_invariant(value))
-        };
         match function.as_op(part.condition) {
             Some((Op::Freeze, &[condition]))
-                if function.has_one_use(part.condition) && is_fresh(part.condition) =>
+                if function.has_one_use(part.condition) && is_fresh(view, part.condition) =>
             {
                 Self::parts_of(function, Part { condition, ..part })
             }
@@ -181,6 +190,25 @@ impl Check {
         }
         passed.map(|edge| reshape.function().target(edge))
     }
+}
+
+/// Whether a `freeze` or a widenable condition makes its choice anew whenever a loop is entered.
+///
+/// If not, one entry might take a check to pass, and the next find that it fails.
+fn is_fresh(view: LoopView, choice: Value) -> bool {
+    !view.is_invariant(choice)
+        || view
+            .preheader()
+            .is_some_and(|it| runs_before_each(view.function, view.forest, choice, it))
+}
+
+/// Whether the instruction of `value`, which dominates the end of `block`, runs for each run of that.
+fn runs_before_each(function: &Function, loops: &LoopForest, value: Value, block: Block) -> bool {
+    function.defining_block(value).is_some_and(|own| {
+        own == block
+            || !loops.may_be_irreducible()
+                && loops.loop_of(block).is_none_or(|id| loops.contains(id, own))
+    })
 }
 
 /// Whether control that reaches `block` soon panics, throws, traps or deoptimizes, on every path.

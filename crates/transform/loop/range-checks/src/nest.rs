@@ -202,7 +202,7 @@ impl Planner<'_, '_> {
         let (function, mut bounds) = (self.scev.function, Vec::new());
         let block = check.block(function);
         // A widenable condition may be taken to hold only if nothing else sees what it was.
-        let own = check.widenable_condition(function);
+        let own = check.fresh_widenable_condition(self.scev.view(id));
         for part in check
             .unfrozen_parts(self.scev.view(id))
             .into_iter()

@@ -41,8 +41,9 @@ impl LoopPass for LoopPredication {
     fn run(&self, editor: &mut Editor, id: Loop, context: &mut Context) {
         let (function, view) = (editor.function(), editor.view(id));
         let own = view.blocks().filter(|&it| view.forest.loop_of(it) == Some(id));
+        let guards = own.flat_map(|it| Check::widenable_in(function, it));
         let (site, guards) =
-            (Site::of(view), Vec::from_iter(own.flat_map(|it| Check::widenable_in(function, it))));
+            (Site::of(view), Vec::from_iter(guards.filter(|it| it.may_widen_in(view))));
         for guard in guards {
             match predicate(editor, id, guard) {
                 Ok(0) => {}

@@ -47,7 +47,7 @@ impl FunctionPass for GuardWidening {
                 is_worth_merging(editor, earlier, guard) && merge(editor, earlier, guard)
             }) {
                 context.count(&MERGED, 1);
-            } else {
+            } else if guard.may_widen(editor.function(), editor.loops()) {
                 kept.push(guard);
             }
         }
