@@ -70,6 +70,8 @@ enum Refusal {
         "a fill or copy stays a loop: the function may be part of the C library's own, or forbids builtins"
     )]
     NoBuiltin,
+    #[error("a fill or copy stays a loop: the C library cannot reach its address space")]
+    AddressSpace,
     #[error("a fill or copy stays a loop: its bounds cannot be computed before it, since {0}")]
     Unexpandable(#[from] Unexpandable),
 }

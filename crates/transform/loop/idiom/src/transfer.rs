@@ -4,7 +4,7 @@ use gyre_alias::{Aliases, Location, ModRefInfo};
 use gyre_cleanup::{Address, Bytes, insert_transfer};
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
 use gyre_ir::Signedness::{Signed, Unsigned};
-use gyre_ir::{Constant, Effects, Function, Inst, Int, Position, Value};
+use gyre_ir::{Constant, Effects, Function, Inst, Int, Position, Type, Value};
 use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::{Affine, Expr, Scev};
 use smallvec::SmallVec;
@@ -40,6 +40,10 @@ pub(crate) fn plan(
     let idiom = choose(scev, canonical, run, aliases)?;
     if is_forbidden(scev.function, idiom) {
         return Err(Refusal::NoBuiltin);
+    }
+    let read = run.pieces.iter().filter_map(Piece::reader).map(|it| it.1);
+    if run.pieces.iter().map(|it| it.to).chain(read).any(|it| scev.function.ty(it.0) != Type::PTR) {
+        return Err(Refusal::AddressSpace);
     }
     let width = scev.width(run.size);
     let count = scev.counts(canonical.id).total.exact().filter(|&it| scev.width(it) <= width);
