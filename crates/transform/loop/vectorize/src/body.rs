@@ -35,9 +35,10 @@ impl Deref for Body {
 impl Body {
     /// Refuses a loop with an instruction that has no vector form.
     pub(crate) fn of(view: LoopView) -> Result<Self, Refusal> {
-        let (function, mut declares_scopes) = (view.function, false);
-        for (count, inst) in view.insts().enumerate() {
-            if count == MOST_INSTS {
+        let (function, mut declares_scopes, mut size) = (view.function, false, 0);
+        for inst in view.insts() {
+            size += weight(function, inst);
+            if size > MOST_INSTS {
                 return Err(Refusal::TooLarge(MOST_BLOCKS, MOST_INSTS));
             }
             screen(function, inst)?;
@@ -90,6 +91,15 @@ impl Body {
     /// Whether every iteration passes `block` before it can take one of the exits in `exiting`.
     pub(crate) fn precedes_exits(&self, block: Block, exiting: BlockSet) -> bool {
         self.is_unconditional(block) && exiting & (self.set_of(block) - 1) == 0
+    }
+}
+
+/// For how many instructions `inst` counts. A `switch` becomes a comparison for each case, and a phi
+/// a select for each input but one.
+fn weight(function: &Function, inst: Inst) -> usize {
+    match function.op(inst) {
+        Op::Phi | Op::Switch => function.operands(inst).len().max(2) - 1,
+        _ => 1,
     }
 }
 
