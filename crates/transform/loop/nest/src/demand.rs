@@ -3,6 +3,7 @@
 //! The first iteration's copy of the loop steers the others and gives them their addresses, which
 //! lie at fixed distances from its own. So only the data on its way to a store is computed for each.
 
+use gyre_fold::is_deterministic;
 use gyre_ir::hash::Set;
 use gyre_ir::{Function, Inst, Op, Value};
 use gyre_loopinfo::LoopView;
@@ -87,10 +88,10 @@ impl Demand {
         self.first.contains(&inst.value()) || self.each.contains(&inst.value())
     }
 
-    /// A `freeze` that is needed outside loop `inner`. If it ran twice, its results could disagree.
-    pub(crate) fn freeze_outside(&self, model: &Model, inner: LoopView) -> Option<Inst> {
+    /// An instruction that is needed outside loop `inner`, and whose results could disagree if it ran twice.
+    pub(crate) fn unrepeatable_outside(&self, model: &Model, inner: LoopView) -> Option<Inst> {
         model.insts.iter().copied().find(|&it| {
-            inner.function.op(it) == Op::Freeze
+            !is_deterministic(inner.function, it)
                 && self.contains(it)
                 && inner.is_invariant(it.value())
         })

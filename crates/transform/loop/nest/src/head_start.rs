@@ -93,8 +93,8 @@ impl HeadStart {
         let (block, time) = best.filter(|it| pays(original, it.1)).ok_or(Refusal::NoGain)?;
         let schedule = Schedule::HeadStart(block);
         check_types(function, model, &dimensions, &demand, schedule)?;
-        if let Some(freeze) = demand.freeze_outside(model, scev.view(triangle.inner.id)) {
-            return Err(Refusal::Opaque(freeze));
+        if let Some(inst) = demand.unrepeatable_outside(model, scev.view(triangle.inner.id)) {
+            return Err(Refusal::Unrepeatable(inst));
         }
         let assumptions = triangle.check_order(scev, model, &demand)?;
         if !scev.is_finite(model.root()) {

@@ -279,7 +279,7 @@ fn tile_size(
 ) -> Option<Expr> {
     let ([outer, inner], function) = (dimensions.as_array()?, scev.function);
     let (view, mut bytes) = (scev.view(inner.id()), None);
-    if demand.freeze_outside(model, view).is_some() {
+    if demand.unrepeatable_outside(model, view).is_some() {
         return None;
     }
     for access in &model.nest.accesses {

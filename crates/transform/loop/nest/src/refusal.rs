@@ -15,6 +15,8 @@ pub(crate) enum Refusal {
     Tangled,
     #[error("its order stays: only plain loads, stores and arithmetic can be moved, and it has")]
     Opaque(Inst),
+    #[error("its order stays: a head start might get a second result for")]
+    Unrepeatable(Inst),
     #[error("its order stays: how often it runs is not known when it starts")]
     Uncounted,
     #[error("its order stays: a loop in it may never end")]
@@ -52,6 +54,7 @@ pub(crate) enum Refusal {
 impl Refusal {
     pub(crate) fn culprit(self, function: &Function) -> Option<Culprit> {
         let (Self::Opaque(inst)
+        | Self::Unrepeatable(inst)
         | Self::Irregular(inst)
         | Self::SameAddress(inst)
         | Self::NoVector(inst)

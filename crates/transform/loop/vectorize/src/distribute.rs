@@ -8,7 +8,7 @@
 //! A *slice* is some stores with all that they and the loop's branches need. The vectorizer's
 //! refusal says which stores to leave out of the free slice, until it has a plan for the rest.
 //!
-//! - Each store ends up in one loop. Loads and arithmetic may be in both, but no `freeze`.
+//! - Each store ends up in one loop. Loads and arithmetic may be in both, if they are deterministic.
 //! - Every dependence between the slices leads from the first loop to the second.
 //! - The loop has one counted exit, so neither half can keep the other from running.
 
@@ -17,6 +17,7 @@ use std::fmt;
 use gyre_alias::Aliases;
 use gyre_dependence::{Access, Assumptions, Direction, Nest};
 use gyre_edit::{CopyEntry, CopyPlan, Edit, Editor, Fallback, LoopForm, RuntimeTest, Scope};
+use gyre_fold::is_deterministic;
 use gyre_ir::hash::Set;
 use gyre_ir::{Function, Inst, Intrinsic, Op, Value};
 use gyre_loop_copy::{CopyableLoop, Properties, integer_property};
@@ -211,9 +212,9 @@ fn plan_split(
         }
         let tied = stores.iter().copied().filter(|it| !freed.contains(it));
         let tied = slice(view, tied.chain(view.insts().filter(is_used_outside)));
-        // Two copies of a `freeze` could disagree.
+        // What is in both slices runs twice, and its two results must agree.
         blamed = freed.intersection(&tied).copied().collect();
-        blamed.retain(|&it| function.op(it) == Op::Freeze);
+        blamed.retain(|&it| !is_deterministic(function, it));
         if !blamed.is_empty() {
             continue;
         }

@@ -12,7 +12,8 @@
 //!   it did, and its operands are ready.
 //! - An access is delayed only past instructions that cannot touch its bytes. A store is never
 //!   delayed past one that may not return.
-//! - A scalar that something else uses stays, and the tree gets no credit for it.
+//! - A scalar that something else uses stays, and the tree gets no credit for it. It must be
+//!   deterministic, or it could disagree with its lane.
 
 mod emit;
 mod order;

@@ -65,7 +65,9 @@ impl Vectorizer<'_, '_> {
         // The users after the loop get lanes for the results, and still need their other operands.
         let operands = later.iter().flat_map(|&it| function.operands(function.user(it)));
         let kept: Vec<Value> = operands.filter(|it| !nexts.contains(it)).copied().collect();
-        let (saving, gone) = tree.saving(function, &self.machine, &replaced, &kept);
+        let Some((saving, gone)) = tree.saving(function, &self.machine, &replaced, &kept) else {
+            return false;
+        };
         let is_gone = |it: Inst| gone.contains(&it) && function.block_of(it) == block;
         let is_whole = phis.iter().flat_map(|it| function.users(it.value())).all(is_gone)
             && nexts.iter().all(|&it| function.as_inst(it).is_some_and(is_gone))

@@ -124,8 +124,10 @@ impl Vectorizer<'_, '_> {
         if bundles.iter().all(|&it| matches!(tree.bundles[it].kind, Kind::Gather)) {
             return false;
         }
-        let saving = tree.saving(function, &self.machine, steps, &rest).0
-            + self.reduction_saving(combine, root, bundles.len(), width);
+        let Some((saving, _)) = tree.saving(function, &self.machine, steps, &rest) else {
+            return false;
+        };
+        let saving = saving + self.reduction_saving(combine, root, bundles.len(), width);
         if saving <= self.threshold {
             return false;
         }

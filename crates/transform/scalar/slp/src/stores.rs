@@ -43,8 +43,8 @@ impl Vectorizer<'_, '_> {
         let tree = grower.tree;
         let [scalar, vector] =
             [1, lanes].map(|it| i64::from(machine.cost(Operation::Store, bits, it)));
-        let saving =
-            tree.saving(function, machine, stores, &[]).0 + scalar * i64::from(lanes) - vector;
+        let Some((saving, _)) = tree.saving(function, machine, stores, &[]) else { return false };
+        let saving = saving + scalar * i64::from(lanes) - vector;
         if saving <= self.threshold || !may_wait(function, self.aliases, stores, &[]) {
             return false;
         }

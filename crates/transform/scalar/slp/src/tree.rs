@@ -1,6 +1,7 @@
 //! Grows a tree of bundles from a seed, and works out what it saves.
 
 use gyre_alias::Aliases;
+use gyre_fold::is_deterministic;
 use gyre_ir::entity::Table;
 use gyre_ir::hash::{Map, Set};
 use gyre_ir::{BinaryOp, Block, Function, Inst, Intrinsic, Op, Type, Value, entity};
@@ -214,13 +215,15 @@ impl Tree {
     }
 
     /// What the bundles save, and the scalars that go. Those in `replaced` do, and those in `kept` stay.
+    ///
+    /// `None` if the tree [cannot be emitted](Self::repeats_choice).
     pub(crate) fn saving(
         &self,
         function: &Function,
         machine: &Machine,
         replaced: &[Inst],
         kept: &[Value],
-    ) -> (i64, Set<Inst>) {
+    ) -> Option<(i64, Set<Inst>)> {
         let bundles = || self.bundles.keys().map(|it| &self.bundles[it]);
         let gathered =
             bundles().filter(|it| matches!(it.kind, Kind::Gather)).flat_map(|it| &it.lanes);
@@ -236,7 +239,17 @@ impl Tree {
                 }
             }
         }
-        (saving, gone)
+        (!self.repeats_choice(function, &gone)).then_some((saving, gone))
+    }
+
+    /// Whether it would compute a second time something whose results could disagree.
+    fn repeats_choice(&self, function: &Function, gone: &Set<Inst>) -> bool {
+        let bundles = self.bundles.keys().map(|it| &self.bundles[it]);
+        let lanes = bundles.filter(|it| !matches!(it.kind, Kind::Gather)).flat_map(|it| &it.lanes);
+        let mut seen = Set::default();
+        (lanes.filter_map(|&it| function.as_inst(it)))
+            .filter(|&it| !is_deterministic(function, it))
+            .any(|it| !gone.contains(&it) || !seen.insert(it))
     }
 
     /// The cost of a bundle as a vector, or of one of its scalars.

@@ -68,6 +68,8 @@ pub(crate) struct Node {
     pub(crate) origin: Option<Inst>,
     /// Whether it can be computed before the loop.
     pub(crate) is_invariant: bool,
+    /// Whether a second copy of it could give another result, which some other user would then see.
+    pub(crate) is_unique: bool,
     /// The header phis that it depends on, apart from inductions.
     pub(crate) carried: CarriedSet,
     pub(crate) magnitude: Magnitude,
@@ -151,6 +153,7 @@ impl Graph {
             operands: key.3.clone(),
             origin: self.origin,
             is_invariant,
+            is_unique: false,
             carried: operands.iter().fold(own, |all, &it| all | self[it].carried),
         };
         let id = self.nodes.push(node);
@@ -199,7 +202,9 @@ impl Graph {
     }
 
     pub(crate) fn freeze(&mut self, id: NodeId) -> NodeId {
-        self.op(Op::Freeze, self[id].ty, &[id])
+        let frozen = self.op(Op::Freeze, self[id].ty, &[id]);
+        self[frozen].is_unique = true;
+        frozen
     }
 
     /// The mask that `id` is the negation of, if it is written as one.

@@ -5,8 +5,9 @@
 //!   p[i].y += v[i].y * dy      =>      <x0 y0 x1 y1> += <x0 y0 x1 y1> * <dx dy dx dy>
 //! ```
 
+use gyre_fold::is_deterministic;
 use gyre_ir::hash::Map;
-use gyre_ir::{BinaryOp, CastOp, Constant, Flags, Int, Op, Signedness, Type};
+use gyre_ir::{BinaryOp, CastOp, Constant, Flags, Function, Inst, Int, Op, Signedness, Type};
 use smallvec::SmallVec;
 
 use super::graph::{Graph, NodeId, Recipe};
@@ -16,6 +17,16 @@ use crate::lanewise::is_scalar_argument;
 const DEEPEST: u32 = 12;
 
 type Fields = SmallVec<[NodeId; 4]>;
+
+/// Whether `inst` may be computed again as a field of a record: it gives the same, or its result
+/// goes to one store alone, so that the record takes its place.
+pub(super) fn may_repack(function: &Function, inst: Inst) -> bool {
+    let only_user =
+        |it: &Inst| function.users(it.value()).next().filter(|_| function.has_one_use(it.value()));
+    let users = std::iter::successors(only_user(&inst), only_user);
+    is_deterministic(function, inst)
+        || users.take(DEEPEST as usize).any(|it| matches!(function.op(it), Op::Store(_)))
+}
 
 impl Planner<'_, '_, '_> {
     /// One node whose lanes are records of these fields.
@@ -46,7 +57,8 @@ impl Packer<'_, '_, '_, '_> {
             return known;
         }
         let is_invariant = fields.iter().all(|&it| self.planner.plan.graph[it].is_invariant);
-        let packed = (!is_invariant && depth > 0).then(|| {
+        let is_unique = fields.iter().any(|&it| self.planner.plan.graph[it].is_unique);
+        let packed = (!is_invariant && !is_unique && depth > 0).then(|| {
             self.loaded(&fields)
                 .or_else(|| self.alike(&fields, depth))
                 .or_else(|| self.partly_negated(&fields, depth))

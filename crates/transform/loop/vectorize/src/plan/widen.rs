@@ -7,6 +7,7 @@ use gyre_scev::checked_arithmetic;
 use smallvec::SmallVec;
 
 use super::graph::{NodeId, Recipe};
+use super::records::may_repack;
 use super::{Line, Pattern, Planner, TransferId};
 use crate::Refusal;
 use crate::body::{is_hint, is_lane_type};
@@ -30,6 +31,7 @@ impl Planner<'_, '_, '_> {
                 _ if !is_lane_type(function.ty(inst.value())) => continue,
                 op => self.widen_operation(inst).ok_or(Refusal::Unsupported(op.keyword(), inst))?,
             };
+            self.plan.graph[node].is_unique |= !may_repack(function, inst);
             self.nodes.insert(inst.value(), node);
         }
         self.plan.graph.origin = None;
