@@ -162,6 +162,17 @@ fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
 }
 
 #[test]
+fn builds_under_a_wrapper_and_with_a_space_in_the_temporary_folder() {
+    let desk = project();
+    let spaced = desk.0.path().join("two words");
+    fs::create_dir(&spaced).unwrap();
+    for (variable, value) in [("RUSTC_WRAPPER", "env".into()), ("TMPDIR", spaced)] {
+        let mut run = cargo_gyre(&desk, &format!("run --target-dir=../{variable}"));
+        assert_has(&succeed(run.env(variable, value)), &["14 true 42 true\n"]);
+    }
+}
+
+#[test]
 fn coverage_gets_llvms_passes_and_bad_flags_stop_the_build() {
     let desk = project();
     let mut covered = cargo_gyre(&desk, "run");

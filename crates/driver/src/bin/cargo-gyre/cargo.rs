@@ -72,26 +72,28 @@ fn cargo() -> Command {
 fn wrapped_cargo() -> Result<Command, WrapperError> {
     cli::llvm_tool("llc", "llvm-22")?;
     let config = cargo_config2::Config::load().map_err(io::Error::other)?;
-    let lld =
-        check_rustc(config.build.rustc.as_deref().map_or("rustc".as_ref(), |it| it.as_os_str()))?;
+    let rustc = config.build.rustc.as_deref().map_or("rustc".as_ref(), |it| it.as_os_str());
+    let has_newest_llvm = check_rustc(rustc)? == Some(NEWEST_LLVM);
     let (program, mut stamp) = (env::current_exe()?, DefaultHasher::new());
     program.metadata()?.modified()?.hash(&mut stamp);
     UserFlags::from_variable(FLAGS_VARIABLE)?.fingerprint(&mut stamp)?;
     let mut cargo = cargo();
+    cargo.env_remove(variables::MAY_DUMP).env_remove(variables::LLD);
     if let Some(wrapper) = config.build.rustc_wrapper.filter(|it| *it != program) {
         cargo.env(variables::INNER_WRAPPER, wrapper);
+    } else if has_newest_llvm {
+        cargo.env(variables::MAY_DUMP, "1");
     }
-    match lld {
-        Some(lld) => cargo.env(variables::LLD, lld),
-        None => cargo.env_remove(variables::LLD),
-    };
+    if has_newest_llvm && let Some(lld) = rust_lld(rustc)? {
+        cargo.env(variables::LLD, lld);
+    }
     cargo.env("RUSTC_WRAPPER", program).env(variables::FOLDER, env::current_dir()?);
     cargo.env(variables::STAMP, format!("{:016x}", stamp.finish()));
     Ok(cargo)
 }
 
-/// Refuses a rustc that is too new, and returns its `rust-lld` if that can be the back end.
-fn check_rustc(rustc: &OsStr) -> Result<Option<PathBuf>, WrapperError> {
+/// Refuses a rustc that is too new, and returns the version of its LLVM.
+fn check_rustc(rustc: &OsStr) -> Result<Option<u32>, WrapperError> {
     let about = cli::succeed(Command::new(rustc).arg("-vV"))?;
     let version = about.lines().find_map(|line| line.strip_prefix("LLVM version: "));
     match version.and_then(|it| it.split('.').next()?.parse::<u32>().ok()) {
@@ -99,13 +101,15 @@ fn check_rustc(rustc: &OsStr) -> Result<Option<PathBuf>, WrapperError> {
             found: format!("this rustc has LLVM {version}, and Gyre reads up to {NEWEST_LLVM}"),
             remedy: "Run `rustup toolchain install 1.95`, and then `cargo +1.95 gyre`",
         }),
-        Some(NEWEST_LLVM) => {
-            let libraries = cli::succeed(Command::new(rustc).arg("--print=target-libdir"))?;
-            let lld = Path::new(libraries.trim_end()).with_file_name("bin").join("rust-lld");
-            Ok(lld.is_file().then_some(lld))
-        }
-        _ => Ok(None),
+        version => Ok(version),
     }
+}
+
+/// The linker that rustup installs with rustc. Other distributions may have none.
+fn rust_lld(rustc: &OsStr) -> Result<Option<PathBuf>, WrapperError> {
+    let libraries = cli::succeed(Command::new(rustc).arg("--print=target-libdir"))?;
+    let lld = Path::new(libraries.trim_end()).with_file_name("bin").join("rust-lld");
+    Ok(lld.is_file().then_some(lld))
 }
 
 /// The folder that cargo itself would build in. A `--target-dir` is taken out of `options`.

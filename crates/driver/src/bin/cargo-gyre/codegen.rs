@@ -1,4 +1,4 @@
-//! Turns an object of rustc's raw bitcode into machine code: Gyre, and then the back end.
+//! Replaces an object of rustc's bitcode with machine code: Gyre, and then the back end.
 
 use std::io::{Read, Write};
 use std::path::{self, Path};
@@ -14,6 +14,8 @@ use crate::variables;
 /// How one crate is compiled.
 pub(crate) struct Codegen<'a> {
     pub(crate) invocation: &'a Invocation,
+    /// The crate's unoptimized module, as text.
+    pub(crate) module: &'a Path,
     pub(crate) level: Level,
     pub(crate) flags: UserFlags,
 }
@@ -46,9 +48,8 @@ impl Codegen<'_> {
             return Ok(true);
         }
         let scratch = Draft::folder()?;
-        let [input, output] =
-            [self.invocation.module(), scratch.path().join("optimized.ll")].map(path::absolute);
-        let (input, output) = (&input?, &output?);
+        let input = &path::absolute(self.module)?;
+        let output = &path::absolute(scratch.path().join("optimized.ll"))?;
         let unit = Unit { name: &self.invocation.file_stem(), input, output, level: self.level };
         let here = env::current_dir()?;
         env::set_current_dir(env::var_os(variables::FOLDER).map_or(here.clone(), Into::into))?;

@@ -9,7 +9,7 @@ use gyre::cli::{self, Threads, WrapperError};
 
 use crate::codegen::{self, Codegen};
 use crate::invocation::Invocation;
-use crate::variables;
+use crate::{front_end, variables};
 
 /// The file beside the wrapper that gets what Gyre says, since rustc hides a linker's output.
 const LOG: &str = "gyre.log";
@@ -49,7 +49,9 @@ pub(crate) fn run(
 ) -> Result<ExitCode, WrapperError> {
     let invocation = Invocation::parse(serde_json::from_str(summary).map_err(io::Error::from)?);
     let level = invocation.level().ok_or_else(|| io::Error::other("the crate has no level"))?;
-    let codegen = Codegen { flags: codegen::flags(&invocation)?, invocation: &invocation, level };
+    let module = &front_end::module(&invocation, wrapper.parent().unwrap_or(wrapper))?;
+    let flags = codegen::flags(&invocation)?;
+    let codegen = Codegen { invocation: &invocation, module, level, flags };
     let mut log = fs::OpenOptions::new().append(true).open(wrapper.with_file_name(LOG))?;
     words.retain(|word| !is_for_lto(word));
     let mut files: Vec<_> = words.iter().map(PathBuf::from).collect();

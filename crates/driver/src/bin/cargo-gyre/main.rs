@@ -6,13 +6,14 @@
 //! cargo gyre  ->  cargo  ->  wrapper of rustc  ->  rustc  ->  wrapper of the linker  ->  linker
 //! ```
 //!
-//! rustc is told to leave unoptimized bitcode in place of each object. The wrapper of rustc compiles
-//! that in a library, and the wrapper of the linker in a program. So every file that cargo keeps holds
-//! machine code, and no crate is compiled twice.
+//! rustc is told to write its unoptimized module, and to leave bitcode in place of each object. The
+//! wrapper of rustc replaces that in a library, and the wrapper of the linker in a program. So every
+//! file that cargo keeps holds machine code, and no crate is compiled twice.
 
 mod back_end;
 mod cargo;
 mod codegen;
+mod front_end;
 mod invocation;
 mod linker;
 mod rustc;

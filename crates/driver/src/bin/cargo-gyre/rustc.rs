@@ -10,19 +10,14 @@ use gyre::cli::{self, Draft, Threads, WrapperError, tell};
 
 use crate::codegen::{self, Codegen};
 use crate::invocation::Invocation;
-use crate::{linker, variables};
+use crate::{front_end, linker, variables};
 
 /// The options that ask for LTO, which would hand every crate back to LLVM's optimizer.
 const LTO: [&str; 2] = ["lto", "linker-plugin-lto"];
 
-/// The options that [`RAW_BITCODE`] and the wrapper of the linker replace.
+/// The options that [`front_end`] and the wrapper of the linker replace.
 const REPLACED: [&str; 6] =
     [LTO[0], LTO[1], "embed-bitcode", "codegen-units", "incremental", "linker"];
-
-/// Makes the crate one object of unoptimized bitcode. With no ThinLTO, nothing is inlined across units.
-/// Gyre reads the same module as text, which rustc writes in less time than `llvm-dis` takes.
-const RAW_BITCODE: [&str; 4] =
-    ["-Clinker-plugin-lto", "-Cno-prepopulate-passes", "-Ccodegen-units=1", "--emit=llvm-ir"];
 
 pub(crate) fn run(
     rustc: &OsStr,
@@ -57,21 +52,21 @@ pub(crate) fn run(
         add_arguments(&mut command, &invocation.words_without(&LTO), file)?;
         return cli::status(&mut command).map(cli::exit_code);
     };
-    let codegen = Codegen { flags: codegen::flags(&invocation)?, invocation: &invocation, level };
+    let flags = codegen::flags(&invocation)?;
+    let added = front_end::arguments(&invocation, &flags, scratch.path());
     let mut arguments = invocation.words_without(&REPLACED);
-    arguments.extend(RAW_BITCODE);
-    if codegen.flags.need_locations() && invocation.option("debuginfo").is_none_or(|it| it == "0") {
-        arguments.push("-Cdebuginfo=2");
-    }
+    arguments.extend(added.iter().map(String::as_str));
     add_arguments(&mut command, &arguments, file)?;
     let log = linker::interpose(&mut command, &invocation, scratch.path())?;
     let status = cli::status(&mut command)?;
     gyre::write_all(&mut io::stderr(), &fs::read(log)?)?;
     if status.success() {
+        let module = front_end::module(&invocation, scratch.path())?;
+        let codegen = Codegen { invocation: &invocation, module: &module, level, flags };
         for archive in invocation.archives() {
             compile_members(&archive, &codegen, threads)?;
         }
-        fs::remove_file(invocation.module())?;
+        fs::remove_file(module)?;
         add_dependencies(&invocation)?;
     }
     Ok(cli::exit_code(status))

@@ -15,5 +15,8 @@ pub(crate) const INNER_WRAPPER: &str = "GYRE_CARGO_INNER_WRAPPER";
 /// The `rust-lld` of rustc's toolchain, if it has one that reads LLVM 22's bitcode.
 pub(crate) const LLD: &str = "GYRE_CARGO_LLD";
 
+/// Set if rustc's LLVM takes the flags that dump a module, and no wrapper may run rustc elsewhere.
+pub(crate) const MAY_DUMP: &str = "GYRE_CARGO_MAY_DUMP";
+
 /// The arguments that cargo gave rustc, in JSON, for the wrapper of the linker.
 pub(crate) const INVOCATION: &str = "GYRE_CARGO_INVOCATION";
