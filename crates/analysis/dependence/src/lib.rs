@@ -69,28 +69,32 @@ pub struct Nest {
     counters: Vec<(Loop, Expr)>,
     /// The accesses, in reverse postorder of their blocks.
     pub accesses: Vec<Access>,
+    /// Whether it declares a `noalias` scope, which then holds for one iteration only.
+    pub declares_scopes: bool,
+}
+
+/// Whether `inst` only informs the optimizer. It is no access, and a new loop can do without it.
+pub fn is_hint(function: &Function, inst: Inst) -> bool {
+    matches!(function.intrinsic(inst), Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl))
 }
 
 impl Nest {
     /// Finds the accesses of `root` and of the loops inside it.
     pub fn new(scev: &mut Scev, root: Loop) -> Result<Self, OpaqueAccess> {
         let function = scev.function;
-        let mut nest = Self { root, counters: Vec::new(), accesses: Vec::new() };
-        let mut declares_scopes = false;
+        let mut nest =
+            Self { root, counters: Vec::new(), accesses: Vec::new(), declares_scopes: false };
         for block in scev.view(root).ordered_blocks() {
             for inst in function.insts(block) {
-                if !function.effects(inst).intersects(Effects::READ | Effects::CLOBBER) {
-                    continue;
-                }
-                match function.intrinsic(inst) {
-                    Some(Intrinsic::NoAliasScopeDecl) => declares_scopes = true,
-                    Some(Intrinsic::Assume) => {}
-                    _ => nest.accesses.push(nest.access(scev, inst).ok_or(OpaqueAccess(inst))?),
+                if is_hint(function, inst) {
+                    nest.declares_scopes |=
+                        function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
+                } else if function.effects(inst).intersects(Effects::READ | Effects::CLOBBER) {
+                    nest.accesses.push(nest.access(scev, inst).ok_or(OpaqueAccess(inst))?);
                 }
             }
         }
-        // A scope that is declared in the nest holds for one iteration only.
-        if declares_scopes {
+        if nest.declares_scopes {
             for access in &mut nest.accesses {
                 access.location = access.location.without_scopes();
             }
@@ -107,8 +111,7 @@ impl Nest {
         };
         let (ty, block) = (function.ty(value), function.block_of(inst));
         let size = function.module().layout()?.store_size(ty)?;
-        let mut location = Location::of(function, inst)?;
-        location.size = None;
+        let location = Location::of(function, inst)?.in_any_iteration();
         let mut assumptions = Assumptions::default();
         let address =
             scev.expr_in(pointer, block).and_then(|it| self.affine(scev, it, &mut assumptions));

@@ -6,7 +6,8 @@
 use gyre_dependence::Access;
 use gyre_ir::hash::Map;
 use gyre_ir::{BinaryOp, Flags, Inst, Intrinsic, Op, Value};
-use gyre_loop_vectorize::lanewise::{Amount, Machine, Price, classify};
+use gyre_loop_vectorize::lanewise::classify;
+use gyre_loop_vectorize::machine::{Amount, Machine, Price};
 use gyre_loopinfo::Loop;
 use gyre_scev::Scev;
 use gyre_target::Operation;

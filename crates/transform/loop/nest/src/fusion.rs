@@ -18,11 +18,12 @@ use gyre_loopinfo::Loop;
 use gyre_pass::{Context, FunctionPass, Site, SizeGoal, Statistic};
 use gyre_scev::Scev;
 
+use crate::blueprint::Blueprint;
 use crate::demand::Demand;
 use crate::emit::Emitter;
 use crate::model::{Dimension, Model, exit_of};
-use crate::plan::{Blueprint, Setup};
 use crate::schedule::Schedule;
+use crate::setup::Setup;
 
 const NAME: &str = "loop-fusion";
 static FUSED: Statistic = Statistic { pass: NAME, description: "Loops fused into the one before" };
@@ -229,7 +230,7 @@ impl Member {
         let (mut assumptions, mut aliases) = (Assumptions::default(), Aliases::default());
         for earlier in group {
             let nest = &earlier.model.nest;
-            let declares_scopes = earlier.model.declares_scopes || self.model.declares_scopes;
+            let declares_scopes = nest.declares_scopes || self.model.nest.declares_scopes;
             for (first, own) in nest
                 .accesses
                 .iter()
@@ -272,7 +273,7 @@ fn fuse(editor: &mut Editor, group: &[Member], assumptions: Assumptions, context
     let blueprint = Blueprint {
         schedule: Schedule::Jammed(1),
         demand: Demand::everything(group.iter().flat_map(|it| it.model.insts.iter().copied())),
-        declares_scopes: group.iter().any(|it| it.model.declares_scopes),
+        declares_scopes: group.iter().any(|it| it.model.nest.declares_scopes),
         dimensions: group.iter().map(|it| it.dimension.clone()).collect(),
         strides: Map::default(),
         accumulators: Vec::new(),

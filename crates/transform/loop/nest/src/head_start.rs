@@ -22,20 +22,21 @@ use gyre_dependence::{Access, Assumptions, Direction};
 use gyre_edit::Editor;
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Block, Edge, Inst, Value};
-use gyre_loop_vectorize::lanewise::Machine;
+use gyre_loop_vectorize::machine::Machine;
 use gyre_loopinfo::{CanonicalLoop, Loop};
 use gyre_scev::{Affine, Expr, Node, Scev};
 
+use crate::blueprint::{Blueprint, strides_of};
 use crate::cost::CostModel;
 use crate::demand::Demand;
 use crate::emit::run_ahead;
+use crate::lane_types::{check_types, is_element};
 use crate::legality::Accumulator;
+use crate::marks::{keep_order, keep_rolled, new_loops};
 use crate::model::{Counter, Dimension, Model};
-use crate::plan::{
-    Blueprint, Setup, check_types, is_element, keep_order, keep_rolled, new_loops, strides_of,
-};
 use crate::refusal::Refusal;
 use crate::schedule::Schedule;
+use crate::setup::Setup;
 
 /// A wider block leaves each iteration too much to finish alone.
 const MOST_VECTORS: u32 = 4;
@@ -112,7 +113,7 @@ impl HeadStart {
             accumulators: triangle.totals.iter().filter_map(Total::accumulator).collect(),
             tile: None,
             packing: None,
-            declares_scopes: model.declares_scopes,
+            declares_scopes: model.nest.declares_scopes,
         };
         Ok((Self { blueprint, triangle, setup }, original - time))
     }
@@ -154,8 +155,9 @@ impl Triangle {
         }
         totals.extend(Total::in_memory(scev, model, id));
         // The lanes of a vector are stored as the elements of an array.
-        let fits =
-            |it: &Total| outer.varies(it.current.value()) && is_element(function.ty(it.next));
+        let fits = |it: &Total| {
+            outer.varies(it.current.value()) && is_element(function, function.ty(it.next))
+        };
         let approach = approach(scev, model, outer.canonical.header, inner.entering)?;
         (slope.unsigned_abs() <= STEEPEST && !totals.is_empty() && totals.iter().all(fits))
             .then_some(Self { inner, approach, last, is_growing: slope > 0, counters, totals })

@@ -19,18 +19,23 @@
 //! - Iterations in lockstep take the same branches, so nothing runs that did not run before.
 //! - The new nest runs under one test of what the dependences assumed, and the old one otherwise.
 
+mod blueprint;
 mod cost;
 mod demand;
 mod emit;
 mod fusion;
 mod head_start;
+mod lane_types;
 mod legality;
+mod marks;
 mod model;
 mod pack;
 mod passes;
 mod plan;
 mod refusal;
 mod schedule;
+mod setup;
+mod tile;
 
 pub use fusion::LoopFusion;
 pub use passes::{LoopInterchange, LoopNest, NestOptions, PackOptions, UnrollAndJam};

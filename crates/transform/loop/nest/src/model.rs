@@ -1,9 +1,9 @@
 //! A nest as its transforms see it: accesses, and the loops that can be given new counters.
 
 use gyre_conditions::Comparison;
-use gyre_dependence::{Access, Nest};
+use gyre_dependence::{Access, Nest, is_hint};
 use gyre_ir::hash::Set;
-use gyre_ir::{Block, Edge, Effects, Function, Inst, Intrinsic, Op, Type, Value};
+use gyre_ir::{Block, Edge, Effects, Function, Inst, Op, Type, Value};
 use gyre_loopinfo::{CanonicalLoop, Loop, LoopView};
 use gyre_scev::{Expr, Node, Scev};
 
@@ -18,8 +18,6 @@ pub(crate) struct Model {
     pub(crate) loops: Vec<Loop>,
     /// In reverse postorder, without hints such as `llvm.assume`.
     pub(crate) insts: Vec<Inst>,
-    /// Whether some `noalias` scope holds for one iteration only.
-    pub(crate) declares_scopes: bool,
 }
 
 impl Model {
@@ -28,15 +26,13 @@ impl Model {
         if view.insts().nth(MOST_INSTS).is_some() {
             return Err(Refusal::TooLarge(MOST_INSTS));
         }
-        let (blocks, mut insts, mut declares_scopes) = (view.ordered_blocks(), Vec::new(), false);
-        for inst in blocks.iter().flat_map(|&block| function.insts(block)) {
-            match function.intrinsic(inst) {
-                Some(Intrinsic::Assume) => {}
-                Some(Intrinsic::NoAliasScopeDecl) => declares_scopes = true,
-                _ if is_plain(function, inst) => insts.push(inst),
-                _ if function.op(inst) == Op::Switch => return Err(Refusal::Tangled),
-                _ => return Err(Refusal::Opaque(inst)),
-            }
+        let blocks = view.ordered_blocks();
+        let insts = blocks.iter().flat_map(|&block| function.insts(block));
+        let insts: Vec<Inst> = insts.filter(|&it| !is_hint(function, it)).collect();
+        match insts.iter().find(|&&it| !is_plain(function, it)) {
+            Some(&inst) if function.op(inst) == Op::Switch => return Err(Refusal::Tangled),
+            Some(&inst) => return Err(Refusal::Opaque(inst)),
+            None => {}
         }
         let loops: Vec<Loop> = blocks.iter().filter_map(|&it| scev.loops.headed_by(it)).collect();
         if !loops.iter().all(|&id| exit_of(scev.view(id)).is_some()) {
@@ -52,7 +48,7 @@ impl Model {
             }
         }
         let nest = Nest::new(scev, root).map_err(|it| Refusal::Opaque(it.0))?;
-        Ok(Self { nest, loops, insts, declares_scopes })
+        Ok(Self { nest, loops, insts })
     }
 
     pub(crate) fn root(&self) -> Loop {

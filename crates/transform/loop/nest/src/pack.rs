@@ -18,7 +18,7 @@ use std::fmt;
 use gyre_dependence::Access;
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Align, Block, Edge, Inst, Int, Value};
-use gyre_loop_vectorize::lanewise::Machine;
+use gyre_loop_vectorize::machine::Machine;
 use gyre_scev::{Expr, Scev};
 
 use crate::legality::Legality;

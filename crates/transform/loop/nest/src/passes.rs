@@ -2,7 +2,7 @@
 
 use gyre_edit::{Edit, Editor, LoopForm};
 use gyre_loop_copy::integer_property;
-use gyre_loop_vectorize::lanewise::Machine;
+use gyre_loop_vectorize::machine::Machine;
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_options::options;
 use gyre_pass::{Context, FunctionPass, LoopPass, Site, SizeGoal, Statistic};
@@ -12,8 +12,9 @@ use gyre_target::Target;
 use crate::cost::CostModel;
 use crate::demand::Demand;
 use crate::head_start::HeadStart;
+use crate::marks::KEEPS_ORDER;
 use crate::model::{Dimension, Model};
-use crate::plan::{KEEPS_ORDER, Plan};
+use crate::plan::Plan;
 use crate::refusal::Refusal;
 use crate::schedule::Schedule;
 

@@ -1,8 +1,11 @@
-//! Finds checks: branches and guards that a working program passes.
+//! Checks: branches and guards that a working program passes.
 
 use gyre_conditions::{Split, split};
-use gyre_edit::{BranchWeights, Edit, Reshape};
-use gyre_ir::{Block, Edge, Function, Inst, Intrinsic, Op, Value};
+use gyre_edit::{BranchWeights, Edit, Editor, Reshape};
+use gyre_ir::{
+    BinaryOp, Block, Constant, Edge, Flags, Function, Inst, Int, Intrinsic, Op, Position, Type,
+    Value,
+};
 use gyre_loopinfo::{LoopForest, LoopView};
 use smallvec::SmallVec;
 
@@ -170,6 +173,30 @@ impl Check {
             }
         }
         parts
+    }
+
+    /// Makes it pass if `first` holds, and then each of `rest`.
+    pub(crate) fn replace_condition(self, editor: &mut Editor, first: Value, rest: &[Part]) {
+        let function = editor.function();
+        let (inst, old) = (self.inst(function), self.condition(function).condition);
+        let (widenable, plain): (Vec<Part>, Vec<Part>) =
+            rest.iter().partition(|it| it.is_widenable(function));
+        let [no, yes] = [false, true].map(|it| editor.constant(Constant::int(Int::from_bool(it))));
+        let mut add = |op, operands: &[Value]| {
+            editor.insert(Position::Before(inst), op, Flags::empty(), Type::I1, operands).value()
+        };
+        let mut all = first;
+        for Part { condition, outcome } in plain {
+            let holds =
+                if outcome { condition } else { add(Op::Binary(BinaryOp::Xor), &[condition, yes]) };
+            // A later part may be poison where an earlier one fails.
+            all = if all == yes { holds } else { add(Op::Select, &[all, holds, no]) };
+        }
+        for part in widenable {
+            all = add(Op::Binary(BinaryOp::And), &[all, part.condition]);
+        }
+        editor.set_operand(inst, self.operand(), all);
+        editor.erase_if_dead(old);
     }
 
     /// Lets control pass unconditionally. Returns the block to which a branch now jumps.

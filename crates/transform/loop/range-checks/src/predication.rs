@@ -7,7 +7,6 @@
 //! A guard or a widenable branch may fail when it need not, so no copy of the loop is kept.
 
 use gyre_edit::{Edit, Editor, RuntimeTest};
-use gyre_ir::{BinaryOp, Constant, Flags, Int, Op, Position, Type, Value};
 use gyre_loopinfo::Loop;
 use gyre_pass::{Context, LoopPass, Site, Statistic};
 
@@ -81,30 +80,6 @@ fn predicate(editor: &mut Editor, id: Loop, guard: Check) -> Result<usize, Outco
         .ok()
         .filter(|_| kept.len() < parts.len());
     let test = test.ok_or(Outcome::Irregular)?.emit(editor);
-    replace_condition(editor, guard, test, &kept);
+    guard.replace_condition(editor, test, &kept);
     Ok(parts.len() - kept.len())
-}
-
-/// Makes a guard pass if `first` holds, and then each of `rest`.
-pub(crate) fn replace_condition(editor: &mut Editor, guard: Check, first: Value, rest: &[Part]) {
-    let function = editor.function();
-    let (inst, old) = (guard.inst(function), guard.condition(function).condition);
-    let (widenable, plain): (Vec<Part>, Vec<Part>) =
-        rest.iter().partition(|it| it.is_widenable(function));
-    let [no, yes] = [false, true].map(|it| editor.constant(Constant::int(Int::from_bool(it))));
-    let mut add = |op, operands: &[Value]| {
-        editor.insert(Position::Before(inst), op, Flags::empty(), Type::I1, operands).value()
-    };
-    let mut all = first;
-    for Part { condition, outcome } in plain {
-        let holds =
-            if outcome { condition } else { add(Op::Binary(BinaryOp::Xor), &[condition, yes]) };
-        // A later part may be poison where an earlier one fails.
-        all = if all == yes { holds } else { add(Op::Select, &[all, holds, no]) };
-    }
-    for part in widenable {
-        all = add(Op::Binary(BinaryOp::And), &[all, part.condition]);
-    }
-    editor.set_operand(inst, guard.operand(), all);
-    editor.erase_if_dead(old);
 }

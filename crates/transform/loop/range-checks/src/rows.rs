@@ -6,8 +6,9 @@
 //! shows that no store reaches it. By induction on the iterations, it then never changes.
 
 use gyre_alias::Location;
+use gyre_dependence::is_hint;
 use gyre_edit::{Condition, Edit, Editor, RuntimeTest, Span};
-use gyre_ir::{Effects, Flags, Function, Inst, Intrinsic, MdKind, Op, Position, Value};
+use gyre_ir::{Effects, Flags, Function, Inst, MdKind, Op, Position, Value};
 use gyre_loopinfo::{Loop, LoopView};
 use gyre_scev::Node;
 
@@ -78,15 +79,11 @@ impl Rows {
         let mut scev = editor.scev();
         let (function, view, mut stores) = (scev.function, scev.view(id), Vec::new());
         for inst in view.insts() {
-            let is_marker = matches!(
-                function.intrinsic(inst),
-                Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl)
-            );
             match function.op(inst) {
                 Op::Store(access) if access.is_simple() && stores.len() < MOST_STORES => {
                     stores.push(inst)
                 }
-                _ if is_marker => {}
+                _ if is_hint(function, inst) => {}
                 _ if function.effects(inst).intersects(Effects::CLOBBER | Effects::INTERRUPT) => {
                     return None;
                 }

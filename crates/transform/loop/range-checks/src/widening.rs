@@ -13,7 +13,6 @@ use gyre_loopinfo::reverse_postorder;
 use gyre_pass::{Context, FunctionPass, Statistic};
 
 use crate::check::{Check, Part};
-use crate::predication::replace_condition;
 
 const NAME: &str = "guard-widening";
 static MERGED: Statistic = Statistic { pass: NAME, description: "Guards merged into earlier ones" };
@@ -95,8 +94,8 @@ fn merge(editor: &mut Editor, earlier: Check, later: Check) -> bool {
         parts.push(Part { condition: frozen(editor, part.condition, at), ..part });
     }
     let yes = editor.constant(Constant::int(Int::from_bool(true)));
-    replace_condition(editor, earlier, yes, &parts);
-    replace_condition(editor, later, yes, &widenable);
+    earlier.replace_condition(editor, yes, &parts);
+    later.replace_condition(editor, yes, &widenable);
     if let Check::Guard(call) = later {
         editor.erase(call);
     }

@@ -2,11 +2,12 @@
 
 use std::ops::Deref;
 
-use gyre_ir::{Block, Effects, Function, Inst, Intrinsic, Op, Type};
+use gyre_dependence::is_hint;
+use gyre_ir::{Block, Effects, Function, Inst, Intrinsic, Op};
 use gyre_loopinfo::{CanonicalLoop, LoopView};
 
 use crate::Refusal;
-use crate::lanewise::classify;
+use crate::lanewise::{classify, is_lane_type};
 
 pub(crate) const MOST_BLOCKS: usize = 64;
 pub(crate) const MOST_INSTS: usize = 1000;
@@ -101,15 +102,6 @@ fn weight(function: &Function, inst: Inst) -> usize {
         Op::Phi | Op::Switch => function.operands(inst).len().max(2) - 1,
         _ => 1,
     }
-}
-
-/// Whether `inst` only informs the optimizer, so that the vector loop can do without it.
-pub(crate) fn is_hint(function: &Function, inst: Inst) -> bool {
-    matches!(function.intrinsic(inst), Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl))
-}
-
-pub(crate) fn is_lane_type(ty: Type) -> bool {
-    ty.is_int() || ty.is_float() || ty.is_pointer()
 }
 
 fn screen(function: &Function, inst: Inst) -> Result<(), Refusal> {

@@ -27,7 +27,7 @@ use gyre_scev::Scev;
 
 use crate::body::Body;
 use crate::hints::Hints;
-use crate::lanewise::Machine;
+use crate::machine::Machine;
 use crate::plan::{self, Request};
 use crate::{LoopVectorize, Refusal};
 

@@ -12,7 +12,7 @@ use gyre_pass::{Context, Culprit, Site};
 use gyre_scev::{Cache, Scev};
 
 use crate::body::MOST_INSTS;
-use crate::lanewise::Machine;
+use crate::machine::Machine;
 use crate::plan::{self, Request, root};
 use crate::refusal::{Burden, Estimate, Refusal};
 

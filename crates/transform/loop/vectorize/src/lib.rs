@@ -26,6 +26,7 @@ mod explain;
 mod hints;
 mod hoist;
 pub mod lanewise;
+pub mod machine;
 mod plan;
 mod refusal;
 mod unrolled;
@@ -48,7 +49,7 @@ pub use writer::Writer;
 use body::Body;
 use hints::{Hints, Unrolling};
 use hoist::Hoisting;
-use lanewise::Machine;
+use machine::Machine;
 use plan::{Plan, Request, Setup, Width};
 use refusal::Refusal;
 

@@ -26,7 +26,7 @@ mod tree;
 use gyre_alias::Aliases;
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{Block, Inst, Op};
-use gyre_loop_vectorize::lanewise::Machine;
+use gyre_loop_vectorize::machine::Machine;
 use gyre_options::options;
 use gyre_pass::{Context, FunctionPass, Statistic};
 use gyre_target::Target;

@@ -2,6 +2,7 @@
 
 use gyre_fold::{split_gep, strip_constant_offsets};
 use gyre_ir::{BinaryOp, CastOp, ConstantKind, Flags, Function, GlobalId, Inst, Op, Type, Value};
+use gyre_loop_vectorize::lanewise::element_size;
 use smallvec::SmallVec;
 
 /// How many offsets are stripped from one pointer.
@@ -40,12 +41,7 @@ impl Place {
             (Op::Store(how), &[value, pointer]) if how.is_simple() => (function.ty(value), pointer),
             _ => return None,
         };
-        let layout = function
-            .module()
-            .layout()
-            .filter(|_| ty.is_int() || ty.is_float() || ty.is_pointer())?;
-        let bits = layout.size_in_bits(ty).filter(|it| [8, 16, 32, 64].contains(it))?;
-        let size = layout.alloc_size(ty).filter(|size| 8 * size == bits)? as i64;
+        let (layout, size) = (function.module().layout()?, element_size(function, ty)? as i64);
         let (mut terms, mut offset) = (SmallVec::new(), 0i64);
         for _ in 0..MOST_OFFSETS {
             let Some((Op::GetElementPtr(source), operands)) = function.as_op(pointer) else {

@@ -2,7 +2,8 @@
 
 use gyre_edit::{Edit, Editor};
 use gyre_ir::{BinaryOp, Flags, Function, Inst, Intrinsic, Op, Value};
-use gyre_loop_vectorize::lanewise::{Amount, classify, price};
+use gyre_loop_vectorize::lanewise::classify;
+use gyre_loop_vectorize::machine::{Amount, price};
 use gyre_loop_vectorize::{Combine, Writer};
 use gyre_target::Operation;
 

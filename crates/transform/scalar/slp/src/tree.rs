@@ -4,8 +4,9 @@ use gyre_alias::Aliases;
 use gyre_fold::is_deterministic;
 use gyre_ir::entity::Table;
 use gyre_ir::hash::{Map, Set};
-use gyre_ir::{BinaryOp, Block, Function, Inst, Intrinsic, Op, Type, Value, entity};
-use gyre_loop_vectorize::lanewise::{Amount, Machine, classify, is_scalar_argument};
+use gyre_ir::{BinaryOp, Block, Function, Inst, Intrinsic, Op, Value, entity};
+use gyre_loop_vectorize::lanewise::{classify, is_lane_type, is_scalar_argument};
+use gyre_loop_vectorize::machine::{Amount, Machine};
 use gyre_target::Operation;
 use smallvec::SmallVec;
 
@@ -95,8 +96,7 @@ impl Grower<'_> {
             return self.loads(insts);
         }
         let types = |inst| function.operands(inst).iter().map(|&it| function.ty(it));
-        let is_lane = |ty: Type| ty.is_int() || ty.is_float() || ty.is_pointer();
-        if !types(first).chain([function.ty(first.value())]).all(is_lane)
+        if !types(first).chain([function.ty(first.value())]).all(is_lane_type)
             || !insts.iter().all(|&it| types(it).eq(types(first)))
         {
             return None;

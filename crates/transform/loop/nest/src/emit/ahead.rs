@@ -17,8 +17,8 @@ use gyre_scev::Expr;
 
 use super::registers::Shape;
 use super::{Emitter, Values};
+use crate::blueprint::Blueprint;
 use crate::head_start::Triangle;
-use crate::plan::Blueprint;
 
 /// The blocks and values by which the original goes on.
 struct Rest {

@@ -22,8 +22,8 @@ use packs::Rows;
 use registers::Shape;
 use strips::Strip;
 
+use crate::blueprint::Blueprint;
 use crate::model::{Counter, Dimension};
-use crate::plan::Blueprint;
 use crate::schedule::Schedule;
 
 type Values = SmallVec<[Value; 8]>;

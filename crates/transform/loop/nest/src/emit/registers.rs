@@ -7,7 +7,7 @@ use gyre_ir::{Access, BinaryOp, Block, Edge, Flags, Inst, Op, Type, Value};
 use gyre_loop_vectorize::lanewise::is_scalar_argument;
 
 use super::{Emitter, Values};
-use crate::plan::Stride;
+use crate::blueprint::Stride;
 use crate::schedule::Schedule;
 
 /// The grid of the loop that is being emitted.

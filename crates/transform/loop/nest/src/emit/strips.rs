@@ -9,10 +9,11 @@ use gyre_ir::hash::Map;
 use gyre_ir::{Access, BinaryOp, Compound, Edge, Flags, Function, Inst, Op, Type, Value};
 
 use super::{Emitter, Values, frame};
-use crate::plan::Blueprint;
+use crate::blueprint::Blueprint;
 
 /// The most that the arrays of one nest take of the stack, and of the first cache.
 const ARRAY_BYTES: usize = 8 << 10;
+/// A strip is no shorter than this, however many arrays there are.
 const SHORTEST_STRIP: usize = 8;
 
 /// The iterations that are in lockstep.

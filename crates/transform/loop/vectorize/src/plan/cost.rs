@@ -6,7 +6,8 @@ use gyre_target::Operation;
 
 use super::graph::{NodeId, Recipe};
 use super::{Pattern, Plan, Transfer};
-use crate::lanewise::{Amount, Machine, Price, classify, price};
+use crate::lanewise::classify;
+use crate::machine::{Amount, Machine, Price, price};
 use crate::refusal::Burden;
 
 /// Counting and branching back.

@@ -5,14 +5,16 @@
 
 use std::cmp::Ordering::{Greater, Less};
 
+use gyre_conditions::{Split, split};
 use gyre_ir::Signedness::Unsigned;
-use gyre_ir::{BinaryOp, Edge, Flags, Function, Inst, IntPredicate, Op, Value};
+use gyre_ir::{BinaryOp, Edge, Flags, Inst, IntPredicate, Op, Value};
 use gyre_scev::{Affine, ExitCount, Expr, MinMax, Node};
 
 use super::graph::{CarriedSet, NodeId, Recipe};
 use super::{Carried, CarriedId, LineId, Pattern, Planner, Role, carried::bit};
 use crate::Refusal;
-use crate::body::{BlockSet, is_lane_type};
+use crate::body::BlockSet;
+use crate::lanewise::is_lane_type;
 
 /// How many times the condition of one exit is split.
 const MOST_REASONS: u32 = 8;
@@ -115,10 +117,10 @@ impl Planner<'_, '_, '_> {
             let Some(reason) = reasons.pop() else { break };
             if view.is_invariant(reason) && is_unconditional {
                 self.plan.invariant_tests.push((reason, !leaves_on));
-            } else if let Some(parts) =
-                junction(function, reason, leaves_on).filter(|_| step < MOST_REASONS)
+            } else if let Some(Split::Both(first, second)) =
+                split(function, reason, !leaves_on).filter(|_| step < MOST_REASONS)
             {
-                reasons.extend(parts);
+                reasons.extend([second, first]);
             } else if let Some(count) =
                 is_unconditional.then(|| self.safe_count(reason, leaves_on)).flatten()
             {
@@ -246,20 +248,5 @@ impl Planner<'_, '_, '_> {
             .chain(limits)
             .reduce(|a, b| self.scev.min_max(MinMax::SequentialMin, a, b));
         least.ok_or(Refusal::Uncounted)
-    }
-}
-
-/// The two conditions of which either gives `condition` this outcome, if it is made of such.
-fn junction(function: &Function, condition: Value, outcome: bool) -> Option<[Value; 2]> {
-    let is_outcome = |value| function.as_int(value).is_some_and(|it| it.is_one() == outcome);
-    match (function.as_op(condition)?, outcome) {
-        ((Op::Binary(BinaryOp::Or), &[a, b]), true)
-        | ((Op::Binary(BinaryOp::And), &[a, b]), false) => Some([b, a]),
-        ((Op::Select, &[a, settled, b]), true) | ((Op::Select, &[a, b, settled]), false)
-            if is_outcome(settled) =>
-        {
-            Some([b, a])
-        }
-        _ => None,
     }
 }

@@ -45,7 +45,7 @@ pub(crate) use widths::Width;
 
 use crate::body::Body;
 use crate::hints::Hints;
-use crate::lanewise::Machine;
+use crate::machine::Machine;
 use crate::{LoopVectorize, Refusal};
 use graph::{Graph, Node, NodeId, Recipe};
 

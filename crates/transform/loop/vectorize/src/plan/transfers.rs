@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Line, LineId, Planner, TransferId};
 use crate::Refusal;
+use crate::lanewise::dense_size;
 
 /// Records with more fields are accessed lane by lane.
 const MOST_FIELDS: i64 = 8;
@@ -144,12 +145,8 @@ impl Planner<'_, '_, '_> {
     }
 
     fn pattern(&self, access: &Access) -> Pattern {
-        let layout = self.function.module().layout();
         let size = access.size as i64;
-        let is_dense = layout.is_some_and(|it| {
-            it.size_in_bits(access.ty) == Some(8 * access.size)
-                && it.alloc_size(access.ty) == Some(access.size)
-        });
+        let is_dense = dense_size(self.function, access.ty).is_some();
         match self.stride(access) {
             _ if access.address.is_none() => Pattern::Indexed,
             Some(0) => Pattern::Uniform,

@@ -1,5 +1,6 @@
 //! A recipe for each instruction of the loop.
 
+use gyre_dependence::is_hint;
 use gyre_fold::{known_range, split_gep};
 use gyre_ir::Signedness::Signed;
 use gyre_ir::{BinaryOp, CastOp, Constant, Effects, Flags, Inst, Int, Op, Type, Value};
@@ -10,7 +11,7 @@ use super::graph::{NodeId, Recipe};
 use super::records::may_repack;
 use super::{Line, Pattern, Planner, TransferId};
 use crate::Refusal;
-use crate::body::{is_hint, is_lane_type};
+use crate::lanewise::is_lane_type;
 
 impl Planner<'_, '_, '_> {
     pub(super) fn widen_body(&mut self) -> Result<(), Refusal> {
