@@ -109,6 +109,9 @@ impl Promoter {
     }
 
     /// Finds the blocks that write, and their iterated dominance frontier.
+    ///
+    /// If one write dominates all accesses, as for a variable of an inner scope, no load sees a join
+    /// outside the blocks that it dominates. Those may be as many as the scopes around it.
     fn find_writers(&mut self, editor: &Editor) {
         self.writers.clear();
         self.joins.clear();
@@ -118,8 +121,13 @@ impl Promoter {
             }
         }
         let (dominance, mut next) = (self.dominance.of(editor), 0);
+        let (first, last) = (self.accesses[0], self.accesses[self.accesses.len() - 1]);
+        let scope = Some(dominance.span(first.block))
+            .filter(|span| first.written.is_some() && span.contains(&last.number))
+            .unwrap_or(0..u32::MAX);
         while let Some(&writer) = self.writers.keys().get(next) {
-            for join in dominance.frontier(writer) {
+            let is_seen = |&join: &Block| scope.contains(&dominance.span(join).start);
+            for join in dominance.frontier(writer).filter(is_seen) {
                 if self.joins.set(join, None) && !self.writers.contains(join) {
                     self.writers.set(join, ReachingDef::Join(join));
                 }
