@@ -5,7 +5,6 @@ use gyre_edit::{Edit, Editor};
 use gyre_fold::{LazyValues, Place};
 use gyre_ir::entity::Entity;
 use gyre_ir::{Block, Edge, Function, Op, Value};
-use gyre_loopinfo::reverse_postorder;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{Group, TEST, can_redirect, repair_steps, size_to_copy};
@@ -173,7 +172,8 @@ impl<'a, 'm> Planner<'a, 'm> {
         let onward = self.values.edge_taken(block, Place::after(function, edge, link))?;
         if self.ranks.is_empty() {
             self.ranks = vec![0; function.block_capacity()];
-            for (rank, block) in (0..).zip(reverse_postorder(function)) {
+            let order = self.editor.dominators().reverse_postorder(function);
+            for (rank, block) in (0..).zip(order.iter()) {
                 self.ranks[block.index()] = rank;
             }
         }
