@@ -59,6 +59,8 @@ impl Exits {
     }
 }
 
+/// What is known of one function. Its buffers serve one function after another.
+#[derive(Default)]
 pub(crate) struct Solution {
     values: Vec<Lattice>,
     exits: Vec<Exits>,
@@ -72,21 +74,18 @@ pub(crate) struct Solution {
 
 impl Solution {
     /// The editor is only asked for constants, which is no change.
-    pub(crate) fn of(editor: &mut Editor) -> Self {
+    pub(crate) fn compute(&mut self, editor: &mut Editor) {
         let function = editor.function();
-        let mut solution = Self {
-            values: vec![Lattice::Unreached; function.value_capacity()],
-            exits: vec![Exits::Unreached; function.block_capacity()],
-            changed: Vec::new(),
-            reached: vec![function.entry()],
-            is_visited: vec![false; function.block_capacity()],
-        };
-        solution.exits[function.entry().index()] = Exits::None;
+        refill(&mut self.values, function.value_capacity(), Lattice::Unreached);
+        refill(&mut self.exits, function.block_capacity(), Exits::Unreached);
+        refill(&mut self.is_visited, function.block_capacity(), false);
+        self.changed.clear();
+        refill(&mut self.reached, 1, function.entry());
+        self.exits[function.entry().index()] = Exits::None;
         for argument in function.arguments() {
-            solution.values[argument.index()] = stated(editor, argument);
+            self.values[argument.index()] = stated(editor, argument);
         }
-        solution.solve(editor);
-        solution
+        self.solve(editor);
     }
 
     pub(crate) fn exits(&self, block: Block) -> Exits {
@@ -224,6 +223,11 @@ impl Solution {
         }
         if matches!(op, Op::Call(_)) { stated(editor, inst.value()) } else { Lattice::Varying }
     }
+}
+
+fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
+    buffer.clear();
+    buffer.resize(len, value);
 }
 
 /// What the attributes of an argument or a call say.

@@ -31,7 +31,8 @@ impl FunctionPass for Sccp {
     }
 
     fn run(&self, editor: &mut Editor, context: &mut Context) {
-        let solution = Solution::of(editor);
+        let solution = context.buffers::<Solution>();
+        solution.compute(editor);
         let function = editor.function();
         let insts = function.blocks().flat_map(|block| function.insts(block));
         let values = function.arguments().chain(insts.map(|inst| inst.value()));
