@@ -88,7 +88,7 @@ impl Sweeper<'_, '_, '_> {
     fn can_be_latch(&self, block: Block) -> bool {
         let function = self.edit.function();
         matches!(function.op(function.terminator(block)), Op::Jump | Op::Branch)
-            && !function.successors(block).iter().any(|&it| self.work.is_back_edge(block, it))
+            && !self.work.is_latch(function, block)
     }
 }
 

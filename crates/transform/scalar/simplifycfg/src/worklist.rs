@@ -176,6 +176,10 @@ impl Worklist {
         target.was_header && self.states[from.index()].rank >= target.rank
     }
 
+    pub(crate) fn is_latch(&self, function: &Function, block: Block) -> bool {
+        function.successors(block).iter().any(|&target| self.is_back_edge(block, target))
+    }
+
     pub(crate) fn is_exit(&self, from: Block, to: Block) -> bool {
         self.states[to.index()].depth < self.states[from.index()].depth
     }

@@ -89,12 +89,7 @@ impl Sweeper<'_, '_, '_> {
             it.next(function).filter(|it| it.default.from != head)
         });
         // A latch stays a `br`, which loop passes need.
-        let is_latch = |it: &Link| {
-            function
-                .successors(it.default.from)
-                .iter()
-                .any(|&to| self.work.is_back_edge(it.default.from, to))
-        };
+        let is_latch = |it: &Link| self.work.is_latch(function, it.default.from);
         let links: SmallVec<[Link; 4]> = links.take_while(|it| !is_latch(it)).collect();
         let count: usize =
             links.iter().map(|it| function.successors(it.default.from).len() - 1).sum();

@@ -112,8 +112,7 @@ impl Sweeper<'_, '_, '_> {
         ) else {
             return false;
         };
-        let is_latch =
-            function.successors(block).iter().any(|&it| self.work.is_back_edge(block, it));
+        let is_latch = self.work.is_latch(function, block);
         if is_latch || !function.has_one_use(order) || BranchWeights::of(function, block).is_some()
         {
             return false;
