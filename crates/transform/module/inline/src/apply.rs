@@ -6,7 +6,7 @@ use gyre_pass::Callee;
 use smallvec::SmallVec;
 
 use crate::calls::{self, OuterCall};
-use crate::compatible::merged_signature;
+use crate::compatible::{AttributeCache, merged_signature};
 use crate::decision::Candidate;
 use crate::slots::Frame;
 use crate::unwind::Pads;
@@ -42,8 +42,8 @@ impl<'a, 'e, 'm> Inliner<'a, 'e, 'm> {
     }
 
     /// Gives the caller the personality, collector and attributes that the callee's code needs.
-    pub(crate) fn merge_signature(&mut self, callee: &Callee) {
-        if let Some(signature) = merged_signature(self.function(), callee) {
+    pub(crate) fn merge_signature(&mut self, callee: &Callee, cache: &mut AttributeCache) {
+        if let Some(signature) = merged_signature(self.function(), callee, cache) {
             self.reshape.set_signature(signature);
         }
     }

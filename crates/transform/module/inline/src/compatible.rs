@@ -1,14 +1,16 @@
 //! Whether a body means the same inside a caller, and what the caller's header must take over.
 
+use gyre_ir::hash::Map;
 use gyre_ir::{
-    Attribute, AttributeSet, Call, DataLayout, Function, Inst, Intrinsic, Op, Signature, TailKind,
+    Attribute, AttributeSet, Attributes, Call, DataLayout, Function, Inst, Intrinsic, Op,
+    Signature, TailKind,
 };
 use gyre_pass::Callee;
 
 use crate::features::has_features;
 
 /// How a call or its caller does not suit the callee.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum Mismatch {
     #[error("the call's type, convention or `byval` arguments are not the callee's")]
     Signature,
@@ -126,13 +128,44 @@ fn check_arguments(call: Call, body: &Function) -> Result<(), Mismatch> {
     Ok(())
 }
 
-/// Checks what only `alwaysinline` may override.
-pub(crate) fn check_attributes(caller: &Function, callee: &Callee) -> Result<(), Mismatch> {
+/// What has been worked out for pairs of a caller's and a callee's attributes, which a module repeats.
+#[derive(Default)]
+pub(crate) struct AttributeCache {
+    /// By the pair, and whether the callee passes vectors.
+    verdicts: Map<([Attributes; 2], bool), Result<(), Mismatch>>,
+    /// By the pair, and whether the callee [may spin](may_spin).
+    merged: Map<([Attributes; 2], bool), Attributes>,
+}
+
+impl AttributeCache {
+    /// Checks what only `alwaysinline` may override.
+    pub(crate) fn check(&mut self, caller: &Function, callee: &Callee) -> Result<(), Mismatch> {
+        let Some(pair) = unequal_attributes(caller, callee) else { return Ok(()) };
+        let entry = self.verdicts.entry((pair, callee.summary.passes_vectors));
+        *entry.or_insert_with(|| check_attributes(caller, callee))
+    }
+
+    /// The caller's attributes once it holds the callee's code.
+    fn merged(&mut self, caller: &Function, callee: &Callee) -> Attributes {
+        let own = caller.signature().function;
+        let Some(pair) = unequal_attributes(caller, callee) else { return own };
+        *self.merged.entry((pair, may_spin(callee))).or_insert_with(|| {
+            match changes_attributes(caller.attributes(), callee) {
+                true => caller.module().change_attributes(own, |set| merge(set, callee)),
+                false => own,
+            }
+        })
+    }
+}
+
+fn unequal_attributes(caller: &Function, callee: &Callee) -> Option<[Attributes; 2]> {
+    let (outer, inner) = (caller.signature().function, callee.body.signature().function);
+    (outer != inner).then_some([outer, inner])
+}
+
+fn check_attributes(caller: &Function, callee: &Callee) -> Result<(), Mismatch> {
     use Attribute::*;
     let (outer, inner) = (caller.attributes(), callee.body.attributes());
-    if caller.signature().function == callee.body.signature().function {
-        return Ok(());
-    }
     let mut same = Attribute::SANITIZERS.iter().chain(&[SafeStack, ShadowCallStack, NoProfile]);
     if let Some(attribute) = same.find(|&&it| outer.has(it) != inner.has(it)) {
         return Err(Mismatch::Attribute(attribute.keyword()));
@@ -153,12 +186,13 @@ pub(crate) fn check_attributes(caller: &Function, callee: &Callee) -> Result<(),
 }
 
 /// The caller's signature once it holds the callee's code, if that differs from the present one.
-pub(crate) fn merged_signature(caller: &Function, callee: &Callee) -> Option<Signature> {
+pub(crate) fn merged_signature(
+    caller: &Function,
+    callee: &Callee,
+    cache: &mut AttributeCache,
+) -> Option<Signature> {
     let (outer, inner) = (caller.signature(), callee.body.signature());
-    let mut function = outer.function;
-    if outer.function != inner.function && changes_attributes(caller.attributes(), callee) {
-        function = caller.module().change_attributes(function, |set| merge(set, callee));
-    }
+    let function = cache.merged(caller, callee);
     let gains_personality = outer.personality.is_none() && inner.personality.is_some();
     let gc = outer.gc.or(inner.gc);
     (function != outer.function || gains_personality || gc != outer.gc).then(|| {

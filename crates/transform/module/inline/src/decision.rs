@@ -6,7 +6,7 @@ use gyre_ir::{Attribute, Call, Function, Inst, Type};
 use gyre_pass::{CallGraphPass, Callee, Callees, Context, SharedCallee, SizeGoal};
 
 use crate::apply::is_straight;
-use crate::compatible::{self, Mismatch};
+use crate::compatible::{self, AttributeCache, Mismatch};
 use crate::estimate::{estimate, has_known_argument};
 use crate::temperature::{Temperature, Temperatures};
 use crate::{Inline, may_be_inlined};
@@ -127,7 +127,6 @@ impl Allowance {
     }
 
     fn weigh(self, call: Call, callee: &Callee) -> Result<Reason, Refusal> {
-        compatible::check_attributes(call.caller(), callee).map_err(Refusal::Incompatible)?;
         let size = estimate(call, callee, self.limit).ok_or(self.refusal())?;
         let cost = (i64::from(size.0) - i64::from(self.saved.0)) * UNIT;
         Ok(Reason::Cheap { cost, threshold: self.threshold })
@@ -181,6 +180,7 @@ impl<'a, 'm> Judge<'a, 'm> {
         &mut self,
         caller: &Function<'m>,
         site: &CallContext,
+        cache: &mut AttributeCache,
     ) -> Result<(SharedCallee<'m>, Reason), Option<Refusal>> {
         let call = caller.as_call(site.call).ok_or(None)?;
         let id = call.direct_callee().ok_or(None)?;
@@ -206,6 +206,9 @@ impl<'a, 'm> Judge<'a, 'm> {
         let callee = self.callees.unpack(published);
         compatible::check_call(caller, site.call, &callee).map_err(Refusal::Incompatible)?;
         self.check_caller(caller, site.call, &callee).map_err(Refusal::Incompatible)?;
+        if !is_mandatory {
+            cache.check(caller, &callee).map_err(Refusal::Incompatible)?;
+        }
         let reason = allowance.map_or(Ok(Reason::Mandatory), |it| it.weigh(call, &callee))?;
         if allowance.is_some_and(|it| it.is_last_call) {
             self.budget += summary.insts;

@@ -21,12 +21,15 @@ mod slots;
 mod temperature;
 mod unwind;
 
+use std::mem;
+
 use gyre_edit::{Edit, Editor, Scope};
 use gyre_ir::{Function, Inst, Position};
 use gyre_options::options;
 use gyre_pass::{CallGraphPass, Callees, Context, Statistic, Verdict};
 
 use apply::Inliner;
+use compatible::AttributeCache;
 use decision::{CallContext, Candidate, Judge};
 use temperature::Temperatures;
 
@@ -110,15 +113,15 @@ fn round<'m>(
     sites: &[CallContext],
     context: &mut Context,
 ) -> Vec<Candidate> {
-    let mut splitting = Vec::new();
+    let (mut splitting, mut cache) = (Vec::new(), mem::take(context.buffers::<AttributeCache>()));
     for site in sites {
         let (function, call, pass) = (inliner.function(), site.call, judge.pass());
-        match judge.decide(function, site) {
+        match judge.decide(function, site, &mut cache) {
             Ok((callee, reason)) => {
                 context.decided_call(pass, function, call, Verdict::Done, &reason);
                 context.count(&INLINED, 1);
                 // The next callee must suit this one too, even if that is not copied until later.
-                inliner.merge_signature(&callee);
+                inliner.merge_signature(&callee, &mut cache);
                 // The result of a straight callee may be a constant that the next call can use.
                 if apply::is_straight(inliner.function(), call, &callee) {
                     inliner.inline(call, &callee);
@@ -130,6 +133,7 @@ fn round<'m>(
             Err(Some(why)) => context.decided_call(pass, function, call, Verdict::Refused, &why),
         }
     }
+    *context.buffers() = cache;
     // Splitting a block costs what follows the call, so the last call goes first.
     for (call, callee) in splitting.into_iter().rev() {
         inliner.inline(call, &callee);
