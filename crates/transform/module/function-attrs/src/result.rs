@@ -1,7 +1,7 @@
 //! The attributes of a result: `nonnull` and `noalias` for a pointer, and `range` for a constant integer.
 
 use gyre_alias::escapes_other_than_by_return;
-use gyre_fold::is_known_non_zero;
+use gyre_fold::{Folder, is_known_non_zero};
 use gyre_ir::{Attribute, AttributeArgument, ConstantKind, Function, Int, Op, Signature, Value};
 use smallvec::SmallVec;
 
@@ -22,7 +22,7 @@ pub(crate) fn infer(function: &Function, signature: &mut Signature) {
     let Some(sources) = sources(function, results).filter(|it| !it.is_empty()) else { return };
     for (attribute, holds) in [
         (Attribute::NonNull, sources.iter().all(|&it| is_known_non_zero(function, it))),
-        (Attribute::NoAlias, sources.iter().all(|&it| is_fresh(function, it))),
+        (Attribute::NoAlias, is_allocation(function, &sources)),
     ] {
         if holds && !function.result_attributes().has(attribute) {
             signature.result =
@@ -68,11 +68,21 @@ fn sources(function: &Function, mut values: SmallVec<[Value; 8]>) -> Option<Smal
     Some(sources)
 }
 
-/// Whether `value` is null, or a new allocation of which the function keeps no copy.
+/// Whether a choice among `sources` is a new allocation, or the null that says it failed.
+///
+/// Null alone is no allocation: a caller for which it is a valid address may access memory there.
+fn is_allocation(function: &Function, sources: &[Value]) -> bool {
+    let is_failure = |&value: &Value| {
+        function.as_constant(value).is_some_and(|it| {
+            it.kind == ConstantKind::Zero && Folder::for_function(function).null_is_invalid(it.ty)
+        })
+    };
+    !sources.iter().all(is_failure)
+        && sources.iter().all(|it| is_failure(it) || is_fresh(function, *it))
+}
+
+/// Whether `value` is a new allocation of which the function keeps no copy.
 fn is_fresh(function: &Function, value: Value) -> bool {
-    if let Some(constant) = function.as_constant(value) {
-        return constant.kind == ConstantKind::Zero && !function.has(Attribute::NullPointerIsValid);
-    }
     let call = function.as_inst(value).and_then(|inst| function.as_call(inst));
     call.is_some_and(|call| call.result_attributes().iter().any(|it| it.has(Attribute::NoAlias)))
         && !escapes_other_than_by_return(function, value)
