@@ -4,7 +4,7 @@ use gyre_edit::{Edit, Editor};
 use gyre_fold::{split_gep, strip_constant_offsets};
 use gyre_ir::{
     Attribute, AttributeArgument, BinaryOp, CastOp, Constant, ConstantKind, Def, Flags, Function,
-    GlobalKind, Inst, Int, Intrinsic, Op, Position, Type, Value,
+    GlobalKind, Inst, Int, Intrinsic, Linkage, Op, Position, Type, Value,
 };
 use smallvec::SmallVec;
 
@@ -128,7 +128,13 @@ impl Search<'_> {
             (Op::GetElementPtr(source), operands) => {
                 let (step, mut extent) =
                     (split_gep(function, source, operands)?, self.extent(operands[0])?);
-                extent.offset.constant += i128::from(step.constant.to_i64()?);
+                // Offsets wrap at the index width, and `compute` works in 64 bits.
+                let width = step.constant.width();
+                if width != 64 && !step.terms.is_empty() {
+                    return None;
+                }
+                let sum = Int::from_i128(width, extent.offset.constant).add(&step.constant);
+                extent.offset.constant = sum.to_i64()?.into();
                 for term in &step.terms {
                     extent.offset.terms.push((term.index, term.scale.to_i64()?.into()));
                 }
@@ -159,7 +165,10 @@ impl Search<'_> {
         let size = match stripped.base.kind {
             ConstantKind::Global(id) => {
                 let global = module.global(id);
-                let is_final = global.is_definition && !global.is_interposable();
+                // The linker lengthens an `appending` array.
+                let is_final = global.is_definition
+                    && !global.is_interposable()
+                    && global.linkage != Linkage::Appending;
                 layout
                     .alloc_size(global.value_type)
                     .filter(|_| is_final && matches!(global.kind, GlobalKind::Variable(_)))?
