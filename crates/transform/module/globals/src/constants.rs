@@ -3,7 +3,7 @@
 //! That is so if each use of its address only loads, compares, takes an offset, or passes it to a
 //! parameter that is `readonly` and keeps no copy.
 
-use gyre_ir::hash::Set;
+use gyre_ir::hash::{Map, Set};
 use gyre_ir::{
     Attribute, Constant, ConstantKind, Function, GlobalId, GlobalKind, Inst, Intrinsic, Module, Op,
     PackedFunction,
@@ -12,9 +12,6 @@ use gyre_pass::{Context, Definitions, ModulePass, Statistic};
 
 const NAME: &str = "globalopt";
 static MARKED: Statistic = Statistic { pass: NAME, description: "Variables made constant" };
-
-/// How many pointers are followed from one use of a variable.
-const MOST_POINTERS: usize = 64;
 
 /// The pass.
 pub struct GlobalOpt;
@@ -75,6 +72,7 @@ fn remove_written(body: &Function, unwritten: &mut Set<GlobalId>) {
     for constant in body.signature().constants() {
         constant.visit_globals(&mut |id| _ = unwritten.remove(&id));
     }
+    let mut readers = Readers::default();
     for inst in body.blocks().flat_map(|block| body.insts(block)) {
         for (index, &operand) in body.operands(inst).iter().enumerate() {
             let Some(constant) = body.as_constant(operand) else { continue };
@@ -82,7 +80,7 @@ fn remove_written(body: &Function, unwritten: &mut Set<GlobalId>) {
                 if body.module().is_added_by_pass(id) {
                     body.module().visit_through_tables(id, &mut |held| _ = unwritten.remove(&held));
                 } else if unwritten.contains(&id)
-                    && !(is_offset_from(constant, id) && only_reads(body, inst, index))
+                    && !(is_offset_from(constant, id) && readers.only_reads(body, inst, index))
                 {
                     unwritten.remove(&id);
                 }
@@ -101,25 +99,47 @@ fn is_offset_from(constant: &Constant, id: GlobalId) -> bool {
     }
 }
 
-/// Whether nothing is written through operand `index` of `inst`, or through a pointer that comes from it.
-fn only_reads(body: &Function, inst: Inst, index: usize) -> bool {
-    let (mut pending, mut seen) = (vec![(inst, index)], Set::default());
-    while let Some((inst, index)) = pending.pop() {
-        match body.op(inst) {
-            Op::Load(access) if access.is_simple() => {}
-            Op::ICmp(_) => {}
-            Op::GetElementPtr(_) | Op::Phi | Op::Select if seen.len() < MOST_POINTERS => {
-                if seen.insert(inst) {
-                    pending.extend(
-                        body.uses(inst.value()).map(|it| (body.user(it), body.operand_index(it))),
-                    );
-                }
+/// Follows the pointers of one function, each of them once.
+#[derive(Default)]
+struct Readers {
+    /// For each offset or choice of pointers that has been followed, whether it is only read through.
+    is_only_read: Map<Inst, bool>,
+    /// The users, with operand positions, that the current search has still to look at.
+    pending: Vec<(Inst, usize)>,
+    /// The pointers that the current search has followed.
+    followed: Vec<Inst>,
+}
+
+impl Readers {
+    /// Whether nothing is written through operand `index` of `inst`, or through a pointer that comes from it.
+    fn only_reads(&mut self, body: &Function, inst: Inst, index: usize) -> bool {
+        self.followed.clear();
+        self.pending.push((inst, index));
+        while let Some((inst, index)) = self.pending.pop() {
+            let reads = match body.op(inst) {
+                Op::Load(access) => access.is_simple(),
+                Op::ICmp(_) => true,
+                Op::GetElementPtr(_) | Op::Phi | Op::Select => self.follow(body, inst),
+                _ => index > 0 && is_read_argument(body, inst, index - 1),
+            };
+            if !reads {
+                self.pending.clear();
+                self.is_only_read.extend(self.followed.iter().map(|&it| (it, false)));
+                return false;
             }
-            _ if index > 0 && is_read_argument(body, inst, index - 1) => {}
-            _ => return false,
         }
+        true
     }
-    true
+
+    /// Queues the uses of `pointer` if it is new. Returns whether it may still prove to be only read through.
+    fn follow(&mut self, body: &Function, pointer: Inst) -> bool {
+        *self.is_only_read.entry(pointer).or_insert_with(|| {
+            let uses = body.uses(pointer.value());
+            self.pending.extend(uses.map(|it| (body.user(it), body.operand_index(it))));
+            self.followed.push(pointer);
+            true
+        })
+    }
 }
 
 fn is_read_argument(body: &Function, inst: Inst, index: usize) -> bool {
