@@ -26,6 +26,8 @@ static FOLDED: Statistic = Statistic { pass: NAME, description: "Branches remove
 
 /// After this many rounds, the branches that are still in doubt count as live.
 const MOST_ROUNDS: usize = 8;
+/// How many phis a round may look at, for each value and block. A branch that needs more counts as live.
+const STEPS_EACH: usize = 64;
 
 /// The pass.
 pub struct Adce;
@@ -138,6 +140,7 @@ impl Liveness {
     fn mark_needed_branches(&mut self, function: &Function) -> bool {
         self.doubted.clear();
         let mut is_stale = false;
+        let mut steps = STEPS_EACH * (function.value_capacity() + function.block_capacity());
         for index in 0..self.order.len() {
             let block = self.order[index];
             let terminator = function.terminator(block);
@@ -149,7 +152,8 @@ impl Liveness {
                 next => self.landings[next].expect("successors come first"),
             });
             let first = landings.next().expect("it is a branch");
-            let is_needed = landings.any(|other| !self.land_alike(function, first, other));
+            let is_needed =
+                landings.any(|other| !self.land_alike(function, first, other, &mut steps));
             self.landings[block] = Some(first);
             if is_needed {
                 self.mark(function, terminator);
@@ -161,9 +165,13 @@ impl Liveness {
         is_stale && !self.doubted.is_empty()
     }
 
-    fn land_alike(&self, function: &Function, a: Edge, b: Edge) -> bool {
-        let agrees =
-            |phi| !self.insts[phi] || function.phi_input(phi, a) == function.phi_input(phi, b);
+    /// Whether two edges bring the same values to the live phis of one block. Each phi takes one of `steps`.
+    fn land_alike(&self, function: &Function, a: Edge, b: Edge, steps: &mut usize) -> bool {
+        let agrees = |phi| {
+            *steps = steps.saturating_sub(1);
+            *steps > 0
+                && (!self.insts[phi] || function.phi_input(phi, a) == function.phi_input(phi, b))
+        };
         function.target(a) == function.target(b)
             && (a == b || function.phis(function.target(a)).all(agrees))
     }
