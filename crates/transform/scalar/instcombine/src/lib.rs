@@ -18,6 +18,7 @@
 mod emit;
 mod expr;
 mod pattern;
+mod queue;
 mod rules;
 mod scopes;
 mod sink;

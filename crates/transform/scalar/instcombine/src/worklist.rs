@@ -2,17 +2,14 @@
 
 use gyre_edit::{Edit, Editor};
 use gyre_fold::Simplifier;
-use gyre_ir::entity::SideTable;
 use gyre_ir::{BinaryOp, Block, Inst, Intrinsic, Op, Type, Use, Value};
 use smallvec::SmallVec;
 
 use crate::emit::Emitter;
 use crate::expr::{Expr, Rewrite};
 use crate::pattern::Node;
+use crate::queue::Queue;
 use crate::{rules, scopes, sink, slots};
-
-/// How many steps a sweep may take for each instruction. A step is a visit or a look at one user.
-const STEPS_PER_INST: usize = 64;
 
 /// What one sweep did.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,8 +25,7 @@ pub struct Outcome {
 /// The buffers of a sweep, which can serve one function after another.
 #[derive(Default)]
 pub struct Combiner {
-    stack: Vec<Inst>,
-    states: SideTable<Inst, State>,
+    queue: Queue,
     leftovers: Leftovers,
 }
 
@@ -47,13 +43,12 @@ impl Combiner {
         editor: &mut Editor,
         observer: &mut dyn FnMut(&'static str),
     ) -> Outcome {
-        let Self { stack, states, leftovers } = self;
+        let Self { queue, leftovers } = self;
         let blocks = editor.reverse_postorder();
-        stack.clear();
-        states.reset(editor.function().value_capacity());
+        queue.reset(editor.function());
         leftovers.slots.clear();
         leftovers.scope_declarations.clear();
-        let mut worklist = Worklist { editor, observer, stack, states, steps: 0, combined: 0 };
+        let mut worklist = Worklist { editor, observer, queue, combined: 0 };
         worklist.fill(&blocks, leftovers);
         worklist.drain();
         for &slot in &leftovers.slots {
@@ -61,7 +56,7 @@ impl Combiner {
             worklist.remove_slot(slot);
         }
         worklist.drain();
-        let (combined, is_exhausted) = (worklist.combined, !worklist.stack.is_empty());
+        let (combined, is_exhausted) = (worklist.combined, !worklist.queue.is_empty());
         if !leftovers.scope_declarations.is_empty() {
             editor.erase_all(&scopes::idle(
                 editor.function(),
@@ -73,23 +68,10 @@ impl Combiner {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum State {
-    /// Never to be visited. Such code may define a value by itself.
-    #[default]
-    Unreachable,
-    Queued,
-    Visited,
-}
-
 struct Worklist<'e, 'm> {
     editor: &'e mut Editor<'m>,
     observer: &'e mut dyn FnMut(&'static str),
-    /// The next to be visited is last.
-    stack: &'e mut Vec<Inst>,
-    states: &'e mut SideTable<Inst, State>,
-    /// What is left of the budget.
-    steps: usize,
+    queue: &'e mut Queue,
     combined: usize,
 }
 
@@ -110,7 +92,7 @@ impl Worklist<'_, '_> {
                         match intrinsic {
                             Intrinsic::NoAliasScopeDecl => leftovers.scope_declarations.push(inst),
                             Intrinsic::LifetimeStart => {}
-                            _ => self.push_new(inst),
+                            _ => self.queue.push_new(inst),
                         }
                     }
                     _ if self.is_dead(inst) => self.editor.erase(inst),
@@ -119,7 +101,7 @@ impl Worklist<'_, '_> {
                 }
             }
         }
-        self.steps = STEPS_PER_INST * (self.stack.len() + blocks.len() + 16);
+        self.queue.set_budget(blocks.len());
     }
 
     /// Rules look through operands, so a change to one of those counts too.
@@ -129,9 +111,9 @@ impl Worklist<'_, '_> {
         let is_settled =
             |&value: &Value| function.as_inst(value).is_none_or(|it| function.is_settled(it));
         if function.is_settled(inst) && function.operands(inst).iter().all(is_settled) {
-            self.states[inst] = State::Visited;
+            self.queue.mark_visited(inst);
         } else {
-            self.push_new(inst);
+            self.queue.push_new(inst);
         }
     }
 
@@ -141,11 +123,7 @@ impl Worklist<'_, '_> {
     }
 
     fn drain(&mut self) {
-        while self.steps > 0
-            && let Some(inst) = self.stack.pop()
-        {
-            self.steps -= 1;
-            self.states[inst] = State::Visited;
+        while let Some(inst) = self.queue.pop() {
             if self.editor.function().has_inst(inst) {
                 self.editor.mark_settled(inst);
                 self.visit(inst);
@@ -219,7 +197,7 @@ impl Worklist<'_, '_> {
             self.replace(root, value);
         }
         for &inst in made.iter().rev() {
-            self.push_new(inst);
+            self.queue.push_new(inst);
         }
     }
 
@@ -281,24 +259,11 @@ impl Worklist<'_, '_> {
     }
 
     fn push_users(&mut self, value: Value) {
-        for user in self.editor.function().users(value) {
-            self.steps = self.steps.saturating_sub(1);
-            if self.states[user] == State::Visited {
-                self.states[user] = State::Queued;
-                self.stack.push(user);
-            }
-        }
+        self.queue.push_users(self.editor.function(), value);
     }
 
     fn push(&mut self, inst: Inst) {
-        if self.states[inst] == State::Visited {
-            self.push_new(inst);
-        }
-    }
-
-    fn push_new(&mut self, inst: Inst) {
-        self.states[inst] = State::Queued;
-        self.stack.push(inst);
+        self.queue.push(self.editor.function(), inst);
     }
 }
 
