@@ -79,7 +79,7 @@ impl Summary {
         let is_marked_outside = |alloca: &Inst| {
             function
                 .users(alloca.value())
-                .any(|user| is_lifetime_marker(function, user) && is_outside(user))
+                .any(|user| function.is_lifetime_marker(user) && is_outside(user))
         };
         summary.note(allocas.into_iter().find(is_marked_outside).map(Obstacle::EscapingLifetime));
         let assumed = only_assumed(function, &inside, &assumes);
@@ -148,8 +148,4 @@ impl Summary {
             self.note(Some(Obstacle::NoDuplicate(inst)));
         }
     }
-}
-
-fn is_lifetime_marker(function: &Function<'_>, inst: Inst) -> bool {
-    matches!(function.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
 }

@@ -76,7 +76,7 @@ impl Folder<'_> {
     }
 
     /// The width of a pointer type whose values are their addresses and nothing more.
-    pub(crate) fn integral_width(self, ty: Type) -> Option<u32> {
+    pub fn integral_width(self, ty: Type) -> Option<u32> {
         let (layout, space) = (self.module.layout()?, ty.address_space()?);
         let width = layout.pointer_width(space);
         (layout.is_integral(space) && layout.index_width(space) == width).then_some(width)

@@ -70,9 +70,7 @@ pub(super) fn byte_count(root: Node) -> Option<Expr> {
 
 /// The integer type that holds all of a pointer, and in which its offsets are computed.
 fn address_type(pointer: Node) -> Option<Type> {
-    let (layout, space) = (pointer.function().module().layout()?, pointer.ty().address_space()?);
-    let width = layout.pointer_width(space);
-    (layout.is_integral(space) && layout.index_width(space) == width).then(|| Type::int(width))
+    Folder::new(pointer.function().module()).integral_width(pointer.ty()).map(Type::int)
 }
 
 /// The pointer whose whole address `node` is.
