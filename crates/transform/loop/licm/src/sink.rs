@@ -1,7 +1,7 @@
 //! Moves to the exits the pure instructions whose values are used only after the loop.
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Inst, Op};
+use gyre_ir::{Block, Inst, Op, Value};
 use smallvec::SmallVec;
 
 use crate::hoist::is_movable;
@@ -21,8 +21,19 @@ pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety) -> usize {
             continue;
         }
         let Some(phis) = closing_phis(editor, safety, inst) else { continue };
+        // The phis of one exit share a copy, since two copies could give different results.
+        let mut copies: SmallVec<[(Block, Value); MOST_COPIES]> = SmallVec::new();
         for phi in phis {
-            copy_into(editor, inst, phi);
+            let exit = editor.function().block_of(phi);
+            let copy = match copies.iter().find(|it| it.0 == exit) {
+                Some(&(_, copy)) => copy,
+                None => {
+                    let copy = copy_into(editor, inst, exit);
+                    copies.push((exit, copy));
+                    copy
+                }
+            };
+            editor.replace(phi, copy);
         }
         editor.erase(inst);
         count += 1;
@@ -51,15 +62,15 @@ fn closing_phis(
             phis.push(user);
         }
     }
-    // Two copies of a `freeze` could disagree, and a call is bound to its funclet.
+    // A `freeze` stays where its choice is made, and a call is bound to its funclet.
     let is_pure =
         function.effects(inst).is_empty() && !matches!(function.op(inst), Op::Freeze | Op::Call(_));
     (!phis.is_empty() && is_pure && is_movable(function, inst)).then_some(phis)
 }
 
-fn copy_into(editor: &mut Editor, inst: Inst, phi: Inst) {
+fn copy_into(editor: &mut Editor, inst: Inst, exit: Block) -> Value {
     let function = editor.function();
-    let at = function.insertion_point(function.block_of(phi)).expect("there is room");
+    let at = function.insertion_point(exit).expect("there is room");
     let (name, location) = (function.name(inst.value()), function.location(inst));
     let operands = SmallVec::<[_; 4]>::from_slice(function.operands(inst));
     let copy = editor.insert(
@@ -71,5 +82,5 @@ fn copy_into(editor: &mut Editor, inst: Inst, phi: Inst) {
     );
     editor.name_after(copy.value(), name, "");
     editor.set_location(copy, location);
-    editor.replace(phi, copy.value());
+    copy.value()
 }
