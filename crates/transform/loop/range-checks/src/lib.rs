@@ -25,6 +25,7 @@ mod nest;
 mod predication;
 mod rows;
 mod split;
+mod widenable;
 mod widening;
 
 pub use check::is_failure;

@@ -39,14 +39,16 @@ fn is_simple_load(function: &Function, inst: Inst) -> bool {
     matches!(function.op(inst), Op::Load(access) if access.is_simple())
 }
 
+/// The operands of the comparisons that a check makes.
+fn compared_values<'f>(function: &'f Function, check: Check) -> impl Iterator<Item = Value> + 'f {
+    let parts = check.parts(function).into_iter();
+    parts.filter_map(|it| function.as_op(it.condition)).flat_map(|it| it.1).copied()
+}
+
 /// Whether a check compares with something that the loop loads again from one place.
 pub(crate) fn reads_length(view: LoopView, check: Check) -> bool {
-    let function = view.function;
-    let comparisons =
-        check.parts(function).into_iter().filter_map(|it| function.as_inst(it.condition));
-    comparisons
-        .flat_map(|inst| function.operands(inst))
-        .any(|&it| !view.is_invariant(it) && is_loaded_invariant(view, it, DEEPEST))
+    compared_values(view.function, check)
+        .any(|it| !view.is_invariant(it) && is_loaded_invariant(view, it, DEEPEST))
 }
 
 /// The loads that have left an innermost loop on trust.
@@ -102,9 +104,7 @@ impl Rows {
         }
         // A check of anything else would stay, and keep the loads after it from leaving.
         for check in Check::all_in(view, false) {
-            let comparisons =
-                check.parts(function).into_iter().filter_map(|it| function.as_inst(it.condition));
-            for &operand in comparisons.flat_map(|inst| function.operands(inst)) {
+            for operand in compared_values(function, check) {
                 if scev.expr(operand).is_none_or(|it| scev.any_node(it, is_irregular)) {
                     return None;
                 }
