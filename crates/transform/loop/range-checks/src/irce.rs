@@ -5,6 +5,7 @@
 
 use gyre_cost::Cost;
 use gyre_edit::{Edit, Editor, Fallback, LoopForm, RuntimeTest, Scope, Unexpandable, Versions};
+use gyre_ir::hash::{Map, Set};
 use gyre_ir::{Constant, Inst, Int, Intrinsic, Value};
 use gyre_licm::Licm;
 use gyre_loop_copy::{CopyableLoop, Uncopyable};
@@ -103,7 +104,7 @@ impl FunctionPass for Irce {
         let threshold = Cost(self.threshold);
         for root in editor.loops().children(None).to_vec() {
             if editor.loops().exists(root) {
-                let versions = Vec::new();
+                let versions = Map::default();
                 Nest { editor, context, root, has_guards, threshold, versions }.run();
             }
         }
@@ -117,7 +118,8 @@ struct Nest<'a, 'm> {
     root: Loop,
     has_guards: bool,
     threshold: Cost,
-    versions: Vec<Versions>,
+    /// The versions that it has made, by the loop that runs if the test holds.
+    versions: Map<Loop, Versions>,
 }
 
 impl Nest<'_, '_> {
@@ -130,14 +132,17 @@ impl Nest<'_, '_> {
             return self.refuse(checked.into_iter().map(|id| (id, Refusal::ForSize)).collect());
         }
         let mut refusals = self.decide_in_rounds(self.root);
-        for (id, refusal) in refusals.clone() {
+        let (mut reworked, mut later) = (Set::default(), Vec::new());
+        for &(id, refusal) in &refusals {
             if matches!(refusal, Refusal::Reloaded(_)) && self.hoist_rows(id) {
-                refusals.retain(|it| it.0 != id);
-                refusals.extend(self.decide_in_rounds(id));
+                reworked.insert(id);
+                later.extend(self.decide_in_rounds(id));
             } else if refusal == Refusal::Uncounted && self.split(id) {
-                refusals.retain(|it| it.0 != id);
+                reworked.insert(id);
             }
         }
+        refusals.retain(|it| !reworked.contains(&it.0));
+        refusals.extend(later);
         self.refuse(refusals.clone());
         for (id, _) in refusals {
             self.merge_neighbours(id);
@@ -197,7 +202,7 @@ impl Nest<'_, '_> {
         let Planner { decisions, mut refusals, .. } = planner;
         let (mut planned, mut early) = (Vec::new(), Vec::new());
         for decision in decisions {
-            let (id, is_versioned) = (decision.id, self.versions_of(decision.id).is_some());
+            let (id, is_versioned) = (decision.id, self.versions.contains_key(&decision.id));
             if self.editor.view(id).is_innermost()
                 && !is_versioned
                 && !decision.has_ceiling
@@ -226,10 +231,6 @@ impl Nest<'_, '_> {
             }
         }
         (changed, refusals)
-    }
-
-    fn versions_of(&self, id: Loop) -> Option<Versions> {
-        self.versions.iter().copied().find(|it| it.tested == id)
     }
 
     fn apply(&mut self, decision: &Decision, test: Value) -> bool {
@@ -263,15 +264,16 @@ impl Nest<'_, '_> {
         if self.editor.function().as_int(test).is_some_and(Int::is_one) {
             return;
         }
-        match self.versions_of(id) {
-            Some(versions) => self.editor.require(versions, test),
+        match self.versions.get(&id) {
+            Some(&versions) => self.editor.require(versions, test),
             None => self.version(id, test),
         }
     }
 
     fn version(&mut self, id: Loop, test: Value) {
         self.context.count(&VERSIONED, 1);
-        self.versions.push(self.editor.version_loop(id, test, Fallback::SlowPath));
+        let versions = self.editor.version_loop(id, test, Fallback::SlowPath);
+        self.versions.insert(versions.tested, versions);
     }
 
     fn hoist_invariants(&mut self, root: Loop) {
@@ -304,7 +306,7 @@ impl Nest<'_, '_> {
         let Some(mut rows) = rows.filter(|it| it.next_load(self.editor).is_some()) else {
             return false;
         };
-        if self.versions_of(id).is_none() {
+        if !self.versions.contains_key(&id) {
             let always = self.editor.constant(Constant::int(Int::from_bool(true)));
             self.version(id, always);
         }
