@@ -175,16 +175,16 @@ fn plan_split(
     mut blamed: Vec<Inst>,
 ) -> Result<Split, Whole> {
     let (function, body, view) = (scev.function, request.body, scev.view(request.body.id));
-    let stores: Vec<Inst> =
-        view.insts().filter(|&it| matches!(function.op(it), Op::Store(_))).collect();
-    let mut free: Vec<(Inst, Set<Inst>)> =
-        stores.iter().take(MOST_ACCESSES).map(|&it| (it, slice(view, [it].into_iter()))).collect();
     let pragma = integer_property(view, PRAGMA);
     if pragma == Some(0)
         || pragma.is_none() && (!request.options.distributes || request.must_not_grow)
     {
         return Err(Whole::Disabled);
     }
+    let stores: Vec<Inst> =
+        view.insts().filter(|&it| matches!(function.op(it), Op::Store(_))).collect();
+    let mut free: Vec<(Inst, Set<Inst>)> =
+        stores.iter().take(MOST_ACCESSES).map(|&it| (it, slice(view, [it].into_iter()))).collect();
     let is_used_outside =
         |&it: &Inst| function.users(it.value()).any(|user| !view.contains(function.block_of(user)));
     for _ in 0..MOST_ROUNDS {

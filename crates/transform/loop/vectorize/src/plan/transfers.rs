@@ -67,7 +67,7 @@ impl Planner<'_, '_, '_> {
                 continue;
             }
             let free = (index + 1..transfer_of.len()).filter(|&it| transfer_of[it].is_none());
-            let transfer = self.transfer(index, &free.collect::<SmallVec<[usize; 16]>>())?;
+            let transfer = self.transfer(index, free)?;
             let id = self.plan.transfers.push(transfer);
             for member in &self.plan.transfers[id].members {
                 transfer_of[member.access] = Some(id);
@@ -162,7 +162,11 @@ impl Planner<'_, '_, '_> {
     }
 
     /// The transfer for an access, which may take in some of the `later` ones.
-    fn transfer(&mut self, index: usize, later: &[usize]) -> Result<Transfer, Refusal> {
+    fn transfer(
+        &mut self,
+        index: usize,
+        later: impl Iterator<Item = usize>,
+    ) -> Result<Transfer, Refusal> {
         let access = &self.nest.accesses[index];
         let (inst, is_write, size) = (access.inst, access.is_write, access.size);
         let mut transfer = Transfer {
@@ -254,11 +258,16 @@ impl Planner<'_, '_, '_> {
     }
 
     /// Takes in the accesses to the other fields of the same record. Stores must fill it.
-    fn gather_fields(&mut self, transfer: &mut Transfer, fields: u32, later: &[usize]) {
+    fn gather_fields(
+        &mut self,
+        transfer: &mut Transfer,
+        fields: u32,
+        later: impl Iterator<Item = usize>,
+    ) {
         let (first, size) = (transfer.members[0], transfer.size as i64);
         let mut found: SmallVec<[(usize, i64); 8]> = smallvec![(first.access, 0)];
         let (mut low, mut high) = (0, 0);
-        for &other in later {
+        for other in later {
             let Some(distance) = self.distance(first.access, other) else { continue };
             let field = distance / size;
             if distance % size == 0
@@ -306,9 +315,9 @@ impl Planner<'_, '_, '_> {
     }
 
     /// Takes in the stores to the same place on other paths.
-    fn gather_alternatives(&mut self, transfer: &mut Transfer, later: &[usize]) {
+    fn gather_alternatives(&mut self, transfer: &mut Transfer, later: impl Iterator<Item = usize>) {
         let first = transfer.members[0].access;
-        for &access in later {
+        for access in later {
             let inst = self.nest.accesses[access].inst;
             let block_of = |inst| self.function.block_of(inst);
             let leads_there = |it: &Member| self.body.leads_to(block_of(it.inst), block_of(inst));
@@ -325,11 +334,14 @@ impl Planner<'_, '_, '_> {
     fn may_speculate(&mut self, index: usize) -> bool {
         let mut twins: SmallVec<[Inst; 4]> = SmallVec::new();
         for other in 0..self.nest.accesses.len() {
+            if self.distance(index, other) != Some(0) {
+                continue;
+            }
             let [own, twin] = [index, other].map(|it| &self.nest.accesses[it]);
             let [a, b] = [own, twin].map(|it| self.scev.pointer_base(it.pointer, self.body.id));
             let (inst, is_as_large) = (twin.inst, twin.size >= own.size);
             let is_unassuming = twin.assumptions == own.assumptions;
-            if a == b && is_as_large && is_unassuming && self.distance(index, other) == Some(0) {
+            if a == b && is_as_large && is_unassuming {
                 twins.push(inst);
             }
         }
