@@ -47,11 +47,11 @@ enum Size {
 
 /// Writes that lie side by side, and on each iteration move on by as much as they cover.
 pub(crate) struct Run {
-    /// By address.
+    /// The writes, in the order of their addresses.
     pub(crate) pieces: SmallVec<[Piece; 2]>,
     /// The addresses of the first piece.
     pub(crate) target: Affine,
-    /// Those that it copies from.
+    /// The addresses that the first piece copies from.
     pub(crate) source: Option<Affine>,
     /// The bytes of one iteration.
     pub(crate) size: Expr,

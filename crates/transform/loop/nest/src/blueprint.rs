@@ -23,7 +23,7 @@ pub(crate) enum Stride {
 /// What the emitter works from.
 pub(crate) struct Blueprint {
     pub(crate) schedule: Schedule,
-    /// The outer comes first.
+    /// The loops that get new counters, outermost first.
     pub(crate) dimensions: Vec<Dimension>,
     pub(crate) demand: Demand,
     /// For each access, its stride in each dimension.

@@ -24,14 +24,14 @@ use crate::bound::Bound;
 pub(crate) struct Closing {
     /// How they compare on every iteration.
     order: Bound,
-    /// The same of their first values.
+    /// How their first values must compare.
     first: Bound,
     /// Whether `first` needs no test.
     is_guarded: bool,
 }
 
 impl Closing {
-    /// Those whose next values are compared, if `stays` holds on the loop's back edge.
+    /// The two phis whose next values `stays` compares. It must hold on the loop's back edge.
     pub(crate) fn of(scev: &mut Scev, id: Loop, stays: Comparison) -> Option<Self> {
         let (function, canonical) = (scev.function, scev.view(id).canonical()?);
         let Comparison { predicate, left, right } = [stays, stays.swapped()]

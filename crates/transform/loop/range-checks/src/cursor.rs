@@ -33,7 +33,7 @@ pub(crate) enum Ceiling {
 }
 
 impl Ceiling {
-    /// Those of the exits that each iteration passes, and that are no checks.
+    /// The ceilings of the exits that each iteration passes, and that are no checks.
     pub(crate) fn all_in(scev: &mut Scev, id: Loop) -> Vec<Self> {
         let (view, mut found) = (scev.view(id), Vec::new());
         let above = view.latch().into_iter().flat_map(|it| scev.dominators.ancestors(it));
@@ -140,7 +140,7 @@ impl FixedEnd {
         Some(bounds)
     }
 
-    /// Likewise for `tested <= tested + step`, which is the overflow check of an unsigned step.
+    /// Invariant bounds that are enough for `tested <= tested + step`, the overflow check of an unsigned step.
     fn lift_overflow(
         self,
         scev: &mut Scev,

@@ -52,7 +52,7 @@ impl Course {
 }
 
 impl Iterations {
-    /// Those that reach `block`, by the exits that are no checks.
+    /// The iterations that reach `block`, by the exits that are no checks.
     pub(crate) fn reaching(scev: &mut Scev, id: Loop, block: Block) -> Option<Self> {
         let (view, mut last) = (scev.view(id), None);
         let above = scev.dominators.ancestors(view.latch()?).take_while(|&it| view.contains(it));
@@ -76,7 +76,7 @@ impl Iterations {
         Some(Self { id, last: last?, skipped: 0 })
     }
 
-    /// These without the first or the last, if `difference` is zero on that one.
+    /// These iterations without the first or the last, if `difference` is zero on that one.
     pub(crate) fn without_zero_of(self, scev: &mut Scev, difference: Expr) -> Option<Self> {
         let Affine { start, step } = self.counter(scev, difference)?;
         let steps = scev.resize(self.last, scev.width(step), Unsigned);

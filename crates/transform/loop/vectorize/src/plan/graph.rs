@@ -296,7 +296,7 @@ impl Graph {
         self.select(first, second, no)
     }
 
-    /// `first || second`, likewise.
+    /// `first || second`, which is true where `first` is, even if `second` is poison.
     pub(crate) fn or(&mut self, first: NodeId, second: NodeId) -> NodeId {
         let yes = self.bool(true);
         self.select(first, yes, second)

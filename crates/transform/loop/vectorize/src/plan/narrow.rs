@@ -21,7 +21,7 @@ pub(crate) struct Magnitude {
     high: i128,
     /// The widest lanes among the loads, counters and accumulators that it is computed from.
     source_bits: u32,
-    /// The same, with those that only its conditions come from.
+    /// The widest lanes among its sources, counting those that reach it only through a comparison.
     pub(crate) loaded_bits: u32,
 }
 
