@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use gyre_ir_text::limits::MAX_INPUT_BYTES;
 use gyre_ir_text::{Document, LineColumn, Options};
 
-use crate::{Error, FileError, bitcode};
+use crate::{Error, FileError, bitcode, heap};
 
 /// How many bytes of a long line are shown on each side of a fault.
 const CONTEXT_BYTES: usize = 60;
@@ -79,7 +79,7 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn read_stream(source: impl Read, expected_size: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected_size);
+    let mut bytes = heap::buffer_to_fill(expected_size);
     source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     check_size(bytes.len() as u64)?;
     Ok(bytes)

@@ -22,6 +22,8 @@ mod compare;
 #[cfg(feature = "cli")]
 mod file_error;
 #[cfg(feature = "cli")]
+mod heap;
+#[cfg(feature = "cli")]
 mod input;
 #[cfg(feature = "cli")]
 mod job;

@@ -1,7 +1,6 @@
 //! What the package's programs share. It is no part of the library's interface.
 
 mod args;
-mod heap;
 mod opt;
 mod pass_flags;
 mod process;

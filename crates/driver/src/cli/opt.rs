@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use clap::{ArgMatches, FromArgMatches};
 
 use super::args::OptFlags;
-use super::{complain, heap, pass_flags, spelling};
-use crate::{Config, ConfigError, Job, PassKind, Target, known_passes, write_all};
+use super::{complain, pass_flags, spelling};
+use crate::{Config, ConfigError, Job, PassKind, Target, heap, known_passes, write_all};
 
 /// Runs `gyre-opt`. An error is the whole message to print.
 pub fn opt() -> Result<ExitCode, String> {
