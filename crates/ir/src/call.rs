@@ -136,6 +136,12 @@ impl Function<'_> {
     pub fn is_lifetime_marker(&self, inst: Inst) -> bool {
         matches!(self.intrinsic(inst), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
     }
+
+    /// Whether `inst` only informs the optimizer. It is no access, and a new loop can do without it.
+    #[inline]
+    pub fn is_hint(&self, inst: Inst) -> bool {
+        matches!(self.intrinsic(inst), Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl))
+    }
 }
 
 impl<'f> Call<'f> {

@@ -194,4 +194,6 @@ kinds! {
     AssignId = "DIAssignID",
     TbaaStruct = "tbaa.struct",
     Unpredictable = "unpredictable",
+    FpMath = "fpmath",
+    AbsoluteSymbol = "absolute_symbol",
 }

@@ -73,11 +73,6 @@ pub struct Nest {
     pub declares_scopes: bool,
 }
 
-/// Whether `inst` only informs the optimizer. It is no access, and a new loop can do without it.
-pub fn is_hint(function: &Function, inst: Inst) -> bool {
-    matches!(function.intrinsic(inst), Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl))
-}
-
 impl Nest {
     /// Finds the accesses of `root` and of the loops inside it.
     pub fn new(scev: &mut Scev, root: Loop) -> Result<Self, OpaqueAccess> {
@@ -86,7 +81,7 @@ impl Nest {
             Self { root, counters: Vec::new(), accesses: Vec::new(), declares_scopes: false };
         for block in scev.view(root).ordered_blocks() {
             for inst in function.insts(block) {
-                if is_hint(function, inst) {
+                if function.is_hint(inst) {
                     nest.declares_scopes |=
                         function.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl);
                 } else if function.effects(inst).intersects(Effects::READ | Effects::CLOBBER) {

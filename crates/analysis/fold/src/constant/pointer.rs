@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gyre_ir::Signedness::{Signed, Unsigned};
 use gyre_ir::{
     AddressSpace, CastOp, Constant, ConstantExpr, ConstantKind, Flags, GlobalKind, Int,
-    IntPredicate, Linkage, Op, Type,
+    IntPredicate, Linkage, MdKind, Op, Type,
 };
 
 use super::Folder;
@@ -125,6 +125,7 @@ impl Folder<'_> {
                 let global = self.module.global(id);
                 self.null_is_invalid(pointer.ty)
                     && global.linkage != Linkage::ExternWeak
+                    && global.attachment(MdKind::AbsoluteSymbol).is_none()
                     && matches!(global.kind, GlobalKind::Variable(_) | GlobalKind::Function(_))
             }
             _ => self.address(pointer).is_some_and(|address| !address.is_zero()),

@@ -1,6 +1,6 @@
 //! Results that the program leaves open, so that two runs of one instruction may differ.
 
-use gyre_ir::{Flags, Function, Inst, Intrinsic, Op};
+use gyre_ir::{Flags, Function, Inst, Intrinsic, MdKind, Op};
 
 /// The fast-math flags that let a later pass or the target compute another number.
 const INEXACT: Flags = Flags::FAST.difference(Flags::POISONING);
@@ -17,6 +17,7 @@ pub fn is_deterministic(function: &Function<'_>, inst: Inst) -> bool {
         // A comparison does not round, and treats both zeros alike.
         Op::FCmp(_) => true,
         _ if function.flags(inst).intersects(INEXACT) => false,
+        _ if function.attachment(inst, MdKind::FpMath).is_some() => false,
         // Only these are exact or correctly rounded. `fmuladd` may be fused, and `minnum` may give either zero.
         Op::Call(_) if is_float() => matches!(
             function.intrinsic(inst),

@@ -13,7 +13,7 @@
 
 use gyre_alias::Object;
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{CastOp, Flags, Function, Inst, Intrinsic, MdKind, Op, Position, Value};
+use gyre_ir::{CastOp, Flags, Function, Inst, MdKind, Op, Position, Value};
 use gyre_loopinfo::{LoopView, marks_parallel_access};
 use smallvec::SmallVec;
 
@@ -42,10 +42,7 @@ struct Plan {
 /// Returns how many loads have gone.
 pub(crate) fn run(editor: &mut Editor, safety: &LoopSafety, footprint: &Footprint) -> usize {
     let function = editor.function();
-    let is_hint = |&it: &Inst| {
-        matches!(function.intrinsic(it), Some(Intrinsic::Assume | Intrinsic::NoAliasScopeDecl))
-    };
-    if !footprint.writes().iter().all(is_hint) {
+    if !footprint.writes().iter().all(|&it| function.is_hint(it)) {
         return 0;
     }
     let phis: SmallVec<[Inst; 8]> = function.phis(safety.canonical.header).collect();

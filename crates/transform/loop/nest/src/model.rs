@@ -1,7 +1,7 @@
 //! A nest as its transforms see it: accesses, and the loops that can be given new counters.
 
 use gyre_conditions::Comparison;
-use gyre_dependence::{Access, Nest, is_hint};
+use gyre_dependence::{Access, Nest};
 use gyre_ir::hash::Set;
 use gyre_ir::{Block, Edge, Effects, Function, Inst, Op, Type, Value};
 use gyre_loopinfo::{CanonicalLoop, Loop, LoopView};
@@ -28,7 +28,7 @@ impl Model {
         }
         let blocks = view.ordered_blocks();
         let insts = blocks.iter().flat_map(|&block| function.insts(block));
-        let insts: Vec<Inst> = insts.filter(|&it| !is_hint(function, it)).collect();
+        let insts: Vec<Inst> = insts.filter(|&it| !function.is_hint(it)).collect();
         match insts.iter().find(|&&it| !is_plain(function, it)) {
             Some(&inst) if function.op(inst) == Op::Switch => return Err(Refusal::Tangled),
             Some(&inst) => return Err(Refusal::Opaque(inst)),

@@ -6,7 +6,6 @@
 //! shows that no store reaches it. By induction on the iterations, it then never changes.
 
 use gyre_alias::Location;
-use gyre_dependence::is_hint;
 use gyre_edit::{Condition, Edit, Editor, RuntimeTest, Span};
 use gyre_ir::{Effects, Flags, Function, Inst, MdKind, Op, Position, Value};
 use gyre_loopinfo::{Loop, LoopView};
@@ -85,7 +84,7 @@ impl Rows {
                 Op::Store(access) if access.is_simple() && stores.len() < MOST_STORES => {
                     stores.push(inst)
                 }
-                _ if is_hint(function, inst) => {}
+                _ if function.is_hint(inst) => {}
                 _ if function.effects(inst).intersects(Effects::CLOBBER | Effects::INTERRUPT) => {
                     return None;
                 }

@@ -2,7 +2,6 @@
 
 use std::ops::Deref;
 
-use gyre_dependence::is_hint;
 use gyre_ir::{Block, Effects, Function, Inst, Intrinsic, Op};
 use gyre_loopinfo::{CanonicalLoop, LoopView};
 
@@ -114,7 +113,7 @@ fn screen(function: &Function, inst: Inst) -> Result<(), Refusal> {
         }
         Op::Load(_) => are_lanes(&[inst.value()]),
         Op::Store(_) => are_lanes(operands),
-        Op::Call(_) if is_hint(function, inst) => true,
+        Op::Call(_) if function.is_hint(inst) => true,
         Op::Call(_) | Op::Invoke(_) => {
             let is_known = function.intrinsic(inst).is_some_and(|it| classify(it).is_some());
             if !is_known || op.is_terminator() || !Effects::TRAP.contains(function.effects(inst)) {

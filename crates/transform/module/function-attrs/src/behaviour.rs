@@ -33,6 +33,13 @@ pub(crate) fn infer(function: &Function, has_cycle: bool, signature: &mut Signat
         recurses: false,
         returns: false,
     };
+    // A call uses up the memory of such an argument, whatever the body does.
+    let is_consumed = |index| {
+        [InAlloca, Preallocated].iter().any(|&it| function.argument_attributes(index).has(it))
+    };
+    if (0..function.arguments().len()).any(is_consumed) {
+        all.memory.arguments = ModRef::all();
+    }
     for block in function.blocks() {
         all.returns |= function.op(function.terminator(block)) == Op::Ret;
         if !all.is_worst() {

@@ -1,6 +1,5 @@
 //! A recipe for each instruction of the loop.
 
-use gyre_dependence::is_hint;
 use gyre_fold::{known_range, split_gep};
 use gyre_ir::Signedness::Signed;
 use gyre_ir::{BinaryOp, CastOp, Constant, Effects, Flags, Inst, Int, Op, Type, Value};
@@ -27,7 +26,7 @@ impl Planner<'_, '_, '_> {
                     self.widen_store(accesses.next().expect("it has no end"));
                     continue;
                 }
-                op if op.is_terminator() || is_hint(function, inst) => continue,
+                op if op.is_terminator() || function.is_hint(inst) => continue,
                 // The pair that checked arithmetic gives is taken apart where it is used.
                 _ if !is_lane_type(function.ty(inst.value())) => continue,
                 op => self.widen_operation(inst).ok_or(Refusal::Unsupported(op.keyword(), inst))?,
