@@ -15,6 +15,9 @@ use crate::gyre::GyreOpt;
 use crate::subject::{Effort, Subject, Workload};
 use crate::tally::{self, Tally};
 
+/// Code generation is quick, and does not optimize away what Gyre got wrong.
+const LLC_FLAGS: [&str; 3] = ["-O0", "-relocation-model=pic", "-filetype=obj"];
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     #[command(flatten)]

@@ -8,13 +8,11 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::LLC_FLAGS;
 use crate::corpus::Stage;
 use crate::subject::{Subject, compare, with_time_limit};
 use crate::tool::{self, CommandExt, LLC};
 use crate::{cache, paths};
-
-/// Code generation is quick, and does not optimize away what Gyre got wrong.
-const LLC_FLAGS: [&str; 3] = ["-O0", "-relocation-model=pic", "-filetype=obj"];
 
 pub(super) struct Optimizer<'a> {
     pub(super) program: &'a Path,

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Finding, LLI_FLAGS, Trial};
+use super::{Finding, LLI_FLAGS, Trial, quoted};
 use crate::corpus::clang::EMIT_RAW_IR;
 use crate::tool::{CLANG, CommandExt, LLI, OPT, REDUCE};
 
@@ -83,7 +83,7 @@ const WRONG_OUTPUT: [&str; 3] = [
 
 /// Has `llvm-reduce` write `reduced.ll`, and returns a description of how to see the fault.
 fn reduce(trial: &Trial, flags: &[String], conditions: &[&str]) -> Result<String> {
-    let flags = shlex::try_join(flags.iter().map(|it| &**it))?;
+    let flags = quoted(flags)?;
     let [gyre, check] = [trial.gyre_opt, &trial.gyre_check()]
         .map(|path| shlex::try_quote(&path.to_string_lossy()).map(String::from));
     let (gyre, check, lli_flags) = (gyre?, check?, LLI_FLAGS.join(" "));

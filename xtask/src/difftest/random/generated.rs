@@ -10,7 +10,7 @@ use gyre_generate::{
     slot_programs,
 };
 
-use super::{Finding, Trial};
+use super::{Finding, Trial, quoted};
 use crate::tool::{CommandExt, OPT};
 
 const SHRINKING_LIMIT: Duration = Duration::from_secs(60);
@@ -51,7 +51,7 @@ pub(super) fn judge_and_shrink<T: Debug + Display>(
         seeded.shrink(|program| start.elapsed() < SHRINKING_LIMIT && attempt(program).is_err());
     fs::write(trial.path("original.ll"), original.to_string())?;
     fs::write(trial.path("reduced.ll"), reduced.to_string())?;
-    let command = format!("gyre-opt {} reduced.ll", shlex::try_join(flags.iter().map(|it| &**it))?);
+    let command = format!("gyre-opt {} reduced.ll", quoted(&flags)?);
     attempt(&reduced).context(command.clone())?;
     anyhow::bail!("{command} failed once, and not again")
 }

@@ -135,6 +135,11 @@ fn is_out_of_time(output: &Output) -> bool {
     output.status.signal() == Some(SIGKILL)
 }
 
+/// Flags as a shell needs them.
+fn quoted(flags: &[String]) -> Result<String> {
+    Ok(shlex::try_join(flags.iter().map(String::as_str))?)
+}
+
 impl Campaign {
     /// One that needs a program runs if that is given, or fails if it is asked for by name without.
     fn is_selected(&self, selection: &Selection) -> bool {

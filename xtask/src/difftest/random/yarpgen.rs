@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Finding, Trial};
+use super::{Finding, Trial, quoted};
 use crate::corpus::clang::EMIT_RAW_IR;
+use crate::difftest::LLC_FLAGS;
 use crate::tool::{CLANG, CommandExt, LLC};
 
 const BUILD_SECONDS: u32 = 120;
@@ -25,8 +26,7 @@ pub(super) fn trial(trial: &Trial) -> Result<Finding> {
     let build = |name: &str, seconds| -> Result<_> {
         let (module, object) = (format!("{name}.ll"), format!("{name}.o"));
         let mut llc = trial.command(LLC, BUILD_SECONDS);
-        llc.args(["-O0", "-relocation-model=pic", "-filetype=obj", &module, "-o", &object])
-            .read()?;
+        llc.args(LLC_FLAGS).args([&module, "-o", &object]).read()?;
         clang().args(["driver.o", &object, "-o", name]).read()?;
         Ok(trial.command(trial.path(name), seconds))
     };
@@ -41,7 +41,7 @@ pub(super) fn trial(trial: &Trial) -> Result<Finding> {
     optimize.args(&flags).args(["input.ll", "-S", "-o", "output.ll"]).read()?;
     let (expected, actual) =
         (String::from_utf8(original.stdout)?, build("output", 4 * RUN_SECONDS)?.read()?);
-    let flags = shlex::try_join(flags.iter().map(|it| &**it))?;
+    let flags = quoted(&flags)?;
     ensure!(
         actual == expected,
         "gyre-opt {flags} input.ll: expected {expected:?}, but it prints {actual:?}"
