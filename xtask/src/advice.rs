@@ -103,10 +103,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         tally.record(&format!("{name} {}", remedy.flag()), &outcome);
         *followed.entry(remedy).or_insert(0) += outcome.unwrap_or(0);
     }
-    for (remedy, count) in followed {
+    for (remedy, count) in &followed {
         say!("{count:6} refusals go with {}", remedy.flag());
     }
-    tally.finish()
+    tally.finish()?;
+    // A refusal whose loop is not found again is skipped, so every test can pass on nothing.
+    ensure!(followed.values().any(|&count| count > 0), "no refusal was seen to go");
+    Ok(())
 }
 
 fn subjects(is_short: bool) -> Result<Vec<(String, Subject)>> {

@@ -34,7 +34,9 @@ fn check_quotations(folder: &Path) -> Result<()> {
     let sources = fs::read_dir(folder)?.map(|entry| fs::read_to_string(entry?.path()));
     let sources = sources.collect::<Result<String, _>>()?;
     let page = fs::read_to_string(paths::root().join(PAGE))?;
-    for line in manual::code_lines(&page, "rust") {
+    let mut lines = manual::code_lines(&page, "rust").peekable();
+    ensure!(lines.peek().is_some(), "the page shows no Rust");
+    for line in lines {
         ensure!(sources.contains(line), "no example has the line: {line}");
     }
     Ok(())
