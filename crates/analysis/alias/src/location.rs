@@ -99,6 +99,11 @@ impl Location {
         self.has_scopes() && self.scopes.may_be_declared_by(function, declaration)
     }
 
+    /// The same, for asking whether bytes can be shared at all: memory may change its type.
+    pub fn without_tag(self) -> Self {
+        Self { tag: None, ..self }
+    }
+
     /// The same bytes, of which nothing is promised.
     pub fn without_promises(self) -> Self {
         Self { tag: None, is_invariant: false, ..self.without_scopes() }

@@ -117,20 +117,28 @@ fn choose(
         return Err(Refusal::Touched);
     }
     let Some(source) = run.source else { return Ok(Idiom::Memset) };
-    if !written.iter().any(|to| read.iter().any(|from| aliases.may_overlap(function, to, from))) {
+    let mut may_overlap = |strip: fn(Location) -> Location| {
+        let mut overlaps = |to, from| aliases.may_overlap(function, &strip(to), &strip(from));
+        written.iter().any(|&to| read.iter().any(|&from| overlaps(to, from)))
+    };
+    if !may_overlap(Location::without_tag) {
         return Ok(Idiom::Memcpy);
     }
-    // Reading ahead of the writes sees only what was there before the loop, as `memmove` does.
-    let lead = scev.sub(source.start, run.target.start);
-    let lead = scev.as_constant(lead).and_then(|it| it.to_i128(Signed)).ok_or(Refusal::Overlaps)?;
-    let lead = if run.is_descending { -lead } else { lead };
-    let size = scev.as_constant(run.size).and_then(|it| it.to_i128(Signed));
-    let is_ahead =
-        if run.pieces.len() == 1 { lead > 0 } else { size.is_some_and(|size| lead >= size) };
+    // Types show that no read sees a write of the loop, but a write may reuse what has been read.
+    let reads_old_bytes = !may_overlap(|it| it) || reads_ahead(scev, run, source);
     // A load that has other users would stay, and see what the `memmove` has written.
     let is_only_copied =
         readers().all(|it| function.is_unused(it.0.value()) || function.has_one_use(it.0.value()));
-    if is_ahead && is_only_copied { Ok(Idiom::Memmove) } else { Err(Refusal::Overlaps) }
+    if reads_old_bytes && is_only_copied { Ok(Idiom::Memmove) } else { Err(Refusal::Overlaps) }
+}
+
+/// Whether `source` stays ahead of the run's writes, and so sees only what was there before the loop.
+fn reads_ahead(scev: &mut Scev, run: &Run, source: Affine) -> bool {
+    let lead = scev.sub(source.start, run.target.start);
+    let [lead, size] = [lead, run.size].map(|it| scev.as_constant(it)?.to_i128(Signed));
+    let Some(lead) = lead else { return false };
+    let lead = if run.is_descending { -lead } else { lead };
+    if run.pieces.len() == 1 { lead > 0 } else { size.is_some_and(|size| lead >= size) }
 }
 
 /// Whether the call could come back to this function, or has been ruled out.
