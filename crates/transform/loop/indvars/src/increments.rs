@@ -9,9 +9,10 @@
 //! show that the select always takes its first arm.
 
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{BinaryOp, Constant, Flags, Inst, Int, Op, Position};
+use gyre_ir::{BinaryOp, Constant, Flags, Inst, Int, Op, Position, Value};
 use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::Scev;
+use smallvec::SmallVec;
 
 /// Returns how many induction variables got one.
 pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
@@ -20,21 +21,32 @@ pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop) -> usize {
     let plans: Vec<(Inst, Int)> =
         phis.filter_map(|phi| Some((phi, hidden_step(scev, canonical, phi)?))).collect();
     for (phi, step) in &plans {
-        let function = editor.function();
-        let (old, ty) = (function.phi_input(*phi, canonical.back_edge), function.ty(phi.value()));
-        let (end, slot) = (
-            Position::Before(function.terminator(canonical.latch)),
-            function.slot(canonical.back_edge),
-        );
         let step = editor.constant(Constant::int(step.clone()));
-        let next = editor
-            .insert(end, Op::Binary(BinaryOp::Add), Flags::empty(), ty, &[phi.value(), step])
-            .value();
-        editor.name_after(next, editor.function().name(phi.value()), ".next");
-        editor.set_operand(*phi, slot, next);
+        let old = set_step(editor, canonical, *phi, step, Flags::empty());
         editor.erase_if_dead(old);
     }
     plans.len()
+}
+
+/// Makes a header phi gain `step` at the latch, on every back edge. Returns what it became before.
+pub(crate) fn set_step(
+    editor: &mut Editor,
+    canonical: CanonicalLoop,
+    phi: Inst,
+    step: Value,
+    flags: Flags,
+) -> Value {
+    let (function, view) = (editor.function(), editor.view(canonical.id));
+    let (old, ty) = (function.phi_input(phi, canonical.back_edge), function.ty(phi.value()));
+    let slots: SmallVec<[usize; 2]> = view.back_edges().map(|edge| function.slot(edge)).collect();
+    let end = Position::Before(function.terminator(canonical.latch));
+    let next =
+        editor.insert(end, Op::Binary(BinaryOp::Add), flags, ty, &[phi.value(), step]).value();
+    editor.name_after(next, editor.function().name(phi.value()), ".next");
+    for slot in slots {
+        editor.set_operand(phi, slot, next);
+    }
+    old
 }
 
 /// The constant step of an integer phi whose next value is chosen, or adds what is not invariant.
@@ -52,7 +64,7 @@ fn hidden_step(scev: &mut Scev, canonical: CanonicalLoop, phi: Inst) -> Option<I
         }
         _ => false,
     };
-    if !is_hidden || !function.ty(phi.value()).is_int() || view.back_edges().count() > 1 {
+    if !is_hidden || !function.ty(phi.value()).is_int() {
         return None;
     }
     let step = scev.induction_variable(phi)?.step;

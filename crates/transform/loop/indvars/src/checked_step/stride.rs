@@ -20,6 +20,7 @@ use gyre_scev::Scev;
 
 use super::inclusive::EndTest;
 use super::{DoubleTest, before_loop, binary, checked_step, limit, max};
+use crate::increments::set_step;
 
 pub(super) struct Stride {
     phi: Inst,
@@ -122,22 +123,4 @@ fn checks_sum(scev: &mut Scev, double: DoubleTest, base: Value, gap: Value) -> b
 
 fn freeze(editor: &mut Editor, at: Position, value: Value) -> Value {
     editor.insert(at, Op::Freeze, Flags::empty(), editor.function().ty(value), &[value]).value()
-}
-
-/// Makes a header phi gain `step` at the latch. Returns what it became before.
-fn set_step(
-    editor: &mut Editor,
-    canonical: CanonicalLoop,
-    phi: Inst,
-    step: Value,
-    flags: Flags,
-) -> Value {
-    let function = editor.function();
-    let (old, slot) =
-        (function.phi_input(phi, canonical.back_edge), function.slot(canonical.back_edge));
-    let end = Position::Before(function.terminator(canonical.latch));
-    let next = binary(editor, end, BinaryOp::Add, flags, [phi.value(), step]);
-    editor.name_after(next, editor.function().name(phi.value()), ".next");
-    editor.set_operand(phi, slot, next);
-    old
 }
