@@ -5,7 +5,7 @@
 
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe, Unexpandable, poison_sources};
 use gyre_ir::hash::roomy_set;
-use gyre_ir::{Flags, Inst, IntPredicate, Op, Position, Type, Value};
+use gyre_ir::{Flags, Function, IdSet, Inst, IntPredicate, Op, Position, Type, Value};
 use gyre_loopinfo::{CanonicalLoop, LoopView};
 use gyre_scev::{Expr, Scev};
 
@@ -18,9 +18,9 @@ pub(crate) fn replace(editor: &mut Editor, canonical: CanonicalLoop, budget: u32
     let mut plans = Vec::new();
     let tests =
         view.forest.own_blocks(canonical.id).iter().filter(|&&block| view.is_exiting(block));
-    for test in
-        tests.filter_map(|&it| ExitTest::of(view, it)).filter(|&it| !is_plain(view, canonical, it))
-    {
+    let carried = carried_values(view.function, canonical);
+    let tests = tests.filter_map(|&it| ExitTest::of(view, it));
+    for test in tests.filter(|&it| !is_plain(view, &carried, it)) {
         let block = view.function.block_of(test.branch);
         let Some(count) = scev.exit_count(canonical.id, block).exact() else { continue };
         let Some((iv, limit)) = choose_iv(scev, canonical, test, count) else { continue };
@@ -45,19 +45,18 @@ pub(crate) fn replace(editor: &mut Editor, canonical: CanonicalLoop, budget: u32
     }
 }
 
+/// The header phis and their next values.
+fn carried_values(function: &Function, canonical: CanonicalLoop) -> IdSet<Value> {
+    let with_next = |phi: Inst| [phi.value(), function.phi_input(phi, canonical.back_edge)];
+    function.phis(canonical.header).flat_map(with_next).collect()
+}
+
 /// Whether the test has the wanted form already.
-fn is_plain(view: LoopView, canonical: CanonicalLoop, test: ExitTest) -> bool {
-    let function = view.function;
-    let is_iv = |operand: Value| {
-        let mut phis = function.phis(canonical.header);
-        phis.any(|phi| {
-            [phi.value(), function.phi_input(phi, canonical.back_edge)].contains(&operand)
-        })
-    };
-    match function.as_op(test.condition) {
+fn is_plain(view: LoopView, carried: &IdSet<Value>, test: ExitTest) -> bool {
+    match view.function.as_op(test.condition) {
         Some((Op::ICmp(IntPredicate::Eq | IntPredicate::Ne), &[left, right])) => {
-            view.is_invariant(left) && (view.is_invariant(right) || is_iv(right))
-                || view.is_invariant(right) && is_iv(left)
+            view.is_invariant(left) && (view.is_invariant(right) || carried.contains(right))
+                || view.is_invariant(right) && carried.contains(left)
         }
         _ => false,
     }

@@ -3,7 +3,7 @@
 use gyre_edit::{Edit, Editor, Expander, Part, Recipe};
 use gyre_ir::Signedness::{self, Signed, Unsigned};
 use gyre_ir::{
-    BinaryOp, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Position, Value,
+    BinaryOp, Block, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Position, Value,
 };
 use gyre_loopinfo::CanonicalLoop;
 use gyre_scev::{Claim, Effort, ProgramPoint, Scev, checked_arithmetic};
@@ -25,7 +25,7 @@ enum Rewrite {
 }
 
 pub(crate) fn run(editor: &mut Editor, canonical: CanonicalLoop, budget: u32, log: &mut Log) {
-    let mut planner = Planner { scev: editor.scev(), canonical, budget };
+    let mut planner = Planner { scev: editor.scev(), canonical, budget, only_counted: None };
     let insts = users::of_phis(&mut planner.scev, canonical);
     let plans: Vec<(Inst, Rewrite)> =
         insts.into_iter().filter_map(|inst| Some((inst, planner.plan(inst)?))).collect();
@@ -52,6 +52,8 @@ struct Planner<'a> {
     scev: Scev<'a>,
     canonical: CanonicalLoop,
     budget: u32,
+    /// The exiting block that alone has a count, if any, once that has been looked for.
+    only_counted: Option<Option<Block>>,
 }
 
 impl Planner<'_> {
@@ -112,9 +114,12 @@ impl Planner<'_> {
     /// Nothing bounds the induction variable of such a test but the test itself, so it cannot be
     /// decided.
     fn is_only_count(&mut self, test: ExitTest) -> bool {
-        let (block, counts) =
-            (self.scev.function.block_of(test.branch), self.scev.counts(self.canonical.id));
-        counts.exits.iter().filter(|exit| exit.1.max().is_some()).map(|exit| exit.0).eq([block])
+        let only_counted = *self.only_counted.get_or_insert_with(|| {
+            let counts = self.scev.counts(self.canonical.id);
+            let mut counted = counts.exits.iter().filter(|exit| exit.1.max().is_some());
+            counted.next().filter(|_| counted.next().is_none()).map(|exit| exit.0)
+        });
+        only_counted == Some(self.scev.function.block_of(test.branch))
     }
 
     fn division(
