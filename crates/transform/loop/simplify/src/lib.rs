@@ -19,6 +19,8 @@ static SEPARATED: Statistic = Statistic { pass: NAME, description: "Nested loops
 
 /// A header with this many back edges is a dispatcher, not a nest.
 const TOO_MANY_BACK_EDGES: usize = 8;
+/// Separating a loop costs all that is inside it, so a function with a deeper nest keeps its headers.
+const MOST_DEPTH: u32 = 128;
 
 /// The pass.
 pub struct LoopSimplify;
@@ -37,9 +39,11 @@ impl FunctionPass for LoopSimplify {
 pub fn simplify(editor: &mut Editor, form: LoopForm, context: &mut Context) {
     if !editor.form().is_simplified() && !editor.loops().is_empty() {
         editor.remove_unreachable_blocks();
+        let loops = editor.loops();
+        let is_shallow = loops.iter().all(|id| loops.depth(id) <= MOST_DEPTH);
         let mut queue = LoopQueue::default();
         while let Some(id) = queue.next(editor.loops()) {
-            while separate_nest(editor, id) {
+            while is_shallow && separate_nest(editor, id) {
                 context.count(&SEPARATED, 1);
             }
             fold_unchanging_phis(editor, id);
