@@ -13,7 +13,8 @@ use gyre_loopinfo::Loop;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-pub(crate) use mask::{Mask, loop_bit, value_bit};
+use mask::ValueBits;
+pub(crate) use mask::{Mask, loop_bit};
 
 use crate::Scev;
 
@@ -125,10 +126,12 @@ struct Entry {
 pub(crate) struct Nodes {
     entries: Table<Expr, Entry>,
     ids: HashTable<(u32, Expr)>,
+    value_bits: ValueBits,
 }
 
 impl Nodes {
     pub(crate) fn clear(&mut self) {
+        self.value_bits.clear();
         if !self.entries.is_empty() {
             self.entries.clear();
             self.ids.clear();
@@ -139,7 +142,7 @@ impl Nodes {
     #[inline(never)]
     fn add(&mut self, node: Node, width: u32, hash: u32) -> Expr {
         let own = match node {
-            Node::Unknown(value) => (1, false, value_bit(value)),
+            Node::Unknown(value) => (1, false, self.value_bits.of(value)),
             Node::Recurrence { id, .. } => (1, true, loop_bit(id)),
             _ => (1u32, false, 0),
         };
@@ -182,6 +185,11 @@ impl Scev<'_> {
     #[inline]
     pub(crate) fn mask(&self, expr: Expr) -> Mask {
         self.cache.nodes.entries[expr].mask
+    }
+
+    #[inline]
+    pub(crate) fn value_bit(&self, value: Value) -> Mask {
+        self.cache.nodes.value_bits.of(value)
     }
 
     /// The top level of `expr`.

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::{Atom, ConditionSource, ProgramPoint};
 use crate::Scev;
 use crate::budget;
-use crate::expr::{Mask, loop_bit, value_bit};
+use crate::expr::{Mask, loop_bit};
 
 /// A source, with what its facts may mention.
 pub(crate) type MaskedSource = (Mask, ConditionSource);
@@ -107,10 +107,10 @@ impl Scev<'_> {
     fn mask_of_value(&self, value: Value, depth: u32) -> Mask {
         let function = self.function;
         let Some(inst) = function.as_inst(value).filter(|_| depth > 0) else {
-            return if function.as_int(value).is_some() { 0 } else { value_bit(value) };
+            return if function.as_int(value).is_some() { 0 } else { self.value_bit(value) };
         };
         if let Op::Load(_) = function.op(inst) {
-            return value_bit(value);
+            return self.value_bit(value);
         }
         let inner = |operands: &[Value]| {
             operands.iter().take(4).fold(0, |mask, &it| mask | self.mask_of_value(it, depth - 1))
@@ -119,7 +119,7 @@ impl Scev<'_> {
         let headed =
             function.is_phi(inst).then(|| self.loops.headed_by(function.block_of(inst))).flatten();
         let has_constant = || operands.iter().take(8).any(|&it| function.as_int(it).is_some());
-        value_bit(value)
+        self.value_bit(value)
             | match (function.op(inst), headed) {
                 (Op::Phi, Some(id)) => loop_bit(id) | inner(self.start_of(inst).as_slice()),
                 // A test of a flag brings in the conditions under which it was set.
