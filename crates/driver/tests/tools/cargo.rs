@@ -1,5 +1,6 @@
 //! `cargo gyre`, on a project with a proc macro, a build script, C code and unwinding.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -74,6 +75,15 @@ fn project() -> Desk {
     desk
 }
 
+/// A project whose one crate has this one source.
+fn lone_crate(name: &str, source: &str) -> Desk {
+    let desk = project();
+    desk.write("app/Cargo.toml", "[package]\nname = 'app'\nedition = '2024'\n[workspace]\n");
+    desk.run("rm", "app/src/main.rs");
+    desk.write(&format!("app/src/{name}"), source);
+    desk
+}
+
 fn cargo_gyre(desk: &Desk, arguments: &str) -> Command {
     let mut command = desk.command(CARGO_GYRE, &format!("gyre {arguments}"));
     command.current_dir(desk.0.path().join("app")).env_remove("CARGO_TARGET_DIR");
@@ -126,15 +136,13 @@ fn libraries_for_c_hold_machine_code() {
     }
 }
 
-/// Only assembly and the loader use these internal items, and each needs a section of its own.
+/// Only the loader uses these internal items, and each needs a section of its own.
 const UNSEEN_USES: &str = r#"use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 static COUNT: AtomicU32 = AtomicU32::new(0);
 extern "C" fn count() { COUNT.fetch_add(1, Relaxed); }
-extern "C" fn count_twice() { COUNT.fetch_add(2, Relaxed); }
 #[used]
 #[unsafe(link_section = ".init_array")]
 static FIRST: extern "C" fn() = count;
-std::arch::global_asm!(".pushsection .init_array", ".dc.a {}", ".popsection", sym count_twice);
 #[unsafe(no_mangle)]
 extern "C" fn never_called() {}
 fn main() { println!("counted {}", COUNT.load(Relaxed)); }
@@ -142,9 +150,7 @@ fn main() { println!("counted {}", COUNT.load(Relaxed)); }
 
 #[test]
 fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
-    let desk = project();
-    desk.write("app/Cargo.toml", "[package]\nname = 'app'\nedition = '2024'\n[workspace]\n");
-    desk.write("app/src/main.rs", UNSEEN_USES);
+    let desk = lone_crate("main.rs", UNSEEN_USES);
     let script =
         "#!/bin/sh\n[ \"$1\" = --print=target-libdir ] && echo /nowhere || exec rustc \"$@\"\n";
     desk.write("script", script);
@@ -153,12 +159,36 @@ fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
         [("rustc".into(), true), (desk.0.path().join("rustc-without-lld"), false)]
     {
         let mut run = cargo_gyre(&desk, &format!("run --target-dir=../{has_lld}"));
-        assert_has(&succeed(run.env("RUSTC", rustc)), &["counted 3\n"]);
+        assert_has(&succeed(run.env("RUSTC", rustc)), &["counted 1\n"]);
         let symbols = desk.run("llvm-nm-22", &format!("--debug-syms {has_lld}/gyre/release/app"));
         assert!(!symbols.contains("never_called"));
         // This is lld's name for the source of an object.
         assert_eq!(symbols.contains("ld-temp.o"), has_lld);
     }
+}
+
+/// Only the assembly uses `local`, and other objects define the rest of its symbols.
+const ASSEMBLY: &str = r#"extern "C" fn local() {}
+std::arch::global_asm!(
+    ".globl pulled_in", ".hidden private", ".protected bound", ".weak optional",
+    ".pushsection .data", ".dc.a private, bound, optional, {}", ".popsection", sym local,
+);
+"#;
+
+#[test]
+fn assembly_gives_the_symbols_that_it_gives_under_cargo() {
+    let desk = lone_crate("lib.rs", ASSEMBLY);
+    succeed(&mut cargo_gyre(&desk, "build --target-dir=../built"));
+    desk.run("cargo", "build --release --manifest-path=app/Cargo.toml --target-dir=built");
+    let [ours, theirs] = ["built/gyre", "built"].map(|folder| {
+        let table = desk.run("llvm-readelf-22", &format!("-s {folder}/release/libapp.rlib"));
+        let rows = table.lines().filter(|row| row.contains(" UND "));
+        // The first three columns are a symbol's number, value and size.
+        rows.map(|row| row.split_whitespace().skip(3).collect::<Vec<_>>().join(" "))
+            .collect::<BTreeSet<_>>()
+    });
+    assert!(ours.contains("NOTYPE GLOBAL HIDDEN UND private"), "{ours:?}");
+    assert_eq!(ours, theirs);
 }
 
 #[test]

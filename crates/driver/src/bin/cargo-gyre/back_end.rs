@@ -8,10 +8,12 @@
 //! assembly  ->  llc                                             ->  object
 //! ```
 
-use std::env;
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::Command;
+use std::{env, io};
 
 use gyre::Level;
 use gyre::cli::{self, WrapperError};
@@ -71,8 +73,8 @@ impl BackEnd {
     /// Compiles assembly, and may leave other files beside it.
     pub(crate) fn generate(&self, module: &Path, object: &Path) -> Result<(), WrapperError> {
         match &self.lld {
-            Some(lld) => self.run_lld(lld, module, object),
-            None => self.run_llc(module, object),
+            Some(lld) if !has_module_asm(module)? => self.run_lld(lld, module, object),
+            _ => self.run_llc(module, object),
         }
     }
 
@@ -96,4 +98,19 @@ impl BackEnd {
         lld.arg("-o").arg(module.with_extension("out"));
         cli::succeed(lld.arg(object_flag).arg(bitcode)).map(drop)
     }
+}
+
+/// Whether a module has `global_asm!` or a naked function. LLVM prints those before any global.
+///
+/// In them, LTO would discard `.hidden`, `.globl` and the like for a symbol that another object defines.
+fn has_module_asm(module: &Path) -> io::Result<bool> {
+    for line in BufReader::new(File::open(module)?).split(b'\n') {
+        let line = line?;
+        if line.starts_with(b"module asm") {
+            return Ok(true);
+        } else if line.starts_with(b"@") || line.starts_with(b"define ") {
+            break;
+        }
+    }
+    Ok(false)
 }
