@@ -40,7 +40,7 @@ fn adds() { assert_eq!(total(&numbers::squares(3)), 5) }
         "numbers/build.rs",
         r#"fn main() {
     let out = std::env::var("OUT_DIR").unwrap();
-    let script = "clang-22 -c square.c -o $OUT_DIR/s.o && ar rc $OUT_DIR/libsquare.a $OUT_DIR/s.o";
+    let script = "cd \"$OUT_DIR\" && clang-22 -c \"$OLDPWD/square.c\" && ar rc libsquare.a square.o";
     assert!(std::process::Command::new("sh").args(["-c", script]).status().unwrap().success());
     println!("cargo::rustc-link-search={out}\ncargo::rustc-link-lib=static=square");
 }"#,
@@ -192,12 +192,42 @@ fn assembly_gives_the_symbols_that_it_gives_under_cargo() {
 }
 
 #[test]
-fn builds_under_a_wrapper_and_with_a_space_in_the_temporary_folder() {
+fn a_library_is_the_same_in_each_build() {
+    let desk = lone_crate("lib.rs", "pub fn name() -> String { file!().to_uppercase() }");
+    let build = |folder: &str, flags: &str| {
+        desk.run("rm", &format!("-rf {folder}"));
+        succeed(
+            cargo_gyre(&desk, &format!("build --target-dir=../{folder}")).env("RUSTFLAGS", flags),
+        );
+        desk.read(&format!("{folder}/gyre/release/libapp.rlib"))
+    };
+    assert!(build("here", "") == build("here", ""));
+    let remapped = "--remap-path-prefix=src=sources";
+    assert!(build("here", remapped) == build("there", remapped));
+}
+
+#[test]
+fn the_module_of_a_failed_build_is_not_used_again() {
+    let desk = lone_crate("main.rs", "");
+    let source = "unsafe extern \"C\" { safe fn absent(); } fn main() { absent() }";
+    for command in ["build", "explain"] {
+        desk.write("app/src/main.rs", source);
+        let (is_success, text) = attempt(&mut cargo_gyre(&desk, "build"));
+        assert!(!is_success && text.contains("linking with"), "{text}");
+        desk.write("app/src/main.rs", format!("fn main() {{ println!(\"after {command}\") }}"));
+        succeed(&mut cargo_gyre(&desk, command));
+        assert_eq!(desk.run("env", "app/target/gyre/release/app"), format!("after {command}\n"));
+    }
+}
+
+#[test]
+fn builds_under_a_wrapper_and_with_spaces_in_its_folders() {
     let desk = project();
     let spaced = desk.0.path().join("two words");
     fs::create_dir(&spaced).unwrap();
     for (variable, value) in [("RUSTC_WRAPPER", "env".into()), ("TMPDIR", spaced)] {
-        let mut run = cargo_gyre(&desk, &format!("run --target-dir=../{variable}"));
+        let mut run = cargo_gyre(&desk, "run --target-dir");
+        run.arg(desk.0.path().join(&value));
         assert_has(&succeed(run.env(variable, value)), &["14 true 42 true\n"]);
     }
 }

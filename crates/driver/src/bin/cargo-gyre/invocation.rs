@@ -19,7 +19,7 @@ const NEEDS: [(&str, &[&str]); 6] = [
 const OFF: [&str; 4] = ["n", "no", "off", "false"];
 
 /// The flags that may be written as one word with their value, and what stands between them.
-const JOINED: [(&str, &str); 8] = [
+const JOINED: [(&str, &str); 9] = [
     ("-C", ""),
     ("-Z", ""),
     ("--codegen", "="),
@@ -28,6 +28,7 @@ const JOINED: [(&str, &str); 8] = [
     ("--out-dir", "="),
     ("--crate-name", "="),
     ("--crate-type", "="),
+    ("--remap-path-prefix", "="),
 ];
 
 /// The arguments of rustc.
@@ -153,6 +154,11 @@ impl Invocation {
         }
     }
 
+    /// Whether the output is meant to be the same wherever the crate is built.
+    pub(crate) fn remaps_paths(&self) -> bool {
+        self.values("--remap-path-prefix").next().is_some()
+    }
+
     /// Whether the target has the architecture on which this program runs.
     pub(crate) fn has_host_architecture(&self) -> bool {
         self.values("--target").all(|it| it.split('-').next() == Some(env::consts::ARCH))
@@ -177,6 +183,11 @@ impl Invocation {
     /// Where `--emit=llvm-ir` writes.
     pub(crate) fn module(&self) -> PathBuf {
         self.output("", "ll")
+    }
+
+    /// The folder whose only file is LLVM's dump of the module. Each build of the crate has the same.
+    pub(crate) fn dump_folder(&self) -> PathBuf {
+        self.output("", "dump")
     }
 
     /// The file from which cargo learns when to rebuild the crate.

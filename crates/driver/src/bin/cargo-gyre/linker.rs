@@ -49,7 +49,7 @@ pub(crate) fn run(
 ) -> Result<ExitCode, WrapperError> {
     let invocation = Invocation::parse(serde_json::from_str(summary).map_err(io::Error::from)?);
     let level = invocation.level().ok_or_else(|| io::Error::other("the crate has no level"))?;
-    let module = &front_end::module(&invocation, wrapper.parent().unwrap_or(wrapper))?;
+    let module = &front_end::module(&invocation)?;
     let flags = codegen::flags(&invocation)?;
     let codegen = Codegen { invocation: &invocation, module, level, flags };
     let mut log = fs::OpenOptions::new().append(true).open(wrapper.with_file_name(LOG))?;

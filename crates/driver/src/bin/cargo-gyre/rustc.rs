@@ -53,7 +53,9 @@ pub(crate) fn run(
         return cli::status(&mut command).map(cli::exit_code);
     };
     let flags = codegen::flags(&invocation)?;
-    let added = front_end::arguments(&invocation, &flags, scratch.path());
+    // A build that failed or was interrupted has left its module.
+    front_end::remove_module(&invocation)?;
+    let added = front_end::arguments(&invocation, &flags);
     let mut arguments = invocation.words_without(&REPLACED);
     arguments.extend(added.iter().map(String::as_str));
     add_arguments(&mut command, &arguments, file)?;
@@ -61,12 +63,12 @@ pub(crate) fn run(
     let status = cli::status(&mut command)?;
     gyre::write_all(&mut io::stderr(), &fs::read(log)?)?;
     if status.success() {
-        let module = front_end::module(&invocation, scratch.path())?;
+        let module = front_end::module(&invocation)?;
         let codegen = Codegen { invocation: &invocation, module: &module, level, flags };
         for archive in invocation.archives() {
             compile_members(&archive, &codegen, threads)?;
         }
-        fs::remove_file(module)?;
+        front_end::remove_module(&invocation)?;
         add_dependencies(&invocation)?;
     }
     Ok(cli::exit_code(status))
