@@ -233,6 +233,29 @@ fn builds_under_a_wrapper_and_with_spaces_in_its_folders() {
 }
 
 #[test]
+fn rustcs_options_for_the_optimizer_hold() {
+    let source = "#[inline(never)] fn total(values: &[u32]) -> u32 { values.iter().sum() }
+        #[inline(never)] fn add(a: &mut [u32; 4], b: &[u32; 4]) {
+            a[0] += b[0]; a[1] += b[1]; a[2] += b[2]; a[3] += b[3];
+        }
+        fn main() { std::hint::black_box((total as fn(&_) -> _, add as fn(&mut _, &_))); }";
+    let desk = lone_crate("main.rs", source);
+    let build = |flags: &str| {
+        let mut build = cargo_gyre(&desk, "build");
+        succeed(build.env("RUSTFLAGS", flags).env("GYREFLAGS", "-stats"))
+    };
+    let passes = ["loop-vectorize", "slp-vectorizer"];
+    let ran = |flags| {
+        let said = build(flags);
+        passes.map(|pass| said.contains(pass))
+    };
+    assert_eq!(ran("-Cno-vectorize-loops"), [false, true]);
+    assert_eq!(ran("-Cno-vectorize-slp"), [true, false]);
+    assert_has(&build("-Cremark=inline"), &["not Gyre, for LLVM's remarks", "inlined into"]);
+    assert_has(&build("-Cno-prepopulate-passes"), &["not Gyre, for the passes"]);
+}
+
+#[test]
 fn coverage_gets_llvms_passes_and_bad_flags_stop_the_build() {
     let desk = project();
     let mut covered = cargo_gyre(&desk, "run");

@@ -20,9 +20,15 @@ pub(crate) struct Codegen<'a> {
     pub(crate) flags: UserFlags,
 }
 
-/// The user's flags for a crate.
+/// Gyre's words for what rustc's options ask of the optimizer, and then the user's flags for the crate.
 pub(crate) fn flags(invocation: &Invocation) -> Result<UserFlags, WrapperError> {
-    let mut flags = UserFlags::from_variable(FLAGS_VARIABLE)?;
+    let mut flags = UserFlags::default();
+    for vectorizer in ["vectorize-loops", "vectorize-slp"] {
+        if invocation.is_on(&format!("no-{vectorizer}")) {
+            flags.0.push(format!("-{vectorizer}=false"));
+        }
+    }
+    flags.0.extend(UserFlags::from_variable(FLAGS_VARIABLE)?.0);
     if invocation.is_own() {
         flags.0.extend(UserFlags::from_variable(variables::OWN_FLAGS)?.0);
     }

@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use gyre::Level;
 
 /// The options of `-C` and `-Z` that need LLVM's own passes or rustc's own back end, and for what.
-const NEEDS: [(&str, &[&str]); 6] = [
+const NEEDS: [(&str, &[&str]); 7] = [
     ("sanitizers", &["sanitizer"]),
     ("coverage", &["instrument-coverage"]),
     ("profiles", &["profile-generate", "profile-use", "profile-sample-use"]),
     ("instrumented functions", &["instrument-mcount", "instrument-xray"]),
-    ("the passes that a flag asks for", &["passes", "llvm-args", "llvm-plugins", "autodiff"]),
+    (
+        "the passes that a flag asks for",
+        &["passes", "no-prepopulate-passes", "llvm-args", "llvm-plugins", "autodiff"],
+    ),
+    ("LLVM's remarks", &["remark"]),
     ("the back end that a flag asks for", &["codegen-backend", "soft-float", "tls-model"]),
 ];
 

@@ -15,8 +15,16 @@ use crate::{front_end, variables};
 const LOG: &str = "gyre.log";
 
 /// The options that this wrapper and [`Codegen`] read.
-const OPTIONS: [&str; 6] =
-    ["opt-level", "linker", "extra-filename", "target-cpu", "relocation-model", "code-model"];
+const OPTIONS: [&str; 8] = [
+    "opt-level",
+    "linker",
+    "extra-filename",
+    "target-cpu",
+    "relocation-model",
+    "code-model",
+    "no-vectorize-loops",
+    "no-vectorize-slp",
+];
 
 /// Has `rustc` start this program in the place of its linker, and returns the path of the log.
 ///
