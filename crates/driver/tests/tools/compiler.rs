@@ -166,6 +166,22 @@ fn the_back_ends_warnings_name_the_source_and_may_be_errors() {
 }
 
 #[test]
+fn stack_usage_and_ir_name_the_source_and_no_scratch_file() {
+    let source = "void may_throw(); void calls() noexcept { may_throw(); }\n";
+    let desk = Desk::with("plain.cpp", source);
+    desk.write("speak.cpp", [COROUTINE, source].concat());
+    desk.write("none.cpp", "");
+    desk.run(CXX, "-O2 -std=c++20 -fstack-usage -c plain.cpp speak.cpp none.cpp");
+    for name in ["plain", "speak"] {
+        let usage = String::from_utf8(desk.read(&format!("{name}.su"))).unwrap();
+        assert_has(&usage, &[&format!("\n{name}.cpp:__clang_call_terminate\t")]);
+        desk.run(CXX, &format!("-O2 -std=c++20 -S -emit-llvm {name}.cpp"));
+        let heading = format!("; ModuleID = '{name}.cpp'\n");
+        assert!(desk.read(&format!("{name}.ll")).starts_with(heading.as_bytes()));
+    }
+}
+
+#[test]
 fn diagnostics_have_colour_on_a_terminal() {
     let desk = Desk::with("warned.c", "int f(void) { int unused; return 0; }\n");
     let mut terminal = desk.command("script", "--quiet --return /dev/null --command");

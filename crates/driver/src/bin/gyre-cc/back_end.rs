@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 
 use gyre::Regex;
-use gyre::cli;
+use gyre::cli::{self, WrapperError};
 
-use crate::job::{Job, Outcome, RECORD_FLAGS};
+use crate::job::{Job, Outcome, RECORD_FLAGS, is_regular_file};
 use crate::needs;
 
 /// The flags whose values differ from source to source, and that make no difference to the code.
@@ -54,6 +54,7 @@ impl<'a> Batch<'a> {
             let is_done = is_generated
                 && job.output().is_some_and(|it| install(&object, it.as_ref()).is_ok());
             let outcome = if is_done { Ok(ExitStatus::default()) } else { generate(job, &module) };
+            let outcome = outcome.and_then(|it| name_source_in_files(job, &module).map(|()| it));
             _ = [module, object].map(fs::remove_file);
             (job, outcome)
         });
@@ -119,4 +120,24 @@ fn name_source(diagnostics: &str, module: &Path, job: &Job) -> String {
     let place = format!(r"{}(:\d+)*", regex_lite::escape(&module.to_string_lossy()));
     let place = Regex::new(&place).expect("the path is escaped");
     place.replace_all(diagnostics, regex_lite::NoExpand(&job.source().to_string_lossy())).into()
+}
+
+/// Replaces the module's path with the source's in the files where the back end has written it: that of
+/// `-fstack-usage`, for functions that have no line, and that of `-emit-llvm`.
+pub(crate) fn name_source_in_files(job: &Job, module: &Path) -> Result<(), WrapperError> {
+    let assembly = job.output().filter(|&it| it != "-" && job.has("-emit-llvm"));
+    for (path, lead) in [(job.value("-stack-usage-file"), ""), (assembly, "; ModuleID = '")] {
+        let Some(path) = path.map(Path::new).filter(|it| is_regular_file(it)) else { continue };
+        let [old, new] = [module.as_os_str(), job.source()]
+            .map(|name| [lead.as_bytes(), name.as_encoded_bytes()].concat());
+        let mut named = Vec::<u8>::new();
+        for line in fs::read(path)?.split_inclusive(|&byte| byte == b'\n') {
+            match line.strip_prefix(&*old) {
+                Some(rest) => named.extend(new.iter().chain(rest)),
+                None => named.extend(line),
+            }
+        }
+        fs::write(path, named)?;
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use gyre::Level;
 use gyre::cli::{self, Draft, Threads, Unit, UserFlags, WrapperError};
 
 use crate::job::{ACTIONS, Job, RECORD_FLAGS};
-use crate::needs;
+use crate::{back_end, needs};
 
 /// What all jobs of one command share.
 pub(crate) struct Compiler {
@@ -44,7 +44,9 @@ impl Compiler {
         }
         if let Some(purpose) = needs::of_module(&fs::read(&raw)?) {
             needs::leave_to_llvm(job, purpose);
-            return finish(&job.on_module(&raw));
+            let progress = finish(&job.on_module(&raw))?;
+            back_end::name_source_in_files(job, &raw)?;
+            return Ok(progress);
         }
         let name = &job.source().to_string_lossy();
         let optimized = self.scratch.path().join(format!("optimized.{index}.ll"));

@@ -21,6 +21,11 @@ const FRONT_END_FILES: [&str; 2] = ["-dependency-file", "-serialize-diagnostic-f
 /// How a job ended.
 pub(crate) type Outcome = Result<ExitStatus, WrapperError>;
 
+/// Whether an output is a file, and no device or link such as `/dev/stdout`.
+pub(crate) fn is_regular_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|it| it.is_file())
+}
+
 /// A program and its arguments. Those of `clang -cc1` end in `-x LANGUAGE FILE`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Job {

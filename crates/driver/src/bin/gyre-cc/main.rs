@@ -15,7 +15,7 @@ mod needs;
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode, ExitStatus};
 use std::{env, fs, io};
 
@@ -23,7 +23,7 @@ use gyre::cli::{self, Draft, FLAGS_VARIABLE, Threads, UserFlags, WrapperError, t
 
 use back_end::Batch;
 use compile::{Compiler, Progress};
-use job::{Job, Outcome};
+use job::{Job, Outcome, is_regular_file};
 use listing::Listing;
 
 /// The environment variable that names another clang.
@@ -131,8 +131,7 @@ impl<'a> Failures<'a> {
 
 /// An output of an earlier build must not pass for that of a job that has failed.
 fn remove_stale_output(job: &Job) {
-    let is_file = |path: &&Path| path.symlink_metadata().is_ok_and(|it| it.is_file());
-    if let Some(path) = job.output().filter(|&it| it != "-").map(Path::new).filter(is_file) {
+    if let Some(path) = job.output().filter(|&it| it != "-" && is_regular_file(it.as_ref())) {
         _ = fs::remove_file(path);
     }
 }
