@@ -80,10 +80,10 @@ impl UserFlags {
             )));
         }
         let config = opt::config(&flags, &passes, &matches)?;
-        let chooses_pipeline = config.pipeline().map_err(complain)?.transforms()
-            || flags.pipeline.level.is_some()
-            || flags.pipeline.passes.is_some()
-            || !passes.is_empty();
+        config.pipeline().map_err(complain)?;
+        let mut without_passes = config.clone();
+        without_passes.set_passes(String::new());
+        let chooses_pipeline = config != without_passes || flags.pipeline.passes.is_some();
         Ok(Parsed { flags, config, chooses_pipeline })
     }
 }

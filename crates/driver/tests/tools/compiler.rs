@@ -268,6 +268,18 @@ fn gyres_flags_and_clangs_remarks_speak_of_the_source() {
 }
 
 #[test]
+fn a_configuration_overrides_the_level_if_it_names_any_pass() {
+    let desk = desk();
+    for (passes, is_vectorized) in
+        [("", true), ("globaldce", false), ("inline", false), ("sroa", false)]
+    {
+        desk.write("own.ron", format!("(version: 1, passes: \"{passes}\")"));
+        let said = desk.compile_with("--config=own.ron", "-O2 -c sum.c -Rpass=loop-vectorize");
+        assert_eq!(said.contains("vectorized"), is_vectorized, "for `{passes}`");
+    }
+}
+
+#[test]
 fn a_missing_or_newer_clang_is_named_with_its_remedy() {
     let desk = Desk::with("clang", "#!/bin/sh\necho 'clang version 23.0.0' >&2\n");
     let (is_success, text) = attempt(desk.command(CC, "-c a.c").env("PATH", "nowhere"));
