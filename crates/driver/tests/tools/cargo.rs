@@ -1,5 +1,6 @@
 //! `cargo gyre`, on a project with a proc macro, a build script, C code and unwinding.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -39,7 +40,7 @@ fn adds() { assert_eq!(total(&numbers::squares(3)), 5) }
         "numbers/build.rs",
         r#"fn main() {
     let out = std::env::var("OUT_DIR").unwrap();
-    let script = "clang-22 -c square.c -o $OUT_DIR/s.o && ar rc $OUT_DIR/libsquare.a $OUT_DIR/s.o";
+    let script = "cd \"$OUT_DIR\" && clang-22 -c \"$OLDPWD/square.c\" && ar rc libsquare.a square.o";
     assert!(std::process::Command::new("sh").args(["-c", script]).status().unwrap().success());
     println!("cargo::rustc-link-search={out}\ncargo::rustc-link-lib=static=square");
 }"#,
@@ -71,6 +72,15 @@ fn project() -> Desk {
         fs::create_dir_all(desk.0.path().join(name).parent().unwrap()).unwrap();
         desk.write(name, text);
     }
+    desk
+}
+
+/// A project whose one crate has this one source.
+fn lone_crate(name: &str, source: &str) -> Desk {
+    let desk = project();
+    desk.write("app/Cargo.toml", "[package]\nname = 'app'\nedition = '2024'\n[workspace]\n");
+    desk.run("rm", "app/src/main.rs");
+    desk.write(&format!("app/src/{name}"), source);
     desk
 }
 
@@ -126,15 +136,13 @@ fn libraries_for_c_hold_machine_code() {
     }
 }
 
-/// Only assembly and the loader use these internal items, and each needs a section of its own.
+/// Only the loader uses these internal items, and each needs a section of its own.
 const UNSEEN_USES: &str = r#"use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 static COUNT: AtomicU32 = AtomicU32::new(0);
 extern "C" fn count() { COUNT.fetch_add(1, Relaxed); }
-extern "C" fn count_twice() { COUNT.fetch_add(2, Relaxed); }
 #[used]
 #[unsafe(link_section = ".init_array")]
 static FIRST: extern "C" fn() = count;
-std::arch::global_asm!(".pushsection .init_array", ".dc.a {}", ".popsection", sym count_twice);
 #[unsafe(no_mangle)]
 extern "C" fn never_called() {}
 fn main() { println!("counted {}", COUNT.load(Relaxed)); }
@@ -142,9 +150,7 @@ fn main() { println!("counted {}", COUNT.load(Relaxed)); }
 
 #[test]
 fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
-    let desk = project();
-    desk.write("app/Cargo.toml", "[package]\nname = 'app'\nedition = '2024'\n[workspace]\n");
-    desk.write("app/src/main.rs", UNSEEN_USES);
+    let desk = lone_crate("main.rs", UNSEEN_USES);
     let script =
         "#!/bin/sh\n[ \"$1\" = --print=target-libdir ] && echo /nowhere || exec rustc \"$@\"\n";
     desk.write("script", script);
@@ -153,7 +159,7 @@ fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
         [("rustc".into(), true), (desk.0.path().join("rustc-without-lld"), false)]
     {
         let mut run = cargo_gyre(&desk, &format!("run --target-dir=../{has_lld}"));
-        assert_has(&succeed(run.env("RUSTC", rustc)), &["counted 3\n"]);
+        assert_has(&succeed(run.env("RUSTC", rustc)), &["counted 1\n"]);
         let symbols = desk.run("llvm-nm-22", &format!("--debug-syms {has_lld}/gyre/release/app"));
         assert!(!symbols.contains("never_called"));
         // This is lld's name for the source of an object.
@@ -161,15 +167,92 @@ fn rustcs_back_end_and_llc_keep_what_is_used_and_no_more() {
     }
 }
 
+/// Only the assembly uses `local`, and other objects define the rest of its symbols.
+const ASSEMBLY: &str = r#"extern "C" fn local() {}
+std::arch::global_asm!(
+    ".globl pulled_in", ".hidden private", ".protected bound", ".weak optional",
+    ".pushsection .data", ".dc.a private, bound, optional, {}", ".popsection", sym local,
+);
+"#;
+
 #[test]
-fn builds_under_a_wrapper_and_with_a_space_in_the_temporary_folder() {
+fn assembly_gives_the_symbols_that_it_gives_under_cargo() {
+    let desk = lone_crate("lib.rs", ASSEMBLY);
+    succeed(&mut cargo_gyre(&desk, "build --target-dir=../built"));
+    desk.run("cargo", "build --release --manifest-path=app/Cargo.toml --target-dir=built");
+    let [ours, theirs] = ["built/gyre", "built"].map(|folder| {
+        let table = desk.run("llvm-readelf-22", &format!("-s {folder}/release/libapp.rlib"));
+        let rows = table.lines().filter(|row| row.contains(" UND "));
+        // The first three columns are a symbol's number, value and size.
+        rows.map(|row| row.split_whitespace().skip(3).collect::<Vec<_>>().join(" "))
+            .collect::<BTreeSet<_>>()
+    });
+    assert!(ours.contains("NOTYPE GLOBAL HIDDEN UND private"), "{ours:?}");
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn a_library_is_the_same_in_each_build() {
+    let desk = lone_crate("lib.rs", "pub fn name() -> String { file!().to_uppercase() }");
+    let build = |folder: &str, flags: &str| {
+        desk.run("rm", &format!("-rf {folder}"));
+        succeed(
+            cargo_gyre(&desk, &format!("build --target-dir=../{folder}")).env("RUSTFLAGS", flags),
+        );
+        desk.read(&format!("{folder}/gyre/release/libapp.rlib"))
+    };
+    assert!(build("here", "") == build("here", ""));
+    let remapped = "--remap-path-prefix=src=sources";
+    assert!(build("here", remapped) == build("there", remapped));
+}
+
+#[test]
+fn the_module_of_a_failed_build_is_not_used_again() {
+    let desk = lone_crate("main.rs", "");
+    let source = "unsafe extern \"C\" { safe fn absent(); } fn main() { absent() }";
+    for command in ["build", "explain"] {
+        desk.write("app/src/main.rs", source);
+        let (is_success, text) = attempt(&mut cargo_gyre(&desk, "build"));
+        assert!(!is_success && text.contains("linking with"), "{text}");
+        desk.write("app/src/main.rs", format!("fn main() {{ println!(\"after {command}\") }}"));
+        succeed(&mut cargo_gyre(&desk, command));
+        assert_eq!(desk.run("env", "app/target/gyre/release/app"), format!("after {command}\n"));
+    }
+}
+
+#[test]
+fn builds_under_a_wrapper_and_with_spaces_in_its_folders() {
     let desk = project();
     let spaced = desk.0.path().join("two words");
     fs::create_dir(&spaced).unwrap();
     for (variable, value) in [("RUSTC_WRAPPER", "env".into()), ("TMPDIR", spaced)] {
-        let mut run = cargo_gyre(&desk, &format!("run --target-dir=../{variable}"));
+        let mut run = cargo_gyre(&desk, "run --target-dir");
+        run.arg(desk.0.path().join(&value));
         assert_has(&succeed(run.env(variable, value)), &["14 true 42 true\n"]);
     }
+}
+
+#[test]
+fn rustcs_options_for_the_optimizer_hold() {
+    let source = "#[inline(never)] fn total(values: &[u32]) -> u32 { values.iter().sum() }
+        #[inline(never)] fn add(a: &mut [u32; 4], b: &[u32; 4]) {
+            a[0] += b[0]; a[1] += b[1]; a[2] += b[2]; a[3] += b[3];
+        }
+        fn main() { std::hint::black_box((total as fn(&_) -> _, add as fn(&mut _, &_))); }";
+    let desk = lone_crate("main.rs", source);
+    let build = |flags: &str| {
+        let mut build = cargo_gyre(&desk, "build");
+        succeed(build.env("RUSTFLAGS", flags).env("GYREFLAGS", "-stats"))
+    };
+    let passes = ["loop-vectorize", "slp-vectorizer"];
+    let ran = |flags| {
+        let said = build(flags);
+        passes.map(|pass| said.contains(pass))
+    };
+    assert_eq!(ran("-Cno-vectorize-loops"), [false, true]);
+    assert_eq!(ran("-Cno-vectorize-slp"), [true, false]);
+    assert_has(&build("-Cremark=inline"), &["not Gyre, for LLVM's remarks", "inlined into"]);
+    assert_has(&build("-Cno-prepopulate-passes"), &["not Gyre, for the passes"]);
 }
 
 #[test]

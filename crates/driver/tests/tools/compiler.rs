@@ -166,6 +166,22 @@ fn the_back_ends_warnings_name_the_source_and_may_be_errors() {
 }
 
 #[test]
+fn stack_usage_and_ir_name_the_source_and_no_scratch_file() {
+    let source = "void may_throw(); void calls() noexcept { may_throw(); }\n";
+    let desk = Desk::with("plain.cpp", source);
+    desk.write("speak.cpp", [COROUTINE, source].concat());
+    desk.write("none.cpp", "");
+    desk.run(CXX, "-O2 -std=c++20 -fstack-usage -c plain.cpp speak.cpp none.cpp");
+    for name in ["plain", "speak"] {
+        let usage = String::from_utf8(desk.read(&format!("{name}.su"))).unwrap();
+        assert_has(&usage, &[&format!("\n{name}.cpp:__clang_call_terminate\t")]);
+        desk.run(CXX, &format!("-O2 -std=c++20 -S -emit-llvm {name}.cpp"));
+        let heading = format!("; ModuleID = '{name}.cpp'\n");
+        assert!(desk.read(&format!("{name}.ll")).starts_with(heading.as_bytes()));
+    }
+}
+
+#[test]
 fn diagnostics_have_colour_on_a_terminal() {
     let desk = Desk::with("warned.c", "int f(void) { int unused; return 0; }\n");
     let mut terminal = desk.command("script", "--quiet --return /dev/null --command");
@@ -249,6 +265,18 @@ fn gyres_flags_and_clangs_remarks_speak_of_the_source() {
     assert_eq!(desk.compile_with("-passes=sroa", "-O2 -c sum.c -Rpass=loop-vectorize"), "");
     desk.run(CC, "-O2 -c sum.c -fsave-optimization-record");
     assert_has(&String::from_utf8_lossy(&desk.read("sum.opt.yaml")), &["loop-rotate", "sum.c"]);
+}
+
+#[test]
+fn a_configuration_overrides_the_level_if_it_names_any_pass() {
+    let desk = desk();
+    for (passes, is_vectorized) in
+        [("", true), ("globaldce", false), ("inline", false), ("sroa", false)]
+    {
+        desk.write("own.ron", format!("(version: 1, passes: \"{passes}\")"));
+        let said = desk.compile_with("--config=own.ron", "-O2 -c sum.c -Rpass=loop-vectorize");
+        assert_eq!(said.contains("vectorized"), is_vectorized, "for `{passes}`");
+    }
 }
 
 #[test]

@@ -15,8 +15,16 @@ use crate::{front_end, variables};
 const LOG: &str = "gyre.log";
 
 /// The options that this wrapper and [`Codegen`] read.
-const OPTIONS: [&str; 6] =
-    ["opt-level", "linker", "extra-filename", "target-cpu", "relocation-model", "code-model"];
+const OPTIONS: [&str; 8] = [
+    "opt-level",
+    "linker",
+    "extra-filename",
+    "target-cpu",
+    "relocation-model",
+    "code-model",
+    "no-vectorize-loops",
+    "no-vectorize-slp",
+];
 
 /// Has `rustc` start this program in the place of its linker, and returns the path of the log.
 ///
@@ -49,7 +57,7 @@ pub(crate) fn run(
 ) -> Result<ExitCode, WrapperError> {
     let invocation = Invocation::parse(serde_json::from_str(summary).map_err(io::Error::from)?);
     let level = invocation.level().ok_or_else(|| io::Error::other("the crate has no level"))?;
-    let module = &front_end::module(&invocation, wrapper.parent().unwrap_or(wrapper))?;
+    let module = &front_end::module(&invocation)?;
     let flags = codegen::flags(&invocation)?;
     let codegen = Codegen { invocation: &invocation, module, level, flags };
     let mut log = fs::OpenOptions::new().append(true).open(wrapper.with_file_name(LOG))?;
