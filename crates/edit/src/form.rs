@@ -6,7 +6,7 @@ use crate::{Edit, Editor};
 
 /// A loop costs each pass all that is inside it, so a nest costs its size times its depth.
 const MOST_DEPTH: u32 = 128;
-/// LCSSA form may take this many phi inputs, and this many more for each value of the function.
+/// LCSSA form may take this many phi inputs, and this many more for each instruction of the function.
 const MOST_EXIT_INPUTS: (usize, usize) = (1 << 16, 8);
 
 /// What the editor promises about every loop.
@@ -60,14 +60,19 @@ impl Editor<'_> {
         self.keep_within(form, usize::MAX);
     }
 
+    /// Whether its loops are nested too deeply for loop passes.
+    pub fn has_deep_nest(&self) -> bool {
+        self.loops.iter().any(|id| self.loops.depth(id) > MOST_DEPTH)
+    }
+
     /// [`Self::keep`] for a loop pass, unless the function is too much for one. It then keeps no
     /// form, and gives the same answer until another function is loaded.
     pub fn try_keep(&mut self, form: LoopForm) -> Result<(), Oversize> {
         if self.oversize.is_none() {
             let (base, each) = MOST_EXIT_INPUTS;
-            if self.loops.iter().any(|id| self.loops.depth(id) > MOST_DEPTH) {
+            if self.has_deep_nest() {
                 self.oversize = Some(Oversize::DeepNest);
-            } else if !self.keep_within(form, base + each * self.function().value_capacity()) {
+            } else if !self.keep_within(form, base + each * self.function().insts_made()) {
                 self.oversize = Some(Oversize::ManyExitValues);
             }
         }

@@ -23,9 +23,9 @@ pub enum Error {
         span: Range<usize>,
     },
     /// Gyre itself went wrong.
-    #[error("internal error in {pass} on @{function}: {fault}")]
+    #[error("internal error in {pass} on {}: {fault}", subject(function))]
     Internal {
-        /// The function's name.
+        /// The function's name. It is empty for a pass over the whole module.
         function: String,
         /// The pass that ran last.
         pass: &'static str,
@@ -35,6 +35,10 @@ pub enum Error {
     /// The output could not be written.
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+}
+
+fn subject(function: &str) -> String {
+    if function.is_empty() { "the module".into() } else { format!("@{function}") }
 }
 
 impl Error {

@@ -25,7 +25,7 @@ use crate::gyre::GyreOpt;
 use crate::tool::OPT;
 use crate::{paths, tally};
 
-/// What every figure is of, unless its table names other passes.
+/// The loop passes that are timed by themselves, on prepared IR.
 const PIPELINE: &str =
     "-passes=function(loop(loop-rotate,indvars,loop-deletion,loop-unroll-full),loop-unroll<O2>)";
 

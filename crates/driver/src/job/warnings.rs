@@ -23,7 +23,10 @@ pub(super) fn warn(
     if settings.explains && loops.total == 0 {
         _ = writeln!(log, "{} has no loops", input.name);
     } else if settings.explains && !pipeline.transforms() {
-        _ = writeln!(log, "note: no pass ran; add -O2 or -passes to see what passes do");
+        _ = writeln!(
+            log,
+            "note: no pass ran on functions or loops; add -O2 or -passes to see what passes do"
+        );
     }
     let document = &input.document;
     let symbols =

@@ -100,6 +100,7 @@ impl<'f, 'm> Builder<'f, 'm> {
         let (inst, first_operand) =
             (Inst::from_index(function.values.len()), function.operands.len());
         function.pool_operands(inst, op.is_debug(), operands);
+        function.insts_made += usize::from(!op.is_debug());
         let (previous, sequence) = function.link_last(inst, matches!(op, Op::Phi), block);
         function.values.push(ValueData {
             first_operand: first_operand as u32,

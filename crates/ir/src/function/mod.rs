@@ -122,6 +122,7 @@ pub struct Function<'m> {
     /// Its global's rank; zero if that has none.
     rank: u32,
     argument_count: usize,
+    insts_made: usize,
     values: Table<Value, ValueData>,
     constants: Vec<Constant>,
     /// The value of each constant.
@@ -157,6 +158,7 @@ impl<'m> Function<'m> {
             own_signature: None,
             rank: 0,
             argument_count: 0,
+            insts_made: 0,
             values: Table::default(),
             constants: Vec::new(),
             constant_order: Vec::new(),
@@ -177,7 +179,7 @@ impl<'m> Function<'m> {
 
     /// Starts over as [`Self::new`] does, keeping the buffers.
     pub fn reset(&mut self, id: GlobalId) {
-        (self.id, self.own_signature) = (id, None);
+        (self.id, self.own_signature, self.insts_made) = (id, None, 0);
         self.values.clear();
         self.move_to(self.module);
         self.constants.clear();

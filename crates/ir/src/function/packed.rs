@@ -247,6 +247,7 @@ impl<'m> Function<'m> {
         for &record in &packed.records {
             self.records.push(record);
         }
+        self.insts_made = packed.insts.len() - packed.records.len();
         self.unpack_blocks(packed);
         self.unpack_edges(packed);
         self.fill_pool(self.argument_count, &packed.operands);

@@ -26,6 +26,14 @@ impl Function<'_> {
         self.values.len()
     }
 
+    /// How many instructions it has had, erased ones included, for sizing budgets.
+    ///
+    /// Debug records do not count, so that `-g` changes no decision.
+    #[inline]
+    pub fn insts_made(&self) -> usize {
+        self.insts_made
+    }
+
     /// The arguments, in order.
     pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value> + Clone + use<> {
         (0..self.argument_count).map(Value::from_index)
@@ -184,6 +192,7 @@ impl Function<'_> {
     pub fn create_inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
         let (inst, first_operand) = (Inst::from_index(self.values.len()), self.operands.len());
         self.pool_operands(inst, op.is_debug(), operands);
+        self.insts_made += usize::from(!op.is_debug());
         self.values.push(ValueData {
             first_operand: first_operand as u32,
             operand_count: operands.len() as u32,

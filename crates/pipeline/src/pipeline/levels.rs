@@ -84,8 +84,11 @@ impl Level {
             self.at(&[Self::O3], "loop(licm,simple-loop-unswitch,licm),"),
             self.at(FOR_SPEED, "irce,"),
             self.at(&[Self::O3], "correlated-propagation,simplifycfg,loop-fusion,loop-nest,"),
-            self.at(FOR_SPEED, "loop(loop-unroll-and-jam),"),
-            self.at(VECTORIZING, "loop-vectorize,"),
+            "loop(loop-unroll-and-jam),",
+            match VECTORIZING.contains(&self) {
+                true => "loop-vectorize,",
+                false => "loop-vectorize<vectorize-forced-only;interleave-forced-only>,",
+            },
             match self {
                 Self::O1 => "loop-unroll<O1;no-partial;no-runtime;no-upperbound>",
                 Self::O3 => "loop-unroll<O3>",

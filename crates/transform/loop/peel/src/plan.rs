@@ -37,7 +37,7 @@ pub enum Refusal {
     #[error("the loop's metadata turns peeling off")]
     Disabled,
     /// Another transform is to have the loop first.
-    #[error("the loop's metadata asks for {0} first, which is left to LLVM")]
+    #[error("the loop's metadata asks for {0} first, which has not been done")]
     Deferred(Pending),
     /// An option says so.
     #[error("peeling is turned off, by -unroll-allow-peeling=false or -unroll-peel-max-count=0")]

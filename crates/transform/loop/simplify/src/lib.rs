@@ -19,8 +19,6 @@ static SEPARATED: Statistic = Statistic { pass: NAME, description: "Nested loops
 
 /// A header with this many back edges is a dispatcher, not a nest.
 const TOO_MANY_BACK_EDGES: usize = 8;
-/// Separating a loop costs all that is inside it, so a function with a deeper nest keeps its headers.
-const MOST_DEPTH: u32 = 128;
 
 /// The pass.
 pub struct LoopSimplify;
@@ -39,8 +37,8 @@ impl FunctionPass for LoopSimplify {
 pub fn simplify(editor: &mut Editor, form: LoopForm, context: &mut Context) {
     if !editor.form().is_simplified() && !editor.loops().is_empty() {
         editor.remove_unreachable_blocks();
-        let loops = editor.loops();
-        let is_shallow = loops.iter().all(|id| loops.depth(id) <= MOST_DEPTH);
+        // Separating a loop costs all that is inside it.
+        let is_shallow = !editor.has_deep_nest();
         let mut queue = LoopQueue::default();
         while let Some(id) = queue.next(editor.loops()) {
             while is_shallow && separate_nest(editor, id) {

@@ -44,7 +44,7 @@ impl fmt::Display for Plan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::AsRefStr)]
 pub(crate) enum Refusal {
     #[error(
-        "the loop's metadata turns unrolling off, after a pragma, clang's -O1 or -fno-unroll-loops, or earlier unrolling"
+        "the loop's metadata turns unrolling off, after a pragma, clang's -O1 or -fno-unroll-loops, or earlier unrolling or vectorizing"
     )]
     Disabled,
     #[error("-disable-loop-unrolling is given, and no pragma asks for unrolling")]

@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 
 use crate::is_self_call;
 
-/// How many uses all parameters together may follow, for each value of the function.
+/// How many uses all parameters together may follow, for each parameter and instruction.
 const STEPS_EACH: usize = 16;
 
 pub(crate) fn infer(function: &Function, signature: &mut Signature) {
     use Attribute::*;
-    let mut steps = STEPS_EACH * function.value_capacity();
+    let mut steps = STEPS_EACH * (function.insts_made() + function.arguments().len());
     for (index, parameter) in function.arguments().enumerate() {
         let old = function.argument_attributes(index);
         if !function.ty(parameter).is_pointer()

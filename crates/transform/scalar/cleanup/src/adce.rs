@@ -26,7 +26,7 @@ static FOLDED: Statistic = Statistic { pass: NAME, description: "Branches remove
 
 /// After this many rounds, the branches that are still in doubt count as live.
 const MOST_ROUNDS: usize = 8;
-/// How many phis a round may look at, for each value and block. A branch that needs more counts as live.
+/// How many phis a round may look at, for each instruction. A branch that needs more counts as live.
 const STEPS_EACH: usize = 64;
 
 /// The pass.
@@ -140,7 +140,7 @@ impl Liveness {
     fn mark_needed_branches(&mut self, function: &Function) -> bool {
         self.doubted.clear();
         let mut is_stale = false;
-        let mut steps = STEPS_EACH * (function.value_capacity() + function.block_capacity());
+        let mut steps = STEPS_EACH * function.insts_made();
         for index in 0..self.order.len() {
             let block = self.order[index];
             let terminator = function.terminator(block);

@@ -18,7 +18,6 @@ mod parts;
 mod rewrite;
 mod slices;
 
-use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use gyre_edit::{Edit, Editor};
@@ -37,8 +36,6 @@ static PROMOTED: Statistic = Statistic { pass: NAME, description: "Allocas promo
 const MOST_ROUNDS: usize = 8;
 /// How often a round may look at a slot, and at how many uses for each instruction, on average.
 const VISITS_EACH: usize = 16;
-/// How many uses a round may look at in a function of any size.
-const BASE_STEPS: usize = 1 << 14;
 
 /// The pass.
 pub struct Sroa;
@@ -76,21 +73,19 @@ struct Splitter {
     relays: Set<Value>,
     /// How many uses this round has looked at.
     steps: usize,
-    /// How many instructions the function had when this round passed [`BASE_STEPS`].
-    insts: OnceCell<usize>,
 }
 
 impl Splitter {
     fn split_all(&mut self, editor: &mut Editor) -> usize {
         let function = editor.function();
-        (self.steps, self.insts) = (0, OnceCell::new());
+        let most_steps = VISITS_EACH * function.insts_made();
+        self.steps = 0;
         let mut queue: VecDeque<Inst> =
             slots(function).into_iter().filter(|&it| !self.escapes(function, it)).collect();
         let mut queued: Set<Inst> = queue.iter().copied().collect();
         let mut count = 0;
         for _ in 0..VISITS_EACH * queue.len() {
-            let Some(slot) = queue.pop_front().filter(|_| self.has_steps_left(editor.function()))
-            else {
+            let Some(slot) = queue.pop_front().filter(|_| self.steps <= most_steps) else {
                 break;
             };
             queued.remove(&slot);
@@ -106,12 +101,6 @@ impl Splitter {
             count += 1;
         }
         count
-    }
-
-    /// Debug records earn no steps, so that `-g` changes no decision.
-    fn has_steps_left(&self, function: &Function) -> bool {
-        let count = || function.blocks().flat_map(|block| function.insts(block)).count();
-        self.steps <= BASE_STEPS || self.steps <= VISITS_EACH * self.insts.get_or_init(count)
     }
 
     /// Whether `slot` is known to escape.
