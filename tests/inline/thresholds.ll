@@ -52,8 +52,8 @@ done:
 ; CHECK-NEXT: @shared_leaf is inlined: {{.*}} threshold is 150
 ; CHECK-NEXT: @shared_caller is inlined: {{.*}} threshold is 45
 ; CHECK-NEXT: @leaf is inlined: {{.*}} threshold is 450
-; CHECK-NEXT: @caller is inlined: {{.*}} threshold is 225
-; CHECK-NEXT: @spinner is inlined: {{.*}} threshold is 225
+; CHECK-NEXT: @caller is inlined: {{.*}} threshold is 325
+; CHECK-NEXT: @spinner is inlined: {{.*}} threshold is 325
 ; CHECK-NEXT: @shared_leaf is inlined: {{.*}} threshold is 225
 ; CHECK-NEXT: @shared_caller is inlined: {{.*}} threshold is 75
 define void @main(i1 %c) {

@@ -18,9 +18,9 @@ use petgraph::graph::DiGraph;
 
 pub use holds::Holds;
 
-/// After this many functions that are each called once by the next, a chain is broken. Otherwise
+/// After this many functions that are each called only by the next, a chain is broken. Otherwise
 /// the first of a long chain would be copied once for each of the others.
-const LONGEST_CHAIN: u8 = 12;
+const LONGEST_CHAIN: u8 = 32;
 
 /// Each mention by one global, in order, repeats included.
 pub type Mentions = Box<[(GlobalId, Mention)]>;
@@ -37,7 +37,8 @@ struct Node {
     callees: Box<[GlobalId]>,
     calls: u32,
     is_address_taken: bool,
-    is_only_called_once: bool,
+    /// The one function that calls it, if nothing else can, and a chain is not broken here.
+    sole_caller: Option<GlobalId>,
 }
 
 impl CallGraph {
@@ -75,7 +76,7 @@ impl CallGraph {
         });
         let mut graph = Self { order, nodes };
         graph.order_cycles(is_small);
-        graph.find_single_calls(module);
+        graph.find_sole_callers(module);
         graph
     }
 
@@ -91,7 +92,18 @@ impl CallGraph {
 
     /// Whether inlining one call of `id` would leave nothing that refers to it.
     pub fn is_only_called_once(&self, id: GlobalId) -> bool {
-        self.nodes[id.index()].is_only_called_once
+        let node = &self.nodes[id.index()];
+        node.calls == 1 && node.sole_caller.is_some()
+    }
+
+    /// Whether any calls of `id` that `caller` has are the only ones left.
+    ///
+    /// They are its own, or came in with functions that were called once, and so are gone.
+    pub fn is_private_to(&self, id: GlobalId, caller: GlobalId) -> bool {
+        let sole_caller = |id: GlobalId| self.nodes[id.index()].sole_caller;
+        let above = |&id: &GlobalId| sole_caller(id).filter(|_| self.is_only_called_once(id));
+        let chain = std::iter::successors(sole_caller(id), above);
+        chain.take(LONGEST_CHAIN.into()).any(|it| it == caller)
     }
 
     /// How many direct calls of `id` the module had.
@@ -129,16 +141,21 @@ impl CallGraph {
         self.order.sort_by_cached_key(|&id| (ends[id.index()], !is_small(id)));
     }
 
-    fn find_single_calls(&mut self, module: &Module) {
+    fn find_sole_callers(&mut self, module: &Module) {
+        // How many functions call each, and the last of them.
+        let mut callers = vec![(0, None); self.nodes.len()];
+        for &id in &self.order {
+            for callee in self.callees(id) {
+                callers[callee.index()] = (callers[callee.index()].0 + 1, Some(id));
+            }
+        }
         let mut chains = vec![0; self.nodes.len()];
         for &id in &self.order {
-            let node = &mut self.nodes[id.index()];
+            let (node, (count, caller)) = (&mut self.nodes[id.index()], callers[id.index()]);
             let below = node.callees.iter().map(|it| chains[it.index()]).max().unwrap_or(0);
-            node.is_only_called_once = node.calls == 1
-                && !node.is_address_taken
-                && module.global(id).linkage.is_local()
-                && below < LONGEST_CHAIN;
-            chains[id.index()] = if node.is_only_called_once { below + 1 } else { 0 };
+            let is_hidden = !node.is_address_taken && module.global(id).linkage.is_local();
+            node.sole_caller = caller.filter(|_| count == 1 && is_hidden && below < LONGEST_CHAIN);
+            chains[id.index()] = if node.sole_caller.is_some() { below + 1 } else { 0 };
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use gyre_cost::{CalleeSummary, Cost, Uninlinable, exception_type, inlined_size, is_tied_to_frame};
 use gyre_edit::{Edit, Editor};
-use gyre_ir::{Attribute, Call, Function, Inst, Type};
+use gyre_ir::hash::Map;
+use gyre_ir::{Attribute, Call, Function, GlobalId, Inst, Type};
 use gyre_pass::{CallGraphPass, Callee, Callees, Context, SharedCallee, SizeGoal};
 
 use crate::apply::is_straight;
@@ -15,7 +16,8 @@ const UNIT: i64 = 5;
 const USUAL: i64 = 225;
 const AGGRESSIVE: i64 = 250;
 const HINTED: i64 = 325;
-const IN_LOOP: i64 = 450;
+const IN_LOOP: i64 = 325;
+const LEAF_IN_LOOP: i64 = 450;
 const COLD: i64 = 45;
 const SMALL: i64 = 50;
 const SMALLEST: i64 = 5;
@@ -24,12 +26,15 @@ const SMALLEST: i64 = 5;
 const FEW_CALLS: u32 = 3;
 /// The thresholds of such a callee, outside a loop and in one.
 const SHARED: (i64, i64) = (45, 75);
-const SHARED_LEAF: (i64, i64) = (150, 225);
+/// Those of one that is a leaf, or that a call specializes.
+const SHARED_AND_GAINING: (i64, i64) = (150, 225);
+/// A call with this many constant integers specializes its callee, as Rust's give sizes and alignments.
+const SPECIALIZING_CONSTANTS: usize = 2;
 /// Inlining the only call of an internal function removes that function.
 const LAST_CALL_BONUS: i64 = 15_000;
 
 /// A callee with more than this many times the instructions that it may cost is not looked into.
-const MOST_SHRINKING: u64 = 4;
+const MOST_SHRINKING: u64 = 8;
 
 /// The instructions that a caller may gain are this many, and this many more for each that it had.
 const GROWTH: (usize, usize) = (10_000, 32);
@@ -139,6 +144,8 @@ pub(crate) struct Judge<'a, 'm> {
     callees: &'a Callees<'m>,
     size_goal: SizeGoal,
     is_recursive: bool,
+    /// How many calls the caller has had of each function that nothing else calls.
+    private_calls: Map<GlobalId, u32>,
     /// The last instruction that must stay in the entry block.
     pinned: Option<Inst>,
     /// That of the caller, with all that it is to be given.
@@ -161,6 +168,7 @@ impl<'a, 'm> Judge<'a, 'm> {
             callees,
             size_goal: context.size_goal_of(caller),
             is_recursive: callees.graph().callees(caller.id()).contains(&caller.id()),
+            private_calls: Map::default(),
             pinned: caller
                 .insts(caller.entry())
                 .filter(|&it| caller.as_call(it).is_some_and(is_tied_to_frame))
@@ -223,6 +231,15 @@ impl<'a, 'm> Judge<'a, 'm> {
         Ok((callee, reason))
     }
 
+    /// Takes note of the calls of one round, before any is decided.
+    pub(crate) fn count_calls(&mut self, caller: &Function, sites: &[CallContext]) {
+        let graph = self.callees.graph();
+        let callees = sites.iter().filter_map(|it| caller.as_call(it.call)?.direct_callee());
+        for id in callees.filter(|&it| graph.is_private_to(it, caller.id())) {
+            *self.private_calls.entry(id).or_default() += 1;
+        }
+    }
+
     /// Checks what depends on the rest of the caller.
     fn check_caller(&self, caller: &Function, call: Inst, callee: &Callee) -> Result<(), Mismatch> {
         let summary = &callee.summary;
@@ -255,8 +272,8 @@ impl<'a, 'm> Judge<'a, 'm> {
         } else if self.is_recursive && summary.frame_bytes > MOST_RECURSIVE_FRAME_BYTES {
             return Err(Refusal::LargeFrame(summary.frame_bytes));
         }
-        let is_last_call = !site.is_imported
-            && call.direct_callee().is_some_and(|id| self.callees.graph().is_only_called_once(id));
+        let is_last_call =
+            call.direct_callee().is_some_and(|id| self.private_calls.get(&id) == Some(&1));
         let threshold =
             self.threshold(call, site, summary) + if is_last_call { LAST_CALL_BONUS } else { 0 };
         let saved = inlined_size(call.caller(), site.call);
@@ -294,11 +311,18 @@ impl<'a, 'm> Judge<'a, 'm> {
         // Only where the callee is a leaf does the caller lose a call, and the spills around it.
         let is_leaf = !summary.has_calls;
         if calls > FEW_CALLS {
-            let (usual, in_loop) = if is_leaf { SHARED_LEAF } else { SHARED };
+            let constants = call.arguments().iter().filter_map(|&it| call.caller().as_int(it));
+            let (usual, in_loop) = match is_leaf || constants.count() >= SPECIALIZING_CONSTANTS {
+                true => SHARED_AND_GAINING,
+                false => SHARED,
+            };
             return if site.is_in_loop { in_loop } else { usual };
         }
         // An imported call has more copies than the graph counts, and a loop outlasts its call.
-        let gains_much = site.is_in_loop && !site.is_imported && is_leaf && !summary.has_loops;
-        if gains_much { IN_LOOP } else { level }
+        match site.is_in_loop {
+            true if !site.is_imported && is_leaf && !summary.has_loops => LEAF_IN_LOOP,
+            true => IN_LOOP,
+            false => level,
+        }
     }
 }

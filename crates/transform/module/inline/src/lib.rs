@@ -68,6 +68,7 @@ impl CallGraphPass for Inline {
             let temperatures = Temperatures::of(editor, &candidates);
             let sites = candidates.iter().map(|&it| CallContext::of(editor, &temperatures, it));
             let sites: Vec<CallContext> = sites.flatten().collect();
+            judge.count_calls(editor.function(), &sites);
             candidates = editor.reshape(Scope::Function, |reshape| {
                 round(Inliner::new(reshape), &mut judge, &sites, context)
             });
