@@ -10,7 +10,7 @@ use super::{Options, Pipeline};
 const MODULE_PASSES: &str = "inferattrs,\
     cgscc(function(lower-expect,sroa),\
     devirt<4>(inline,if-changed(sroa),\
-    function(early-cse,instcombine,simplifycfg<switch-range-to-icmp>,sroa)),\
+    function(early-cse,instcombine,simplifycfg<switch-range-to-icmp>,memcpyopt,sroa)),\
     function-attrs),\
     elim-avail-extern,globalopt,globaldce,ipsccp";
 
