@@ -8,7 +8,7 @@
 use gyre_edit::Edit;
 use gyre_fold::strip_offsets;
 use gyre_ir::{
-    Attribute, Block, Effects, Function, Inst, Intrinsic, Op, Position, TailKind, Type, Value,
+    Attribute, Block, Def, Effects, Function, Inst, Intrinsic, Op, Position, TailKind, Type, Value,
 };
 use gyre_pass::Statistic;
 use smallvec::SmallVec;
@@ -70,8 +70,9 @@ impl Sweeper<'_, '_, '_> {
         {
             return false;
         }
-        let mut count = 0;
-        while let Some(twins) = Twins::before(self.edit.function(), join)
+        let (mut count, is_choice) =
+            (0, self.options.speculates && is_choice_of_loads(function, join));
+        while let Some(twins) = Twins::before(self.edit.function(), join, is_choice)
             && !self.work.postpones(join)
         {
             self.sink(join, &twins);
@@ -114,7 +115,8 @@ impl Sweeper<'_, '_, '_> {
 }
 
 impl Twins {
-    fn before(function: &Function, join: Block) -> Option<Self> {
+    /// With `is_choice`, they may also be loads from different addresses, or different offsets.
+    fn before(function: &Function, join: Block, is_choice: bool) -> Option<Self> {
         let last = |block| insts_before(function, function.terminator(block)).next();
         let first = last(function.edges_into(join)[0].from)?;
         let alike = |block| last(block).filter(|&it| is_alike(function, first, it));
@@ -141,7 +143,7 @@ impl Twins {
         let may_vary = |index| {
             insts.iter().all(|&it| {
                 function.ty(function.operands(it)[index]) == function.ty(operands[index])
-                    && can_vary(function, it, index)
+                    && can_vary(function, it, index, is_choice)
             })
         };
         let can_sink = is_merged
@@ -150,6 +152,25 @@ impl Twins {
             && varying.is_none_or(may_vary);
         can_sink.then_some(Self { insts, varying, phi })
     }
+}
+
+/// Whether `join` ends a diamond whose arms only load, as in `node = less ? node->left : node->right`.
+///
+/// One load from a chosen address leaves those arms empty, and so the branch becomes a select.
+fn is_choice_of_loads(function: &Function, join: Block) -> bool {
+    let &[first, second] = function.edges_into(join) else { return false };
+    let head = |arm| is_arm(function, arm).then(|| function.edges_into(arm)[0].from);
+    let only_loads = |arm| {
+        let mut ops = insts_before(function, function.terminator(arm)).map(|it| function.op(it));
+        matches!(ops.next(), Some(Op::Load(_)))
+            && matches!(ops.next(), None | Some(Op::GetElementPtr(_)))
+            && ops.next().is_none()
+    };
+    only_loads(first.from)
+        && only_loads(second.from)
+        && head(first.from).is_some_and(|it| {
+            Some(it) == head(second.from) && function.op(function.terminator(it)) == Op::Branch
+        })
 }
 
 fn next_inst(function: &Function, inst: Inst) -> Inst {
@@ -182,20 +203,22 @@ fn can_merge(function: &Function, inst: Inst) -> bool {
 }
 
 /// Whether a phi may stand for an operand of `inst`, and leave it as fast as it was.
-fn can_vary(function: &Function, inst: Inst, index: usize) -> bool {
+fn can_vary(function: &Function, inst: Inst, index: usize, is_choice: bool) -> bool {
     let operand = function.operands(inst)[index];
     let is_constant = function.as_constant(operand).is_some();
     // A phi of addresses would keep their slots in memory.
     let base = strip_offsets(function, operand).map_or(operand, |it| it.base);
     if matches!(function.as_op(base), Some((Op::Alloca { .. }, _)))
         || function.ty(operand) == Type::TOKEN
+        || matches!(function.def(operand), Def::Argument(it) if function.argument_attributes(it).has(Attribute::SwiftError))
     {
         return false;
     }
     match function.op(inst) {
         Op::Binary(op) => !(op.is_division() && index == 1 && is_constant),
         Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg | Op::Select => true,
-        Op::GetElementPtr(_) => index == 0 || !is_constant,
+        Op::GetElementPtr(_) => index == 0 || !is_constant || is_choice && index == 1,
+        Op::Load(access) => is_choice && access.is_simple() && !is_constant,
         Op::Store(_) => index == 0,
         Op::Call(_) => function.as_call(inst).is_some_and(|call| {
             index > 0
