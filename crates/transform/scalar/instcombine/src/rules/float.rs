@@ -5,10 +5,15 @@
 
 use gyre_fold::Folder;
 use gyre_ir::BinaryOp::*;
-use gyre_ir::{CastOp, Constant, ConstantKind, Flags, FloatKind, FloatPredicate, Int, Op, Type};
+use gyre_ir::{
+    CastOp, Constant, ConstantKind, Flags, FloatKind, FloatPredicate, Int, Intrinsic, Op, Type,
+};
 
 use crate::expr::{Expr, binary};
 use crate::pattern::{Node, either_way};
+
+/// How many definitions deep the sign of a float is traced.
+const MAX_DEPTH: u32 = 4;
 
 const FLOAT: Type = Type::float(FloatKind::Float);
 const DOUBLE: Type = Type::float(FloatKind::Double);
@@ -38,6 +43,24 @@ fn exactly(ty: Type, value: f64) -> Option<Expr> {
         _ => return None,
     };
     Some(Constant { ty, kind: ConstantKind::Float(bits) }.into())
+}
+
+/// Whether a float is a NaN, a zero or positive, as a sum of squares is.
+pub(super) fn is_never_below_zero(node: Node) -> bool {
+    fn holds(node: Node, depth: u32) -> bool {
+        let inner = |it: Node| depth > 0 && holds(it, depth - 1);
+        let is_product = |x: Node, y: Node| x == y || inner(x) && inner(y);
+        match (node.op(), node.call().and_then(|it| it.intrinsic())) {
+            (Some(Op::Binary(FMul)), _) => is_product(node.operand(0), node.operand(1)),
+            (Some(Op::Binary(FAdd) | Op::Cast(CastOp::FpExt)), _) => node.operands().all(inner),
+            (Some(Op::Cast(CastOp::UiToFp)), _) | (_, Some(Intrinsic::FAbs)) => true,
+            (_, Some(Intrinsic::FMulAdd | Intrinsic::Fma)) => {
+                node.intrinsic().is_some_and(|(_, [x, y, z])| is_product(x, y) && inner(z))
+            }
+            _ => number(node).is_some_and(|it| it >= 0.0),
+        }
+    }
+    holds(node, MAX_DEPTH)
 }
 
 fn negated(node: Node) -> Option<Node> {

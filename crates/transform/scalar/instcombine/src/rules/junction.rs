@@ -22,7 +22,7 @@ pub(super) struct Junction<'f> {
     pub(super) right: Node<'f>,
 }
 
-type Term<'f> = (IntPredicate, Node<'f>, Node<'f>);
+pub(super) type Term<'f> = (IntPredicate, Node<'f>, Node<'f>);
 
 impl<'f> Junction<'f> {
     pub(super) fn of(node: Node<'f>) -> Option<Self> {
@@ -102,7 +102,7 @@ pub(super) fn ranges(root: Node) -> Option<Expr> {
 }
 
 /// The value that a comparison with a constant tests, past any offset, and where it holds.
-fn tested_range((predicate, x, bound): Term) -> Option<(Node, ConstantRange)> {
+pub(super) fn tested_range((predicate, x, bound): Term) -> Option<(Node, ConstantRange)> {
     let range = ConstantRange::satisfying(predicate, bound.int()?)?;
     Some(match x.with_int(Add) {
         Some((x, amount)) => (x, range.shifted(&amount.neg())),

@@ -5,8 +5,9 @@ use gyre_ir::IntPredicate::{Eq, Ne};
 use gyre_ir::Signedness::Unsigned;
 use gyre_ir::{Align, Attribute, BinaryOp, CastOp, ConstantKind, Flags, Int, Intrinsic, Type};
 
+use super::float::{has_default_floats, is_never_below_zero};
 use super::memory::word_of;
-use crate::expr::{Expr, Kind, binary, cast, icmp, load, resize};
+use crate::expr::{Expr, Kind, binary, call, cast, icmp, load, resize};
 use crate::pattern::Node;
 
 /// How many bytes of a constant are searched or compared.
@@ -26,6 +27,7 @@ pub(super) fn known_call(root: Node) -> Option<Expr> {
         b"memmove" | b"__memmove_chk" => |root| transfer(root, Intrinsic::MemMove),
         b"memset" | b"__memset_chk" => |root| transfer(root, Intrinsic::MemSet),
         b"strcpy" | b"__strcpy_chk" => copy_string,
+        b"sqrt" | b"sqrtf" => square_root,
         _ => return None,
     };
     let is_disabled = |key: &[u8]| function.attributes().string(key).is_some();
@@ -90,6 +92,13 @@ fn compare_memory(root: Node) -> Option<Expr> {
         count < MAX_USERS && matches!(user.icmp_int(), Some((Eq | Ne, _, zero)) if zero.is_zero())
     });
     is_equality.then(|| extend(icmp(Ne, x, y)))
+}
+
+/// `sqrt` sets `errno` only for a number below zero. Of any other, it is its intrinsic.
+fn square_root(root: Node) -> Option<Expr> {
+    let ([x], _) = arguments(root)?;
+    let is_plain = x.ty() == root.ty() && x.ty().is_float() && has_default_floats(root);
+    (is_plain && is_never_below_zero(x)).then(|| call(Intrinsic::Sqrt, [x.into()]))
 }
 
 /// Whether the check of a `_chk` function passes: the size is unknown, or at least `needed`.

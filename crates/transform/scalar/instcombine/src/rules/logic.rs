@@ -5,7 +5,8 @@ use gyre_ir::IntPredicate::*;
 use gyre_ir::{Int, Intrinsic, Op};
 use smallvec::SmallVec;
 
-use super::junction::Junction;
+use super::junction::{Junction, tested_range};
+use super::selects::extremum;
 use crate::expr::{Expr, call, select};
 use crate::pattern::Node;
 
@@ -128,6 +129,25 @@ pub(super) fn retested(root: Node) -> Option<Expr> {
     let rest = |arm| if is_and { select(d, z, arm) } else { select(d, arm, z) };
     // `d` matters where `left` does not decide the junction.
     Some(if is_and == is_inverted { select(c, x, rest(y)) } else { select(c, rest(x), y) })
+}
+
+/// `x` outside `C1..=C2` `? (x < C1 ? C1 : C2) : x` is `min(max(x, C1), C2)`.
+///
+/// It is what becomes of `x < low ? low : x > high ? high : x` once its limits are constants.
+pub(super) fn clamp_by_range(root: Node) -> Option<Expr> {
+    let (condition, outside, x) = root.select()?;
+    let (side, low, high) = outside.select()?;
+    let (low, high) = (low.int()?, high.int()?);
+    let (below @ (Slt | Ult), compared, bound) = side.icmp_int()? else { return None };
+    let (tested, range) = tested_range(condition.icmp()?)?;
+    let (inside, signedness) = (range.inverse()?, below.signedness()?);
+    let has_limits = bound == low && (inside.first(), inside.last()) == (low, high);
+    (tested == x && compared == x && has_limits && low.compare(high, signedness).is_le()).then(
+        || {
+            let raised = call(extremum(false, signedness), [x.into(), low.into()]);
+            call(extremum(true, signedness), [raised, high.into()])
+        },
+    )
 }
 
 /// `x >u C ? (x < 0 ? 0 : C) : x` is `min(max(x, 0), C)`, as codecs clamp a sample.

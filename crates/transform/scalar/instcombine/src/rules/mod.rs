@@ -83,7 +83,7 @@ groups! {
     select: selects::{of_booleans, to_plain, negated_condition, to_extension, nested,
         null_or_itself, min_max,
         against_constant, saturate, three_way, common_operation, optional_operation},
-        logic::{retested, clamp_by_sign}, phis::{select_by_edge};
+        logic::{retested, clamp_by_range, clamp_by_sign}, phis::{select_by_edge};
     gep: address::{constant_offset, leading_zero, index_width, byte_count};
     extract: aggregate::{of_insert, of_phi, of_select, of_load}, intrinsics::{half_of_checked};
     phi: phis::{dead_cycle, single_source, duplicate, of_extensions, common_operation};

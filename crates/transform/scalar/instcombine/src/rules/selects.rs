@@ -151,7 +151,7 @@ pub(super) fn min_max(root: Node) -> Option<Expr> {
     Some(call(intrinsic, [x.into(), y.into()]))
 }
 
-fn extremum(is_min: bool, signedness: Signedness) -> Intrinsic {
+pub(super) fn extremum(is_min: bool, signedness: Signedness) -> Intrinsic {
     match (is_min, signedness) {
         (true, Signed) => Intrinsic::SMin,
         (true, Unsigned) => Intrinsic::UMin,

@@ -49,6 +49,7 @@ target datalayout = "e-i64:64-n8:16:32:64"
 @text = constant [4 x i8] c"abc\00"
 @other = constant [4 x i8] c"abd\00"
 declare i64 @strlen(ptr)
+declare float @sqrtf(float)
 declare i32 @memcmp(ptr, ptr, i64)
 declare ptr @memcpy(ptr, ptr, i64)
 declare ptr @memset(ptr, i32, i64)
