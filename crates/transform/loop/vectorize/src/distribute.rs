@@ -37,6 +37,8 @@ static DISTRIBUTED: Statistic = Statistic { pass: NAME, description: "Loops dist
 
 /// A recurrence hides this much other work in its latency, so freeing less gains nothing.
 const LEAST_SAVING: u32 = 8;
+/// How many operations it takes to count a loop. [`LEAST_SAVING`] allows for doing those twice.
+const COUNTING_WORK: usize = 2;
 const MOST_ROUNDS: usize = 6;
 const MOST_ACCESSES: usize = 32;
 const TEST_BUDGET: u32 = 200;
@@ -207,13 +209,14 @@ fn plan_split(
                 continue;
             }
         };
-        if saving < LEAST_SAVING && pragma.is_none() && !request.hints.is_forced {
-            return Err(Whole::TooLittle(saving));
-        }
         let tied = stores.iter().copied().filter(|it| !freed.contains(it));
         let tied = slice(view, tied.chain(view.insts().filter(is_used_outside)));
         // What is in both slices runs twice, and its two results must agree.
         blamed = freed.intersection(&tied).copied().collect();
+        let saving = net_saving(function, saving, &freed, &blamed);
+        if saving < LEAST_SAVING && pragma.is_none() && !request.hints.is_forced {
+            return Err(Whole::TooLittle(saving));
+        }
         blamed.retain(|&it| !is_deterministic(function, it));
         if !blamed.is_empty() {
             continue;
@@ -348,4 +351,15 @@ fn sweep(editor: &mut Editor, id: Loop) {
     gone.extend(unused_phis);
     gone.sort_unstable();
     editor.erase_all(&gone);
+}
+
+/// What is left of the `saving` on the `freed` instructions if the scalar loop still runs the `repeated` ones.
+fn net_saving(function: &Function, saving: u32, freed: &Set<Inst>, repeated: &[Inst]) -> u32 {
+    use Op::*;
+    let is_work =
+        |it: &&Inst| matches!(function.op(**it), Binary(_) | ICmp(_) | FCmp(_) | Select | Call(_));
+    let all = freed.iter().filter(is_work).count().max(1);
+    let twice = repeated.iter().filter(is_work).count().saturating_sub(COUNTING_WORK);
+    // Vectors do not make work free, so a scalar instruction costs about half more than it would have saved.
+    (saving as usize * all.saturating_sub(twice + twice / 2) / all) as u32
 }

@@ -17,6 +17,8 @@ const BUDGET: u32 = 200;
 const BUDGET_FOR_EACH_TEST: u32 = 24;
 /// What one run-time test costs, with its share of the copy that it guards.
 const TEST_COST: u64 = 8;
+/// What it costs after the loop to combine the halves of an accumulator. Each step waits for the last.
+const COMBINING_COST: u64 = 16;
 
 pub(crate) struct Setup {
     /// The vector loops, widest first.
@@ -43,9 +45,11 @@ impl Planner<'_, '_, '_> {
     ) -> Result<Setup, Refusal> {
         let conditions = self.conditions(conflicts, widths[0])?;
         let exact = self.scev.as_constant(limit).and_then(|it| it.to_u64());
-        let is_repaid = |trips: &u64| {
-            trips.saturating_mul(self.plan.saving.into()) >= TEST_COST * conditions.len() as u64
-        };
+        let is_combined = |&it: &_| !matches!(self.plan.carried[it].role, Role::Last | Role::Total);
+        let steps = self.plan.carried.keys().filter(is_combined).count() as u64
+            * u64::from(widths[0].lanes.ilog2());
+        let overhead = TEST_COST * conditions.len() as u64 + COMBINING_COST * steps;
+        let is_repaid = |trips: &u64| trips.saturating_mul(self.plan.saving.into()) >= overhead;
         if let Some(trips) = exact.filter(|it| !is_repaid(it) && !self.request.hints.is_forced) {
             return Err(Refusal::TooShort(trips));
         }
