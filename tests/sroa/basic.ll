@@ -58,19 +58,19 @@ define float @members({i32, i32} %pair) {
 }
 
 ; As an integer, the poison lane would spoil the other.
-define i32 @vector_stays(i32 %x) {
-; CHECK-LABEL: define i32 @vector_stays(i32 %x) {
+define i16 @vector_stays(i32 %x) {
+; CHECK-LABEL: define i16 @vector_stays(i32 %x) {
 ; CHECK-NEXT:    %slot = alloca <2 x i32>
 ; CHECK-NEXT:    %lanes = insertelement <2 x i32> poison, i32 %x, i64 0
 ; CHECK-NEXT:    store <2 x i32> %lanes, ptr %slot
-; CHECK-NEXT:    %first = load i32, ptr %slot
-; CHECK-NEXT:    ret i32 %first
+; CHECK-NEXT:    %first = load i16, ptr %slot
+; CHECK-NEXT:    ret i16 %first
 ; CHECK-NEXT:  }
   %slot = alloca <2 x i32>
   %lanes = insertelement <2 x i32> poison, i32 %x, i64 0
   store <2 x i32> %lanes, ptr %slot
-  %first = load i32, ptr %slot
-  ret i32 %first
+  %first = load i16, ptr %slot
+  ret i16 %first
 }
 
 define i32 @escaped_stays(i32 %x) {

@@ -13,6 +13,7 @@
 mod choices;
 mod convert;
 mod debug;
+mod lanes;
 mod lifetimes;
 mod parts;
 mod rewrite;

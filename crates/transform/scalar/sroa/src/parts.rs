@@ -6,7 +6,7 @@ use gyre_ir::{FloatKind, Function, Type};
 use smallvec::SmallVec;
 
 use crate::convert::is_convertible;
-use crate::slices::{Kind, Scalar, Uses};
+use crate::slices::{Kind, Uses};
 
 /// A slot with an access that would become more than this many stays whole.
 const MOST_PARTS_EACH: usize = 64;
@@ -67,7 +67,7 @@ pub(crate) fn within(parts: &[Part], bytes: &Range<u64>) -> Range<usize> {
 pub(crate) fn choose(function: &Function, uses: &Uses, may_mirror: bool) -> Option<Vec<Part>> {
     let mut cuts = SmallVec::<[u64; 64]>::from_slice(&[0, uses.size]);
     for slice in &uses.slices {
-        let members = scalars(&slice.kind).iter().map(|it| &it.bytes);
+        let members = slice.kind.scalars().iter().map(|it| &it.bytes);
         for bytes in members.filter(|&it| *it != slice.bytes).chain([&slice.bytes]) {
             cuts.extend_from_slice(&[bytes.start, bytes.end]);
         }
@@ -102,18 +102,11 @@ pub(crate) fn choose(function: &Function, uses: &Uses, may_mirror: bool) -> Opti
 
 /// Whether every access is a plain load or store of one type, which needs only promotion.
 fn is_uniform(uses: &Uses) -> bool {
-    let mut types = uses.slices.iter().map(|slice| match scalars(&slice.kind) {
+    let mut types = uses.slices.iter().map(|slice| match slice.kind.scalars() {
         [only] if only.path.is_empty() => Some(only.ty),
         _ => None,
     });
     types.next().flatten().is_some_and(|first| types.all(|ty| ty == Some(first)))
-}
-
-fn scalars(kind: &Kind) -> &[Scalar] {
-    match kind {
-        Kind::Load(scalars) | Kind::Store(scalars) => scalars,
-        _ => &[],
-    }
 }
 
 fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Evidence>> {
@@ -128,7 +121,7 @@ fn gather(function: &Function, uses: &Uses, parts: &[Part]) -> Option<Vec<Eviden
                 seen.is_copied_out |= matches!(slice.kind, Kind::CopyOut(_));
             }
         }
-        for scalar in scalars(&slice.kind) {
+        for scalar in slice.kind.scalars() {
             let span = within(parts, &scalar.bytes);
             let (is_exact, is_rigid) = (span.len() == 1, !is_convertible(function, scalar.ty));
             let is_even_vector = is_rigid
@@ -202,7 +195,7 @@ impl Evidence {
 }
 
 /// A vector of whole bytes, which is a constant when they are filled.
-fn is_plain_vector(function: &Function, ty: Type) -> bool {
+pub(crate) fn is_plain_vector(function: &Function, ty: Type) -> bool {
     let lane = function.types().scalar(ty);
     let is_whole = lane.is_float() || lane.int_width().is_some_and(|width| width % 8 == 0);
     lane != ty && is_whole && is_convertible(function, lane)

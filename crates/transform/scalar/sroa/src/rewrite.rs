@@ -11,6 +11,7 @@ use gyre_ir::{
 use smallvec::SmallVec;
 
 use crate::convert::{Emitter, int_type};
+use crate::lanes::Lane;
 use crate::parts::{Content, Part, within};
 use crate::slices::{Far, Kind, Scalar, Slice, Uses};
 use crate::{debug, lifetimes};
@@ -145,12 +146,17 @@ impl<'p> Rewriter<'_, '_, 'p> {
     fn replace_load(&mut self, load: Inst, scalars: &[Scalar]) {
         let ty = self.out.editor.function().ty(load.value());
         let mut whole = self.out.editor.constant(Constant::poison(ty));
+        let mut lanes = None;
         for scalar in scalars {
             let parts = self
                 .homes(&scalar.bytes)
                 .map(|(part, home)| (self.load(type_of(part), home, None), &part.bytes));
             let parts: SmallVec<[_; 2]> = parts.collect();
-            let value = self.out.assemble(&parts, &scalar.bytes, scalar.ty);
+            let mut value = self.out.assemble(&parts, &scalar.bytes, scalar.ty);
+            if let Some(lane) = scalar.lane {
+                value = self.insert_lane(lanes.filter(|_| lane.index > 0), value, lane);
+                lanes = Some(value);
+            }
             whole = match self.indices(scalar) {
                 Some(path) => {
                     self.out.emit(Op::InsertValue(path), Flags::empty(), ty, &[whole, value])
@@ -161,12 +167,26 @@ impl<'p> Rewriter<'_, '_, 'p> {
         self.out.editor.replace_all_uses(load.value(), whole);
     }
 
+    /// The vector of the `earlier` lanes, if there are any, and of `value`.
+    fn insert_lane(&mut self, earlier: Option<Value>, value: Value, lane: Lane) -> Value {
+        let vector =
+            earlier.unwrap_or_else(|| self.out.editor.constant(Constant::poison(lane.vector)));
+        let index = self.out.editor.constant(Constant::int(Int::new(64, lane.index)));
+        self.out.emit(Op::InsertElement, Flags::empty(), lane.vector, &[vector, value, index])
+    }
+
     fn replace_store(&mut self, store: Inst, scalar: &Scalar) {
         let mut value = self.out.editor.function().operands(store)[0];
-        if let Some(path) =
-            self.indices(scalar).filter(|_| self.homes(&scalar.bytes).next().is_some())
-        {
-            value = self.out.emit(Op::ExtractValue(path), Flags::empty(), scalar.ty, &[value]);
+        if self.homes(&scalar.bytes).next().is_none() {
+            return;
+        }
+        if let Some(path) = self.indices(scalar) {
+            let ty = scalar.lane.map_or(scalar.ty, |it| it.vector);
+            value = self.out.emit(Op::ExtractValue(path), Flags::empty(), ty, &[value]);
+        }
+        if let Some(lane) = scalar.lane {
+            let index = self.out.editor.constant(Constant::int(Int::new(64, lane.index)));
+            value = self.out.emit(Op::ExtractElement, Flags::empty(), scalar.ty, &[value, index]);
         }
         for (part, home) in self.homes(&scalar.bytes) {
             let piece = self.out.extract(value, &scalar.bytes, &part.bytes, type_of(part));

@@ -7,6 +7,7 @@ use gyre_fold::gep_offset;
 use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use};
 use smallvec::{SmallVec, smallvec};
 
+use crate::lanes::{self, Lane};
 use crate::lifetimes;
 
 /// A load or store of an aggregate with more scalars than this keeps its slot whole.
@@ -28,6 +29,16 @@ pub(crate) enum Kind {
     CopyOut(Far),
 }
 
+impl Kind {
+    /// What is loaded or stored.
+    pub(crate) fn scalars(&self) -> &[Scalar] {
+        match self {
+            Self::Load(scalars) | Self::Store(scalars) => scalars,
+            _ => &[],
+        }
+    }
+}
+
 /// The other end of a copy.
 #[derive(Clone, Copy)]
 pub(crate) struct Far {
@@ -42,6 +53,8 @@ pub(crate) struct Scalar {
     pub(crate) ty: Type,
     /// Its indices in the aggregate.
     pub(crate) path: SmallVec<[u32; 2]>,
+    /// Its place in the vector there, if it is only one lane.
+    pub(crate) lane: Option<Lane>,
 }
 
 pub(crate) type Scalars = SmallVec<[Scalar; 1]>;
@@ -109,6 +122,7 @@ pub(crate) fn collect(editor: &Editor, slot: Inst, steps: &mut usize) -> Result<
             }
         }
     }
+    lanes::split_vectors(function, &mut uses.slices);
     // A copy within the slot is two slices.
     uses.slices.sort_unstable_by_key(|slice| slice.inst);
     if !lifetimes::may_restart(editor, &uses.markers) {
@@ -182,7 +196,8 @@ fn flatten(
     let (types, layout) = (function.types(), function.module().layout()?);
     let size = layout.store_size(ty).filter(|&size| size > 0 && scalars.len() < MOST_SCALARS)?;
     let Some(count) = types.member_count(ty).filter(|_| !types.is_vector(ty)) else {
-        scalars.push(Scalar { bytes: offset..offset.checked_add(size)?, ty, path: path.into() });
+        let bytes = offset..offset.checked_add(size)?;
+        scalars.push(Scalar { bytes, ty, path: path.into(), lane: None });
         return Some(());
     };
     (0..count).try_for_each(|index| {
