@@ -28,3 +28,14 @@ define { <2 x float>, float } @point(float %x, float %y, float %z) {
   %whole = load { <2 x float>, float }, ptr %slot
   ret { <2 x float>, float } %whole
 }
+
+; CHECK-LABEL: @beside(
+; CHECK-NEXT: bitcast <4 x i32> %v to <2 x i64>
+define <2 x i64> @beside(<4 x i32> %v, i32 %n) {
+  %slot = alloca [32 x i8], align 16
+  store <4 x i32> %v, ptr %slot
+  %at = getelementptr i8, ptr %slot, i64 16
+  store i32 %n, ptr %at
+  %wide = load <2 x i64>, ptr %slot
+  ret <2 x i64> %wide
+}

@@ -18,7 +18,8 @@ pub(crate) struct Lane {
     pub(crate) index: u64,
 }
 
-pub(crate) fn split_vectors(function: &Function, slices: &mut [Slice]) {
+/// Returns whether there was any to split.
+pub(crate) fn split_vectors(function: &Function, slices: &mut [Slice]) -> bool {
     let types = function.types();
     let accessed = || slices.iter().flat_map(|it| it.kind.scalars()).map(|it| it.ty);
     let mut vectors = SmallVec::<[Type; 2]>::new();
@@ -32,7 +33,7 @@ pub(crate) fn split_vectors(function: &Function, slices: &mut [Slice]) {
         is_plain_vector(function, ty) && accessed().any(|it| it == types.scalar(ty))
     });
     if vectors.is_empty() {
-        return;
+        return false;
     }
     for slice in slices {
         let (Kind::Load(scalars) | Kind::Store(scalars)) = &mut slice.kind else { continue };
@@ -43,6 +44,7 @@ pub(crate) fn split_vectors(function: &Function, slices: &mut [Slice]) {
             }
         }
     }
+    true
 }
 
 /// Lanes of whole bytes lie in memory in their order, with no padding.

@@ -90,9 +90,11 @@ impl Splitter {
                 break;
             };
             queued.remove(&slot);
-            let Some(uses) = self.uses(editor, slot) else { continue };
+            let Some(mut uses) = self.uses(editor, slot) else { continue };
             let may_mirror = !self.relays.contains(&slot.value());
-            let Some(parts) = parts::choose(editor.function(), &uses, may_mirror) else { continue };
+            let Some(parts) = choose_parts(editor.function(), &mut uses, may_mirror) else {
+                continue;
+            };
             let split = rewrite::split(editor, slot, &uses, &parts);
             self.relays.extend(split.relays);
             let neighbours = split.neighbours.into_iter();
@@ -123,4 +125,17 @@ impl Splitter {
             }
         }
     }
+}
+
+/// Vectors stay whole, unless only their lanes let the slot be split.
+fn choose_parts(
+    function: &Function,
+    uses: &mut Uses,
+    may_mirror: bool,
+) -> Option<Vec<parts::Part>> {
+    let whole = parts::choose(function, uses, may_mirror);
+    if whole.is_none() && lanes::split_vectors(function, &mut uses.slices) {
+        return parts::choose(function, uses, may_mirror);
+    }
+    whole
 }

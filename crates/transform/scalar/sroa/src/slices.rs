@@ -7,7 +7,7 @@ use gyre_fold::gep_offset;
 use gyre_ir::{Align, Function, Inst, Intrinsic, Op, Type, Use};
 use smallvec::{SmallVec, smallvec};
 
-use crate::lanes::{self, Lane};
+use crate::lanes::Lane;
 use crate::lifetimes;
 
 /// A load or store of an aggregate with more scalars than this keeps its slot whole.
@@ -122,7 +122,6 @@ pub(crate) fn collect(editor: &Editor, slot: Inst, steps: &mut usize) -> Result<
             }
         }
     }
-    lanes::split_vectors(function, &mut uses.slices);
     // A copy within the slot is two slices.
     uses.slices.sort_unstable_by_key(|slice| slice.inst);
     if !lifetimes::may_restart(editor, &uses.markers) {
